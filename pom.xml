@@ -239,5 +239,43 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the benchmark from its sources once the jar is packaged, so that none of it gets into the jar. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <benchmark.args/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>2.0.0.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>benchmark</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>${native.access} -classpath %classpath src/benchmark/java/dev/sortie/benchmark/Benchmark.java ${benchmark.args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,108 @@
+package dev.sortie.benchmark;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The command line: pairs of {@code --name value}, as {@link #USAGE} lists them. */
+record Options(
+        Inputs inputs,
+        int warmUps,
+        int rounds,
+        List<Workload> workloads,
+        List<Interface> interfaces,
+        List<Peer> peers,
+        Path jar,
+        List<String> jvmFlags) {
+    static final String USAGE = """
+            --size 1GB               of each input, in powers of 1000: 500KB, 100MB, 1.5GB
+            --seed 1                 of the inputs
+            --dir target/benchmark   holds the inputs, which are kept, and all outputs and temporary files
+            --warm-ups 1             untimed rounds of each workload
+            --rounds 5               timed rounds; with 0 the inputs are made and nothing is run
+            --only all               workloads: %s
+            --interfaces all         of Sortie: %s
+            --peers all              %s
+            --jar target/sortie.jar  the service
+            --jvm-flag FLAG          for the service, to profile it; may be repeated
+            A choice is all, none, or names with commas between them, in which * stands for anything.
+            """.formatted(ids(Workload.values()), ids(Interface.values()), ids(Peer.values()));
+
+    private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "--size", "1GB",
+            "--seed", "1",
+            "--dir", "target/benchmark",
+            "--warm-ups", "1",
+            "--rounds", "5",
+            "--only", "all",
+            "--interfaces", "all",
+            "--peers", "all",
+            "--jar", "target/sortie.jar");
+
+    /** Throws {@link IllegalArgumentException} at anything that it cannot read. */
+    static Options parse(String... arguments) {
+        var given = new HashMap<>(DEFAULTS);
+        var jvmFlags = new ArrayList<String>();
+        for (int i = 0; i < arguments.length; i += 2) {
+            String name = arguments[i];
+            if (i + 1 < arguments.length && name.equals("--jvm-flag")) {
+                jvmFlags.add(arguments[i + 1]);
+            } else if (i + 1 == arguments.length || given.replace(name, arguments[i + 1]) == null) {
+                throw new IllegalArgumentException("Expected an option and its value at " + name);
+            }
+        }
+        return new Options(
+                new Inputs(
+                        Path.of(given.get("--dir")).toAbsolutePath(),
+                        Long.parseLong(given.get("--seed")),
+                        bytes(given.get("--size"))),
+                Integer.parseUnsignedInt(given.get("--warm-ups")),
+                Integer.parseUnsignedInt(given.get("--rounds")),
+                select(given.get("--only"), Workload.values()),
+                select(given.get("--interfaces"), Interface.values()),
+                select(given.get("--peers"), Peer.values()),
+                Path.of(given.get("--jar")),
+                jvmFlags);
+    }
+
+    /** A choice's name on the command line. */
+    static String id(Enum<?> choice) {
+        return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static String ids(Enum<?>[] choices) {
+        return String.join(", ", Stream.of(choices).map(Options::id).toList());
+    }
+
+    private static long bytes(String size) {
+        var parts = SIZE.matcher(size);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("Write the size like 100MB or 1GB, not " + size);
+        }
+        int digits = 3 * ("KMG".indexOf(parts.group(2)) + 1);
+        return new BigDecimal(parts.group(1)).movePointRight(digits).longValue();
+    }
+
+    private static <T extends Enum<T>> List<T> select(String selection, T[] choices) {
+        if (selection.equals("none")) {
+            return List.of();
+        }
+        var selected = new ArrayList<T>();
+        for (String name : selection.split(",")) {
+            String pattern = name.equals("all") ? ".*" : name.replace("*", ".*");
+            if (!selected.addAll(Stream.of(choices)
+                    .filter(choice -> id(choice).matches(pattern))
+                    .toList())) {
+                throw new IllegalArgumentException(name + " is none of " + ids(choices));
+            }
+        }
+        return selected.stream().distinct().sorted().toList();
+    }
+}

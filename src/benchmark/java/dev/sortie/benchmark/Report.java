@@ -1,0 +1,82 @@
+package dev.sortie.benchmark;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Prints the results as Markdown. */
+record Report(Options options, List<Contender> contenders, List<Result> results) {
+    /** A column of numbers, with gaps. */
+    private record Column(String heading, Function<Result, OptionalDouble> value) {}
+
+    void print() {
+        List<Contender> compared = contenders.stream().allMatch(Contender::isSortie)
+                ? List.of()
+                : contenders.stream().filter(Contender::isSortie).toList();
+        var columns = new ArrayList<Column>();
+        for (Contender contender : contenders) {
+            columns.add(new Column(contender.name(), result -> result.median(contender)));
+        }
+        for (Contender sortie : compared) {
+            columns.add(new Column("fastest peer / " + sortie.name(), result -> result.ratio(sortie)));
+        }
+        System.out.println();
+        printRow("workload", columns.stream().map(Column::heading));
+        printRow("---", columns.stream().map(_ -> "---:"));
+        for (Result result : results) {
+            printRow(
+                    result.workload().title,
+                    columns.stream().map(column -> number(column.value().apply(result))));
+        }
+        compared.forEach(this::printMean);
+        printConditions();
+    }
+
+    private void printMean(Contender sortie) {
+        var logarithms = results.stream()
+                .filter(result -> result.workload().isHeadline())
+                .flatMapToDouble(result -> result.ratio(sortie).stream())
+                .map(Math::log)
+                .summaryStatistics();
+        if (logarithms.getCount() > 0) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "%nGeometric mean for %s, over the %d ratios with no limit on memory or records: %.2f%n",
+                    sortie.name(),
+                    logarithms.getCount(),
+                    Math.exp(logarithms.getAverage()));
+        }
+    }
+
+    private void printConditions() {
+        var machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        System.out.printf(
+                Locale.ROOT,
+                "%nSeconds, median of %d rounds; inputs of %,d bytes, seed %d. %d %s cores, %d GiB, %s %s, Java %s.%n",
+                options.rounds(),
+                options.inputs().size(),
+                options.inputs().seed(),
+                machine.getAvailableProcessors(),
+                machine.getArch(),
+                machine.getTotalMemorySize() >> 30,
+                machine.getName(),
+                machine.getVersion(),
+                Runtime.version());
+        if (!options.jvmFlags().isEmpty()) {
+            System.out.println("Sortie ran with " + String.join(" ", options.jvmFlags()));
+        }
+    }
+
+    private static void printRow(String title, Stream<String> cells) {
+        System.out.println("| " + title + " | " + String.join(" | ", cells.toList()) + " |");
+    }
+
+    private static String number(OptionalDouble value) {
+        return value.isPresent() ? String.format(Locale.ROOT, "%.2f", value.getAsDouble()) : "";
+    }
+}

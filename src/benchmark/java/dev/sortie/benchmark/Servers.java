@@ -1,0 +1,45 @@
+package dev.sortie.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * Starts the service when it is first needed, once for each amount of memory. Workloads share it, as its users would:
+ * a fresh JVM for each would compile the service for one format alone.
+ */
+final class Servers implements AutoCloseable {
+    private final Options options;
+    private final Path temporaryDirectory;
+    private final Map<OptionalInt, Server> byMemory = new HashMap<>();
+
+    Servers(Options options, Path temporaryDirectory) {
+        this.options = options;
+        this.temporaryDirectory = temporaryDirectory;
+    }
+
+    Server with(OptionalInt memoryMebibytes) throws IOException, InterruptedException {
+        if (!byMemory.containsKey(memoryMebibytes)) {
+            Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
+            var command = new ArrayList<String>();
+            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+            command.addAll(options.jvmFlags());
+            command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
+            memoryMebibytes.ifPresent(memory -> command.add("--sortie.memory=" + memory + "MB"));
+            byMemory.put(memoryMebibytes, Server.start(command, home.resolve("log")));
+        }
+        return byMemory.get(memoryMebibytes);
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        for (Server server : byMemory.values()) {
+            server.close();
+        }
+    }
+}
