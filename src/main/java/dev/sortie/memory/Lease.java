@@ -1,0 +1,112 @@
+package dev.sortie.memory;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One request's share of the budget: a floor that is its own, and whatever it holds beyond that. Thread-safe.
+ *
+ * <p>Closing it frees all its regions, so no thread may still be using one.
+ */
+public final class Lease implements AutoCloseable {
+    private final MemoryBudget budget;
+    private final long floor;
+    private final Set<Region> regions = new HashSet<>();
+    private long held;
+    private long heldOnHeap;
+    private boolean closed;
+
+    Lease(MemoryBudget budget, long floor) {
+        this.budget = budget;
+        this.floor = floor;
+    }
+
+    /** An empty region that can grow to the capacity. */
+    public Region growable(long capacity) {
+        synchronized (budget) {
+            Region region = new Region(this, budget.pool.take(capacity), capacity);
+            regions.add(region);
+            return region;
+        }
+    }
+
+    /** A region of this size, waited for if need be. */
+    public Region allocate(long size) {
+        Region region = growable(size);
+        region.resize(size);
+        return region;
+    }
+
+    /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
+    public void holdOnHeap(long bytes) {
+        synchronized (budget) {
+            budget.await(() -> budget.hasRoom(costOf(bytes), bytes));
+            budget.charge(costOf(bytes), bytes);
+            held += bytes;
+            heldOnHeap += bytes;
+            budget.trimSurplus();
+        }
+    }
+
+    /** Whether so many more bytes can be had now, without waiting and without taking from others. */
+    public boolean canAfford(long bytes) {
+        synchronized (budget) {
+            return costOf(bytes) <= 0 || budget.mayLend(costOf(bytes), held + bytes);
+        }
+    }
+
+    /** Whether another request is waiting for memory that this one has on loan. */
+    public boolean isCalledIn() {
+        synchronized (budget) {
+            return held > floor && budget.isShort();
+        }
+    }
+
+    boolean tryResize(Mapping mapping, long size) {
+        synchronized (budget) {
+            boolean affordable = canAfford(size - mapping.used);
+            if (affordable) {
+                resize(mapping, size);
+            }
+            return affordable;
+        }
+    }
+
+    void resize(Mapping mapping, long size) {
+        synchronized (budget) {
+            long more = size - mapping.used;
+            budget.await(() -> budget.hasRoom(costOf(more), 0));
+            budget.charge(costOf(more), 0);
+            held += more;
+            budget.pool.resize(mapping, size);
+            budget.trimSurplus();
+        }
+    }
+
+    void free(Region region, Mapping mapping) {
+        synchronized (budget) {
+            if (regions.remove(region)) {
+                resize(mapping, 0);
+                budget.pool.giveBack(mapping);
+            }
+        }
+    }
+
+    /** What the budget is charged for holding so much more: nothing, within the floor. */
+    private long costOf(long more) {
+        return Math.max(floor, held + more) - Math.max(floor, held);
+    }
+
+    @Override
+    public void close() {
+        synchronized (budget) {
+            if (!closed) {
+                closed = true;
+                List.copyOf(regions).forEach(Region::close);
+                holdOnHeap(-heldOnHeap);
+                budget.dismiss(floor);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sortie.memory;
+
+import dev.sortie.problem.Category;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The memory of all requests together. Thread-safe: its monitor guards its leases and its pool too.
+ *
+ * <p>The floors of large requests may fill three quarters of it, and loans all but an eighth. What is left keeps small
+ * requests moving, and lets a request that meets a huge record get the room for it.
+ */
+public final class MemoryBudget {
+    /** A loan is called in only for a request that has waited this long, as most holders finish sooner. */
+    private static final Duration GRACE = Duration.ofMillis(200);
+
+    private final long total;
+    private final long heapTotal;
+    private final Duration longestWait;
+    final MappingPool pool = new MappingPool();
+
+    private long charged;
+    private long heapCharged;
+    private long largeFloors;
+    private int largeLeases;
+
+    /** When each waiting request began to wait, oldest first. */
+    private final List<Long> waiters = new ArrayList<>();
+
+    /** Large requests are admitted in the order of their arrival. */
+    private final Queue<Thread> admissionQueue = new ArrayDeque<>();
+
+    /** Buffers on the Java heap count against the total, and may also take no more than half of the heap. */
+    public MemoryBudget(long total, Duration longestWait) {
+        this.total = total;
+        this.heapTotal = Runtime.getRuntime().maxMemory() / 2;
+        this.longestWait = longestWait;
+    }
+
+    /**
+     * Admits a request, which waits for its floor while holding nothing.
+     *
+     * @throws ProblemException if the floor does not become free in time
+     */
+    public synchronized Lease admit(long floor) {
+        if (isLarge(floor)) {
+            Thread self = Thread.currentThread();
+            admissionQueue.add(self);
+            try {
+                await(() -> self.equals(admissionQueue.peek())
+                        && (largeLeases == 0 || largeFloors + floor <= total / 4 * 3)
+                        && charged + floor <= total - total / 16);
+            } finally {
+                admissionQueue.remove(self);
+                notifyAll();
+            }
+            largeFloors += floor;
+            largeLeases++;
+        } else {
+            await(() -> charged + floor <= total);
+        }
+        charge(floor, 0);
+        return new Lease(this, floor);
+    }
+
+    public long total() {
+        return total;
+    }
+
+    public synchronized long used() {
+        return charged;
+    }
+
+    public synchronized int waiting() {
+        return waiters.size();
+    }
+
+    /** Whether a lease may grow by so much, to this size, without taking from others. */
+    boolean mayLend(long more, long size) {
+        long lendable = total - total / 8;
+        return charged + more <= lendable && size <= lendable / Math.max(1, largeLeases) && !isShort();
+    }
+
+    /** Whether a request has been kept waiting. */
+    boolean isShort() {
+        return !waiters.isEmpty() && System.nanoTime() - waiters.getFirst() > GRACE.toNanos();
+    }
+
+    boolean hasRoom(long more, long moreHeap) {
+        return charged + more <= total && heapCharged + moreHeap <= heapTotal;
+    }
+
+    void charge(long more, long moreHeap) {
+        charged += more;
+        heapCharged += moreHeap;
+        if (more < 0 || moreHeap < 0) {
+            notifyAll();
+        }
+    }
+
+    /** To be called when a lease has grown, and its mapping with it. */
+    void trimSurplus() {
+        pool.trimTo(total - charged);
+    }
+
+    void dismiss(long floor) {
+        if (isLarge(floor)) {
+            largeFloors -= floor;
+            largeLeases--;
+        }
+        charge(-floor, 0);
+    }
+
+    void await(BooleanSupplier ready) {
+        if (ready.getAsBoolean()) {
+            return;
+        }
+        Long since = System.nanoTime();
+        waiters.add(since);
+        try {
+            while (!ready.getAsBoolean()) {
+                long left = longestWait.toNanos() - (System.nanoTime() - since);
+                if (left <= 0) {
+                    throw Category.BUSY.because("Other sorts hold all the memory. Try again shortly.");
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Category.UNAVAILABLE.because("The service is stopping. Try again shortly.");
+        } finally {
+            waiters.remove(since);
+        }
+    }
+
+    private boolean isLarge(long floor) {
+        return floor > Math.min(total / 64, 4 << 20);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sortie.problem;
+
+import org.jspecify.annotations.Nullable;
+
+/** Carries a {@link Problem}. Its own message is only the category, so that logging it reveals no data. */
+public final class ProblemException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final Problem problem;
+
+    /** No stack trace is taken: a problem is an answer, and a file may hold millions of invalid records. */
+    public ProblemException(Problem problem) {
+        this(problem, null);
+    }
+
+    private ProblemException(Problem problem, @Nullable Throwable cause) {
+        super(problem.category().name(), cause, true, false);
+        this.problem = problem;
+    }
+
+    public Problem problem() {
+        return problem;
+    }
+
+    public Category category() {
+        return problem.category();
+    }
+
+    public ProblemException atLine(long line) {
+        return with(line, problem.key(), problem.part(), problem.limit());
+    }
+
+    public ProblemException forKey(String key) {
+        return with(problem.line(), key, problem.part(), problem.limit());
+    }
+
+    public ProblemException inPart(int part) {
+        return with(problem.line(), problem.key(), part, problem.limit());
+    }
+
+    public ProblemException pastLimit(long limit) {
+        return with(problem.line(), problem.key(), problem.part(), limit);
+    }
+
+    public ProblemException causedBy(Throwable cause) {
+        return new ProblemException(problem, cause);
+    }
+
+    private ProblemException with(
+            @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
+        return new ProblemException(new Problem(category(), problem.detail(), line, key, part, limit), getCause());
+    }
+}
