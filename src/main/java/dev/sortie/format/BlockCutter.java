@@ -1,0 +1,138 @@
+package dev.sortie.format;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sortie.key.Words;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Reads a stream and cuts it after the last whole record that fits into each block. It checks nothing else. */
+public final class BlockCutter implements BlockSource {
+    private static final byte QUOTE = '"';
+    private static final long QUOTES = Words.repeat(QUOTE);
+
+    private final InputStream input;
+    private final Dialect dialect;
+    private final byte terminator;
+    private final int maxRecordSize;
+
+    /** What was read past the last cut. It is shorter than a block's usual capacity. */
+    private byte[] rest = {};
+
+    private int restLength;
+    private long offset;
+    private boolean ended;
+    private boolean endsInQuotes;
+
+    public BlockCutter(InputStream input, Dialect dialect, int maxRecordSize) {
+        this.input = input;
+        this.dialect = dialect;
+        this.terminator = dialect.terminator();
+        this.maxRecordSize = maxRecordSize;
+    }
+
+    @Override
+    public boolean next(Block block) throws IOException {
+        block.shrink();
+        int step = block.capacity();
+        System.arraycopy(rest, 0, block.bytes(), 0, restLength);
+        int length = restLength;
+        int cut = 0;
+        while (cut == 0) {
+            if (length > maxRecordSize) {
+                throw tooLarge(maxRecordSize, endsInQuotes ? " Perhaps it opens a quote that is never closed." : "");
+            }
+            if (length == block.capacity()) {
+                block.grow(Math.min(2 * length, maxRecordSize + 1));
+            }
+            int searched = length == restLength ? 0 : length;
+            length += read(block.bytes(), length, Math.min(step, block.capacity() - length));
+            if (ended) {
+                length = endLastRecord(block.bytes(), length);
+                cut = length;
+                break;
+            }
+            cut = lastRecordEnd(block.bytes(), searched, length);
+        }
+        keepRest(block.bytes(), cut, length);
+        block.filled(offset, cut);
+        offset += cut;
+        return cut > 0;
+    }
+
+    static ProblemException tooLarge(int maxRecordSize, String hint) {
+        return Category.TOO_LARGE
+                .because("This record is longer than max-record-size, " + maxRecordSize + " bytes." + hint)
+                .pastLimit(maxRecordSize)
+                .atLine(1);
+    }
+
+    private int read(byte[] bytes, int at, int wanted) throws IOException {
+        int count = ended ? 0 : input.readNBytes(bytes, at, wanted);
+        ended = count < wanted;
+        return count;
+    }
+
+    private int endLastRecord(byte[] bytes, int length) {
+        if (length == 0 || bytes[length - 1] == terminator) {
+            return length;
+        }
+        byte[] lineEnd = dialect.lineEnd().getBytes(US_ASCII);
+        System.arraycopy(lineEnd, 0, bytes, length, lineEnd.length);
+        return length + lineEnd.length;
+    }
+
+    private void keepRest(byte[] bytes, int from, int to) {
+        restLength = to - from;
+        if (rest.length < restLength) {
+            rest = new byte[restLength];
+        }
+        System.arraycopy(bytes, from, rest, 0, restLength);
+    }
+
+    /** Where the last whole record ends, or 0, given that none ends in the part already searched. */
+    private int lastRecordEnd(byte[] bytes, int searched, int length) {
+        int cut = afterLastTerminator(bytes, searched, length);
+        return cut > 0 && dialect.quoted() ? outsideQuotes(bytes, cut) : cut;
+    }
+
+    /** Moves a cut that falls inside a quoted cell back to the end of the record before. */
+    private int outsideQuotes(byte[] bytes, int cut) {
+        endsInQuotes = false;
+        int recordEnd = 0;
+        int unquotedFrom = 0;
+        int at = Words.find(bytes, 0, cut, QUOTES);
+        while (at < cut) {
+            if (opensCell(bytes, at)) {
+                recordEnd = Math.max(recordEnd, afterLastTerminator(bytes, unquotedFrom, at));
+                at = CellScanner.closingQuote(bytes, at + 1, cut);
+                if (at == cut) {
+                    endsInQuotes = true;
+                    return recordEnd;
+                }
+                unquotedFrom = at;
+            }
+            at = Words.find(bytes, at + 1, cut, QUOTES);
+        }
+        return cut;
+    }
+
+    private boolean opensCell(byte[] bytes, int quote) {
+        int before = quote - 1;
+        while (before >= 0 && bytes[before] == ' ' && dialect.delimiter() != ' ') {
+            before--;
+        }
+        return before < 0 || bytes[before] == dialect.delimiter() || bytes[before] == terminator;
+    }
+
+    private int afterLastTerminator(byte[] bytes, int from, int to) {
+        for (int at = to; at > from; at--) {
+            if (bytes[at - 1] == terminator) {
+                return at;
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sortie.format;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** The kinds of input. */
+public enum Format {
+    NDJSON("application/x-ndjson"),
+    CSV("text/csv"),
+    TSV("text/tab-separated-values"),
+    TEXT("text/plain");
+
+    private final String mediaType;
+
+    Format(String mediaType) {
+        this.mediaType = mediaType;
+    }
+
+    public String mediaType() {
+        return mediaType;
+    }
+
+    boolean isTable() {
+        return this == CSV || this == TSV;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

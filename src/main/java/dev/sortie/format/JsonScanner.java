@@ -1,0 +1,187 @@
+package dev.sortie.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.key.Field;
+import dev.sortie.key.Value;
+import dev.sortie.key.Words;
+import dev.sortie.problem.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Scans NDJSON: checks all of each line by recursive descent, and notes the values that the keys' paths lead to. */
+final class JsonScanner extends RecordScanner {
+    static final int DEEPEST_NESTING = 1000;
+
+    private final JsonPaths root;
+    private final long terminators;
+
+    /** Room for unescaped text: one for each key, and the last for names. */
+    private final byte[][] unescaped;
+
+    private final Value name = new Value();
+    private boolean tooDeep;
+
+    /** Told of each member, but only while field names are being listed. */
+    private @Nullable FieldNames listing;
+
+    JsonScanner(Dialect dialect, List<Field> fields) {
+        super(dialect, fields.size());
+        this.root = new JsonPaths(fields);
+        this.terminators = Words.repeat(terminator);
+        this.unescaped = new byte[fields.size() + 1][0];
+    }
+
+    @Override
+    boolean scan() {
+        int at = skipSpace(start);
+        if (bytes[at] == terminator) {
+            endAt(at);
+            return false;
+        }
+        at = value(at, root, 0);
+        if (at >= 0) {
+            at = skipSpace(at);
+        }
+        if (at >= 0 && bytes[at] == terminator) {
+            endAt(at);
+        } else {
+            endAt(Words.find(bytes, start, terminators));
+            fault = describeFault(at < 0 ? ~at : at);
+        }
+        return true;
+    }
+
+    /** Like the methods of {@link JsonTokens}, this and the next two give the end, or a fault's place inverted. */
+    private int value(int from, @Nullable JsonPaths paths, int depth) {
+        if (paths != null) {
+            for (int key : paths.keysBelow) {
+                values[key].clear();
+            }
+        }
+        byte first = bytes[from];
+        int to;
+        if (first != '{' && first != '[') {
+            to = JsonTokens.scalarEnd(bytes, from);
+        } else if (depth == DEEPEST_NESTING) {
+            tooDeep = true;
+            to = ~from;
+        } else {
+            to = first == '{' ? object(from, paths, depth + 1) : array(from, paths, depth + 1);
+        }
+        if (paths != null && to >= 0) {
+            for (int key : paths.keys) {
+                point(values[key], key, from, to, depth == 0);
+            }
+        }
+        return to;
+    }
+
+    private int object(int brace, @Nullable JsonPaths paths, int depth) {
+        int at = skipSpace(brace + 1);
+        if (bytes[at] == '}') {
+            return at + 1;
+        }
+        while (true) {
+            int nameEnd = bytes[at] == '"' ? JsonTokens.stringEnd(bytes, at) : ~at;
+            if (nameEnd < 0) {
+                return nameEnd;
+            }
+            JsonPaths member = paths == null && listing == null ? null : member(at, nameEnd, paths, depth);
+            at = skipSpace(nameEnd);
+            at = bytes[at] == ':' ? value(skipSpace(at + 1), member, depth) : ~at;
+            if (at < 0) {
+                return at;
+            }
+            at = skipSpace(at);
+            if (bytes[at] != ',') {
+                return bytes[at] == '}' ? at + 1 : ~at;
+            }
+            at = skipSpace(at + 1);
+        }
+    }
+
+    private int array(int bracket, @Nullable JsonPaths paths, int depth) {
+        int at = skipSpace(bracket + 1);
+        if (bytes[at] == ']') {
+            return at + 1;
+        }
+        for (int position = 0; ; position++) {
+            if (listing != null) {
+                listing.enter(depth, "0");
+            }
+            at = value(at, paths == null ? null : paths.element(position), depth);
+            if (at < 0) {
+                return at;
+            }
+            at = skipSpace(at);
+            if (bytes[at] != ',') {
+                return bytes[at] == ']' ? at + 1 : ~at;
+            }
+            at = skipSpace(at + 1);
+        }
+    }
+
+    private @Nullable JsonPaths member(int from, int to, @Nullable JsonPaths paths, int depth) {
+        pointAtString(name, values.length, from, to);
+        if (listing != null) {
+            listing.enter(depth, name.text());
+        }
+        return paths == null ? null : paths.member(name.bytes(), name.from(), name.to());
+    }
+
+    private void point(Value value, int key, int from, int to, boolean wholeRecord) {
+        switch (bytes[from]) {
+            case '"' -> pointAtString(value, key, from, to);
+            case 'n' -> value.set(Value.Kind.NULL, bytes, from, to);
+            case '{', '[' -> value.set(wholeRecord ? Value.Kind.TEXT : Value.Kind.COMPOUND, bytes, from, to);
+            default -> value.set(Value.Kind.LITERAL, bytes, from, to);
+        }
+    }
+
+    private void pointAtString(Value value, int room, int from, int to) {
+        if (bytes[JsonTokens.plainTextEnd(bytes, from + 1)] == '"') {
+            value.set(Value.Kind.TEXT, bytes, from + 1, to - 1);
+            return;
+        }
+        if (unescaped[room].length < to - from) {
+            unescaped[room] = new byte[to - from];
+        }
+        value.set(Value.Kind.TEXT, unescaped[room], 0, JsonTokens.unescape(bytes, from + 1, to - 1, unescaped[room]));
+    }
+
+    private int skipSpace(int from) {
+        int at = from;
+        while (bytes[at] <= ' ' && bytes[at] != terminator && (isBlank(bytes[at]) || bytes[at] == '\r')) {
+            at++;
+        }
+        return at;
+    }
+
+    private String describeFault(int at) {
+        String cause;
+        if (tooDeep) {
+            tooDeep = false;
+            cause = "it is nested more than " + DEEPEST_NESTING + " deep";
+        } else if (at >= contentEnd) {
+            cause = "the line ends in the middle of a value";
+        } else {
+            cause = "it goes wrong at byte " + (at - start + 1) + ", "
+                    + Problem.quote(new String(bytes, at, Math.min(contentEnd - at, 20), UTF_8));
+        }
+        return "This is not one JSON value: " + cause + ". Mend it, or keep such lines at the end with invalid=last.";
+    }
+
+    /** The walk has pointed it already, as the path of no steps. */
+    @Override
+    void pointAtWholeRecord(Value value) {}
+
+    @Override
+    List<String> fieldNames() {
+        FieldNames names = new FieldNames();
+        listing = names;
+        value(skipSpace(start), null, 0);
+        listing = null;
+        return names.list();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sortie.format;
+
+import dev.sortie.key.Field;
+import dev.sortie.key.SortKey;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * All that is settled about an input, which is all that a replica needs to turn its records into keys.
+ *
+ * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
+ * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
+ * @param fieldsSeen the fields of the opening records, to offer when a key names none
+ */
+public record Layout(
+        Dialect dialect,
+        Header header,
+        List<SortKey> keys,
+        int uniqueKeys,
+        boolean keepInvalid,
+        List<String> fieldsSeen) {
+
+    /** The keys with their types, as they are written in {@code by}. */
+    public String order() {
+        return keys.stream().map(key -> key.spec().toString()).collect(Collectors.joining(","));
+    }
+
+    /**
+     * Refuses an input in which some key's field never occurred.
+     *
+     * @param keysFound a bit for each key whose field some record had
+     */
+    public void checkFieldsFound(long records, long keysFound) {
+        for (int index = 0; index < keys.size() && records > 0; index++) {
+            if ((keysFound >>> index & 1) == 0) {
+                throw noSuchField(keys.get(index).spec().field(), fieldsSeen);
+            }
+        }
+    }
+
+    /** The options under which a later part is read in the same way as the first. */
+    public ReadOptions optionsForPart(ReadOptions given) {
+        return new ReadOptions(
+                given.keys(),
+                dialect.format(),
+                dialect.delimiter(),
+                given.header(),
+                given.quoted(),
+                uniqueKeys,
+                keepInvalid);
+    }
+
+    /** The layout of a later part, which has line ends and a header of its own, but must name the same columns. */
+    public Layout forPart(Dialect ownDialect, Header ownHeader) {
+        boolean empty = ownHeader.names().isEmpty();
+        if (!empty && !ownHeader.names().equals(header.names())) {
+            throw Category.BAD_DATA
+                    .because("This part's header is not that of part 1. Every part must start with the same header.")
+                    .atLine(ownHeader.lines());
+        }
+        Header columns = new Header(ownHeader.text(), ownHeader.lines(), header.names());
+        return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
+    }
+
+    static ProblemException noSuchField(Field field, List<String> seen) {
+        String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
+        return Category.BAD_DATA
+                .because("No record has the field " + Problem.quote(field.toString()) + "."
+                        + (seen.isEmpty() ? "" : " The fields seen are " + listed + "."))
+                .forKey(field.toString());
+    }
+}

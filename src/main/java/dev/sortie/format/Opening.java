@@ -1,0 +1,91 @@
+package dev.sortie.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.key.Field;
+import dev.sortie.problem.Category;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/**
+ * The first bytes of an input, from which its format and line ends are told.
+ *
+ * @param text one byte to a character
+ * @param whole whether the input ends with them
+ */
+record Opening(String text, boolean whole) {
+    static final int LENGTH = 1 << 20;
+
+    private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
+    private static final int LINES_TO_COMPARE = 1000;
+
+    static Opening read(InputStream input) throws IOException {
+        byte[] bytes = input.readNBytes(LENGTH);
+        return new Opening(new String(bytes, ISO_8859_1), bytes.length < LENGTH);
+    }
+
+    /** The byte order mark, or nothing. */
+    String mark() {
+        return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    }
+
+    String lineEnd() {
+        int feed = text.indexOf('\n');
+        if (feed < 0) {
+            int carriageReturn = text.indexOf('\r');
+            return carriageReturn >= 0 && carriageReturn < LENGTH - 1 ? "\r" : "\n";
+        }
+        return text.startsWith("\r", feed - 1) ? "\r\n" : "\n";
+    }
+
+    /** The format that the request, its media type or else these bytes call for. */
+    Format format(ReadOptions options, String mediaType) {
+        if (options.format() != null) {
+            return options.format();
+        }
+        for (Format format : Format.values()) {
+            if (format.mediaType().equals(mediaType)) {
+                return format;
+            }
+        }
+        List<Field> fields = options.fields();
+        if ((!fields.isEmpty() || mediaType.equals("application/json")) && startsLikeJson()) {
+            return Format.NDJSON;
+        }
+        if (fields.stream().anyMatch(field -> field.columnNumber() == 0)) {
+            return Format.CSV;
+        }
+        if (!fields.isEmpty() && options.delimiter() == null) {
+            refuseIfDelimited();
+        }
+        return Format.TEXT;
+    }
+
+    private boolean startsLikeJson() {
+        int first = text.chars()
+                .skip(mark().length())
+                .filter(character -> " \t\r\n".indexOf(character) < 0)
+                .findFirst()
+                .orElse(0);
+        return first == '{' || first == '[';
+    }
+
+    private void refuseIfDelimited() {
+        String wholeLines = whole ? text : text.substring(0, text.lastIndexOf(lineEnd()) + 1);
+        List<String> lines = wholeLines
+                .lines()
+                .filter(line -> !line.isBlank())
+                .limit(LINES_TO_COMPARE)
+                .toList();
+        for (String delimiter : List.of(",", ";", "|")) {
+            if (!lines.isEmpty() && lines.stream().allMatch(line -> line.contains(delimiter))) {
+                throw Category.BAD_DATA.because(
+                        "Every opening line holds \"" + delimiter + "\", so it is not clear what"
+                                + " the column numbers count. Add format=csv for cells (with header=false if the first row is"
+                                + " data), or format=text for fields parted by blanks.");
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sortie.format;
+
+import dev.sortie.key.Field;
+import dev.sortie.key.Value;
+import dev.sortie.key.Words;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks a block record by record, checking each and pointing a {@link Value} at each key's field. One to a thread.
+ *
+ * <p>A block ends with a terminator and has spare bytes after it, so the inner loops need not look for its end.
+ */
+abstract sealed class RecordScanner permits JsonScanner, CellScanner, LineScanner {
+    /** One for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
+    final Value[] values;
+
+    final byte terminator;
+    byte[] bytes = {};
+    int limit;
+
+    /** The last record: its start, the end of its content, and the end of its line end, where the next one starts. */
+    int start;
+
+    int contentEnd;
+    int end;
+
+    /** The lines that the records scanned in this block have taken, the last included. */
+    int lines;
+
+    /** Why the last record cannot be read, though it is clear where it ends. */
+    @Nullable
+    String fault;
+
+    RecordScanner(Dialect dialect, int keys) {
+        this.terminator = dialect.terminator();
+        this.values = Stream.generate(Value::new).limit(keys).toArray(Value[]::new);
+    }
+
+    static RecordScanner of(Dialect dialect, Header header, List<Field> fields) {
+        if (dialect.format() == Format.NDJSON) {
+            return new JsonScanner(dialect, fields);
+        }
+        int[] columns = fields.stream()
+                .mapToInt(field -> field.isWholeRecord() ? -1 : header.columnOf(field))
+                .toArray();
+        return dialect.delimiter() == Dialect.BLANKS
+                ? new LineScanner(dialect, columns)
+                : new CellScanner(
+                        dialect,
+                        columns,
+                        dialect.format().isTable() ? header.names().size() : 0);
+    }
+
+    void begin(Block block) {
+        bytes = block.bytes();
+        limit = block.length();
+        end = 0;
+        lines = 0;
+    }
+
+    /**
+     * Moves to the next record, passing over blank lines where the format drops them.
+     *
+     * @throws ProblemException if a fault hides where the record ends, with its line in the block
+     */
+    final boolean next() {
+        while (end < limit) {
+            start = end;
+            if (fault != null) {
+                fault = null;
+            }
+            if (scan()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Scans from {@link #start} and calls {@link #endAt}. Returns false for a line that is no record. */
+    abstract boolean scan();
+
+    /** The fields that the last record has, as {@code by} would name them. */
+    abstract List<String> fieldNames();
+
+    void pointAtWholeRecord(Value value) {
+        value.set(Value.Kind.TEXT, bytes, start, contentEnd);
+    }
+
+    final void endAt(int terminatorAt) {
+        contentEnd = terminatorAt > start && bytes[terminatorAt - 1] == '\r' ? terminatorAt - 1 : terminatorAt;
+        end = terminatorAt + 1;
+        lines++;
+    }
+
+    /** The line in the block on which the last record starts. */
+    final int line() {
+        return lines + 1 - Words.count(bytes, start, end, terminator);
+    }
+
+    static boolean isBlank(byte character) {
+        return character == ' ' || character == '\t';
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sortie.key;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Where a key's value stands in a record.
+ *
+ * @param path the steps into a JSON value; none for the whole record
+ */
+public record Field(List<String> path) {
+    public static final Field WHOLE_RECORD = new Field(List.of());
+
+    private static final Pattern INDEX = Pattern.compile("0|[1-9][0-9]{0,8}");
+    private static final Pattern PLAIN_STEP = Pattern.compile("[^.,:'\\s]([^.,:]*[^.,:\\s])?");
+
+    public boolean isWholeRecord() {
+        return path.isEmpty();
+    }
+
+    /** The field as a column's name, in which a dot is ordinary. */
+    public String name() {
+        return String.join(".", path);
+    }
+
+    /** The column that it may stand for, from 1; 0 if it is no such number. */
+    public int columnNumber() {
+        return Math.max(0, index(name()));
+    }
+
+    /** The array element that a step may stand for, or -1. */
+    public static int index(String step) {
+        return INDEX.matcher(step).matches() ? Integer.parseInt(step) : -1;
+    }
+
+    /** As it is written in {@code by}. */
+    @Override
+    public String toString() {
+        return path.stream()
+                .map(step -> PLAIN_STEP.matcher(step).matches() ? step : "'" + step.replace("'", "''") + "'")
+                .collect(Collectors.joining("."));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sortie.key;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key of {@code by}.
+ *
+ * @param type null where the data is to settle it
+ */
+public record KeySpec(Field field, @Nullable KeyType type, boolean descending, boolean nullsFirst, boolean ignoreCase) {
+    public static final KeySpec WHOLE_RECORD = new KeySpec(Field.WHOLE_RECORD, null, false, false, false);
+
+    @JsonCreator
+    static KeySpec parse(String text) {
+        return KeyParser.parse(text).getFirst();
+    }
+
+    public KeySpec withType(KeyType newType) {
+        return new KeySpec(field, newType, descending, nullsFirst, ignoreCase);
+    }
+
+    /** As it is written in {@code by}. */
+    @JsonValue
+    @Override
+    public String toString() {
+        return field
+                + (type == null ? "" : ":" + type)
+                + (descending ? ":desc" : "")
+                + (nullsFirst ? ":nulls-first" : "")
+                + (ignoreCase ? ":ignore-case" : "");
+    }
+}

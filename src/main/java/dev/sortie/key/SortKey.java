@@ -1,0 +1,116 @@
+package dev.sortie.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * A key whose type is settled, which can turn any value into bytes. Immutable and thread-safe.
+ *
+ * @param spec the key, with its type
+ * @param inferred whether the data chose the type, which makes it lenient towards words
+ */
+public record SortKey(KeySpec spec, boolean inferred) {
+    /** The whole key of a record that could not be read. */
+    public static final int INVALID = 0xFF;
+
+    private static final int NULL_FIRST = 0x00;
+    private static final int WORD = 0xFD;
+    private static final int NULL_LAST = 0xFE;
+    private static final Set<String> NULL_WORDS = Set.of("", "nan", "na", "n/a", "null", "-");
+
+    public KeyType type() {
+        return requireNonNull(spec.type());
+    }
+
+    /**
+     * Puts the bytes of a value.
+     *
+     * @param bySpelling whether equal values of an inferred type are told apart by how they are written
+     * @return false if it is no value
+     * @throws ProblemException if the value has no place in this order
+     */
+    public boolean append(Value value, boolean bySpelling, KeyBuffer key) {
+        Value.Kind kind = value.kind();
+        if (kind == Value.Kind.MISSING || kind == Value.Kind.NULL) {
+            return appendNull(key);
+        }
+        if (kind == Value.Kind.COMPOUND) {
+            throw compound(value);
+        }
+        int start = key.length();
+        if (!type().encode(value.bytes(), value.from(), value.to(), key)) {
+            key.truncate(start);
+            return appendMisfit(value, bySpelling, key);
+        }
+        return finish(value, bySpelling, start, key);
+    }
+
+    private boolean finish(Value value, boolean bySpelling, int start, KeyBuffer key) {
+        if (bySpelling && inferred && !type().takesAnyText()) {
+            int end = value.kind() == Value.Kind.TEXT ? value.to() : value.from();
+            TextType.put(value.bytes(), value.from(), end, key);
+        }
+        if (spec.descending()) {
+            key.invertFrom(start);
+        }
+        return true;
+    }
+
+    private boolean appendNull(KeyBuffer key) {
+        key.put(spec.nullsFirst() ? NULL_FIRST : NULL_LAST);
+        return false;
+    }
+
+    private boolean appendMisfit(Value value, boolean bySpelling, KeyBuffer key) {
+        String text = value.text().strip();
+        if (meansNoValue(text)) {
+            return appendNull(key);
+        }
+        int start = key.length();
+        if (text.length() < value.to() - value.from() && fits(type(), text, key)) {
+            return finish(value, bySpelling, start, key);
+        }
+        key.truncate(start);
+        if (!inferred || text.chars().anyMatch(Character::isDigit)) {
+            throw misfit(text);
+        }
+        key.put(WORD);
+        TextType.put(value.bytes(), value.from(), value.to(), key);
+        if (spec.descending()) {
+            key.invertFrom(start + 1);
+        }
+        return true;
+    }
+
+    static boolean fits(KeyType type, String text, KeyBuffer key) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return type.encode(bytes, 0, bytes.length, key);
+    }
+
+    /** Whether stripped text stands for no value, where the key is not text. */
+    static boolean meansNoValue(String text) {
+        return text.length() <= "null".length() && NULL_WORDS.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    private ProblemException misfit(String text) {
+        return refuse(Problem.quote(text) + " is not " + type().expectation()
+                + (inferred ? ", unlike the first values of this key" : "") + ". Mend it, sort as text with by="
+                + spec.withType(new TextType()) + ", or keep such records at the end with invalid=last.");
+    }
+
+    private ProblemException compound(Value value) {
+        boolean array = value.bytes()[value.from()] == '[';
+        return refuse("The field holds " + (array ? "an array" : "an object") + ", which has no order. Give a path into"
+                + " it, such as by=" + spec.field() + (array ? ".0" : ".NAME") + ".");
+    }
+
+    private ProblemException refuse(String detail) {
+        return Category.BAD_DATA.because(detail).forKey(spec.toString());
+    }
+}

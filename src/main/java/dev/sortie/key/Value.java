@@ -1,0 +1,70 @@
+package dev.sortie.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** What a record holds for one key: a view of bytes, which a scanner points anew for each record. */
+public final class Value {
+    /** What sort of thing a field holds. */
+    public enum Kind {
+        /** The record has no such field. */
+        MISSING,
+        /** A JSON null or an empty cell. */
+        NULL,
+        /** A cell, a line or an unescaped JSON string. */
+        TEXT,
+        /** A JSON number or boolean. */
+        LITERAL,
+        /** A JSON array or object. */
+        COMPOUND
+    }
+
+    private static final Kind[] KINDS = Kind.values();
+
+    /** An ordinal, because storing a reference for each record would cost a garbage collector's barrier. */
+    private int kind;
+
+    private byte[] bytes = {};
+    private int from;
+    private int to;
+
+    /** A value with its own copy of the text. */
+    public static Value of(Kind kind, byte[] text) {
+        Value value = new Value();
+        value.set(kind, text, 0, text.length);
+        return value;
+    }
+
+    @SuppressWarnings({"EnumOrdinal", "ReferenceEquality"})
+    public void set(Kind newKind, byte[] source, int start, int end) {
+        kind = newKind.ordinal();
+        if (bytes != source) {
+            bytes = source;
+        }
+        from = start;
+        to = end;
+    }
+
+    public void clear() {
+        kind = 0;
+    }
+
+    public Kind kind() {
+        return KINDS[kind];
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int from() {
+        return from;
+    }
+
+    public int to() {
+        return to;
+    }
+
+    public String text() {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sortie.key;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Looks at eight bytes at a time, in a {@code long} whose lowest byte is the first.
+ *
+ * <p>A search gives <em>marks</em>: a word with the top bit set in each byte that matched. Subtracting 1 from every byte
+ * borrows exactly where a byte is 0, and that borrow can falsely mark later bytes, so only the first mark counts.
+ */
+public final class Words {
+    private static final VarHandle LITTLE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long TOPS = 0x8080808080808080L;
+
+    private Words() {}
+
+    public static long get(byte[] bytes, int at) {
+        return (long) LITTLE.get(bytes, at);
+    }
+
+    public static void put(byte[] bytes, int at, long word) {
+        LITTLE.set(bytes, at, word);
+    }
+
+    static void putBigEndian(byte[] bytes, int at, long word) {
+        put(bytes, at, Long.reverseBytes(word));
+    }
+
+    /** A word with this byte in every place. */
+    public static long repeat(int value) {
+        return ONES * (value & 0xFF);
+    }
+
+    /** Marks the bytes that equal those of the pattern. */
+    public static long equal(long word, long pattern) {
+        return below(word ^ pattern, 1);
+    }
+
+    /** Marks the bytes under the bound, which is 128 at most. */
+    public static long below(long word, int bound) {
+        return (word - ONES * bound) & ~word & TOPS;
+    }
+
+    /** Marks the bytes that are no ASCII digits. */
+    public static long notDigits(long word) {
+        long values = word ^ repeat('0');
+        return ((values + repeat(128 - 10)) | values) & TOPS;
+    }
+
+    /** The place of the first mark, or 8 if there is none. */
+    public static int first(long marks) {
+        return Long.numberOfTrailingZeros(marks) >>> 3;
+    }
+
+    /** Where the pattern's byte next stands. It must occur, with eight readable bytes from there on. */
+    public static int find(byte[] bytes, int from, long pattern) {
+        for (int at = from; ; at += Long.BYTES) {
+            long marks = equal(get(bytes, at), pattern);
+            if (marks != 0) {
+                return at + first(marks);
+            }
+        }
+    }
+
+    /** Where the pattern's byte next stands, or else the end, from which eight bytes must be readable. */
+    public static int find(byte[] bytes, int from, int to, long pattern) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long marks = equal(get(bytes, at), pattern);
+            if (marks != 0) {
+                return Math.min(to, at + first(marks));
+            }
+        }
+        return to;
+    }
+
+    /** How often the byte occurs in a stretch. */
+    public static int count(byte[] bytes, int from, int to, byte wanted) {
+        long pattern = repeat(wanted);
+        int count = 0;
+        for (int at = find(bytes, from, to, pattern); at < to; at = find(bytes, at + 1, to, pattern)) {
+            count++;
+        }
+        return count;
+    }
+}
