@@ -1,0 +1,80 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Layout;
+import dev.sortie.format.ReadOptions;
+import dev.sortie.lane.Selection;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.problem.Category;
+import dev.sortie.store.Run;
+import dev.sortie.store.Storage;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all sorts of a replica share: the settings, the memory and the disk. Thread-safe.
+ *
+ * @param maxInputSize the most bytes that one input may have
+ */
+public record Engine(EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize) {
+    /** Takes the outcome of a sort, which is gone when this returns. */
+    @FunctionalInterface
+    public interface Receiver {
+        void receive(Layout layout, Tally tally, Result result) throws IOException;
+    }
+
+    /** Sorts a body and hands the result over, leaving nothing behind. */
+    public SortStats sort(SortRequest request, Body body, Receiver receiver) throws IOException {
+        checkInputSize(body.length());
+        if (body.length() > settings.memory() && request.selection().equals(Selection.EVERYTHING)) {
+            storage.checkRoom(body.length());
+        }
+        try (Intake intake = new Intake(this, body, request.options(), null, false);
+                ExternalSort sort = new ExternalSort(
+                        this, intake.lease(), intake.layout(), request.selection(), intake.knownLength(), _ -> {})) {
+            Tally tally = sort.read(intake, 0);
+            tally.checkFieldsFound(intake.layout());
+            receiver.receive(intake.layout(), tally, sort.result());
+            return sort.stats();
+        }
+    }
+
+    /**
+     * Admits one part of an input, and reads its opening.
+     *
+     * @param settled the layout that part 1 has settled, or null if this is to settle it
+     * @param moreParts whether other parts follow this one
+     */
+    public Intake admit(Body body, ReadOptions options, @Nullable Layout settled, boolean moreParts)
+            throws IOException {
+        return new Intake(this, body, options, settled, moreParts);
+    }
+
+    /** Admits a request that is to read these runs, and opens them. */
+    public LocalRuns open(List<Run> runs) {
+        long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
+        long bytes = runs.stream().mapToLong(Run::fileSize).sum();
+        Lease lease = budget.admit(Math.max(settings.floor(bytes), Math.min(blocks, settings.memory() / 4)));
+        return new LocalRuns(storage, runs, lease, settings.lanes(), lease::close);
+    }
+
+    /** Opens runs for a request that has been admitted. */
+    LocalRuns open(List<Run> runs, Lease lease) {
+        return new LocalRuns(storage, runs, lease, settings.lanes(), () -> {});
+    }
+
+    /** Whether these runs are too many for one merge. */
+    public boolean exceedsFanIn(List<Run> runs) {
+        return runs.size() > settings.fanInFor(runs);
+    }
+
+    public void checkInputSize(long bytes) {
+        if (bytes > maxInputSize) {
+            throw Category.TOO_LARGE
+                    .because("The input is larger than max-input-size, " + maxInputSize + " bytes.")
+                    .pastLimit(maxInputSize);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sortie.engine;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.sortie.merge.Merge;
+import dev.sortie.problem.Category;
+import dev.sortie.store.Run;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's settings, and the buffer sizes that follow from them.
+ *
+ * @param memory all sort buffers of all requests together
+ * @param threads the most that one request uses
+ * @param fanIn the most runs that are merged at once
+ * @param blockSize the bytes of a run that are checked and read as one
+ */
+public record EngineSettings(long memory, int threads, int fanIn, int blockSize, int maxRecordSize) {
+    private static final long SMALLEST_MEMORY = 16 << 20;
+    private static final int BLOCK_SIZE = 32 << 10;
+    private static final int LARGEST_RECORD = 32 << 20;
+
+    /** Each run of a merge holds a file open. */
+    private static final int LARGEST_FAN_IN = 512;
+
+    /** What the JVM needs beside its heap: classes, compiled code, thread stacks. */
+    private static final long RUNTIME_MEMORY = 192 << 20;
+
+    /** A lane's block, its frames and its output, in chunks. */
+    private static final int CHUNKS_A_LANE = 4;
+
+    /** The settings that are given, with the others derived from the container. */
+    public static EngineSettings derive(
+            @Nullable Long memory, @Nullable Integer threads, @Nullable Integer fanIn, @Nullable Long maxRecordSize) {
+        long heap = Runtime.getRuntime().maxMemory();
+        long budget = memory != null ? memory : defaultMemory(heap);
+        int cores = threads != null ? threads : Runtime.getRuntime().availableProcessors();
+        // A record is held several times over: as read, in its keys, as a frame and in the batch.
+        long roomForRecord = Math.min(budget / 32, heap / 16);
+        require(budget >= SMALLEST_MEMORY, "memory must be at least 16MB");
+        require(cores >= 1, "threads must be at least 1");
+        require(fanIn == null || fanIn >= 2, "fan-in must be at least 2");
+        require(
+                maxRecordSize == null || (maxRecordSize >= 1 && maxRecordSize <= Math.min(roomForRecord, 256 << 20)),
+                "max-record-size must be between 1B and the least of 256MB, memory / 32 and the Java heap / 16");
+        return new EngineSettings(
+                budget,
+                cores,
+                fanIn != null
+                        ? fanIn
+                        : Math.clamp(budget / 4 / BLOCK_SIZE / Merge.blocksPerSource(2), 2, LARGEST_FAN_IN),
+                BLOCK_SIZE,
+                (int) (maxRecordSize != null ? maxRecordSize : Math.min(LARGEST_RECORD, roomForRecord)));
+    }
+
+    /** Half of the container, or less where the heap and the runtime would not leave that much. */
+    private static long defaultMemory(long heap) {
+        long container =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return Math.max(SMALLEST_MEMORY, Math.min(container / 2, (container - heap - RUNTIME_MEMORY) / 4 * 3));
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw Category.BAD_REQUEST.because(rule + ".");
+        }
+    }
+
+    /** The bytes that a lane reads or writes at a time. With its frames, a chunk fits a core's own cache. */
+    public int chunkSize() {
+        return Math.clamp(memory / 512, 64, 256 << 10);
+    }
+
+    /** The threads that read or write for one request, which is fewer than all where their buffers would crowd memory. */
+    public int lanes() {
+        return Math.clamp(memory / 32 / CHUNKS_A_LANE / chunkSize(), 1, threads);
+    }
+
+    /** The memory with which a request of this size, or -1 if that is not known, can finish. */
+    public long floor(long bytes) {
+        long usual = (long) lanes() * CHUNKS_A_LANE * chunkSize() + Math.min(memory / 24, 32 << 20);
+        return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
+    }
+
+    /** The fan-in for these runs, which is lower where their blocks are so large that a merge would crowd memory. */
+    int fanInFor(List<Run> runs) {
+        int largestBlock = runs.stream().mapToInt(Run::largestBlock).max().orElse(1);
+        return Math.clamp(memory / 4 / largestBlock, 2, fanIn);
+    }
+}

@@ -1,0 +1,227 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.BlockSource;
+import dev.sortie.format.KeyExtractor;
+import dev.sortie.format.Layout;
+import dev.sortie.lane.Delivery;
+import dev.sortie.lane.Lanes;
+import dev.sortie.lane.Selection;
+import dev.sortie.lane.Sink;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.Region;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.sort.Batch;
+import dev.sortie.sort.SortedBatch;
+import dev.sortie.sort.TopN;
+import dev.sortie.store.Frame;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stable sort of one stream of blocks: in memory if it fits, else through runs. First {@link #read}, then either
+ * {@link #result} or {@link #toRuns}. Closing it frees its memory, and deletes the runs that it has not handed over.
+ */
+public final class ExternalSort implements AutoCloseable {
+    /** The batch of an input that ended within its opening gets a small region, and leaves the large ones to others. */
+    private static final long SMALL_BATCH = 64 << 20;
+
+    private final Engine engine;
+    private final EngineSettings settings;
+    private final Lease lease;
+    private final Layout layout;
+    private final Selection selection;
+    private final Spill spill;
+    private final LongConsumer progress;
+    private final int lanes;
+    private final int chunkSize;
+    private final List<Region> outputs = new ArrayList<>();
+    private final Region batchRegion;
+    private final Batch batch;
+    private final @Nullable TopN top;
+    private @Nullable LocalRuns merging;
+
+    /** While reading, these and the batch belong to the lane whose turn it is. */
+    private long linesRead;
+
+    private Tally tally = Tally.NONE;
+
+    /**
+     * Takes its buffers from the lease.
+     *
+     * @param knownLength the length of the input if it is small and known, else -1
+     * @param progress told often of how many more records have been read; it may throw to stop the sort
+     */
+    public ExternalSort(
+            Engine engine, Lease lease, Layout layout, Selection selection, long knownLength, LongConsumer progress) {
+        this.engine = engine;
+        this.settings = engine.settings();
+        this.lease = lease;
+        this.layout = layout;
+        this.selection = selection;
+        this.spill = new Spill(engine, lease, selection, () -> progress.accept(0));
+        this.progress = progress;
+        boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
+        this.lanes = oneChunk ? 1 : settings.lanes();
+        this.chunkSize = oneChunk ? (int) knownLength + 1 : settings.chunkSize();
+        long largest = Math.max(settings.memory(), Batch.footprint(largestFrame(), 1));
+        this.batchRegion = lease.growable(Math.min(largest, knownLength < 0 ? Batch.LARGEST : SMALL_BATCH));
+        this.batch = new Batch(batchRegion);
+        this.top = selection.limit() <= TopN.LARGEST_LIMIT && !selection.isUnique()
+                ? new TopN(batch, (int) selection.limit())
+                : null;
+        this.linesRead = layout.header().lines();
+    }
+
+    /** Reads all the blocks, which belong to this part of the input, counted from 0. */
+    public Tally read(BlockSource blocks, int part) throws IOException {
+        for (int lane = 0; lane < lanes; lane++) {
+            outputs.add(lease.allocate(chunkSize));
+        }
+        List<Framer> framers = new ArrayList<>();
+        try {
+            Lanes.run(lanes, turn -> {
+                framers.add(new Framer(this, blocks, Frame.firstPosition(part), chunkSize, turn));
+                return framers.getLast();
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } finally {
+            framers.forEach(Framer::close);
+        }
+        return tally;
+    }
+
+    /** Writes what is still in memory, and brings the runs down to the fan-in. */
+    public Spill toRuns() throws IOException {
+        spillBatch();
+        freeBuffers();
+        spill.reduce();
+        return spill;
+    }
+
+    /** The sorted records under their header, to be written once, before this is closed. */
+    public Result result() throws IOException {
+        if (!spill.runs().isEmpty()) {
+            merging = engine.open(toRuns().runs(), lease);
+            return new MergedResult(merging, layout, selection)
+                    .page(0, Selection.NO_LIMIT)
+                    .whole();
+        }
+        SortedBatch sorted = sortBatch();
+        Result.Extent extent = selection.isUnique()
+                ? null
+                : new Result.Extent(
+                        sorted.remaining(),
+                        sorted.remaining() == tally.records() ? tally.recordBytes() : sorted.recordBytes());
+        return Result.of(layout.header().bytes(), extent, sink -> deliver(sorted, sink));
+    }
+
+    public SortStats stats() {
+        return spill.stats();
+    }
+
+    /** If the client reads so slowly that the memory is wanted back, the rest of the result goes by way of a run. */
+    private void deliver(SortedBatch sorted, Sink sink) throws IOException {
+        Delivery delivery = new Delivery(sink, stillToSelect());
+        sorted.deliver(delivery, outputs, lease::isCalledIn);
+        if (sorted.remaining() > 0 && !delivery.isComplete()) {
+            writeRun(sorted, stillToSelect().unbounded());
+            freeBuffers();
+            merging = engine.open(spill.runs(), lease);
+            merging.merge(merging.wholeRuns(), delivery);
+        }
+    }
+
+    private SortedBatch sortBatch() {
+        SortedBatch sorted = batch.sort(settings.threads());
+        if (!selection.isUnique()) {
+            sorted.truncate(selection.limit());
+        }
+        return sorted;
+    }
+
+    /** A plain limit is applied by {@link #sortBatch}; under unique it must wait for the groups. */
+    private Selection stillToSelect() {
+        return selection.isUnique() ? selection : Selection.EVERYTHING;
+    }
+
+    private void spillBatch() throws IOException {
+        if (batch.count() > 0 && selection.limit() > 0) {
+            writeRun(sortBatch(), stillToSelect());
+        }
+        batch.clear();
+        if (top != null) {
+            top.restart();
+        }
+    }
+
+    private void writeRun(SortedBatch sorted, Selection wanted) throws IOException {
+        spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
+    }
+
+    void append(Region frames, int length, int count) throws IOException {
+        while (!batch.tryAppend(frames, length, count)) {
+            spillBatch();
+        }
+        if (top != null) {
+            top.update();
+        }
+    }
+
+    /** Spills, unless so many more bytes can be had as it is. */
+    void makeRoom(long bytes) {
+        try {
+            if (!lease.canAfford(bytes)) {
+                spillBatch();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void countBlock(Tally block, int lines) {
+        tally = tally.plus(block);
+        linesRead += lines;
+        progress.accept(block.records());
+    }
+
+    long linesRead() {
+        return linesRead;
+    }
+
+    Lease lease() {
+        return lease;
+    }
+
+    @Nullable
+    TopN top() {
+        return top;
+    }
+
+    KeyExtractor newExtractor() {
+        return new KeyExtractor(layout, settings.maxRecordSize());
+    }
+
+    int largestFrame() {
+        int record = settings.maxRecordSize();
+        return Frame.HEADER + KeyExtractor.longestKey(record, record) + record;
+    }
+
+    private void freeBuffers() {
+        batchRegion.close();
+        outputs.forEach(Region::close);
+    }
+
+    @Override
+    public void close() {
+        freeBuffers();
+        if (merging != null) {
+            merging.close();
+        }
+        spill.close();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Block;
+import dev.sortie.format.BlockSource;
+import dev.sortie.format.KeyExtractor;
+import dev.sortie.lane.Lanes;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.Region;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.sort.TopN;
+import dev.sortie.store.Frame;
+import java.io.IOException;
+
+/** A lane that takes a block of input, makes frames of its records, and appends them to the sort in its turn. */
+final class Framer implements Lanes.Lane, AutoCloseable {
+    /** A long record is also a frame, of up to three times its size, here and in the batch. */
+    private static final int COPIES = Intake.HEAP_COPIES + 6;
+
+    private final ExternalSort sort;
+    private final BlockSource source;
+    private final Lanes.Turn turn;
+    private final Lease lease;
+    private final long firstPosition;
+    private final Block block;
+    private final int blockSize;
+    private final Region frames;
+    private final int usualCapacity;
+    private KeyExtractor extractor;
+    private int length;
+    private int count;
+
+    Framer(ExternalSort sort, BlockSource source, long firstPosition, int blockSize, Lanes.Turn turn) {
+        this.sort = sort;
+        this.source = source;
+        this.turn = turn;
+        this.lease = sort.lease();
+        this.firstPosition = firstPosition;
+        this.blockSize = blockSize;
+        this.extractor = sort.newExtractor();
+        lease.holdOnHeap(blockSize);
+        this.block = new Block(blockSize, this::payForGrowth);
+        this.usualCapacity = 2 * blockSize + 256;
+        this.frames = lease.growable(Math.max(usualCapacity, sort.largestFrame()));
+        frames.resize(usualCapacity);
+    }
+
+    private void payForGrowth(long bytes) {
+        if (bytes > 0) {
+            turn.await();
+            sort.makeRoom(COPIES * bytes);
+        }
+        lease.holdOnHeap(Intake.HEAP_COPIES * bytes);
+    }
+
+    @Override
+    public boolean claim() throws IOException {
+        try {
+            return source.next(block);
+        } catch (ProblemException e) {
+            throw located(e);
+        }
+    }
+
+    @Override
+    public void work() throws IOException {
+        Tally tally;
+        try {
+            tally = frameBlock();
+        } catch (ProblemException e) {
+            throw located(e);
+        }
+        append();
+        sort.countBlock(tally, extractor.lines());
+        if (block.capacity() > blockSize || frames.size() > usualCapacity) {
+            block.shrink();
+            frames.resize(usualCapacity);
+            extractor = sort.newExtractor();
+        }
+    }
+
+    private Tally frameBlock() throws IOException {
+        KeyExtractor records = extractor;
+        TopN top = sort.top();
+        long total = 0;
+        long bytes = 0;
+        records.begin(block);
+        while (records.next()) {
+            total++;
+            bytes += records.recordLength();
+            if (top == null || top.admits(records.keyBytes(), records.keyStart(), records.keyLength())) {
+                frame(records);
+            }
+        }
+        return new Tally(total, bytes, records.invalidRecords(), records.keysFound());
+    }
+
+    private void frame(KeyExtractor record) throws IOException {
+        int storedKey = record.recordIsKey() ? 0 : record.keyLength();
+        int size = Frame.HEADER + storedKey + record.recordLength();
+        if (size > usualCapacity - length) {
+            append();
+            if (size > frames.size()) {
+                sort.makeRoom(2L * size);
+                frames.resize(size);
+            }
+        }
+        long position = firstPosition + block.offset() + record.recordStart();
+        Frame.putHeader(frames, length, size, record.keyLength(), record.recordIsKey(), position);
+        if (storedKey > 0) {
+            frames.put(length + Frame.HEADER, record.keyBytes(), 0, storedKey);
+        }
+        frames.put(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
+        length += size;
+        count++;
+    }
+
+    private void append() throws IOException {
+        turn.await();
+        if (count > 0) {
+            sort.append(frames, length, count);
+        }
+        length = 0;
+        count = 0;
+    }
+
+    /** A line in this block can be told in the input once all blocks before it have been counted. */
+    private ProblemException located(ProblemException fault) {
+        turn.await();
+        Long line = fault.problem().line();
+        return line == null ? fault : fault.atLine(sort.linesRead() + line);
+    }
+
+    @Override
+    public void close() {
+        frames.close();
+        block.shrink();
+        lease.holdOnHeap(-blockSize);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Block;
+import dev.sortie.format.BlockCutter;
+import dev.sortie.format.BlockSource;
+import dev.sortie.format.BulkInputStream;
+import dev.sortie.format.Layout;
+import dev.sortie.format.LayoutSurvey;
+import dev.sortie.format.ReadOptions;
+import dev.sortie.memory.Lease;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** An input that has been admitted, with its layout settled and its records still to be read. */
+public final class Intake implements BlockSource, AutoCloseable {
+    private static final int SURVEY_BLOCK = 64 << 10;
+
+    /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
+    static final int HEAP_COPIES = 4;
+
+    private final Lease lease;
+    private final Replay input;
+    private final Layout layout;
+    private final BlockCutter cutter;
+
+    /** Takes the layout that part 1 has settled, if this is a later part. */
+    Intake(Engine engine, Body body, ReadOptions options, @Nullable Layout settled, boolean moreParts)
+            throws IOException {
+        AtomicLong bytesRead = new AtomicLong();
+        this.lease = engine.budget().admit(engine.settings().floor(body.length()));
+        this.input = new Replay(
+                BulkInputStream.watched(body.stream(), count -> engine.checkInputSize(bytesRead.addAndGet(count))),
+                engine.storage());
+        try {
+            int maxRecordSize = engine.settings().maxRecordSize();
+            LayoutSurvey survey = new LayoutSurvey(
+                    input, settled == null ? options : settled.optionsForPart(options), body.mediaType());
+            Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
+            this.layout = settled == null
+                    ? survey.settle(block, maxRecordSize, moreParts)
+                    : settled.forPart(survey.dialect(), survey.header());
+            block.shrink();
+            input.rewind();
+            input.readNBytes(layout.header().text().length());
+            this.cutter = new BlockCutter(input, layout.dialect(), maxRecordSize);
+        } catch (IOException | RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    private int blockSize(int usual) {
+        long length = input.lengthIfEnded();
+        return length < 0 ? usual : (int) Math.min(usual, length + 1);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Lease lease() {
+        return lease;
+    }
+
+    /** The length of the input if the opening held all of it, else -1. */
+    public long knownLength() {
+        return input.lengthIfEnded();
+    }
+
+    @Override
+    public boolean next(Block block) throws IOException {
+        return cutter.next(block);
+    }
+
+    @Override
+    public void close() {
+        try (lease) {
+            input.discard();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sortie.engine;
+
+import dev.sortie.lane.Selection;
+import dev.sortie.lane.Sink;
+import dev.sortie.memory.Lease;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.merge.MergePlan;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.Run;
+import dev.sortie.store.RunWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/** The runs of a sort in progress. It deletes those that it wrote when it is closed, unless they were handed over. */
+public final class Spill implements AutoCloseable {
+    private final Engine engine;
+    private final Lease lease;
+    private final Selection selection;
+    private final Runnable checkpoint;
+    private final List<Run> runs = new ArrayList<>();
+
+    /** The runs that are ours to delete, each with the intermediate merges that it has been through. */
+    private final Map<Run, Integer> written = new HashMap<>();
+
+    private SortStats stats = SortStats.NONE;
+
+    /** Whatever puts frames into a sink. */
+    @FunctionalInterface
+    interface Producer {
+        void writeTo(Sink sink) throws IOException;
+    }
+
+    /** The checkpoint is run before each write, and may throw to stop the work. */
+    public Spill(Engine engine, Lease lease, Selection selection, Runnable checkpoint) {
+        this.engine = engine;
+        this.lease = lease;
+        this.selection = selection;
+        this.checkpoint = checkpoint;
+    }
+
+    /** Takes in runs that belong to someone else, and are never deleted here. */
+    public void borrow(List<Run> others) {
+        runs.addAll(others);
+    }
+
+    public List<Run> runs() {
+        return List.copyOf(runs);
+    }
+
+    public SortStats stats() {
+        return stats;
+    }
+
+    /** Writes a run of at least one frame, which has been through so many merges. */
+    void write(long expectedBytes, int merges, Producer producer) throws IOException {
+        try (RunWriter writer =
+                new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
+            producer.writeTo((frames, from, length) -> {
+                checkpoint.run();
+                writer.append(frames, from, length);
+            });
+            Run run = writer.finish();
+            runs.add(run);
+            written.put(run, merges);
+            stats = stats.plus(new SortStats(merges == 0 ? 1 : 0, run.fileSize(), merges));
+        }
+    }
+
+    /** Merges runs until one merge can take them all. */
+    public void reduce() throws IOException {
+        for (List<Run> inputs = nextMerge(); !inputs.isEmpty(); inputs = nextMerge()) {
+
+            int merges = inputs.stream()
+                    .mapToInt(run -> written.getOrDefault(run, 0))
+                    .max()
+                    .orElse(0);
+            try (LocalRuns open = engine.open(inputs, lease)) {
+                write(
+                        inputs.stream().mapToLong(Run::fileSize).sum(),
+                        merges + 1,
+                        sink -> open.merge(open.wholeRuns(), selection, sink));
+            }
+            runs.removeAll(new HashSet<>(inputs));
+            inputs.forEach(this::delete);
+        }
+    }
+
+    private List<Run> nextMerge() {
+        return MergePlan.next(runs, engine.settings().fanInFor(runs));
+    }
+
+    /** Gives the runs up to the caller, who is to delete them. */
+    public List<Run> handOver() {
+        written.clear();
+        return runs();
+    }
+
+    private void delete(Run run) {
+        if (written.remove(run) != null) {
+            engine.storage().delete(FileKind.RUN, run.id());
+        }
+    }
+
+    @Override
+    public void close() {
+        runs.forEach(this::delete);
+    }
+}

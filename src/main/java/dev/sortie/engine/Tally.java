@@ -1,0 +1,27 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Layout;
+import java.io.Serializable;
+
+/**
+ * What an input held.
+ *
+ * @param recordBytes the bytes of all its records
+ * @param keysFound a bit for each key whose field some record had
+ */
+public record Tally(long records, long recordBytes, long invalidRecords, long keysFound) implements Serializable {
+    public static final Tally NONE = new Tally(0, 0, 0, 0);
+
+    public Tally plus(Tally other) {
+        return new Tally(
+                records + other.records,
+                recordBytes + other.recordBytes,
+                invalidRecords + other.invalidRecords,
+                keysFound | other.keysFound);
+    }
+
+    /** Refuses the input if some key's field never occurred in a record that could be read. */
+    public void checkFieldsFound(Layout layout) {
+        layout.checkFieldsFound(records - invalidRecords, keysFound);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sortie.sort;
+
+import dev.sortie.lane.Lanes;
+import dev.sortie.memory.Region;
+import dev.sortie.store.Frame;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Frames in input order, in one region that also has room to sort them. One thread at a time. */
+public final class Batch {
+    /** How far an entry's reference reaches. */
+    public static final long LARGEST = 1L << Entries.REFERENCE_BITS;
+
+    /** The frames are noted in stretches of about this size, for threads to share out. */
+    private static final int STRETCH = 4 << 20;
+
+    private static final int CACHE_LINE = 64;
+
+    private final Region region;
+    private final List<Stretch> stretches = new ArrayList<>();
+    private long size;
+    private int count;
+
+    /** Where a stretch of frames starts, and how many come before it. */
+    private record Stretch(long offset, int index) {}
+
+    public Batch(Region region) {
+        this.region = region;
+    }
+
+    /** The memory that frames take in a batch. */
+    public static long footprint(long bytes, long frames) {
+        return bytes + CACHE_LINE + 2 * frames * Entries.SIZE;
+    }
+
+    Region region() {
+        return region;
+    }
+
+    /** The bytes of its frames. */
+    public long size() {
+        return size;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** Appends whole frames, if the memory can be had. An empty batch waits for it. */
+    public boolean tryAppend(Region frames, int length, int frameCount) {
+        long needed = footprint(size + length, (long) count + frameCount);
+        if (count == 0) {
+            region.resize(needed);
+        } else if (!region.tryResize(needed)) {
+            return false;
+        }
+        if (count == 0 || size - stretches.getLast().offset() >= STRETCH) {
+            stretches.add(new Stretch(size, count));
+        }
+        region.put(size, frames, 0, length);
+        size += length;
+        count += frameCount;
+        return true;
+    }
+
+    /** Drops all frames but these, whose offsets are in ascending order. */
+    void retain(long[] frames) {
+        size = 0;
+        for (long frame : frames) {
+            int length = Frame.size(region, frame);
+            region.put(size, region, frame, length);
+            size += length;
+        }
+        count = frames.length;
+        stretches.subList(1, stretches.size()).clear();
+    }
+
+    /** Empties it, and gives its memory back. */
+    public void clear() {
+        size = 0;
+        count = 0;
+        stretches.clear();
+        region.resize(0);
+    }
+
+    /** Sorts it. Nothing may be appended until it is cleared. */
+    public SortedBatch sort(int threads) {
+        long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
+        Entries entries = new Entries(region, first, count);
+        Lanes.forEach(threads, stretches.size(), (_, index) -> {
+            Stretch stretch = stretches.get(index);
+            long end = index + 1 < stretches.size() ? stretches.get(index + 1).offset() : size;
+            entries.create(entries.at(stretch.index()), stretch.offset(), end);
+        });
+        if (!entries.inOrder()) {
+            new ParallelSorter(entries, threads).sort();
+        }
+        return new SortedBatch(region, entries, size);
+    }
+}

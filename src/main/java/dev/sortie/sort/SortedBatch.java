@@ -1,0 +1,104 @@
+package dev.sortie.sort;
+
+import dev.sortie.lane.Delivery;
+import dev.sortie.lane.Lanes;
+import dev.sortie.memory.Region;
+import dev.sortie.store.Frame;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** The frames of a batch in order, handed out from first to last. */
+public final class SortedBatch {
+    /** How many frames are fetched into the cache ahead of being copied. */
+    private static final int GROUP = 32;
+
+    private final Region region;
+    private final Entries entries;
+    private final int averageFrame;
+    private int next;
+    private int end;
+
+    SortedBatch(Region region, Entries entries, long frameBytes) {
+        this.region = region;
+        this.entries = entries;
+        this.end = entries.count();
+        this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, end));
+    }
+
+    /** Drops all frames after so many. */
+    public void truncate(long count) {
+        end = (int) Math.min(end, count);
+    }
+
+    public int remaining() {
+        return end - next;
+    }
+
+    /** The bytes of the remaining records. This visits every frame. */
+    public long recordBytes() {
+        return IntStream.range(next, end)
+                .mapToLong(index -> Frame.recordLength(region, frame(index)))
+                .sum();
+    }
+
+    /** Delivers the remaining frames, on as many lanes as there are buffers, until told to pause. */
+    public void deliver(Delivery delivery, List<Region> buffers, BooleanSupplier pause) throws IOException {
+        int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
+        Iterator<Region> free = buffers.iterator();
+        Lanes.run(delivery.lanes(remaining() > share ? buffers.size() : 1), turn -> new Lanes.Lane() {
+            private final Delivery.Buffer buffer = delivery.new Buffer(region, free.next(), turn);
+            private int from;
+            private int to;
+
+            @Override
+            public boolean claim() {
+                if (next == end || delivery.isComplete() || pause.getAsBoolean()) {
+                    return false;
+                }
+                from = next;
+                to = next + Math.min(share, end - next);
+                to = delivery.isUnique() ? endOfGroup(to - 1) : to;
+                next = to;
+                return true;
+            }
+
+            @Override
+            public void work() throws IOException {
+                gather(entries.at(from), entries.at(to), buffer);
+            }
+        });
+    }
+
+    private void gather(long from, long to, Delivery.Buffer buffer) throws IOException {
+        for (long group = from; group < to; group += GROUP * Entries.SIZE) {
+            long groupEnd = Math.min(to, group + GROUP * Entries.SIZE);
+            for (int offset = 64; offset < Math.min(averageFrame, 512) + 63; offset += 64) {
+                entries.touch(group, groupEnd, Math.min(offset, averageFrame - 1));
+            }
+            for (long entry = group; entry < groupEnd; entry += Entries.SIZE) {
+                buffer.add(entries.frame(entry));
+            }
+        }
+        buffer.finish();
+    }
+
+    private int endOfGroup(int member) {
+        int low = member + 1;
+        for (int high = end; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (Frame.sameGroup(region, frame(member), frame(middle))) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private long frame(int index) {
+        return entries.frame(entries.at(index));
+    }
+}

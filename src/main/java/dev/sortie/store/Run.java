@@ -1,0 +1,26 @@
+package dev.sortie.store;
+
+import java.io.Serializable;
+import java.util.UUID;
+
+/**
+ * An immutable file of frames in order.
+ *
+ * @param end what it holds in all
+ * @param blocks how many blocks its index lists
+ * @param largestBlock the least room that a reader needs
+ */
+public record Run(UUID id, Mark end, int blocks, int largestBlock) implements Serializable {
+    /** "SORTRUN", and the version of the format. */
+    static final long SIGNATURE = 0x534F525452554E_01L;
+
+    static final int HEADER = Long.BYTES;
+
+    public long fileSize() {
+        return HEADER + end.offset() + (long) blocks * IndexEntry.SIZE;
+    }
+
+    public Slice whole() {
+        return new Slice(this, Mark.START, end);
+    }
+}

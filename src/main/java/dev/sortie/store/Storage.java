@@ -1,0 +1,304 @@
+package dev.sortie.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A replica's files, spread over its data directories in turn and held to its quota. Thread-safe.
+ *
+ * <p>A failure of the disk is thrown as a {@link ProblemException}, so an {@link IOException} further up is the client's.
+ */
+public final class Storage implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
+
+    private final Disk disk;
+    private final List<DataDirectory> directories = new ArrayList<>();
+    private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
+    private final AtomicLong used = new AtomicLong();
+    private final AtomicInteger turn = new AtomicInteger();
+    private final DataDirectory main;
+    private final long quota;
+
+    private record StoredFile(Path path, AtomicLong size) {}
+
+    /**
+     * Locks the directories, takes stock of them, and removes temporary files.
+     *
+     * @param quota null for four fifths of the space that is free or already ours
+     */
+    public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
+        this.disk = disk;
+        Set<FileStore> volumes = new HashSet<>();
+        for (Path path : paths) {
+            directories.add(new DataDirectory(path));
+            volumes.add(Files.getFileStore(path));
+            try (Stream<Path> listed = Files.list(path)) {
+                for (Path file : listed.toList()) {
+                    String name = file.getFileName().toString();
+                    if (Stream.of(FileKind.values())
+                            .anyMatch(kind -> kind.idOf(name).isPresent())) {
+                        files.put(name, new StoredFile(file, new AtomicLong(Files.size(file))));
+                        used.addAndGet(Files.size(file));
+                    }
+                }
+            }
+        }
+        this.main = DataDirectory.unite(directories);
+        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(id -> delete(kind, id)));
+        long space = used.get();
+        for (FileStore volume : volumes) {
+            space += volume.getUsableSpace();
+        }
+        this.quota = quota != null ? quota : space / 5 * 4;
+    }
+
+    /** The lasting id of these directories. */
+    public String id() {
+        return main.id();
+    }
+
+    public long quota() {
+        return quota;
+    }
+
+    public long used() {
+        return used.get();
+    }
+
+    public List<UUID> list(FileKind kind) {
+        return files.keySet().stream().flatMap(name -> kind.idOf(name).stream()).toList();
+    }
+
+    /** Refuses early what is known not to fit. */
+    public void checkRoom(long bytes) {
+        if (bytes > quota - used.get()) {
+            throw overQuota();
+        }
+    }
+
+    /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
+    public FileWriter create(FileKind kind, UUID id) {
+        int next = Math.floorMod(turn.getAndIncrement(), directories.size());
+        return create(directories.get(next), kind.fileName(id));
+    }
+
+    private FileWriter create(DataDirectory directory, String name) {
+        StoredFile file = new StoredFile(directory.path().resolve(name), new AtomicLong());
+        files.put(name, file);
+        try {
+            return new FileWriter(file, disk.create(file.path()));
+        } catch (IOException e) {
+            delete(name);
+            throw failed(e);
+        }
+    }
+
+    public FileReader open(FileKind kind, UUID id) {
+        try {
+            StoredFile file = find(kind.fileName(id));
+            return new FileReader(disk.open(file.path()), file.size().get());
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Makes these files and their names survive a loss of power. */
+    public void sync(FileKind kind, Collection<UUID> ids) {
+        try {
+            Set<Path> parents = new HashSet<>();
+            for (UUID id : ids) {
+                Path path = find(kind.fileName(id)).path();
+                disk.sync(path);
+                parents.add(requireNonNull(path.getParent()));
+            }
+            for (Path parent : parents) {
+                disk.sync(parent);
+            }
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Gives a small file new content, durably and all at once. The quota counts it, but never stands in its way. */
+    public void replace(FileKind kind, UUID id, byte[] content) {
+        String name = kind.fileName(id);
+        String draftName = FileKind.DRAFT.fileName(UUID.randomUUID());
+        StoredFile old = files.get(name);
+        Path target = old != null ? old.path() : main.path().resolve(name);
+        Path draft = target.resolveSibling(draftName);
+        files.put(draftName, new StoredFile(draft, new AtomicLong()));
+        try {
+            try (Disk.Output output = disk.create(draft)) {
+                output.write(ByteBuffer.wrap(content));
+            }
+            disk.sync(draft);
+            disk.replace(draft, target);
+            files.remove(draftName);
+            files.put(name, new StoredFile(target, new AtomicLong(content.length)));
+            used.addAndGet(content.length - (old == null ? 0 : old.size().get()));
+            disk.sync(requireNonNull(target.getParent()));
+        } catch (IOException e) {
+            delete(draftName);
+            throw failed(e);
+        }
+    }
+
+    /** Removes a file so that it stays removed after a loss of power, or throws. */
+    public void deleteDurably(FileKind kind, UUID id) {
+        StoredFile file = files.get(kind.fileName(id));
+        try {
+            if (file != null) {
+                remove(kind.fileName(id), file);
+                disk.sync(requireNonNull(file.path().getParent()));
+            }
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
+    public void delete(FileKind kind, UUID id) {
+        delete(kind.fileName(id));
+    }
+
+    private void delete(String name) {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            StoredFile file = files.get(name);
+            try {
+                if (file != null) {
+                    remove(name, file);
+                }
+            } catch (IOException e) {
+                LOG.warn("Could not delete {}", name, e);
+            }
+        }
+    }
+
+    private void remove(String name, StoredFile file) throws IOException {
+        disk.delete(file.path());
+        if (files.remove(name, file)) {
+            used.addAndGet(-file.size().get());
+        }
+    }
+
+    private StoredFile find(String name) throws NoSuchFileException {
+        StoredFile file = files.get(name);
+        if (file == null) {
+            throw new NoSuchFileException(name);
+        }
+        return file;
+    }
+
+    private ProblemException overQuota() {
+        return Category.DISK_FULL
+                .because("The disk quota of " + quota + " bytes is used up. Delete jobs, or raise disk-quota.")
+                .pastLimit(quota);
+    }
+
+    /** The JDK has no exception for a full disk, so the free space tells. */
+    private ProblemException failed(IOException cause) {
+        LOG.error("The storage failed", cause);
+        boolean full =
+                directories.stream().anyMatch(each -> each.path().toFile().getUsableSpace() < 1 << 20);
+        return (full
+                        ? Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.")
+                        : Category.INTERNAL.because("The service's storage failed. Its log has the cause."))
+                .causedBy(cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (DataDirectory directory : directories) {
+            directory.close();
+        }
+    }
+
+    /** A file being written, within the quota. */
+    public final class FileWriter implements AutoCloseable {
+        private final StoredFile file;
+        private final Disk.Output output;
+
+        private FileWriter(StoredFile file, Disk.Output output) {
+            this.file = file;
+            this.output = output;
+        }
+
+        public void write(ByteBuffer bytes) {
+            int count = bytes.remaining();
+            if (used.addAndGet(count) > quota) {
+                used.addAndGet(-count);
+                throw overQuota();
+            }
+            file.size().addAndGet(count);
+            try {
+                output.write(bytes);
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                output.close();
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+    }
+
+    /** A file being read. It stays readable if it is deleted meanwhile. */
+    public final class FileReader implements AutoCloseable {
+        private final Disk.Input input;
+        private final long size;
+
+        private FileReader(Disk.Input input, long size) {
+            this.input = input;
+            this.size = size;
+        }
+
+        public long size() {
+            return size;
+        }
+
+        public void read(ByteBuffer into, long position) {
+            try {
+                input.read(into, position);
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                input.close();
+            } catch (IOException e) {
+                LOG.warn("Could not close a file", e);
+            }
+        }
+    }
+}
