@@ -1,0 +1,116 @@
+package dev.sortie.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.Intake;
+import dev.sortie.format.Layout;
+import dev.sortie.lane.Selection;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one part from its first byte to its commit, or to a failure that leaves nothing of it behind. */
+final class Upload {
+    private static final Duration WAIT_FOR_PART_ONE = Duration.ofSeconds(30);
+
+    private final Engine engine;
+    private final Replicas replicas;
+    private final Catalogue catalogue;
+    private final Work work;
+    private final Job job;
+    private final int part;
+
+    /** The work must hold its place in the manifest already. */
+    Upload(Engine engine, Replicas replicas, Catalogue catalogue, Work work) {
+        this.engine = engine;
+        this.replicas = replicas;
+        this.catalogue = catalogue;
+        this.work = work;
+        this.job = work.job();
+        this.part = work.part();
+    }
+
+    /** A failed job stays, to be seen, if its caller can know its id. */
+    Manifest receive(Body body, boolean keepIfFailed) throws IOException {
+        Problem failure = Category.UNAVAILABLE
+                .because("The upload broke off. Send it again.")
+                .problem();
+        try {
+            return sortAndCommit(body);
+        } catch (ProblemException e) {
+            ProblemException placed = job.request().parts() > 0 ? e.inPart(part) : e;
+            failure = placed.problem();
+            throw placed;
+        } finally {
+            Problem cause = failure;
+            work.end(manifest ->
+                    job.request().parts() > 0 ? reopened(manifest) : keepIfFailed ? manifest.failed(cause) : null);
+        }
+    }
+
+    private Manifest sortAndCommit(Body body) throws IOException {
+        engine.checkInputSize(body.length());
+        if (job.selection().equals(Selection.EVERYTHING)) {
+            engine.storage()
+                    .checkRoom(body.length() / replicas.size() * job.request().copies());
+        }
+        Layout settled = awaitLayout();
+        Body watched = new Body(work.watch(body.stream()), body.length(), body.mediaType());
+        Layout layout;
+        Contents contents;
+        try (Intake intake = engine.admit(
+                watched, job.request().sort().options(), settled, job.request().parts() > 1)) {
+            layout = intake.layout();
+            if (settled == null) {
+                work.update(manifest -> manifest.withLayout(layout));
+            }
+            contents = replicas.sort(intake, job, part - 1, work)
+                    .withInputBytes(work.attempt().bytes());
+        }
+        try {
+            return work.update(manifest -> commit(part == 1 ? manifest.withLayout(layout) : manifest, contents));
+        } catch (ProblemException e) {
+            if (!isAccepted(contents)) {
+                replicas.delete(contents.runs());
+            }
+            throw e;
+        }
+    }
+
+    /** A commit can fail after it has taken effect, and then its runs must stay. */
+    private boolean isAccepted(Contents contents) {
+        Manifest manifest = catalogue.find(job.name());
+        return manifest != null && manifest.contents().runs().containsAll(contents.runs());
+    }
+
+    /** The settled layout, or null if this part is to settle it. */
+    private @Nullable Layout awaitLayout() {
+        Manifest manifest = Polling.until(
+                WAIT_FOR_PART_ONE, () -> work.update(current -> current), found -> part == 1 || found.layout() != null);
+        if (part > 1 && manifest.layout() == null) {
+            throw Category.CONFLICT.because(
+                    "Part 1 settles the layout, and has not begun. Send it, then this part again.");
+        }
+        return manifest.layout();
+    }
+
+    private Manifest commit(Manifest manifest, Contents contents) {
+        Manifest next = manifest.accepting(part, contents);
+        engine.checkInputSize(next.contents().inputBytes());
+        if (next.accepted().size() < job.request().partCount()) {
+            return next;
+        }
+        next.contents().tally().checkFieldsFound(requireNonNull(next.layout()));
+        return next.withState(replicas.exceedsFanIn(next.contents().runs()) ? JobState.SORTING : JobState.SUCCEEDED);
+    }
+
+    /** A layout on which nothing rests is forgotten, so that a mended part 1 can settle it anew. */
+    private static Manifest reopened(Manifest manifest) {
+        return manifest.accepted().isEmpty() && manifest.attempts().isEmpty() ? manifest.withLayout(null) : manifest;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sortie.web;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.catalina.connector.ClientAbortException;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.filter.OncePerRequestFilter;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The outermost filter, through which every failure leaves: as a problem if the response has not begun, and else as a
+ * broken connection, so that a short result never looks whole.
+ */
+@Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class FailureFilter extends OncePerRequestFilter {
+    private static final Logger LOG = LoggerFactory.getLogger(FailureFilter.class);
+
+    private static final String RETRY_AFTER_SECONDS = "2";
+
+    /** Headers that a handler sets for the sake of its problem. */
+    private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
+
+    private final JsonMapper json;
+
+    FailureFilter(JsonMapper json) {
+        this.json = json;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException {
+        // Once the stream has been asked for, Tomcat no longer eats a body that curl has labelled as a form.
+        request.getInputStream();
+        Throwable failure;
+        try {
+            chain.doFilter(request, response);
+            failure = (Throwable) request.getAttribute(FailureRelay.FAILURE);
+        } catch (IOException | ServletException | RuntimeException e) {
+            failure = e;
+        }
+        if (failure == null) {
+            return;
+        }
+        ProblemView problem = describe(failure);
+        if (response.isCommitted()) {
+            throw new ClientAbortException("The response was broken off with status " + problem.status());
+        }
+        answer(problem, failure, response);
+    }
+
+    private static ProblemView describe(Throwable failure) {
+        return switch (failure) {
+            case ProblemException e -> ProblemView.of(e.problem());
+            case ErrorResponse e ->
+                ProblemView.of(e.getStatusCode().value(), "There is no such call. /openapi.yaml lists them all.");
+            case InvalidParameterException _ ->
+                ProblemView.of(Category.BAD_REQUEST.status(), "The query is not properly percent-encoded UTF-8.");
+            case IOException _ -> ProblemView.of(Category.BAD_REQUEST.status(), "The body broke off.");
+            default -> {
+                LOG.error("A request failed", failure);
+                yield ProblemView.of(Category.INTERNAL.status(), "The service failed. Its log has the cause.");
+            }
+        };
+    }
+
+    private void answer(ProblemView problem, Throwable failure, HttpServletResponse response) throws IOException {
+        Map<String, String> headers = new HashMap<>();
+        if (response.getStatus() != HttpServletResponse.SC_PARTIAL_CONTENT) {
+            KEPT_HEADERS.forEach(name -> headers.compute(name, (_, _) -> response.getHeader(name)));
+        }
+        if (failure instanceof ErrorResponse e) {
+            headers.putAll(e.getHeaders().toSingleValueMap());
+        }
+        if (failure instanceof ProblemException e && e.category().isTemporary()) {
+            headers.put(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        }
+        byte[] bytes = json.writeValueAsBytes(problem);
+        response.reset();
+        response.setStatus(problem.status());
+        headers.forEach(response::setHeader);
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        response.setContentLength(bytes.length);
+        response.getOutputStream().write(bytes);
+        response.flushBuffer();
+    }
+}

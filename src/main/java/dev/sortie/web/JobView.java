@@ -1,0 +1,64 @@
+package dev.sortie.web;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.engine.SortStats;
+import dev.sortie.format.Format;
+import dev.sortie.format.Layout;
+import dev.sortie.job.Attempt;
+import dev.sortie.job.Contents;
+import dev.sortie.job.Job;
+import dev.sortie.job.JobState;
+import dev.sortie.job.Manifest;
+import dev.sortie.problem.Problem;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job as the API shows it. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record JobView(
+        String id,
+        JobState state,
+        @Nullable Format format,
+        @Nullable String order,
+        long inputBytes,
+        long inputRecords,
+        Instant createdAt,
+        Instant expiresAt,
+        @Nullable Parts parts,
+        List<Share> replicas,
+        SortStats stats,
+        @Nullable ProblemView problem) {
+
+    record Parts(int expected, List<Integer> accepted) {}
+
+    record Share(String name, long records) {}
+
+    static JobView of(Manifest manifest) {
+        Job job = manifest.job();
+        Layout layout = manifest.layout();
+        Contents contents = manifest.contents();
+        Collection<Attempt> underWay = manifest.attempts().values();
+        Problem problem = manifest.problem();
+        return new JobView(
+                job.name().id(),
+                manifest.state(),
+                layout == null
+                        ? job.request().sort().options().format()
+                        : layout.dialect().format(),
+                layout == null ? null : layout.order(),
+                contents.inputBytes()
+                        + underWay.stream().mapToLong(Attempt::bytes).sum(),
+                contents.tally().records()
+                        + underWay.stream().mapToLong(Attempt::records).sum(),
+                job.createdAt(),
+                job.expiresAt(),
+                job.request().parts() == 0 ? null : new Parts(job.request().parts(), manifest.accepted()),
+                contents.shares().entrySet().stream()
+                        .map(share -> new Share(share.getKey(), share.getValue()))
+                        .toList(),
+                contents.stats(),
+                problem == null ? null : ProblemView.of(problem));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sortie.web;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.problem.Problem;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/** A problem in the form of RFC 9457. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record ProblemView(
+        String title,
+        int status,
+        String detail,
+        @Nullable Long line,
+        @Nullable String key,
+        @Nullable Integer part,
+        @Nullable Long limit) {
+
+    static ProblemView of(Problem problem) {
+        int status = problem.category().status();
+        return new ProblemView(
+                title(status),
+                status,
+                problem.sentence(),
+                problem.line(),
+                problem.key(),
+                problem.part(),
+                problem.limit());
+    }
+
+    static ProblemView of(int status, String detail) {
+        return new ProblemView(title(status), status, detail, null, null, null, null);
+    }
+
+    private static String title(int status) {
+        return HttpStatus.valueOf(status).getReasonPhrase();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sortie.web;
+
+import dev.sortie.engine.Excerpt;
+import dev.sortie.engine.MergedResult;
+import dev.sortie.engine.Parameters;
+import dev.sortie.engine.Result;
+import dev.sortie.job.JobName;
+import dev.sortie.job.JobResult;
+import dev.sortie.job.Jobs;
+import dev.sortie.lane.Selection;
+import dev.sortie.problem.Category;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpRange;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.ServletWebRequest;
+
+/** A job's result: whole, by page, by shard, and any of those by a range of bytes. */
+@RestController
+class ResultController {
+    private static final int MOST_SHARDS = 100_000;
+
+    private final Jobs jobs;
+
+    ResultController(Jobs jobs) {
+        this.jobs = jobs;
+    }
+
+    /** The part of the result that the query asks for. With no shards, it is a page. */
+    private record Wanted(long offset, long limit, int shard, int shards) {
+        static Wanted parse(Parameters parameters) {
+            Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
+            Optional<Long> limit = parameters.number("limit", 0, Long.MAX_VALUE);
+            Optional<Long> shards = parameters.number("shards", 1, MOST_SHARDS);
+            Optional<Long> shard = parameters.number("shard", 1, shards.orElse((long) MOST_SHARDS));
+            if (shard.isPresent() != shards.isPresent()) {
+                throw Category.BAD_REQUEST.because("shard and shards go together.");
+            }
+            if (shard.isPresent() && (offset.isPresent() || limit.isPresent())) {
+                throw Category.BAD_REQUEST.because("Ask for a shard, or for a page by offset and limit, not for both.");
+            }
+            return new Wanted(
+                    offset.orElse(0L),
+                    limit.orElse(Selection.NO_LIMIT),
+                    shard.orElse(0L).intValue(),
+                    shards.orElse(0L).intValue());
+        }
+
+        Excerpt from(MergedResult result) throws IOException {
+            return shards == 0 ? result.page(offset, limit) : result.shard(shard - 1, shards);
+        }
+    }
+
+    @GetMapping("/v1/jobs/{id}/result")
+    void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Wanted wanted = Requests.query(request, Wanted::parse);
+        try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
+            String tag = "\"" + job.manifest().job().uuid() + "\"";
+            response.setHeader(HttpHeaders.ACCEPT_RANGES, "bytes");
+            if (new ServletWebRequest(request, response).checkNotModified(tag)) {
+                return;
+            }
+            Excerpt excerpt = wanted.from(job.merged());
+            HttpRange range = range(request, tag);
+            Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
+            new ResultResponse(request, response)
+                    .send(job.layout(), job.manifest().contents().tally(), result, job::checkNotDeleted);
+        }
+    }
+
+    /** The one range that is to be served. RFC 9110 lets a server ignore several, or one that it cannot read. */
+    private static @Nullable HttpRange range(HttpServletRequest request, String tag) {
+        String condition = request.getHeader(HttpHeaders.IF_RANGE);
+        if (!request.getMethod().equals("GET") || (condition != null && !condition.equals(tag))) {
+            return null;
+        }
+        try {
+            List<HttpRange> ranges = HttpRange.parseRanges(request.getHeader(HttpHeaders.RANGE));
+            return ranges.size() == 1 ? ranges.getFirst() : null;
+        } catch (IllegalArgumentException unreadable) {
+            return null;
+        }
+    }
+
+    private static Result partial(Excerpt excerpt, HttpRange range, HttpServletResponse response) throws IOException {
+        long length = excerpt.length();
+        long first = range.getRangeStart(length);
+        if (first >= length) {
+            response.setHeader(HttpHeaders.CONTENT_RANGE, "bytes */" + length);
+            throw Category.BAD_RANGE.because("The result has only " + length + " bytes.");
+        }
+        long last = range.getRangeEnd(length);
+        response.setStatus(HttpServletResponse.SC_PARTIAL_CONTENT);
+        response.setHeader(HttpHeaders.CONTENT_RANGE, "bytes " + first + "-" + last + "/" + length);
+        return excerpt.range(first, last + 1);
+    }
+}

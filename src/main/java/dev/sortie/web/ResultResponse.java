@@ -1,0 +1,61 @@
+package dev.sortie.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.engine.Result;
+import dev.sortie.engine.Tally;
+import dev.sortie.format.Layout;
+import dev.sortie.problem.Category;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.util.UriUtils;
+
+/** Sends a result as the body of a response. */
+record ResultResponse(HttpServletRequest request, HttpServletResponse response) {
+    /** The checkpoint is run before each write, and may throw to break the download off. */
+    void send(Layout layout, Tally tally, Result result, Runnable checkpoint) throws IOException {
+        if (result.length().isEmpty() && request.getProtocol().equals("HTTP/1.0")) {
+            throw Category.BAD_REQUEST.because("The length of this result is not known beforehand, so under HTTP/1.0 a"
+                    + " broken download would look whole. Use HTTP/1.1.");
+        }
+        response.setContentType(layout.dialect().format().mediaType());
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        response.setHeader(
+                "Sortie-Order", UriUtils.encodeQueryParam(layout.order(), UTF_8).replace("+", "%2B"));
+        if (layout.keepInvalid()) {
+            response.setHeader("Sortie-Invalid", String.valueOf(tally.invalidRecords()));
+        }
+        result.records().ifPresent(records -> response.setHeader("Sortie-Records", String.valueOf(records)));
+        result.length().ifPresent(response::setContentLengthLong);
+        if (!request.getMethod().equals("HEAD")) {
+            result.writeTo(new BodyChannel(response.getOutputStream(), checkpoint));
+        }
+        response.flushBuffer();
+    }
+
+    private record BodyChannel(ServletOutputStream stream, Runnable checkpoint) implements WritableByteChannel {
+        @Override
+        public int write(ByteBuffer bytes) throws IOException {
+            checkpoint.run();
+            int count = bytes.remaining();
+            stream.write(bytes.slice());
+            bytes.position(bytes.limit());
+            return count;
+        }
+
+        @Override
+        public boolean isOpen() {
+            return true;
+        }
+
+        /** Closing the stream would end the response cleanly, which only the server may do. */
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sortie.web;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.job.Catalogue;
+import dev.sortie.job.Jobs;
+import dev.sortie.job.LoneCatalogue;
+import dev.sortie.job.LoneReplica;
+import dev.sortie.job.Replicas;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.store.LocalDisk;
+import dev.sortie.store.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.boot.tomcat.TomcatContextCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Puts the service together from its settings. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(Settings.class)
+class Wiring {
+    /** Tomcat's 8 KiB would take a system call for every eighty lines. Each connection has two such buffers. */
+    private static final int SOCKET_BUFFER = 128 << 10;
+
+    @Bean
+    Storage storage(Settings settings) throws IOException {
+        return new Storage(
+                new LocalDisk(),
+                settings.dataDirs().stream().map(Path::of).toList(),
+                Settings.bytes(settings.diskQuota()));
+    }
+
+    @Bean
+    Engine engine(Settings settings, Storage storage) {
+        EngineSettings engine = settings.engine();
+        return new Engine(
+                engine,
+                new MemoryBudget(engine.memory(), settings.longestWait()),
+                storage,
+                Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota()));
+    }
+
+    @Bean
+    Replicas replicas(Engine engine) {
+        return new LoneReplica(engine, "local");
+    }
+
+    @Bean
+    Catalogue catalogue(Storage storage) {
+        return new LoneCatalogue(storage);
+    }
+
+    @Bean(initMethod = "start")
+    Jobs jobs(Engine engine, Replicas replicas, Catalogue catalogue, Settings settings) {
+        return new Jobs(engine, replicas, catalogue, Clock.systemUTC(), settings.jobTtl());
+    }
+
+    @Bean
+    TomcatContextCustomizer draining() {
+        return context -> context.getPipeline().addValve(new DrainValve());
+    }
+
+    @Bean
+    TomcatConnectorCustomizer streamingConnector() {
+        return connector -> {
+            // A request that is refused for its parameters or for want of room is then refused before its upload.
+            connector.setProperty("continueResponseTiming", "onRead");
+            connector.setProperty("socket.directBuffer", "true");
+            connector.setProperty("socket.appReadBufSize", String.valueOf(SOCKET_BUFFER));
+            connector.setProperty("socket.appWriteBufSize", String.valueOf(SOCKET_BUFFER));
+        };
+    }
+}
