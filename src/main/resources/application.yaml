@@ -5,10 +5,17 @@ server:
     max-connections: 1000
     # Sortie-Order repeats the request's keys.
     max-http-response-header-size: 32KB
+    # curl sends these as they are typed, as in delimiter=|.
+    relaxed-query-chars: ['|', '[', ']', '{', '}', '^', '"', '<', '>', '`', '\']
+  mime-mappings:
+    yaml: application/yaml
 
 spring:
   application:
     name: sortie
+  # Errors are problems, which FailureFilter and ProblemValve write.
+  autoconfigure:
+    exclude: org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   main:
     banner-mode: off
   # Both would read a whole body into memory.
@@ -23,9 +30,15 @@ spring:
 management:
   endpoints:
     web:
+      discovery:
+        enabled: false
       exposure:
         include: health,prometheus
   endpoint:
     health:
       probes:
         enabled: true
+logging:
+  level:
+    # It would log a malformed request, with its keys and a stack trace.
+    org.apache.coyote.http11.Http11Processor: warn

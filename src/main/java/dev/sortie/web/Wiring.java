@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Objects;
+import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
@@ -63,6 +64,11 @@ class Wiring {
     @Bean
     TomcatContextCustomizer draining() {
         return context -> context.getPipeline().addValve(new DrainValve());
+    }
+
+    @Bean
+    TomcatContextCustomizer reportingProblems() {
+        return context -> ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
     }
 
     @Bean

@@ -1,0 +1,523 @@
+openapi: 3.1.0
+info:
+  title: Sortie
+  version: 0.1.0
+  description: |
+    Sorts NDJSON, CSV, TSV and text of any size. The sort is stable, and records come back byte for byte.
+    A failure after a response has begun breaks the connection, so a result that ends cleanly is whole.
+    An unknown parameter gets a 400. Every GET also answers HEAD, and every path OPTIONS.
+paths:
+  /v1/sort:
+    parameters:
+      - $ref: '#/components/parameters/by'
+      - $ref: '#/components/parameters/format'
+      - $ref: '#/components/parameters/delimiter'
+      - $ref: '#/components/parameters/header'
+      - $ref: '#/components/parameters/quote'
+      - $ref: '#/components/parameters/limit'
+      - $ref: '#/components/parameters/unique'
+      - $ref: '#/components/parameters/keep'
+      - $ref: '#/components/parameters/invalid'
+    post:
+      operationId: sort
+      summary: Sort the body and stream the result. Nothing is kept.
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '200': {$ref: '#/components/responses/Sorted'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: sortByPut
+      summary: Sort the body and stream the result. Nothing is kept.
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '200': {$ref: '#/components/responses/Sorted'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+  /v1/jobs:
+    post:
+      operationId: submitJob
+      summary: Make a job of the body, under a new id. The answer comes once the input is checked and on disk.
+      parameters:
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/unique'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/invalid'
+        - $ref: '#/components/parameters/ttl'
+        - $ref: '#/components/parameters/parts'
+        - $ref: '#/components/parameters/copies'
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '201': {$ref: '#/components/responses/Created'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first.
+      parameters:
+        - name: limit
+          in: query
+          description: The most jobs on a page.
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: {type: string}
+      responses:
+        '200':
+          description: A page of jobs.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobPage'}
+        '400': {$ref: '#/components/responses/Problem'}
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    put:
+      operationId: submitNamedJob
+      summary: Make a job under this id. It gets a 409 if a job has the id and has not failed.
+      parameters:
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/unique'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/invalid'
+        - $ref: '#/components/parameters/ttl'
+        - $ref: '#/components/parameters/parts'
+        - $ref: '#/components/parameters/copies'
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '201': {$ref: '#/components/responses/Created'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '409': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: getJob
+      summary: Show a job, with its progress.
+      responses:
+        '200': {$ref: '#/components/responses/Job'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteJob
+      summary: Stop a job's work and free its disk.
+      responses:
+        '204':
+          description: The job is gone.
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '507': {$ref: '#/components/responses/Problem'}
+  /v1/jobs/{id}/parts/{part}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+      - name: part
+        in: path
+        required: true
+        description: The part's place in the input, from 1 to the job's `parts`.
+        schema: {type: integer, minimum: 1, maximum: 10000}
+    put:
+      operationId: addPart
+      summary: Upload one part, which is a whole file.
+      description: |
+        Part 1 settles the format and the types. Another part waits up to 30 s for it to begin, and then gets a 409.
+        A part that failed can be sent again; one that is accepted or under way gets a 409.
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '200': {$ref: '#/components/responses/Job'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '409': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+  /v1/jobs/{id}/result:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getResult
+      summary: Stream a job's result, or a page, a shard or a byte range of it.
+      description: Waits while the job is `sorting`. A job that is `receiving` or `failed` gives a 409.
+      parameters:
+        - name: offset
+          in: query
+          description: How many records to skip. A CSV header stays on top.
+          schema: {type: integer, minimum: 0}
+        - $ref: '#/components/parameters/limit'
+        - name: shard
+          in: query
+          description: Which of the `shards` to return. It does not go with `offset` or `limit`.
+          schema: {type: integer, minimum: 1, maximum: 100000}
+        - name: shards
+          in: query
+          description: Into how many slices to cut the result. Joined in order, they are the whole of it.
+          schema: {type: integer, minimum: 1, maximum: 100000}
+        - name: Range
+          in: header
+          description: One range of bytes. Several, or a malformed one, are ignored.
+          schema: {type: string}
+        - name: If-Range
+          in: header
+          description: The `ETag` without which `Range` is ignored.
+          schema: {type: string}
+        - name: If-None-Match
+          in: header
+          description: An `ETag` for which a 304 will do.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The sorted records.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+            Accept-Ranges:
+              required: true
+              schema: {const: bytes}
+            Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+            Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
+            Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
+          content:
+            application/x-ndjson: {}
+            text/csv: {}
+            text/tab-separated-values: {}
+            text/plain: {}
+        '206':
+          description: The range that was asked for.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
+            Content-Range:
+              required: true
+              schema: {type: string, pattern: '^bytes [0-9]+-[0-9]+/[0-9]+$'}
+            Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+            Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
+          content:
+            application/x-ndjson: {}
+            text/csv: {}
+            text/tab-separated-values: {}
+            text/plain: {}
+        '304':
+          description: The result is the one that the caller has.
+        '400': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '409': {$ref: '#/components/responses/Problem'}
+        '416': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+  /v1/cluster:
+    get:
+      operationId: getCluster
+      summary: Show the memory and disk in use.
+      responses:
+        '200':
+          description: The replicas.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Cluster'}
+        '400': {$ref: '#/components/responses/Problem'}
+  /actuator/health:
+    get:
+      operationId: getHealth
+      summary: Whether all is well.
+      responses:
+        '200': {$ref: '#/components/responses/Health'}
+        '503': {$ref: '#/components/responses/Health'}
+  /actuator/health/liveness:
+    get:
+      operationId: getLiveness
+      summary: Whether the process should be left running.
+      responses:
+        '200': {$ref: '#/components/responses/Health'}
+        '503': {$ref: '#/components/responses/Health'}
+  /actuator/health/readiness:
+    get:
+      operationId: getReadiness
+      summary: Whether the service takes requests.
+      responses:
+        '200': {$ref: '#/components/responses/Health'}
+        '503': {$ref: '#/components/responses/Health'}
+  /actuator/prometheus:
+    get:
+      operationId: getMetrics
+      summary: Metrics for Prometheus.
+      responses:
+        '200':
+          description: The metrics.
+          content:
+            text/plain: {}
+            application/openmetrics-text: {}
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      summary: This document.
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/yaml: {}
+components:
+  parameters:
+    id:
+      name: id
+      in: path
+      required: true
+      schema: {$ref: '#/components/schemas/JobId'}
+    by:
+      name: by
+      in: query
+      description: |
+        Keys, parted by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first]`. FIELD is a JSON path, a column's
+        name or number, or empty for the whole record. A TYPE that is left out is inferred.
+      schema: {type: array, items: {type: string}}
+      example: ['customer.city', 'total:number:desc']
+    format:
+      name: format
+      in: query
+      description: If left out, the `Content-Type`, the keys and the body's opening decide.
+      schema: {$ref: '#/components/schemas/Format'}
+    delimiter:
+      name: delimiter
+      in: query
+      description: One ASCII character, or `tab`.
+      schema: {type: string, pattern: '^(tab|[^"\r\n])$'}
+    header:
+      name: header
+      in: query
+      description: Whether a header row names the columns. By default CSV and TSV have one.
+      schema: {type: boolean}
+    quote:
+      name: quote
+      in: query
+      description: '`none` makes the double quote an ordinary character.'
+      schema: {type: string, enum: [none]}
+    limit:
+      name: limit
+      in: query
+      description: The most records to return.
+      schema: {type: integer, minimum: 0}
+    unique:
+      name: unique
+      in: query
+      description: Keep one record for each value of all keys (`true`), or of the named leading fields of `by`.
+      schema: {type: string, default: 'false'}
+    keep:
+      name: keep
+      in: query
+      description: Which of equal records `unique` keeps.
+      schema: {type: string, enum: [first, last], default: first}
+    invalid:
+      name: invalid
+      in: query
+      description: Whether a record that cannot be read fails the sort, or goes to the end.
+      schema: {type: string, enum: [fail, last], default: fail}
+    ttl:
+      name: ttl
+      in: query
+      description: How long the job is kept. The setting `job-ttl` is the default and the most.
+      schema: {type: string, pattern: '^[0-9]{1,9}[smhd]$'}
+    parts:
+      name: parts
+      in: query
+      description: Make a job that waits for so many parts. The request then has no body.
+      schema: {type: integer, minimum: 1, maximum: 10000}
+    copies:
+      name: copies
+      in: query
+      description: On how many replicas the job is kept; at most as many as there are.
+      schema: {type: integer, minimum: 1}
+  requestBodies:
+    Records:
+      description: The file itself, under any type but `multipart/*`. The types of the formats choose that format.
+      content:
+        '*/*': {}
+  headers:
+    ETag:
+      required: true
+      description: A strong tag, which a later job of the same id does not share.
+      schema: {type: string, pattern: '^"[^"]+"$'}
+    Sortie-Order:
+      required: true
+      description: The keys with the types that were applied, percent-encoded.
+      schema: {type: string}
+    Sortie-Records:
+      description: How many records follow. Like `Content-Length`, it is absent if only a merge would tell.
+      schema: {type: integer, minimum: 0}
+    Sortie-Invalid:
+      description: Under `invalid=last`, how many of the input's records could not be read.
+      schema: {type: integer, minimum: 0}
+  responses:
+    Sorted:
+      description: The sorted records.
+      headers:
+        Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+        Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
+        Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
+      content:
+        application/x-ndjson: {}
+        text/csv: {}
+        text/tab-separated-values: {}
+        text/plain: {}
+    Created:
+      description: The new job.
+      headers:
+        Location:
+          required: true
+          schema: {type: string, pattern: '^/v1/jobs/'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+    Job:
+      description: The job.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+    Health:
+      description: The state of the service.
+      content:
+        application/vnd.spring-boot.actuator.v3+json:
+          schema: {$ref: '#/components/schemas/Health'}
+        application/json:
+          schema: {$ref: '#/components/schemas/Health'}
+    Problem:
+      description: What is wrong, and what to do about it.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Retry:
+      description: The same request may succeed later.
+      headers:
+        Retry-After:
+          required: true
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+  schemas:
+    Count: {type: integer, format: int64, minimum: 0}
+    JobId: {type: string, pattern: '^[A-Za-z0-9_-]{1,64}$'}
+    Format: {type: string, enum: [ndjson, csv, tsv, text]}
+    Job:
+      type: object
+      additionalProperties: false
+      required: [id, state, inputBytes, inputRecords, createdAt, expiresAt, replicas, stats]
+      properties:
+        id: {$ref: '#/components/schemas/JobId'}
+        state: {type: string, enum: [receiving, sorting, succeeded, failed]}
+        format: {$ref: '#/components/schemas/Format'}
+        order: {type: string, description: 'The keys with their types, once the input has settled them.'}
+        inputBytes: {$ref: '#/components/schemas/Count'}
+        inputRecords: {$ref: '#/components/schemas/Count'}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        parts:
+          type: object
+          additionalProperties: false
+          required: [expected, accepted]
+          properties:
+            expected: {type: integer, minimum: 1}
+            accepted: {type: array, items: {type: integer, minimum: 1}}
+        replicas:
+          type: array
+          description: Who sorted how many records.
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, records]
+            properties:
+              name: {type: string}
+              records: {$ref: '#/components/schemas/Count'}
+        stats:
+          type: object
+          additionalProperties: false
+          required: [runs, spilledBytes, mergePasses]
+          properties:
+            runs: {$ref: '#/components/schemas/Count'}
+            spilledBytes: {$ref: '#/components/schemas/Count'}
+            mergePasses: {$ref: '#/components/schemas/Count'}
+        problem: {$ref: '#/components/schemas/Problem'}
+    JobPage:
+      type: object
+      additionalProperties: false
+      required: [jobs, next]
+      properties:
+        jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+        next: {type: [string, 'null'], description: 'The `after` of the following page; null on the last.'}
+    Cluster:
+      type: object
+      additionalProperties: false
+      required: [replicas]
+      properties:
+        replicas:
+          type: array
+          items:
+            type: object
+            description: A replica, with its memory and disk in bytes.
+            additionalProperties: false
+            required: [name, memoryUsed, memoryLimit, diskUsed, diskQuota]
+            properties:
+              name: {type: string}
+              memoryUsed: {$ref: '#/components/schemas/Count'}
+              memoryLimit: {$ref: '#/components/schemas/Count'}
+              diskUsed: {$ref: '#/components/schemas/Count'}
+              diskQuota: {$ref: '#/components/schemas/Count'}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string}
+    Problem:
+      type: object
+      description: RFC 9457.
+      additionalProperties: false
+      required: [title, status, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer, minimum: 400, maximum: 599}
+        detail: {type: string}
+        line: {type: integer, format: int64, minimum: 1, description: 'The line of the input, as an editor counts.'}
+        key: {type: string, description: The sort key concerned.}
+        part: {type: integer, minimum: 1}
+        limit: {type: integer, format: int64, description: The limit that was passed.}

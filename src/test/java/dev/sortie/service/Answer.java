@@ -1,0 +1,35 @@
+package dev.sortie.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.http.HttpHeaders;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A response, read to its end. */
+public record Answer(int status, HttpHeaders headers, byte[] body) {
+    public String text() {
+        return new String(body, UTF_8);
+    }
+
+    public JsonNode json() {
+        return JsonMapper.shared().readTree(body);
+    }
+
+    /** The header's value, or null. */
+    public String header(String name) {
+        return headers.firstValue(name).orElse(null);
+    }
+
+    /** Fails unless it has this status. */
+    public Answer expect(int wanted) {
+        assertThat(status).as(this::text).isEqualTo(wanted);
+        return this;
+    }
+
+    /** What a problem says. */
+    public String detail() {
+        return json().required("detail").asString();
+    }
+}

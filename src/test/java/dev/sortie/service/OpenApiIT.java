@@ -1,0 +1,98 @@
+package dev.sortie.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The service does all that {@code openapi.yaml} says, and no more. */
+class OpenApiIT extends SharedService {
+    private static final String EVERY_SORT_PARAMETER =
+            "?by=a&by=b:desc&format=csv&delimiter=;&header=true&quote=none&limit=2&unique=a&keep=last&invalid=last";
+    private static final String INPUT = "a;b\nz;1\n\"x;1\n\"x;2\ny;3\n";
+    private static final String OUTPUT = "a;b\n\"x;1\ny;3\n";
+
+    @Test
+    void isServed() throws IOException {
+        assertThat(client.get("/openapi.yaml").expect(200).text()).isEqualTo(Files.readString(Contract.FILE));
+    }
+
+    @Test
+    void everyOperationAndParameterWorks() {
+        Client fresh = new Client(service.uri(""));
+        assertThat(fresh.post("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
+        assertThat(fresh.put("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
+
+        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1";
+        for (Answer created : List.of(fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, ""))) {
+            String job = created.expect(201).header("Location");
+            fresh.put(job + "/parts/1", INPUT).expect(200);
+            fresh.get(job).expect(200);
+            assertThat(fresh.get(job + "/result").text()).isEqualTo(OUTPUT);
+        }
+        String result = "/v1/jobs/named/result";
+        assertThat(fresh.get(result + "?offset=1&limit=1").text()).isEqualTo("a;b\ny;3\n");
+        String tag = fresh.get(result + "?shard=1&shards=1").expect(200).header("ETag");
+        assertThat(fresh.get(result, "Range", "bytes=2-", "If-Range", tag).text())
+                .isEqualTo(OUTPUT.substring(2));
+        fresh.get(result, "If-None-Match", tag).expect(304);
+        fresh.get("/v1/jobs?after="
+                + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
+        fresh.delete("/v1/jobs/named").expect(204);
+        Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
+        Stream.of("/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
+
+        assertThat(fresh.exercised())
+                .containsExactlyInAnyOrderElementsOf(Contract.OPERATIONS.stream()
+                        .flatMap(operation -> operation.features(_ -> true).stream())
+                        .toList());
+    }
+
+    /** The refusal of an unknown parameter lists the known ones. */
+    @Test
+    void everyParameterIsDocumented() {
+        for (Contract.Operation operation : Contract.OPERATIONS) {
+            if (operation.path().startsWith("/v1/")) {
+                Set<String> names = new TreeSet<>(operation.parameters("query").keySet());
+                assertThat(send(operation.method(), operation.path() + "?nonsense=1")
+                                .expect(400)
+                                .detail())
+                        .endsWith(names.isEmpty() ? "takes none." : "There are " + String.join(", ", names) + ".");
+            }
+        }
+    }
+
+    @Test
+    void otherMethodsAreRefused() {
+        for (String path : Contract.OPERATIONS.stream()
+                .map(Contract.Operation::path)
+                .distinct()
+                .toList()) {
+            for (String method : Contract.METHODS) {
+                if (!Contract.OPERATIONS.contains(new Contract.Operation(method, path))) {
+                    assertThat(send(method, path).status())
+                            .as("%s %s", method, path)
+                            .isIn(404, 405);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/", "/error", "/actuator", "/actuator/env", "/v1", "/v1/jobs/a/b", "/application.yaml"})
+    void otherPathsAreRefused(String path) {
+        assertThat(client.get(path).expect(404).detail()).contains("/openapi.yaml");
+    }
+
+    private Answer send(String method, String template) {
+        return client.send(method, template.replaceAll("\\{\\w+}", "1"), BodyPublishers.noBody());
+    }
+}
