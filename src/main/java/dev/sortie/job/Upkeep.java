@@ -113,7 +113,10 @@ final class Upkeep implements AutoCloseable {
             }
         } catch (IOException | RuntimeException e) {
             // The runs are whole as they are. Their merge merely takes more memory than it was meant to.
-            LOG.warn("Could not bring the runs of job {} down to the fan-in", job.uuid(), e);
+            Manifest now = catalogue.find(job.name());
+            if (now != null && now.job().equals(job)) {
+                LOG.warn("Could not bring the runs of job {} down to the fan-in", job.uuid(), e);
+            }
             work.end(manifest -> manifest.withState(JobState.SUCCEEDED));
         }
     }

@@ -5,6 +5,8 @@ import dev.sortie.job.Replicas;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -18,8 +20,8 @@ class ClusterController {
     }
 
     @GetMapping("/v1/cluster")
-    Map<String, List<ReplicaStatus>> cluster(HttpServletRequest request) {
+    ResponseEntity<Map<String, List<ReplicaStatus>>> cluster(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        return Map.of("replicas", replicas.list());
+        return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(Map.of("replicas", replicas.list()));
     }
 }
