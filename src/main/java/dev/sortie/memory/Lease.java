@@ -41,7 +41,7 @@ public final class Lease implements AutoCloseable {
     /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
     public void holdOnHeap(long bytes) {
         synchronized (budget) {
-            budget.await(() -> budget.hasRoom(costOf(bytes), bytes));
+            budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), bytes));
             budget.charge(costOf(bytes), bytes);
             held += bytes;
             heldOnHeap += bytes;
@@ -76,7 +76,7 @@ public final class Lease implements AutoCloseable {
     void resize(Mapping mapping, long size) {
         synchronized (budget) {
             long more = size - mapping.used;
-            budget.await(() -> budget.hasRoom(costOf(more), 0));
+            budget.awaitRoom(this, () -> budget.hasRoom(costOf(more), 0));
             budget.charge(costOf(more), 0);
             held += more;
             budget.pool.resize(mapping, size);
@@ -105,7 +105,7 @@ public final class Lease implements AutoCloseable {
                 closed = true;
                 List.copyOf(regions).forEach(Region::close);
                 holdOnHeap(-heldOnHeap);
-                budget.dismiss(floor);
+                budget.dismiss(this, floor);
             }
         }
     }

@@ -1,10 +1,13 @@
 package dev.sortie.memory;
 
 import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -13,7 +16,8 @@ import java.util.function.BooleanSupplier;
  * The memory of all requests together. Thread-safe: its monitor guards its leases and its pool too.
  *
  * <p>The floors of large requests may fill three quarters of it, and loans all but an eighth. What is left keeps small
- * requests moving, and lets a request that meets a huge record get the room for it.
+ * requests moving, and lets a request that meets a huge record get the room for it. If several
+ * meet one at once, and come to wait for each other, the youngest is refused so that the others can go on.
  */
 public final class MemoryBudget {
     /** A loan is called in only for a request that has waited this long, as most holders finish sooner. */
@@ -31,6 +35,12 @@ public final class MemoryBudget {
 
     /** When each waiting request began to wait, oldest first. */
     private final List<Long> waiters = new ArrayList<>();
+
+    /** The open leases, oldest first. */
+    private final List<Lease> leases = new ArrayList<>();
+
+    /** What each lease that cannot grow is waiting for. */
+    private final Map<Lease, BooleanSupplier> wants = new HashMap<>();
 
     /** Large requests are admitted in the order of their arrival. */
     private final Queue<Thread> admissionQueue = new ArrayDeque<>();
@@ -65,7 +75,8 @@ public final class MemoryBudget {
             await(() -> charged + floor <= total);
         }
         charge(floor, 0);
-        return new Lease(this, floor);
+        leases.add(new Lease(this, floor));
+        return leases.getLast();
     }
 
     public long total() {
@@ -108,7 +119,9 @@ public final class MemoryBudget {
         pool.trimTo(total - charged);
     }
 
-    void dismiss(long floor) {
+    void dismiss(Lease lease, long floor) {
+        leases.remove(lease);
+        notifyAll();
         if (isLarge(floor)) {
             largeFloors -= floor;
             largeLeases--;
@@ -116,7 +129,32 @@ public final class MemoryBudget {
         charge(-floor, 0);
     }
 
-    void await(BooleanSupplier ready) {
+    /** Waits until a lease has the room to grow, unless only its own end can make room for anyone. */
+    void awaitRoom(Lease lease, BooleanSupplier room) {
+        if (room.getAsBoolean()) {
+            return;
+        }
+        wants.put(lease, room);
+        notifyAll();
+        try {
+            await(() -> room.getAsBoolean() || (lease.equals(leases.getLast()) && isDeadlocked()));
+        } finally {
+            wants.remove(lease);
+        }
+        if (!room.getAsBoolean()) {
+            throw busy();
+        }
+    }
+
+    private boolean isDeadlocked() {
+        return wants.size() == leases.size() && wants.values().stream().noneMatch(BooleanSupplier::getAsBoolean);
+    }
+
+    private static ProblemException busy() {
+        return Category.BUSY.because("Other sorts hold all the memory. Try again shortly.");
+    }
+
+    private void await(BooleanSupplier ready) {
         if (ready.getAsBoolean()) {
             return;
         }
@@ -126,7 +164,7 @@ public final class MemoryBudget {
             while (!ready.getAsBoolean()) {
                 long left = longestWait.toNanos() - (System.nanoTime() - since);
                 if (left <= 0) {
-                    throw Category.BUSY.because("Other sorts hold all the memory. Try again shortly.");
+                    throw busy();
                 }
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }

@@ -1,0 +1,109 @@
+package dev.sortie.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The budget admits, lends and takes back. */
+@Timeout(30)
+class MemoryBudgetTest {
+    private static final int MEGABYTE = 1 << 20;
+
+    private final MemoryBudget budget = new MemoryBudget(16 * MEGABYTE, Duration.ofSeconds(20));
+
+    @Test
+    void chargesTheFloorAndWhatIsHeldBeyondIt() {
+        try (Lease lease = budget.admit(2 * MEGABYTE)) {
+            Region region = lease.allocate(MEGABYTE);
+            assertThat(budget.used()).isEqualTo(2 * MEGABYTE);
+            lease.holdOnHeap(3 * MEGABYTE);
+            assertThat(budget.used()).isEqualTo(4 * MEGABYTE);
+            region.close();
+            region.close();
+            assertThat(budget.used()).isEqualTo(3 * MEGABYTE);
+            lease.allocate(MEGABYTE);
+        }
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void lendsEachLargeRequestItsShareOnly() {
+        try (Lease first = budget.admit(MEGABYTE)) {
+            assertThat(first.canAfford(12 * MEGABYTE)).isTrue();
+            assertThat(first.canAfford(16 * MEGABYTE)).isFalse();
+            try (Lease second = budget.admit(MEGABYTE)) {
+                Region region = second.growable(16 * MEGABYTE);
+                assertThat(region.tryResize(9 * MEGABYTE)).isFalse();
+                assertThat(region.tryResize(6 * MEGABYTE)).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void admitsASmallRequestPastALargeOneThatWaits() throws Exception {
+        try (ExecutorService clients = Executors.newCachedThreadPool()) {
+            Future<Lease> waiting;
+            try (Lease _ = budget.admit(8 * MEGABYTE)) {
+                waiting = clients.submit(() -> budget.admit(8 * MEGABYTE));
+                await().until(() -> budget.waiting() == 1);
+                budget.admit(1000).close();
+                assertThat(waiting).isNotDone();
+            }
+            waiting.get().close();
+        }
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void refusesTheYoungestOfRequestsThatWaitForEachOther() throws Exception {
+        MemoryBudget patient = new MemoryBudget(16 * MEGABYTE, Duration.ofMinutes(2));
+        try (Lease older = patient.admit(6 * MEGABYTE);
+                ExecutorService clients = Executors.newCachedThreadPool()) {
+            Future<Region> growth;
+            try (Lease younger = patient.admit(6 * MEGABYTE)) {
+                growth = clients.submit(() -> older.allocate(11 * MEGABYTE));
+                assertThat(catchThrowableOfType(ProblemException.class, () -> younger.allocate(11 * MEGABYTE))
+                                .category())
+                        .isEqualTo(Category.BUSY);
+            }
+            assertThat(growth.get().size()).isEqualTo(11 * MEGABYTE);
+        }
+    }
+
+    @Test
+    void answersBusyAfterTheLongestWait() {
+        MemoryBudget impatient = new MemoryBudget(MEGABYTE, Duration.ofMillis(10));
+        try (Lease _ = impatient.admit(MEGABYTE / 2)) {
+            assertThat(catchThrowableOfType(ProblemException.class, () -> impatient.admit(MEGABYTE / 2))
+                            .category())
+                    .isEqualTo(Category.BUSY);
+        }
+        assertThat(impatient.waiting()).isZero();
+        assertThat(impatient.used()).isZero();
+    }
+
+    @Test
+    void aRegionKeepsItsContentAsItGrowsAndChecksItsBounds() {
+        try (Lease lease = budget.admit(MEGABYTE)) {
+            Region region = lease.growable(8 * MEGABYTE);
+            region.resize(8);
+            region.putLong(0, 42);
+            assertThatThrownBy(() -> region.getLong(100)).isInstanceOf(IndexOutOfBoundsException.class);
+            region.resize(8 * MEGABYTE);
+            region.put(8 * MEGABYTE - 8, region, 0, 8);
+            assertThat(region.getLong(8 * MEGABYTE - 8)).isEqualTo(42);
+            region.close();
+            assertThatThrownBy(() -> region.getLong(0)).isInstanceOf(IndexOutOfBoundsException.class);
+        }
+    }
+}
