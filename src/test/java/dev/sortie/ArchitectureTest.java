@@ -1,0 +1,62 @@
+package dev.sortie;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The packages stand in one order, and each uses only those before it. */
+class ArchitectureTest {
+    private static final List<String> ORDER = List.of(
+            "problem", "memory", "key", "format", "store", "lane", "sort", "merge", "engine", "job", "cluster", "web",
+            "cli");
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.sortie");
+
+    private static String[] packages(int from, int to) {
+        return ORDER.subList(from, to).stream()
+                .map(name -> "dev.sortie." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    @Test
+    void everyPackageHasItsPlace() {
+        classes()
+                .that()
+                .resideOutsideOfPackage("dev.sortie")
+                .should()
+                .resideInAnyPackage(packages(0, ORDER.size()))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noPackageUsesALaterOne() {
+        for (int end = 1; end < ORDER.size(); end++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(0, end))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(end, ORDER.size()))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void theEngineAndJobsKnowNoFramework() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(0, ORDER.indexOf("job") + 1))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.springframework..", "jakarta.servlet..", "org.apache.catalina..", "com.hazelcast..")
+                .check(PRODUCT);
+    }
+}

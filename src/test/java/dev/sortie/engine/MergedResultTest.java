@@ -1,0 +1,116 @@
+package dev.sortie.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.format.Layout;
+import dev.sortie.lane.Selection;
+import dev.sortie.lane.Selection.Keep;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Pages, shards and byte ranges of a merged result are slices of the whole. */
+@Timeout(60)
+class MergedResultTest {
+    private static final String HEADER = "text\tnumber\tindex\n";
+
+    @TempDir
+    static Path root;
+
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("seeds", 44));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void partsAreSlicesOfTheWhole(int seed) throws IOException {
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        int count = List.of(random.nextInt(3), 200, 2000, 2000, 2000).get(random.nextInt(5));
+        Order order = new Order(
+                random.nextBoolean() ? Order.By.TEXT : Order.By.TEXT_THEN_NUMBER,
+                Keep.values()[Math.max(0, seed % 4 - 1)],
+                random.nextInt(3) == 0 ? random.nextInt(count + 2) : Selection.NO_LIMIT);
+        EngineSettings settings = Rig.settings(128 << 10, 1 + seed % 3, 2 + random.nextInt(8), 1 << random.nextInt(12));
+        List<Row> rows = order.rows(Shape.values()[seed % Shape.values().length], random, count, 2000);
+        SortRequest request = Rig.request(order.query() + "&header=true");
+        try (Rig rig = new Rig(root, settings)) {
+            List<Run> runs;
+            Layout layout;
+            try (Intake intake = rig.engine.admit(Rig.body(HEADER + Row.join(rows)), request.options(), null, false);
+                    ExternalSort sort = new ExternalSort(
+                            rig.engine, intake.lease(), intake.layout(), request.selection(), -1, _ -> {})) {
+                sort.read(intake, 0);
+                runs = sort.toRuns().handOver();
+                layout = intake.layout();
+            }
+            try (LocalRuns open = rig.engine.open(runs)) {
+                runs.forEach(run -> rig.engine.storage().delete(FileKind.RUN, run.id()));
+                MergedResult result = new MergedResult(open, layout, request.selection());
+                List<Row> sorted = order.sort(rows);
+                checkPages(result, sorted, random);
+                checkShards(result, sorted, order, random);
+                checkRanges(result.page(0, Selection.NO_LIMIT), HEADER + Row.join(sorted), random);
+            }
+        }
+    }
+
+    private static void checkPages(MergedResult result, List<Row> sorted, Random random) throws IOException {
+        int size = sorted.size();
+        for (long offset : new long[] {0, random.nextInt(size + 1), Math.max(0, size - 1), size, size + 5}) {
+            for (long count : new long[] {0, 1, random.nextInt(size + 2), Selection.NO_LIMIT}) {
+                List<Row> page = sorted.stream().skip(offset).limit(count).toList();
+                Excerpt excerpt = result.page(offset, count);
+                Result whole = excerpt.whole();
+                Rig.assertSame(Rig.text(whole), HEADER + Row.join(page), count + " records from " + offset);
+                assertThat(whole.records().orElse((long) page.size())).isEqualTo(page.size());
+                if (random.nextInt(8) == 0) {
+                    checkRanges(excerpt, HEADER + Row.join(page), random);
+                }
+            }
+        }
+    }
+
+    private static void checkShards(MergedResult result, List<Row> sorted, Order order, Random random)
+            throws IOException {
+        String whole = HEADER + Row.join(sorted);
+        int longest = sorted.stream().mapToInt(row -> row.line().length()).max().orElse(0);
+        for (int count : new int[] {1, 2 + random.nextInt(8)}) {
+            StringBuilder joined = new StringBuilder();
+            for (int index = 0; index < count; index++) {
+                Excerpt shard = result.shard(index, count);
+                String text = Rig.text(shard.whole());
+                joined.append(text);
+                if (order.keep() == Keep.ALL) {
+                    assertThat(text.length()).isLessThanOrEqualTo(whole.length() / count + longest + HEADER.length());
+                }
+                if (index == count / 2) {
+                    checkRanges(shard, text, random);
+                }
+            }
+            Rig.assertSame(joined.toString(), whole, count + " shards");
+        }
+    }
+
+    private static void checkRanges(Excerpt excerpt, String whole, Random random) throws IOException {
+        int length = whole.length();
+        assertThat(excerpt.length()).isEqualTo(length);
+        int somewhere = random.nextInt(length + 1);
+        for (int from : new int[] {3, HEADER.length(), somewhere, whole.indexOf('\n', somewhere) + 1, length - 1}) {
+            if (from >= 0 && from < length) {
+                for (int to : new int[] {from + 1, random.nextBoolean() ? length : random.nextInt(from, length) + 1}) {
+                    Rig.assertSame(Rig.text(excerpt.range(from, to)), whole.substring(from, to), from + " to " + to);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sortie.engine;
+
+import dev.sortie.store.Disk;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.LocalDisk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The real disk, with a record of what was done to it and a fault on demand. */
+final class RecordingDisk implements Disk {
+    private final Disk disk = new LocalDisk();
+    private final Map<Path, Written> files = new LinkedHashMap<>();
+    private final Set<Written> present = new HashSet<>();
+    private final List<Written> beingRead = new ArrayList<>();
+    private int beingWritten;
+    private int mostRead;
+    private long operations;
+    private long failing = -1;
+    private boolean corrupting;
+
+    /** A file, with those that were being read and those that lay idle when it was made. */
+    static final class Written {
+        final Path path;
+        final List<Written> sources;
+        final List<Written> idle;
+        long size;
+
+        Written(Path path, List<Written> sources, Set<Written> present) {
+            this.path = path;
+            this.sources = List.copyOf(sources);
+            this.idle = present.stream().filter(file -> !sources.contains(file)).toList();
+        }
+    }
+
+    synchronized List<Written> written(FileKind kind) {
+        return files.values().stream()
+                .filter(file -> file.path.toString().endsWith("." + kind.name().toLowerCase(Locale.ROOT)))
+                .toList();
+    }
+
+    synchronized int openFiles() {
+        return beingRead.size() + beingWritten;
+    }
+
+    synchronized int mostReadAtOnce() {
+        return mostRead;
+    }
+
+    /** The creations, openings, writes and reads so far. */
+    synchronized long operations() {
+        return operations;
+    }
+
+    /** Makes one operation fail, after so many more. */
+    synchronized void failAfter(long count) {
+        failing = operations + count;
+    }
+
+    /** Flips a bit in each read of a block from now on. */
+    synchronized void corruptReads() {
+        corrupting = true;
+    }
+
+    private synchronized void operate() throws IOException {
+        if (operations++ == failing) {
+            throw new IOException("A fault made by the test");
+        }
+    }
+
+    @Override
+    public synchronized Output create(Path path) throws IOException {
+        operate();
+        Output output = disk.create(path);
+        Written file = new Written(path, beingRead, present);
+        files.put(path, file);
+        present.add(file);
+        beingWritten++;
+        AtomicBoolean closed = new AtomicBoolean();
+        return new Output() {
+            @Override
+            public void write(ByteBuffer bytes) throws IOException {
+                operate();
+                file.size += bytes.remaining();
+                output.write(bytes);
+            }
+
+            @Override
+            public void close() throws IOException {
+                synchronized (RecordingDisk.this) {
+                    beingWritten -= closed.getAndSet(true) ? 0 : 1;
+                }
+                output.close();
+            }
+        };
+    }
+
+    @Override
+    public synchronized Input open(Path path) throws IOException {
+        operate();
+        Input input = disk.open(path);
+        beingRead.add(files.get(path));
+        mostRead = Math.max(mostRead, beingRead.size());
+        return new Input() {
+            @Override
+            public void read(ByteBuffer into, long position) throws IOException {
+                operate();
+                int start = into.position();
+                input.read(into, position);
+                if (corrupting && position < files.get(path).size / 2 && position > files.get(path).size / 4) {
+                    into.put(start, (byte) (into.get(start) ^ 1));
+                }
+            }
+
+            @Override
+            public void close() throws IOException {
+                synchronized (RecordingDisk.this) {
+                    beingRead.remove(files.get(path));
+                }
+                input.close();
+            }
+        };
+    }
+
+    @Override
+    public void replace(Path source, Path target) throws IOException {
+        disk.replace(source, target);
+    }
+
+    @Override
+    public synchronized void delete(Path path) throws IOException {
+        disk.delete(path);
+        present.remove(files.get(path));
+    }
+
+    @Override
+    public void sync(Path path) throws IOException {
+        disk.sync(path);
+    }
+}

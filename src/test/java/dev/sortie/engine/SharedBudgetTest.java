@@ -1,0 +1,134 @@
+package dev.sortie.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sortie.lane.Selection;
+import dev.sortie.lane.Selection.Keep;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Sorts that share one budget all finish, and with the right results. */
+@Timeout(60)
+class SharedBudgetTest {
+    private static final int MEMORY = 1 << 20;
+
+    @TempDir
+    static Path root;
+
+    @ParameterizedTest
+    @EnumSource(names = {"RANDOM", "COMMON_PREFIX", "SOME_LONG"})
+    void manySortsFinishOnOneSmallBudget(Shape shape) throws Exception {
+        try (Rig rig = new Rig(root, Rig.settings(MEMORY, 3, 8, 1024));
+                ExecutorService clients = Executors.newCachedThreadPool()) {
+            List<Callable<SortStats>> sorts = new ArrayList<>();
+            for (int seed = 0; seed < (shape == Shape.SOME_LONG ? 8 : 16); seed++) {
+                Random random = new Random(new SplittableRandom(seed).nextLong());
+                int count = seed % 4 == 0 ? 20 : 5000;
+                Order order = Order.random(random, count);
+                List<Row> rows =
+                        order.rows(shape, random, count, rig.engine.settings().maxRecordSize());
+                String input = Row.join(rows);
+                sorts.add(() -> {
+                    Rig.Sorted sorted = sort(rig, order, input, shape == Shape.SOME_LONG);
+                    Rig.assertSame(sorted.text(), Row.join(order.sort(rows)), order);
+                    return sorted.stats();
+                });
+            }
+            SortStats total = SortStats.NONE;
+            for (Future<SortStats> sort : clients.invokeAll(sorts)) {
+                total = total.plus(sort.get());
+            }
+            assertThat(total.runs()).isPositive();
+        }
+    }
+
+    /** Sorts whose huge records do not fit together may be told to try again. */
+    private static Rig.Sorted sort(Rig rig, Order order, String input, boolean mayRetry) throws IOException {
+        try {
+            return rig.sort(order.query(), input);
+        } catch (ProblemException e) {
+            if (e.category() != Category.BUSY || !mayRetry) {
+                throw e;
+            }
+            return sort(rig, order, input, true);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ALL, -1", "ALL, 2500", "FIRST, -1", "LAST, 1500"})
+    void aSlowReaderGivesItsMemoryBack(Keep keep, long limit) throws Exception {
+        Order order = new Order(Order.By.TEXT, keep, limit < 0 ? Selection.NO_LIMIT : limit);
+        List<Row> rows = order.rows(Shape.COMMON_PREFIX, new Random(1), 3000, 100);
+        try (Rig rig = new Rig(root, Rig.settings(MEMORY, 2, 16, 1024));
+                SlowReader reader = new SlowReader(rig.engine.budget())) {
+            SortStats stats = rig.engine.sort(
+                    Rig.request(order.query()),
+                    Rig.body(Row.join(rows)),
+                    (_, _, result) -> result.writeTo(Channels.newChannel(reader)));
+
+            Rig.assertSame(reader.toString(ISO_8859_1), Row.join(order.sort(rows)), order);
+            assertThat(stats.runs()).isOne();
+            assertThat(reader.admittedMeanwhile)
+                    .as("the rival was admitted before the result ended")
+                    .isTrue();
+        }
+    }
+
+    /** Part of the way through a result, it lets a rival ask for more than is free, and stalls until that is felt. */
+    private static final class SlowReader extends ByteArrayOutputStream {
+        private final MemoryBudget budget;
+        private CompletableFuture<Lease> rival;
+        private boolean admittedMeanwhile;
+
+        SlowReader(MemoryBudget budget) {
+            this.budget = budget;
+        }
+
+        @Override
+        public void write(byte[] bytes, int from, int length) {
+            super.write(bytes, from, length);
+            if (rival == null && size() > 20_000) {
+                try (Lease probe = budget.admit(0)) {
+                    probe.holdOnHeap(1);
+                    rival = CompletableFuture.supplyAsync(
+                            () -> budget.admit(budget.total() / 2),
+                            task -> Thread.ofPlatform().start(task));
+                    await().pollInterval(Duration.ofMillis(10)).until(probe::isCalledIn);
+                }
+            }
+            if (!admittedMeanwhile && size() > 60_000) {
+                admittedMeanwhile = rival.join() != null;
+            }
+        }
+
+        @Override
+        public void close() {
+            if (rival != null) {
+                rival.join().close();
+            }
+        }
+    }
+}
