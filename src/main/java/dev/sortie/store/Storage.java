@@ -220,7 +220,11 @@ public final class Storage implements Closeable {
 
     /** The JDK has no exception for a full disk, so the free space tells. */
     private ProblemException failed(IOException cause) {
-        LOG.error("The storage failed", cause);
+        if (cause instanceof NoSuchFileException missing) {
+            LOG.warn("{} is missing, which is a fault unless its job has just been deleted", missing.getFile());
+        } else {
+            LOG.error("The storage failed", cause);
+        }
         boolean full =
                 directories.stream().anyMatch(each -> each.path().toFile().getUsableSpace() < 1 << 20);
         return (full

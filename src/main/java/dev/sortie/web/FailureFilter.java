@@ -59,6 +59,10 @@ class FailureFilter extends OncePerRequestFilter {
             return;
         }
         ProblemView problem = describe(failure);
+        if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
+            // Tomcat has refused a body that broke off or fell silent, and ProblemValve will say which.
+            return;
+        }
         if (response.isCommitted()) {
             throw new ClientAbortException("The response was broken off with status " + problem.status());
         }

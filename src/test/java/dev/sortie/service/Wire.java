@@ -1,0 +1,48 @@
+package dev.sortie.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+
+/** A bare connection, for what an HTTP client will not do: stop half-way, hang up, or speak HTTP/1.0. */
+final class Wire implements AutoCloseable {
+    private final Socket socket = new Socket();
+
+    /** Connects, and sends the request line and the headers. */
+    Wire(Service service, String requestLine, String... headers) throws IOException {
+        socket.setReceiveBufferSize(64 << 10);
+        socket.setSoTimeout(60_000);
+        socket.connect(new InetSocketAddress("127.0.0.1", service.port()));
+        send(requestLine + "\r\nHost: localhost\r\nConnection: close\r\n");
+        for (String header : headers) {
+            send(header + "\r\n");
+        }
+        send("\r\n");
+    }
+
+    Wire send(String text) throws IOException {
+        socket.getOutputStream().write(text.getBytes(UTF_8));
+        return this;
+    }
+
+    /** Sends no more, but goes on listening. */
+    Wire stopSending() throws IOException {
+        socket.shutdownOutput();
+        return this;
+    }
+
+    String read(int count) throws IOException {
+        return new String(socket.getInputStream().readNBytes(count), UTF_8);
+    }
+
+    String readAll() throws IOException {
+        return read(Integer.MAX_VALUE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}
