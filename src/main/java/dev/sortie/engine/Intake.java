@@ -3,13 +3,11 @@ package dev.sortie.engine;
 import dev.sortie.format.Block;
 import dev.sortie.format.BlockCutter;
 import dev.sortie.format.BlockSource;
-import dev.sortie.format.BulkInputStream;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** An input that has been admitted, with its layout settled and its records still to be read. */
@@ -19,7 +17,7 @@ public final class Intake implements BlockSource, AutoCloseable {
     /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
     static final int HEAP_COPIES = 4;
 
-    private final Lease lease;
+    private final Inflow inflow;
     private final Replay input;
     private final Layout layout;
     private final BlockCutter cutter;
@@ -27,23 +25,20 @@ public final class Intake implements BlockSource, AutoCloseable {
     /** Takes the layout that part 1 has settled, if this is a later part. */
     Intake(Engine engine, Body body, ReadOptions options, @Nullable Layout settled, boolean moreParts)
             throws IOException {
-        AtomicLong bytesRead = new AtomicLong();
-        this.lease = engine.budget().admit(engine.settings().floor(body.length()));
-        this.input = new Replay(
-                BulkInputStream.watched(body.stream(), count -> engine.checkInputSize(bytesRead.addAndGet(count))),
-                engine.storage());
+        this.inflow = new Inflow(engine, body);
+        this.input = new Replay(inflow.stream(), engine.storage());
         try {
             int maxRecordSize = engine.settings().maxRecordSize();
             LayoutSurvey survey = new LayoutSurvey(
                     input, settled == null ? options : settled.optionsForPart(options), body.mediaType());
-            Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
+            Block block = new Block(blockSize(SURVEY_BLOCK), inflow.lease()::holdOnHeap);
             this.layout = settled == null
                     ? survey.settle(block, maxRecordSize, moreParts)
                     : settled.forPart(survey.dialect(), survey.header());
             block.shrink();
             input.rewind();
             input.readNBytes(layout.header().text().length());
-            this.cutter = new BlockCutter(input, layout.dialect(), maxRecordSize);
+            this.cutter = new BlockCutter(layout.dialect().format().records(input), layout.dialect(), maxRecordSize);
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;
@@ -60,7 +55,12 @@ public final class Intake implements BlockSource, AutoCloseable {
     }
 
     public Lease lease() {
-        return lease;
+        return inflow.lease();
+    }
+
+    /** The bytes that have been read so far, counted unpacked. */
+    public long size() {
+        return inflow.size();
     }
 
     /** The length of the input if the opening held all of it, else -1. */
@@ -75,7 +75,7 @@ public final class Intake implements BlockSource, AutoCloseable {
 
     @Override
     public void close() {
-        try (lease) {
+        try (inflow) {
             input.discard();
         }
     }

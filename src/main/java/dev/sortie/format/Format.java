@@ -1,11 +1,15 @@
 package dev.sortie.format;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sortie.decode.JsonLines;
+import java.io.InputStream;
 import java.util.Locale;
 
 /** The kinds of input. */
 public enum Format {
     NDJSON("application/x-ndjson"),
+    /** One array, or values one after another. It is read and returned as NDJSON. */
+    JSON("application/x-ndjson"),
     CSV("text/csv"),
     TSV("text/tab-separated-values"),
     TEXT("text/plain");
@@ -16,8 +20,18 @@ public enum Format {
         this.mediaType = mediaType;
     }
 
+    /** The type of the result. */
     public String mediaType() {
         return mediaType;
+    }
+
+    /** The records of an input in this format, from what follows its header. */
+    public InputStream records(InputStream input) {
+        return this == JSON ? new JsonLines(input) : input;
+    }
+
+    boolean isJson() {
+        return this == NDJSON || this == JSON;
     }
 
     boolean isTable() {

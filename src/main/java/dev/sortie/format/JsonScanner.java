@@ -2,9 +2,11 @@ package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.decode.JsonLines;
 import dev.sortie.key.Field;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
+import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ final class JsonScanner extends RecordScanner {
 
     private final JsonPaths root;
     private final long terminators;
+
+    /** Whether the lines come from {@link JsonLines}, where only the blank ones are lines of the source. */
+    private final boolean converted;
 
     /** Room for unescaped text: one for each key, and the last for names. */
     private final byte[][] unescaped;
@@ -29,6 +34,7 @@ final class JsonScanner extends RecordScanner {
         super(dialect, fields.size());
         this.root = new JsonPaths(fields);
         this.terminators = Words.repeat(terminator);
+        this.converted = dialect.format() == Format.JSON;
         this.unescaped = new byte[fields.size() + 1][0];
     }
 
@@ -49,7 +55,23 @@ final class JsonScanner extends RecordScanner {
             endAt(Words.find(bytes, start, terminators));
             fault = describeFault(at < 0 ? ~at : at);
         }
+        if (converted) {
+            endConverted();
+        }
         return true;
+    }
+
+    private void endConverted() {
+        lines--;
+        String detail = fault == null ? null : JsonLines.faultIn(bytes, start, contentEnd);
+        if (detail != null) {
+            throw Category.BAD_DATA.because(detail).atLine(line());
+        }
+    }
+
+    @Override
+    int line() {
+        return converted ? lines + 1 : super.line();
     }
 
     /** Like the methods of {@link JsonTokens}, this and the next two give the end, or a fault's place inverted. */

@@ -50,8 +50,8 @@ public final class LayoutSurvey {
                 format,
                 Objects.requireNonNullElse(options.delimiter(), usual),
                 format.isTable() && options.quoted(),
-                opening.lineEnd());
-        HeaderSearch.Finding found = format == Format.NDJSON
+                format == Format.JSON ? "\n" : opening.lineEnd());
+        HeaderSearch.Finding found = format.isJson()
                 ? new HeaderSearch.Finding(given, new Header(opening.mark(), 0, List.of()), 0)
                 : new HeaderSearch(opening, options, Objects.requireNonNullElse(options.header(), format.isTable()))
                         .find(given, format != Format.CSV || options.delimiter() != null);
@@ -77,11 +77,12 @@ public final class LayoutSurvey {
     public Layout settle(Block block, int maxRecordSize, boolean moreParts) throws IOException {
         List<Poll> polls = options.keys().stream()
                 .map(key -> new Poll(
-                        key.field().isWholeRecord() && dialect.format() != Format.NDJSON && key.type() == null
+                        key.field().isWholeRecord() && !dialect.format().isJson() && key.type() == null
                                 ? key.withType(new TextType())
-                                : key))
+                                : key,
+                        dialect.delimiter() == ';'))
                 .toList();
-        boolean needsRecords = !options.fields().isEmpty() || !polls.stream().allMatch(poll -> poll.vote.canSettle());
+        boolean needsRecords = !options.fields().isEmpty() || polls.stream().anyMatch(poll -> poll.vote.isOpen());
         boolean sawAll = needsRecords && poll(polls, block, maxRecordSize);
         for (Poll poll : polls) {
             if (sawAll && moreParts && !poll.vote.canSettle()) {
@@ -105,7 +106,7 @@ public final class LayoutSurvey {
         byte[] bytes = opening.text().getBytes(ISO_8859_1);
         int skipped = Math.min(header.text().length(), bytes.length);
         InputStream records = new SequenceInputStream(new ByteArrayInputStream(bytes, skipped, bytes.length), rest);
-        BlockCutter cutter = new BlockCutter(records, dialect, maxRecordSize);
+        BlockCutter cutter = new BlockCutter(dialect.format().records(records), dialect, maxRecordSize);
         RecordScanner scanner = RecordScanner.of(
                 dialect, header, polls.stream().map(poll -> poll.field).toList());
         for (long count = 0; nextRecord(scanner, cutter, block); count++) {
@@ -165,9 +166,9 @@ public final class LayoutSurvey {
         private long firstOffset;
         private boolean closed;
 
-        Poll(KeySpec key) {
+        Poll(KeySpec key, boolean semicolons) {
             this.field = key.field();
-            this.vote = new TypeVote(key);
+            this.vote = new TypeVote(key, semicolons);
         }
 
         /** Takes a record's value, null if it is invalid, with its number and its end. Returns whether to go on. */

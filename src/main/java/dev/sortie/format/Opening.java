@@ -51,8 +51,14 @@ record Opening(String text, boolean whole) {
             }
         }
         List<Field> fields = options.fields();
-        if ((!fields.isEmpty() || mediaType.equals("application/json")) && startsLikeJson()) {
-            return Format.NDJSON;
+        int first = skipAny(" \t\r\n", mark().length());
+        if (!fields.isEmpty() || mediaType.equals("application/json")) {
+            if (text.startsWith("[", first)) {
+                return Format.JSON;
+            }
+            if (text.startsWith("{", first)) {
+                return fillsItsLine(first) ? Format.NDJSON : Format.JSON;
+            }
         }
         if (fields.stream().anyMatch(field -> field.columnNumber() == 0)) {
             return Format.CSV;
@@ -63,13 +69,35 @@ record Opening(String text, boolean whole) {
         return Format.TEXT;
     }
 
-    private boolean startsLikeJson() {
-        int first = text.chars()
-                .skip(mark().length())
-                .filter(character -> " \t\r\n".indexOf(character) < 0)
-                .findFirst()
-                .orElse(0);
-        return first == '{' || first == '[';
+    private int skipAny(String characters, int from) {
+        int at = from;
+        while (at < text.length() && characters.indexOf(text.charAt(at)) >= 0) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Whether the object that opens here closes at the end of its line. One that outlasts the opening is taken to. */
+    private boolean fillsItsLine(int brace) {
+        char terminator = lineEnd().charAt(lineEnd().length() - 1);
+        int depth = 0;
+        boolean inString = false;
+        for (int at = brace; at < text.length(); at++) {
+            char character = text.charAt(at);
+            if (character == terminator) {
+                return false;
+            } else if (character == '"') {
+                inString = !inString;
+            } else if (inString) {
+                at += character == '\\' ? 1 : 0;
+            } else if (character == '{') {
+                depth++;
+            } else if (character == '}' && --depth == 0) {
+                int next = skipAny(terminator == '\r' ? " \t" : " \t\r", at + 1);
+                return next == text.length() || text.charAt(next) == terminator;
+            }
+        }
+        return !whole;
     }
 
     private void refuseIfDelimited() {

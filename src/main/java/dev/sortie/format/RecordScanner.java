@@ -39,7 +39,7 @@ abstract sealed class RecordScanner permits JsonScanner, CellScanner, LineScanne
     }
 
     static RecordScanner of(Dialect dialect, Header header, List<Field> fields) {
-        if (dialect.format() == Format.NDJSON) {
+        if (dialect.format().isJson()) {
             return new JsonScanner(dialect, fields);
         }
         int[] columns = fields.stream()
@@ -95,7 +95,7 @@ abstract sealed class RecordScanner permits JsonScanner, CellScanner, LineScanne
     }
 
     /** The line in the block on which the last record starts. */
-    final int line() {
+    int line() {
         return lines + 1 - Words.count(bytes, start, end, terminator);
     }
 

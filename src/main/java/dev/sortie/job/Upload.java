@@ -69,8 +69,7 @@ final class Upload {
             if (settled == null) {
                 work.update(manifest -> manifest.withLayout(layout));
             }
-            contents = replicas.sort(intake, job, part - 1, work)
-                    .withInputBytes(work.attempt().bytes());
+            contents = replicas.sort(intake, job, part - 1, work).withInputBytes(intake.size());
         }
         try {
             return work.update(manifest -> commit(part == 1 ? manifest.withLayout(layout) : manifest, contents));

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 public record KeySpec(Field field, @Nullable KeyType type, boolean descending, boolean nullsFirst, boolean ignoreCase) {
     public static final KeySpec WHOLE_RECORD = new KeySpec(Field.WHOLE_RECORD, null, false, false, false);
 
+    public KeySpec {
+        type = ignoreCase && type != null ? type.ignoringCase() : type;
+    }
+
     @JsonCreator
     static KeySpec parse(String text) {
         return KeyParser.parse(text).getFirst();

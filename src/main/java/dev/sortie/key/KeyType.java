@@ -18,20 +18,48 @@ public interface KeyType {
         return false;
     }
 
+    /** The type under {@code ignore-case}. */
+    default KeyType ignoringCase() {
+        return this;
+    }
+
+    /** The type that reads JSON's own numbers, which have a decimal point however the key's strings are spelled. */
+    default KeyType forLiterals() {
+        return this;
+    }
+
     /** What a value must be, to end the sentence "This is not ...". */
     String expectation();
 
     /** The type that {@code by} names, with what stood in brackets after the name. */
     static KeyType named(String name, @Nullable String argument) {
-        return switch (argument == null ? name : name + "()") {
+        KeyType type = argument == null
+                ? named(name)
+                : switch (name) {
+                    case "text" -> DeclaredType.collated(argument);
+                    case "number" -> NumberType.parse(argument);
+                    case "time" -> TimeType.parse(argument);
+                    default -> null;
+                };
+        if (type == null) {
+            throw Category.BAD_REQUEST.because(Problem.quote(argument == null ? name : name + "(" + argument + ")")
+                    + " in by is no type or modifier. The types are text, text(LANGUAGE), number, number(decimal-comma),"
+                    + " time, time(PATTERN), natural, semver, ip and size; the modifiers are asc, desc, nulls-first,"
+                    + " nulls-last and ignore-case. Put a field's name in single quotes if it holds a colon.");
+        }
+        return type;
+    }
+
+    private static @Nullable KeyType named(String name) {
+        return switch (name) {
             case "text" -> new TextType();
-            case "number" -> new NumberType();
-            case "time" -> new TimeType();
-            default ->
-                throw Category.BAD_REQUEST.because(
-                        Problem.quote(argument == null ? name : name + "(" + argument + ")")
-                                + " in by is no type or modifier. The types are text, number and time; the modifiers are asc,"
-                                + " desc, nulls-first and nulls-last. Put a field's name in single quotes if it holds a colon.");
+            case "number" -> NumberType.PLAIN;
+            case "time" -> TimeType.PLAIN;
+            case "natural" -> DeclaredType.NATURAL;
+            case "semver" -> DeclaredType.SEMVER;
+            case "ip" -> DeclaredType.IP;
+            case "size" -> DeclaredType.SIZE;
+            default -> null;
         };
     }
 }

@@ -1,19 +1,115 @@
 package dev.sortie.key;
 
-/** Numbers by their exact decimal value. */
-record NumberType() implements KeyType {
+import dev.sortie.problem.Problem;
+import dev.sortie.spelling.Numeral;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers by their exact decimal value, in one spelling: {@code number}, {@code number(decimal-comma,€)}. */
+final class NumberType implements KeyType {
+    static final NumberType PLAIN = new NumberType(Mark.POINT, "");
+
+    /** What stands before the fraction. */
+    enum Mark {
+        POINT("", "a number"),
+        COMMA("decimal-comma", "a number with a decimal comma"),
+        /** Either of the two, as long as the number can be read in only one way. */
+        EITHER("either-mark", "a number that reads in one way only (choose with :number or :number(decimal-comma))");
+
+        private final String option;
+        private final String expectation;
+
+        Mark(String option, String expectation) {
+            this.option = option;
+            this.expectation = expectation;
+        }
+    }
+
+    private final Mark mark;
+    private final String unit;
+    private final Numeral withPoint;
+    private final Numeral withComma;
+
+    /** The unit is empty if there is none. */
+    NumberType(Mark mark, String unit) {
+        this.mark = mark;
+        this.unit = unit;
+        this.withPoint = new Numeral(false, unit);
+        this.withComma = new Numeral(true, unit);
+    }
+
+    /** Reads a mark, a unit, or both with a comma between; null if they are none. */
+    static @Nullable NumberType parse(String argument) {
+        String[] options = argument.strip().split(" *, *", 2);
+        for (Mark mark : List.of(Mark.COMMA, Mark.EITHER)) {
+            if (options[0].equals(mark.option) && (options.length == 1 || Numeral.isUnit(options[1]))) {
+                return new NumberType(mark, options.length == 1 ? "" : options[1]);
+            }
+        }
+        return Numeral.isUnit(argument.strip()) ? new NumberType(Mark.POINT, argument.strip()) : null;
+    }
+
+    Mark mark() {
+        return mark;
+    }
+
+    String unit() {
+        return unit;
+    }
+
     @Override
     public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
-        return Decimals.encode(text, from, to, key);
+        boolean plain = mark == Mark.POINT || Decimals.skipDigits(text, from, to) == to;
+        return (plain && Decimals.encode(text, from, to, key)) || encodeSpelled(text, from, to, key);
+    }
+
+    @Override
+    public KeyType forLiterals() {
+        return PLAIN;
+    }
+
+    private boolean encodeSpelled(byte[] text, int from, int to, KeyBuffer key) {
+        if (mark != Mark.EITHER) {
+            return encodeAs(mark == Mark.POINT ? withPoint : withComma, text, from, to, key);
+        }
+        int start = key.length();
+        if (!encodeAs(withPoint, text, from, to, key)) {
+            return encodeAs(withComma, text, from, to, key);
+        }
+        int end = key.length();
+        boolean clear = !encodeAs(withComma, text, from, to, key)
+                || Arrays.equals(key.bytes(), start, end, key.bytes(), end, key.length());
+        key.truncate(end);
+        return clear;
+    }
+
+    private static boolean encodeAs(Numeral numeral, byte[] text, int from, int to, KeyBuffer key) {
+        byte[] plain = new byte[to - from];
+        int start = key.length();
+        boolean fits = Decimals.encode(plain, 0, numeral.simplify(text, from, to, plain), key);
+        key.truncate(fits ? key.length() : start);
+        return fits;
     }
 
     @Override
     public String expectation() {
-        return "a number";
+        return mark.expectation + (unit.isEmpty() ? "" : " in " + Problem.quote(unit));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NumberType that && mark == that.mark && unit.equals(that.unit);
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
     }
 
     @Override
     public String toString() {
-        return "number";
+        String options = mark.option + (mark == Mark.POINT || unit.isEmpty() ? "" : ",") + unit;
+        return options.isEmpty() ? "number" : "number(" + options + ")";
     }
 }

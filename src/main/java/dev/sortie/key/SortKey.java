@@ -44,7 +44,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
             throw compound(value);
         }
         int start = key.length();
-        if (!type().encode(value.bytes(), value.from(), value.to(), key)) {
+        KeyType type = kind == Value.Kind.LITERAL ? type().forLiterals() : type();
+        if (!type.encode(value.bytes(), value.from(), value.to(), key)) {
             key.truncate(start);
             return appendMisfit(value, bySpelling, key);
         }
@@ -81,7 +82,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
             throw misfit(text);
         }
         key.put(WORD);
-        TextType.put(value.bytes(), value.from(), value.to(), key);
+        (spec.ignoreCase() ? DeclaredType.CASELESS_TEXT : new TextType())
+                .encode(value.bytes(), value.from(), value.to(), key);
         if (spec.descending()) {
             key.invertFrom(start + 1);
         }

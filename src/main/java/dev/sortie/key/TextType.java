@@ -47,6 +47,11 @@ public record TextType() implements KeyType {
     }
 
     @Override
+    public KeyType ignoringCase() {
+        return DeclaredType.CASELESS_TEXT;
+    }
+
+    @Override
     public String expectation() {
         return "text";
     }

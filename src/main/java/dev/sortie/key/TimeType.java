@@ -1,19 +1,57 @@
 package dev.sortie.key;
 
-/** Times by their instant. One with no offset is in UTC. */
-record TimeType() implements KeyType {
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.problem.Problem;
+import dev.sortie.spelling.DateSpelling;
+import dev.sortie.spelling.Moment;
+import dev.sortie.spelling.TimePattern;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Times by their instant: {@code time}, {@code time(day-first,from-1950)}. One with no offset is in UTC. */
+record TimeType(DateSpelling spelling) implements KeyType {
+    static final TimeType PLAIN = new TimeType(DateSpelling.PLAIN);
+
+    private static final Pattern OPTIONS = Pattern.compile("(day|month|year)-first(?:, *from-([1-9][0-9]{3}))?");
+
+    /** Reads the options of a spelling, or else a {@code java.time} pattern. */
+    static KeyType parse(String argument) {
+        Matcher options = OPTIONS.matcher(argument);
+        if (options.matches()) {
+            return new TimeType(new DateSpelling(
+                    DateSpelling.Order.valueOf(options.group(1).toUpperCase(Locale.ROOT) + "_FIRST"),
+                    options.start(2) < 0 ? 0 : Integer.parseInt(options.group(2))));
+        }
+        TimePattern pattern = new TimePattern(argument);
+        return DeclaredType.of(
+                "time(" + argument + ")",
+                "a time of the pattern " + Problem.quote(argument),
+                (text, from, to, key) -> put(pattern.read(new String(text, from, to - from, UTF_8)), key));
+    }
+
     @Override
     public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
-        return Instants.encodeRfc3339(text, from, to, key);
+        return Instants.encodeRfc3339(text, from, to, key) || put(spelling.read(text, from, to), key);
+    }
+
+    private static boolean put(@Nullable Moment moment, KeyBuffer key) {
+        return moment != null && Instants.put(moment.epochSecond(), moment.leap(), moment.nanos(), key);
     }
 
     @Override
     public String expectation() {
-        return "a time";
+        return spelling.order() == DateSpelling.Order.UNKNOWN
+                ? "a time that reads in one way only (choose with :time(day-first), :time(month-first) or a pattern)"
+                : "a " + spelling.order() + " time" + (spelling.firstYear() == 0 ? " with a year of four digits" : "");
     }
 
     @Override
     public String toString() {
-        return "time";
+        return spelling.order() == DateSpelling.Order.UNKNOWN
+                ? "time"
+                : "time(" + spelling.order() + (spelling.firstYear() == 0 ? "" : ",from-" + spelling.firstYear()) + ")";
     }
 }

@@ -1,46 +1,196 @@
 package dev.sortie.key;
 
+import dev.sortie.key.NumberType.Mark;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.spelling.DateSpelling;
+import dev.sortie.spelling.DateSpelling.Order;
+import dev.sortie.spelling.Numeral;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Settles one key's type from its first values: number or time if more than half are such, else text. */
+/**
+ * Settles one key's type from its first values: number or time if more than half are such, else text. They settle its
+ * spelling too: the reading that fits most of them. Where two fit equally and disagree, the caller is asked.
+ */
 public final class TypeVote {
+    /** The first year that is offered for years of two digits. */
+    private static final int FIRST_YEAR = 1950;
+
+    private static final List<Order> ORDERS = List.of(Order.DAY_FIRST, Order.MONTH_FIRST, Order.YEAR_FIRST);
+
     private final KeySpec spec;
+    private final boolean semicolons;
+    private final KeyBuffer scratch = new KeyBuffer();
+
+    /** The cells and strings that hold a digit, or are infinite. No other text can be a number or a time. */
     private final List<String> values = new ArrayList<>();
 
-    public TypeVote(KeySpec spec) {
+    private int votes;
+    private int jsonNumbers;
+
+    /** Semicolons between cells hint at decimal commas, so they leave {@code 1,234} in doubt. */
+    public TypeVote(KeySpec spec, boolean semicolons) {
         this.spec = spec;
+        this.semicolons = semicolons;
     }
 
     /** Counts a value in, unless it stands for none. */
     public void add(Value value) {
-        if (value.kind() != Value.Kind.MISSING && value.kind() != Value.Kind.NULL) {
-            String text = value.text().strip();
-            if (!SortKey.meansNoValue(text)) {
+        if (!isOpen() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
+            return;
+        }
+        String text = value.text().strip();
+        if (!SortKey.meansNoValue(text)) {
+            votes++;
+            if (value.kind() == Value.Kind.LITERAL) {
+                jsonNumbers += fits(NumberType.PLAIN, text) ? 1 : 0;
+            } else if (text.chars().anyMatch(Decimals::isDigit) || fits(NumberType.PLAIN, text)) {
                 values.add(text);
             }
         }
     }
 
+    /** Whether values have a say, in the type or in its spelling. */
+    public boolean isOpen() {
+        return spec.type() == null
+                || TimeType.PLAIN.equals(spec.type())
+                || (spec.type() instanceof NumberType number && number.unit().isEmpty());
+    }
+
     /** Whether the key's type is declared or has had a vote. */
     public boolean canSettle() {
-        return spec.type() != null || !values.isEmpty();
+        return spec.type() != null || votes > 0;
     }
 
+    /**
+     * The key with its type and spelling.
+     *
+     * @throws ProblemException if the spelling stays in doubt
+     */
     public SortKey settle() {
-        if (spec.type() != null) {
+        if (!isOpen()) {
             return new SortKey(spec, false);
         }
-        KeyType type = Stream.<KeyType>of(new NumberType(), new TimeType())
-                .filter(this::hasMajority)
-                .findFirst()
-                .orElseGet(TextType::new);
-        return new SortKey(spec.withType(type), true);
+        KeyType type = switch (spec.type()) {
+            case null -> infer();
+            case NumberType declared -> new NumberType(declared.mark(), unit(numbersByUnit()));
+            default -> time();
+        };
+        return new SortKey(spec.withType(type), spec.type() == null);
     }
 
-    private boolean hasMajority(KeyType type) {
-        KeyBuffer scratch = new KeyBuffer();
-        return values.stream().filter(text -> SortKey.fits(type, text, scratch)).count() * 2 > values.size();
+    private KeyType infer() {
+        Map<String, Integer> numbers = numbersByUnit();
+        if ((jsonNumbers + sum(numbers)) * 2 > votes) {
+            return number(unit(numbers));
+        }
+        List<KeyType> readings = times(FIRST_YEAR);
+        long times = count(text -> readings.stream().anyMatch(reading -> fits(reading, text)));
+        return times * 2 > votes ? time() : new TextType();
+    }
+
+    /** How many of the values are numbers under either mark, for each unit and for none. */
+    private Map<String, Integer> numbersByUnit() {
+        Map<String, Integer> numbers = new LinkedHashMap<>();
+        Map<String, List<KeyType>> readings = new HashMap<>();
+        for (String text : values) {
+            String unit = fits(NumberType.PLAIN, text) ? "" : Numeral.unitOf(text);
+            List<KeyType> types = readings.computeIfAbsent(
+                    unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
+            if (fits(types.getFirst(), text) || fits(types.getLast(), text)) {
+                numbers.merge(unit, 1, Integer::sum);
+            }
+        }
+        return numbers;
+    }
+
+    /** The commonest unit. Unless it is a currency, half the numbers must have it: {@code 3 million} among 5 and 7 is no 3. */
+    private String unit(Map<String, Integer> numbers) {
+        int all = jsonNumbers + sum(numbers);
+        return numbers.entrySet().stream()
+                .filter(unit -> !unit.getKey().isEmpty())
+                .filter(unit -> Numeral.isCurrency(unit.getKey()) || unit.getValue() * 2 >= all)
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse("");
+    }
+
+    private static int sum(Map<String, Integer> counts) {
+        return counts.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    private KeyType number(String unit) {
+        KeyType point = new NumberType(Mark.POINT, unit);
+        KeyType comma = new NumberType(Mark.COMMA, unit);
+        List<KeyType> best = fittest(List.of(point, comma));
+        if (best.size() == 1 || !semicolons) {
+            return best.getFirst();
+        }
+        return unlessInDoubt(new NumberType(Mark.EITHER, unit), best, "");
+    }
+
+    private KeyType time() {
+        List<KeyType> best = fittest(times(0));
+        List<KeyType> withShortYears = fittest(times(FIRST_YEAR));
+        KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
+        return fitting(withShortYears.getFirst()) > fitting(best.getFirst())
+                ? unlessInDoubt(
+                        chosen,
+                        withShortYears,
+                        " from-" + FIRST_YEAR + " puts two-digit years in " + FIRST_YEAR + " to " + (FIRST_YEAR + 99)
+                                + "; any other first year will do.")
+                : unlessInDoubt(chosen, best, "");
+    }
+
+    private static List<KeyType> times(int firstYear) {
+        return ORDERS.stream()
+                .filter(order -> firstYear > 0 || order != Order.YEAR_FIRST)
+                .<KeyType>map(order -> new TimeType(new DateSpelling(order, firstYear)))
+                .toList();
+    }
+
+    /** The readings that fit the most values. */
+    private List<KeyType> fittest(List<KeyType> readings) {
+        return readings.stream()
+                .collect(Collectors.groupingBy(this::fitting, TreeMap::new, Collectors.toList()))
+                .lastEntry()
+                .getValue();
+    }
+
+    /** Refuses the type if some value does not fit it, but does fit one of the readings. */
+    private KeyType unlessInDoubt(KeyType type, List<KeyType> readings, String note) {
+        for (String text : values) {
+            if (!fits(type, text) && readings.stream().anyMatch(reading -> fits(reading, text))) {
+                String offers = readings.stream()
+                        .map(reading -> "by=" + spec.withType(reading))
+                        .collect(Collectors.joining(" or "));
+                throw Category.BAD_DATA
+                        .because(Problem.quote(text) + " can be read in more than one way, and the first records do not"
+                                + " show which is meant. Choose with " + offers + " or, to sort it as text, by="
+                                + spec.withType(new TextType()) + " for this key." + note)
+                        .forKey(spec.toString());
+            }
+        }
+        return type;
+    }
+
+    private long fitting(KeyType type) {
+        return count(text -> fits(type, text));
+    }
+
+    private long count(Predicate<String> test) {
+        return values.stream().filter(test).count();
+    }
+
+    private boolean fits(KeyType type, String text) {
+        scratch.reset(Integer.MAX_VALUE);
+        return SortKey.fits(type, text, scratch);
     }
 }

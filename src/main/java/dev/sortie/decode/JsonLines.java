@@ -1,0 +1,210 @@
+package dev.sortie.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one JSON array, or values one after another, into a value a line, without the white space between tokens. It only
+ * finds where each value ends; checking the value is left to the reader.
+ *
+ * <p>Each line break of the source becomes a blank line, after the value that held it. So the blank lines before a
+ * value tell the line on which it started.
+ *
+ * <p>A fault that hides where a value ends must be reported in its turn, after those of earlier values. So it travels in
+ * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
+ */
+public final class JsonLines extends InputStream {
+    private static final int BUFFER = 8 << 10;
+
+    /** The most that one byte of the source can add to the output, which is a fault's detail. */
+    private static final int ROOM = 512;
+
+    private enum Place {
+        START,
+        SEQUENCE,
+        FIRST_ELEMENT,
+        LATER_ELEMENT,
+        AFTER_ARRAY,
+        END
+    }
+
+    private final InputStream source;
+    private final byte[] input = new byte[BUFFER];
+    private final byte[] output = new byte[BUFFER + ROOM];
+    private int inputAt;
+    private int inputEnd;
+    private int outputAt;
+    private int outputEnd;
+
+    private Place place = Place.START;
+    private long depth;
+    private long lineBreaks;
+    private boolean inValue;
+    private boolean inString;
+    private boolean escaped;
+    private boolean afterCarriageReturn;
+    private boolean afterSpace;
+
+    /** Whether the last token was a number or a word, which white space must keep apart from another. */
+    private boolean afterWord;
+
+    public JsonLines(InputStream source) {
+        this.source = source;
+    }
+
+    /** The detail of the fault that a line of the output carries, if it does. */
+    public static @Nullable String faultIn(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == '\r') {
+                return new String(bytes, at + 1, to - at - 1, UTF_8);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public int read() throws IOException {
+        return hasOutput() ? output[outputAt++] & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] bytes, int from, int length) throws IOException {
+        if (!hasOutput()) {
+            return -1;
+        }
+        int count = Math.min(length, outputEnd - outputAt);
+        System.arraycopy(output, outputAt, bytes, from, count);
+        outputAt += count;
+        return count;
+    }
+
+    private boolean hasOutput() throws IOException {
+        if (outputAt == outputEnd) {
+            outputAt = 0;
+            outputEnd = 0;
+            while (outputEnd < BUFFER && place != Place.END) {
+                step();
+            }
+        }
+        return outputAt < outputEnd;
+    }
+
+    private void step() throws IOException {
+        if (lineBreaks > 0 && !inValue) {
+            lineBreaks--;
+            put('\n');
+        } else if (inputAt == inputEnd) {
+            refill();
+        } else if (inString) {
+            copyString();
+        } else {
+            take(input[inputAt++]);
+        }
+    }
+
+    private void refill() throws IOException {
+        int count = source.read(input);
+        inputAt = 0;
+        inputEnd = Math.max(0, count);
+        if (count < 0 && (inString || depth > 0 || inArray())) {
+            fail("The JSON ends before all that it opens is closed. Send the whole file.");
+        } else if (count < 0) {
+            endValue();
+            place = Place.END;
+        }
+    }
+
+    private void copyString() {
+        int end = Math.min(inputEnd, inputAt + BUFFER - outputEnd);
+        while (inString && inputAt < end) {
+            byte character = input[inputAt++];
+            if (character == '\n' || character == '\r') {
+                fail("A string in this JSON value is not closed on its line. Mend it.");
+                return;
+            }
+            put(character);
+            inString = escaped || character != '"';
+            escaped = !escaped && character == '\\';
+        }
+    }
+
+    private void take(byte character) {
+        boolean breaks = character == '\r' || (character == '\n' && !afterCarriageReturn);
+        afterCarriageReturn = character == '\r';
+        if (character == ' ' || character == '\t' || character == '\n' || character == '\r') {
+            lineBreaks += breaks ? 1 : 0;
+            afterSpace = true;
+            if (depth == 0 && place == Place.SEQUENCE) {
+                endValue();
+            }
+        } else if (depth > 0 || !takeBetweenValues(character)) {
+            copyToken(character);
+        }
+    }
+
+    /** Returns false if the character belongs to a value. */
+    private boolean takeBetweenValues(byte character) {
+        boolean ends = character == ',' || character == ']';
+        if (place == Place.START) {
+            place = character == '[' ? Place.FIRST_ELEMENT : Place.SEQUENCE;
+            return character == '[' || takeBetweenValues(character);
+        } else if (place == Place.AFTER_ARRAY) {
+            fail("The JSON goes on after its array. Send one array.");
+        } else if (inArray() && ends && (inValue || (character == ']' && place == Place.FIRST_ELEMENT))) {
+            endValue();
+            place = character == ',' ? Place.LATER_ELEMENT : Place.AFTER_ARRAY;
+        } else if (ends || character == '}') {
+            fail("The JSON has a \"" + (char) character + "\" where none belongs. Mend it.");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void copyToken(byte character) {
+        boolean word = false;
+        boolean closes = character == '}' || character == ']';
+        switch (character) {
+            case '{', '[' -> depth++;
+            case '}', ']' -> depth--;
+            case '"' -> inString = true;
+            default -> word = character != ',' && character != ':';
+        }
+        if (word && afterWord && afterSpace) {
+            put(' ');
+        }
+        put(character);
+        inValue = true;
+        afterWord = word;
+        afterSpace = false;
+        if (closes && depth == 0 && place == Place.SEQUENCE) {
+            endValue();
+        }
+    }
+
+    private boolean inArray() {
+        return place == Place.FIRST_ELEMENT || place == Place.LATER_ELEMENT;
+    }
+
+    private void endValue() {
+        if (inValue) {
+            put('\n');
+        }
+        inValue = false;
+        afterWord = false;
+    }
+
+    private void fail(String detail) {
+        ("\r" + detail + " If each line is a record, add format=ndjson or format=text.\n")
+                .chars()
+                .forEach(this::put);
+        place = Place.END;
+    }
+
+    private void put(int character) {
+        output[outputEnd++] = (byte) character;
+    }
+}

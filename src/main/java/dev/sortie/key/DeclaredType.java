@@ -1,0 +1,115 @@
+package dev.sortie.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.spelling.ByteSize;
+import dev.sortie.spelling.CaseFolding;
+import dev.sortie.spelling.Collation;
+import dev.sortie.spelling.IpAddress;
+import dev.sortie.spelling.Natural;
+import dev.sortie.spelling.SemanticVersion;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type that only a request can choose, made of a reader from the spelling package and an encoding from this one.
+ *
+ * @param name as it is written in {@code by}
+ * @param caseless what takes the encoder's place under {@code ignore-case}
+ */
+record DeclaredType(String name, String expectation, boolean takesAnyText, Encoder encoder, Encoder caseless)
+        implements KeyType {
+    static final KeyType CASELESS_TEXT =
+            new DeclaredType("text", "text", true, DeclaredType::putFolded, DeclaredType::putFolded);
+    static final KeyType NATURAL = ranked("natural", "text", true, Natural::rank);
+    static final KeyType SEMVER = ranked("semver", "a version like 1.4.0-rc.2", false, SemanticVersion::rank);
+    static final KeyType IP = ranked("ip", "an IP address", false, IpAddress::rank);
+    static final KeyType SIZE = of("size", "a size like 1.5M", (text, from, to, key) -> {
+        BigDecimal size = ByteSize.read(new String(text, from, to - from, UTF_8));
+        return size != null && SortKey.fits(NumberType.PLAIN, size.toString(), key);
+    });
+
+    /** As {@link KeyType#encode}. */
+    interface Encoder {
+        boolean encode(byte[] text, int from, int to, KeyBuffer key);
+    }
+
+    /** Gives bytes that are in the order of the values, or null for a misfit. */
+    private interface Ranking {
+        byte @Nullable [] rank(byte[] text, int from, int to);
+    }
+
+    static KeyType of(String name, String expectation, Encoder encoder) {
+        return new DeclaredType(name, expectation, false, encoder, encoder);
+    }
+
+    static KeyType collated(String language) {
+        return new DeclaredType(
+                "text(" + language + ")",
+                "text",
+                true,
+                asText(new Collation(language, false)::rank),
+                asText(new Collation(language, true)::rank));
+    }
+
+    private static KeyType ranked(String name, String expectation, boolean takesAnyText, Ranking ranking) {
+        return new DeclaredType(name, expectation, takesAnyText, asText(ranking), asText((text, from, to) -> {
+            byte[] folded = CaseFolding.fold(text, from, to);
+            return ranking.rank(folded, 0, folded.length);
+        }));
+    }
+
+    private static Encoder asText(Ranking ranking) {
+        return (text, from, to, key) -> {
+            byte[] rank = ranking.rank(text, from, to);
+            if (rank != null) {
+                TextType.put(rank, 0, rank.length, key);
+            }
+            return rank != null;
+        };
+    }
+
+    /** ASCII is folded where it lies in the key, whose tag and escapes are no letters. */
+    private static boolean putFolded(byte[] text, int from, int to, KeyBuffer key) {
+        int start = key.length();
+        TextType.put(text, from, to, key);
+        byte[] bytes = key.bytes();
+        int all = 0;
+        for (int at = start + 1, end = key.length(); at < end; at++) {
+            int character = bytes[at];
+            all |= character;
+            bytes[at] = (byte) (character >= 'A' && character <= 'Z' ? character | ' ' : character);
+        }
+        if (all < 0) {
+            byte[] folded = CaseFolding.fold(text, from, to);
+            key.truncate(start);
+            TextType.put(folded, 0, folded.length, key);
+        }
+        return true;
+    }
+
+    @Override
+    public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
+        return encoder.encode(text, from, to, key);
+    }
+
+    @Override
+    public KeyType ignoringCase() {
+        return new DeclaredType(name, expectation, takesAnyText, caseless, caseless);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DeclaredType that && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sortie.spelling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.ibm.icu.text.Collator;
+import com.ibm.icu.text.RawCollationKey;
+import com.ibm.icu.util.ULocale;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.util.Arrays;
+import java.util.List;
+
+/** The order of a language's dictionaries, by ICU. */
+public final class Collation {
+    private final Collator collator;
+
+    /** Takes a BCP 47 tag, such as {@code sv} or {@code de-u-co-phonebk}. */
+    public Collation(String language, boolean ignoreCase) {
+        ULocale locale = ULocale.forLanguageTag(language.replace('_', '-'));
+        if (!language.matches("[\\w-]+") || !List.of(ULocale.getISOLanguages()).contains(locale.getLanguage())) {
+            throw refuse(language);
+        }
+        try {
+            this.collator = Collator.getInstance(locale);
+        } catch (IllegalArgumentException | UnsupportedOperationException e) {
+            throw refuse(language).causedBy(e);
+        }
+        if (ignoreCase) {
+            collator.setStrength(Math.min(collator.getStrength(), Collator.SECONDARY));
+        }
+        collator.freeze();
+    }
+
+    private static ProblemException refuse(String language) {
+        return Category.BAD_REQUEST.because(
+                Problem.quote(language) + " in by is no language. Give a tag, as in text(de) or text(pt-BR).");
+    }
+
+    /** Bytes in this order. Text that is not UTF-8 is followed by its own bytes, so that it equals no other. */
+    public byte[] rank(byte[] text, int from, int to) {
+        String decoded = new String(text, from, to - from, UTF_8);
+        // A frozen collator lets one thread in at a time; its copies share the tables.
+        RawCollationKey key = collator.cloneAsThawed().getRawCollationKey(decoded, null);
+        if (decoded.indexOf('\uFFFD') >= 0) {
+            key.append(text, from, to - from);
+        }
+        return Arrays.copyOf(key.bytes, key.size);
+    }
+}

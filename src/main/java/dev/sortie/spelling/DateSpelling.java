@@ -1,0 +1,178 @@
+package dev.sortie.spelling;
+
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads dates of two or three parts, with or without a weekday before and a time of day after. A year of four digits and
+ * a month's name show their own places; a date that can still be read in two ways is read only as it is told.
+ *
+ * @param firstYear the first of the hundred years that two digits stand for; 0 if such years are not read
+ */
+public record DateSpelling(Order order, int firstYear) {
+    /** Which part comes first where a date does not show it. */
+    public enum Order {
+        UNKNOWN,
+        DAY_FIRST,
+        MONTH_FIRST,
+        YEAR_FIRST;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public static final DateSpelling PLAIN = new DateSpelling(Order.UNKNOWN, 0);
+
+    private static final List<String> MONTHS = lowerCase(Month.values());
+    private static final List<String> WEEKDAYS = lowerCase(DayOfWeek.values());
+    private static final long NO_DAY = Long.MIN_VALUE;
+    private static final int SECONDS_A_DAY = 86_400;
+    private static final Moment MIDNIGHT = new Moment(0, false, 0);
+
+    /** A number and how many digits it has, or a month that is named. */
+    private record Part(int value, int digits) {
+        static final Part FIRST_DAY = new Part(1, 1);
+
+        boolean isName() {
+            return digits == 0;
+        }
+
+        boolean isFullYear() {
+            return digits == 4;
+        }
+    }
+
+    private static List<String> lowerCase(Enum<?>[] names) {
+        return Stream.of(names)
+                .map(each -> each.name().toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    public @Nullable Moment read(byte[] text, int from, int to) {
+        Cursor cursor = new Cursor(text, from, to);
+        if (cursor.skipName(WEEKDAYS) > 0) {
+            separator(cursor);
+        }
+        Part first = part(cursor);
+        int separator = separator(cursor);
+        Part second = part(cursor);
+        if (first == null || second == null || (separator == 0 && first.isName() == second.isName())) {
+            return null;
+        }
+        if (cursor.atEnd()) {
+            return moment(monthOnly(first, second, separator), MIDNIGHT);
+        }
+        int nextSeparator = separator(cursor);
+        int thirdStart = cursor.at;
+        Part third = part(cursor);
+        Moment time = MIDNIGHT;
+        if (first.isName() && cursor.peek() == ':') {
+            // C's asctime puts the year last: Mon Jan  4 01:37:24 2027.
+            cursor.at = thirdStart;
+            time = TimeOfDay.read(cursor);
+            cursor.skipSpaces();
+            third = cursor.digits() == 4 ? part(cursor) : null;
+        } else if (!cursor.atEnd()) {
+            time = skipToTime(cursor) ? TimeOfDay.read(cursor) : null;
+        }
+        if (third == null || time == null || !cursor.atEnd()) {
+            return null;
+        }
+        if (!first.isName() && !second.isName()) {
+            // With a short year and no slashes, only 01.02.10 is a date: 1.2.10 is more likely a version.
+            boolean likeVersion = separator != '/' && first.digits + second.digits < 4 && !third.isFullYear();
+            if (separator != nextSeparator || likeVersion) {
+                return null;
+            }
+        }
+        return moment(epochDay(first, second, third), time);
+    }
+
+    private static @Nullable Moment moment(long day, Moment time) {
+        return day == NO_DAY ? null : new Moment(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
+    }
+
+    private static @Nullable Part part(Cursor cursor) {
+        int digits = cursor.digits();
+        if (digits == 0) {
+            int month = cursor.skipName(MONTHS);
+            return month == 0 ? null : new Part(month, 0);
+        }
+        if (digits == 3 || digits > 4) {
+            return null;
+        }
+        int value = cursor.take(digits);
+        if (digits <= 2 && cursor.peek() >= 'n') {
+            cursor.skipWord(
+                    value / 10 == 1 || value % 10 > 3
+                            ? "th"
+                            : List.of("th", "st", "nd", "rd").get(value % 10));
+        }
+        return new Part(value, digits);
+    }
+
+    /** Skips a mark and spaces, and gives the first of them, or 0. */
+    private static int separator(Cursor cursor) {
+        int start = cursor.at;
+        int mark = cursor.peek();
+        cursor.at += mark == '-' || mark == '/' || mark == '.' || mark == ',' ? 1 : 0;
+        cursor.skipSpaces();
+        return cursor.at > start ? mark : 0;
+    }
+
+    private static boolean skipToTime(Cursor cursor) {
+        if (cursor.skip('T') || cursor.skip(':')) {
+            return true;
+        }
+        boolean parted = separator(cursor) != 0;
+        cursor.skipWord("at");
+        cursor.skipSpaces();
+        return parted;
+    }
+
+    private long monthOnly(Part first, Part second, int separator) {
+        Part year = first.isFullYear() ? first : second;
+        Part month = first.isFullYear() ? second : first;
+        boolean likely = month.isName()
+                ? year.isFullYear() || separator == '-'
+                : (separator == '-' || separator == '/') && year.value >= 1000 && year.value < 3000;
+        return likely ? of(year, month, Part.FIRST_DAY) : NO_DAY;
+    }
+
+    private long epochDay(Part first, Part second, Part third) {
+        if (first.isName()) {
+            return of(third, first, second);
+        }
+        if (first.isFullYear() || (order == Order.YEAR_FIRST && !third.isFullYear())) {
+            return of(first, second, third);
+        }
+        if (second.isName() || order == Order.DAY_FIRST) {
+            return of(third, second, first);
+        }
+        if (order == Order.MONTH_FIRST || second.value > 12) {
+            return of(third, first, second);
+        }
+        return first.value > 12 || first.value == second.value ? of(third, second, first) : NO_DAY;
+    }
+
+    private long of(Part year, Part month, Part day) {
+        boolean shortYear = year.digits == 2 && firstYear > 0;
+        if (!(year.isFullYear() || shortYear) || month.isFullYear() || day.isFullYear() || day.isName()) {
+            return NO_DAY;
+        }
+        int fullYear = shortYear ? firstYear + Math.floorMod(year.value - firstYear, 100) : year.value;
+        boolean exists = month.value >= 1
+                && month.value <= 12
+                && day.value >= 1
+                && day.value <= Month.of(month.value).length(Year.isLeap(fullYear));
+        return exists ? LocalDate.of(fullYear, month.value, day.value).toEpochDay() : NO_DAY;
+    }
+}

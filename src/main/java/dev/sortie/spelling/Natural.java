@@ -1,0 +1,38 @@
+package dev.sortie.spelling;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Text with its runs of digits by value. A run becomes a {@code 0}, its length and its digits, less leading zeros. */
+public final class Natural {
+    private static final int LONG_RUN = 0xFF;
+
+    private Natural() {}
+
+    /** Bytes in this order. */
+    public static byte[] rank(byte[] text, int from, int to) {
+        ByteBuffer rank = ByteBuffer.allocate(2 * (to - from) + 2);
+        Cursor cursor = new Cursor(text, from, to);
+        while (!cursor.atEnd()) {
+            if (cursor.digits() == 0) {
+                rank.put(text[cursor.at++]);
+            } else {
+                putRun(cursor, rank);
+            }
+        }
+        return Arrays.copyOf(rank.array(), rank.position());
+    }
+
+    private static void putRun(Cursor cursor, ByteBuffer rank) {
+        while (cursor.peek() == '0') {
+            cursor.at++;
+        }
+        int digits = cursor.digits();
+        rank.put((byte) '0').put((byte) Math.min(digits, LONG_RUN));
+        if (digits >= LONG_RUN) {
+            rank.putInt(digits);
+        }
+        rank.put(cursor.text, cursor.at, digits);
+        cursor.at += digits;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sortie.spelling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what follows a date: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
+final class TimeOfDay {
+    private static final int WRONG = Integer.MIN_VALUE;
+    private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
+
+    /** The zones of RFC 822, on which RFC 1123 builds. */
+    private static final List<String> ZONES =
+            List.of("gmt", "utc", "z", "ut", "edt", "est", "cdt", "cst", "mdt", "mst", "pdt", "pst");
+
+    private static final int[] ZONE_HOURS = {0, 0, 0, 0, -4, -5, -5, -6, -6, -7, -7, -8};
+
+    private TimeOfDay() {}
+
+    /** The time as if its date were 1 January 1970. */
+    static @Nullable Moment read(Cursor cursor) {
+        int digits = cursor.digits();
+        if (digits < 1 || digits > 2) {
+            return null;
+        }
+        int hour = cursor.take(digits);
+        boolean hasMinutes = cursor.skip(':');
+        int minute = hasMinutes ? twoDigits(cursor, 59) : 0;
+        boolean hasSeconds = cursor.skip(':');
+        int second = hasSeconds ? twoDigits(cursor, 60) : 0;
+        int nanos = hasSeconds && (cursor.skip('.') || cursor.skip(',')) ? nanos(cursor) : 0;
+        cursor.skipSpaces();
+        cursor.skip(NARROW_SPACE);
+        boolean afternoon = cursor.skipWord("pm");
+        if (afternoon || cursor.skipWord("am")) {
+            hour = hour > 12 ? WRONG : hour % 12 + (afternoon ? 12 : 0);
+        } else if (!hasMinutes || hour > 23) {
+            return null;
+        }
+        int offset = offsetSeconds(cursor);
+        return (hour | minute | second | nanos) < 0 || offset == WRONG
+                ? null
+                : new Moment(hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos);
+    }
+
+    private static int nanos(Cursor cursor) {
+        int digits = cursor.digits();
+        int nanos = cursor.take(Math.min(digits, 9));
+        cursor.at += Math.max(0, digits - 9);
+        for (int place = digits; place < 9; place++) {
+            nanos *= 10;
+        }
+        return digits == 0 ? WRONG : nanos;
+    }
+
+    /** Reads a zone's name, an offset, or both as in {@code GMT+1} and {@code +0100 CET}. */
+    private static int offsetSeconds(Cursor cursor) {
+        cursor.skipSpaces();
+        int named = 0;
+        for (int index = 0; index < ZONES.size() && cursor.peek() >= 'A'; index++) {
+            if (cursor.skipWord(ZONES.get(index))) {
+                named = ZONE_HOURS[index] * 3600;
+            }
+        }
+        boolean west = cursor.peek() == '-';
+        if (named != 0 || !(cursor.skip('-') || cursor.skip('+'))) {
+            return named;
+        }
+        int digits = cursor.digits();
+        if (digits != 1 && digits != 2 && digits != 4) {
+            return WRONG;
+        }
+        int hours = cursor.take(Math.min(digits, 2));
+        int minutes = digits == 4 || cursor.skip(':') ? twoDigits(cursor, 59) : 0;
+        cursor.skipSpaces();
+        while (cursor.peek() == '(' || cursor.peek() == ')' || (cursor.peek() >= 'A' && cursor.peek() <= 'Z')) {
+            cursor.at++;
+        }
+        return hours > 23 || minutes < 0 ? WRONG : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
+    }
+
+    private static int twoDigits(Cursor cursor, int bound) {
+        int value = cursor.digits() == 2 ? cursor.take(2) : WRONG;
+        return value > bound ? WRONG : value;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sortie.spelling;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.text.Format;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times by a {@code java.time} pattern: strictly, in English, in any case. What it leaves out is the least. */
+public final class TimePattern {
+    private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2031-11-23T19:48:57.123456789Z[UTC]");
+
+    /** A leap year, so that a pattern with no year reads 29 February. */
+    private static final int SOME_YEAR = 2000;
+
+    /** Unlike the formatter itself, this reports a misfit without throwing. */
+    private final Format parser;
+
+    /** Refuses a pattern that cannot read back what it writes, since it would drop part of each value. */
+    public TimePattern(String pattern) {
+        try {
+            DateTimeFormatter formatter = new DateTimeFormatterBuilder()
+                    .parseCaseInsensitive()
+                    .appendPattern(pattern)
+                    .parseDefaulting(ChronoField.ERA, 1)
+                    .toFormatter(Locale.US)
+                    .withResolverStyle(ResolverStyle.STRICT);
+            this.parser = formatter.toFormat();
+            String written = formatter.format(SAMPLE);
+            Moment read = read(written);
+            if (read == null
+                    || written.isBlank()
+                    || !written.equals(formatter.format(Instant.ofEpochSecond(read.epochSecond(), read.nanos())
+                            .atZone(SAMPLE.getZone())))) {
+                throw refuse(pattern, "It does not fix a time");
+            }
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw refuse(pattern, "It is no java.time pattern").causedBy(e);
+        }
+    }
+
+    private static ProblemException refuse(String pattern, String fault) {
+        return Category.BAD_REQUEST.because("by has the time pattern " + Problem.quote(pattern) + ". " + fault
+                + ". Write yyyy for the year, MM for the month, dd for the day, and HH:mm:ss or hh:mm a for the time.");
+    }
+
+    public @Nullable Moment read(String text) {
+        ParsePosition position = new ParsePosition(0);
+        TemporalAccessor parsed = (TemporalAccessor) parser.parseObject(text, position);
+        if (parsed == null || position.getIndex() < text.length()) {
+            return null;
+        }
+        LocalDate date = date(parsed);
+        if (date == null) {
+            return null;
+        }
+        LocalTime time = Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+        ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC);
+        long second = parsed.isSupported(ChronoField.INSTANT_SECONDS)
+                ? parsed.getLong(ChronoField.INSTANT_SECONDS)
+                : date.atTime(time).atZone(zone).toEpochSecond();
+        return new Moment(second, false, time.get(ChronoField.NANO_OF_SECOND));
+    }
+
+    private static @Nullable LocalDate date(TemporalAccessor parsed) {
+        LocalDate whole = parsed.query(TemporalQueries.localDate());
+        if (whole != null) {
+            return whole;
+        }
+        long year = field(parsed, ChronoField.YEAR, SOME_YEAR);
+        long month = field(parsed, ChronoField.MONTH_OF_YEAR, 1);
+        long day = field(parsed, ChronoField.DAY_OF_MONTH, 1);
+        try {
+            return LocalDate.of(Math.toIntExact(year), Math.toIntExact(month), Math.toIntExact(day));
+        } catch (DateTimeException | ArithmeticException e) {
+            return null;
+        }
+    }
+
+    private static long field(TemporalAccessor parsed, ChronoField field, long otherwise) {
+        return parsed.isSupported(field) ? parsed.getLong(field) : otherwise;
+    }
+}

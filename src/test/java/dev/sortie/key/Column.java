@@ -1,0 +1,47 @@
+package dev.sortie.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HexFormat;
+import java.util.List;
+
+/** Some cells under one key, settled by a vote and then read back from the key's text, as a manifest does. */
+record Column(SortKey key) {
+    static Column of(String by, boolean semicolons, List<String> opening) {
+        TypeVote vote = new TypeVote(KeySpec.parse(by), semicolons);
+        opening.forEach(text -> vote.add(cell(text)));
+        SortKey settled = vote.settle();
+        SortKey stored = new SortKey(KeySpec.parse(settled.spec().toString()), settled.inferred());
+        assertThat(stored).isEqualTo(settled);
+        return new Column(stored);
+    }
+
+    static Column of(String by, String... opening) {
+        return of(by, false, List.of(opening));
+    }
+
+    static Value cell(String text) {
+        return Value.of(Value.Kind.TEXT, text.getBytes(UTF_8));
+    }
+
+    /** In hexadecimal, which keeps the order. */
+    String bytes(Value value) {
+        KeyBuffer buffer = new KeyBuffer();
+        key.append(value, false, buffer);
+        return HexFormat.of().formatHex(buffer.bytes(), 0, buffer.length());
+    }
+
+    String bytes(String text) {
+        return bytes(cell(text));
+    }
+
+    boolean fits(String text) {
+        return SortKey.fits(key.type(), text, new KeyBuffer());
+    }
+
+    @Override
+    public String toString() {
+        return key.spec().toString();
+    }
+}
