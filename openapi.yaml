@@ -3,7 +3,8 @@ info:
   title: Sortie
   version: 0.1.0
   description: |
-    Sorts NDJSON, CSV, TSV and text of any size. The sort is stable, and records come back byte for byte.
+    Sorts NDJSON, JSON, CSV, TSV and text of any size, plain or packed with gzip or zstd. The sort is stable, and
+    records come back byte for byte, except that JSON becomes NDJSON and UTF-16 becomes UTF-8.
     A failure after a response has begun breaks the connection, so a result that ends cleanly is whole.
     An unknown parameter gets a 400. Every GET also answers HEAD, and every path OPTIONS.
 paths:
@@ -309,8 +310,10 @@ components:
       name: by
       in: query
       description: |
-        Keys, parted by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first]`. FIELD is a JSON path, a column's
-        name or number, or empty for the whole record. A TYPE that is left out is inferred.
+        Keys, parted by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case]`. FIELD is a JSON path,
+        a column's name or number, or empty for the whole record. TYPE is `text`, `text(LANGUAGE)`, `number`,
+        `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(PATTERN)`, `natural`, `semver`,
+        `ip` or `size`. One that is left out is inferred.
       schema: {type: array, items: {type: string}}
       example: ['customer.city', 'total:number:desc']
     format:
@@ -438,7 +441,7 @@ components:
   schemas:
     Count: {type: integer, format: int64, minimum: 0}
     JobId: {type: string, pattern: '^[A-Za-z0-9_-]{1,64}$'}
-    Format: {type: string, enum: [ndjson, csv, tsv, text]}
+    Format: {type: string, enum: [ndjson, json, csv, tsv, text]}
     Job:
       type: object
       additionalProperties: false
