@@ -12,7 +12,20 @@ import org.junit.jupiter.api.Test;
 /** The packages stand in one order, and each uses only those before it. */
 class ArchitectureTest {
     private static final List<String> ORDER = List.of(
-            "problem", "memory", "spelling", "key", "decode", "format", "store", "lane", "sort", "merge", "engine", "job", "cluster", "web",
+            "problem",
+            "memory",
+            "spelling",
+            "key",
+            "decode",
+            "format",
+            "store",
+            "lane",
+            "sort",
+            "merge",
+            "engine",
+            "job",
+            "cluster",
+            "web",
             "cli");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()

@@ -1,26 +1,27 @@
 package dev.sortie.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayOutputStream;
-import dev.sortie.problem.Category;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.sortie.problem.Problem;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.github.luben.zstd.Zstd;
 
 /** JSON, packed bodies and openings that mislead, through the whole engine. */
 class IntakeTest {
@@ -79,8 +80,9 @@ class IntakeTest {
         String elements = IntStream.range(0, count)
                 .mapToObj(index -> "{\n  \"v\": " + (count - 1 - index) + "\n},\n")
                 .collect(Collectors.joining("", "[\n", ""));
-        String sorted =
-                IntStream.rangeClosed(0, count).mapToObj(v -> "{\"v\":" + v + "}\n").collect(Collectors.joining());
+        String sorted = IntStream.rangeClosed(0, count)
+                .mapToObj(v -> "{\"v\":" + v + "}\n")
+                .collect(Collectors.joining());
         Rig.assertSame(rig.sort("by=v", elements + "{\"v\":" + count + "}]").text(), sorted, "the array");
         assertThat(rig.refusal("by=v", elements + "{\"v\":\"1x\"}]").line()).isEqualTo(2 + 3L * count);
     }
@@ -95,11 +97,15 @@ class IntakeTest {
         assertThat(problem.category()).isEqualTo(Category.TOO_LARGE);
         assertThat(problem.limit()).isEqualTo(MAX_INPUT_SIZE);
         String packed = pack(packing, half);
-        assertThat(rig.refusal("invalid=last", packed.substring(0, packed.length() - 1)).detail()).contains("cut off");
+        assertThat(rig.refusal("invalid=last", packed.substring(0, packed.length() - 1))
+                        .detail())
+                .contains("cut off");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"20 | 1,234", "2029-01-01 | 03/04/2029", "$5 | 6 kg"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"20 | 1,234", "2029-01-01 | 03/04/2029", "$5 | 6 kg"})
     void aDoubtAfterTheOpeningMakesOnlyItsRecordInvalid(String usual, String late) throws IOException {
         String input = "id;v\n" + ("a;" + usual + "\n").repeat(1000) + "b;" + late + "\n";
         assertThat(rig.refusal("by=v", input).line()).isEqualTo(1002);
@@ -109,7 +115,8 @@ class IntakeTest {
     @Test
     void settlesTheUnitOfWholeLinesAndOfAKeyThatStartsLate() throws IOException {
         assertThat(rig.sort("by=:number", "$1,000\n$9\n").text()).isEqualTo("$9\n$1,000\n");
-        assertThat(rig.sort("by=v&limit=1", "id;v\n" + "a;\n".repeat(1500) + "b;1.000\nc;7,5\n").text())
+        assertThat(rig.sort("by=v&limit=1", "id;v\n" + "a;\n".repeat(1500) + "b;1.000\nc;7,5\n")
+                        .text())
                 .isEqualTo("id;v\nc;7,5\n");
     }
 
