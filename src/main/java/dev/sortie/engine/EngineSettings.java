@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The engine's settings, and the buffer sizes that follow from them.
  *
  * @param memory all sort buffers of all requests together
- * @param threads the most that one request uses
+ * @param threads the most that compute for one request at once
  * @param fanIn the most runs that are merged at once
  * @param blockSize the bytes of a run that are checked and read as one
  */
@@ -67,14 +67,17 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
         }
     }
 
-    /** The bytes that a lane reads or writes at a time. With its frames, a chunk fits a core's own cache. */
+    /** The bytes that a lane reads or writes at a time. Smaller chunks lose time in handing the turn on; larger ones outgrow a core's own cache. */
     public int chunkSize() {
-        return Math.clamp(memory / 512, 64, 256 << 10);
+        return Math.clamp(memory / 512, 64, 1 << 20);
     }
 
-    /** The threads that read or write for one request, which is fewer than all where their buffers would crowd memory. */
+    /**
+     * The lanes that read or write for one request: one more than the threads, as one mostly waits for the client, and fewer
+     * where their buffers would crowd memory.
+     */
     public int lanes() {
-        return Math.clamp(memory / 32 / CHUNKS_A_LANE / chunkSize(), 1, threads);
+        return Math.clamp(memory / 32 / CHUNKS_A_LANE / chunkSize(), 1, threads == 1 ? 1 : threads + 1);
     }
 
     /** The memory with which a request of this size, or -1 if that is not known, can finish. */

@@ -3,6 +3,7 @@ package dev.sortie.engine;
 import dev.sortie.format.Block;
 import dev.sortie.format.BlockSource;
 import dev.sortie.format.KeyExtractor;
+import dev.sortie.key.Words;
 import dev.sortie.lane.Lanes;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
@@ -107,11 +108,22 @@ final class Framer implements Lanes.Lane, AutoCloseable {
         long position = firstPosition + block.offset() + record.recordStart();
         Frame.putHeader(frames, length, size, record.keyLength(), record.recordIsKey(), position);
         if (storedKey > 0) {
-            frames.put(length + Frame.HEADER, record.keyBytes(), 0, storedKey);
+            putKey(record.keyBytes(), storedKey);
         }
         frames.put(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
         length += size;
         count++;
+    }
+
+    /** Most keys are short, and two stores beat a call to copy. What they put past the key, the record overwrites. */
+    private void putKey(byte[] key, int keyLength) {
+        long at = (long) length + Frame.HEADER;
+        if (keyLength <= 2 * Long.BYTES) {
+            frames.putLong(at, Words.get(key, 0));
+            frames.putLong(at + Long.BYTES, Words.get(key, Long.BYTES));
+        } else {
+            frames.put(at, key, 0, keyLength);
+        }
     }
 
     private void append() throws IOException {

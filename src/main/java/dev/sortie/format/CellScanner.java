@@ -16,6 +16,7 @@ final class CellScanner extends RecordScanner {
     private final byte delimiter;
     private final long delimiters;
     private final long terminators;
+    private final long quotes;
     private final boolean quoted;
     private final boolean dropsBlankLines;
     private final int[] columns;
@@ -40,6 +41,7 @@ final class CellScanner extends RecordScanner {
         this.delimiters = Words.repeat(delimiter);
         this.terminators = Words.repeat(terminator);
         this.quoted = dialect.quoted();
+        this.quotes = quoted ? QUOTES : terminators;
         this.dropsBlankLines = dialect.format().isTable();
         this.columns = columns;
         this.width = width;
@@ -69,22 +71,60 @@ final class CellScanner extends RecordScanner {
         return true;
     }
 
+    /**
+     * Most rows have no quotes, and their delimiters are simply all there are before the terminator. Those are found a word
+     * at a time, into one bit for each byte, so that the lengths of the cells cause no mispredicted branches.
+     */
     private void findCells() {
         byte[] block = bytes;
-        int at = start - 1;
-        int count = 0;
-        bounds[0] = at;
-        do {
-            at++;
-            at = quoted && (block[at] == QUOTE || block[at] == ' ') ? endOfQuotableCell(at) : endOfPlainCell(at);
-            if (++count <= boundedCells) {
-                if (count == bounds.length) {
-                    bounds = Arrays.copyOf(bounds, 2 * count);
+        bounds[0] = start - 1;
+        cellCount = 0;
+        for (int base = start; ; base += Long.SIZE) {
+            long found = 0;
+            for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
+                long word = Words.get(block, base + offset);
+                long stops = Words.equal(word, terminators) | Words.equal(word, quotes);
+                found |= Words.bits(Words.allEqual(word, delimiters)) << offset;
+                if (stops != 0) {
+                    int stop = offset + Words.first(stops);
+                    endCells(base, found & ((1L << stop) - 1));
+                    endRow(base + stop);
+                    return;
                 }
-                bounds[count] = at;
             }
-        } while (block[at] == delimiter);
-        cellCount = count;
+            endCells(base, found);
+        }
+    }
+
+    private void endCells(int base, long delimiterBits) {
+        for (long bits = delimiterBits; bits != 0; bits &= bits - 1) {
+            endCell(base + Long.numberOfTrailingZeros(bits));
+        }
+    }
+
+    private void endCell(int at) {
+        if (++cellCount <= boundedCells) {
+            if (cellCount == bounds.length) {
+                bounds = Arrays.copyOf(bounds, 2 * cellCount);
+            }
+            bounds[cellCount] = at;
+        }
+    }
+
+    /** Ends the row at a terminator. From the cell with a quote on, it goes cell by cell instead. */
+    private void endRow(int stop) {
+        int at = stop;
+        if (bytes[stop] == terminator) {
+            endCell(stop);
+        } else {
+            do {
+                at--;
+            } while (at >= start && bytes[at] != delimiter);
+            do {
+                at = endOfQuotableCell(at + 1);
+                endCell(at);
+            } while (bytes[at] == delimiter);
+        }
         endAt(at);
     }
 
@@ -190,11 +230,11 @@ final class CellScanner extends RecordScanner {
 
     /** Whether the cells that follow a delimiter hold more than spaces and empty quotes. */
     private boolean isFilled(int delimiterAt, int to) {
-        int quotes = 0;
+        int quoteCount = 0;
         for (int at = delimiterAt; at < to; at++) {
-            if (bytes[at] == delimiter && quotes != 1) {
-                quotes = 0;
-            } else if ((bytes[at] == QUOTE && quoted) ? ++quotes > 2 : bytes[at] != ' ') {
+            if (bytes[at] == delimiter && quoteCount != 1) {
+                quoteCount = 0;
+            } else if ((bytes[at] == QUOTE && quoted) ? ++quoteCount > 2 : bytes[at] != ' ') {
                 return true;
             }
         }

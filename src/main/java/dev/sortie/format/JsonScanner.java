@@ -11,9 +11,15 @@ import dev.sortie.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Scans NDJSON: checks all of each line by recursive descent, and notes the values that the keys' paths lead to. */
+/**
+ * Scans NDJSON: checks all of each line by recursive descent, and notes the values that the keys' paths lead to. A line
+ * is first tried against the {@link JsonShape} of earlier ones.
+ */
 final class JsonScanner extends RecordScanner {
     static final int DEEPEST_NESTING = 1000;
+
+    /** Learning a shape costs as much as parsing a few lines, so it must be rare where no two lines are alike. */
+    private static final int SURPRISES_TO_RELEARN = 64;
 
     private final JsonPaths root;
     private final long terminators;
@@ -26,6 +32,10 @@ final class JsonScanner extends RecordScanner {
 
     private final Value name = new Value();
     private boolean tooDeep;
+    private JsonShape.Step[] shape = {};
+
+    /** By how much the lines of another shape have lately outnumbered those of the known one. */
+    private int surprises = SURPRISES_TO_RELEARN - 2;
 
     /** Told of each member, but only while field names are being listed. */
     private @Nullable FieldNames listing;
@@ -40,6 +50,63 @@ final class JsonScanner extends RecordScanner {
 
     @Override
     boolean scan() {
+        if (hasKnownShape()) {
+            surprises = Math.max(0, surprises - 1);
+            return true;
+        }
+        boolean isRecord = parse();
+        if (isRecord && fault == null && ++surprises >= SURPRISES_TO_RELEARN && end - start <= JsonShape.LONGEST_LINE) {
+            JsonShape learnt = new JsonShape(bytes, start);
+            learn(skipSpace(start), root, 0, learnt);
+            shape = learnt.finish(end);
+            surprises = 0;
+        }
+        return isRecord;
+    }
+
+    private boolean hasKnownShape() {
+        for (int key : root.keysBelow) {
+            values[key].clear();
+        }
+        JsonShape.Step[] steps = shape;
+        byte[] block = bytes;
+        int at = start;
+        for (int index = 0; index < steps.length && at >= 0 && steps[index].standsAt(block, at); index++) {
+            JsonShape.Step step = steps[index];
+            at += step.length;
+            if (index == steps.length - 1) {
+                endAt(at - 1);
+                return true;
+            }
+            at = step.paths == null && (block[at] | ' ') != '{'
+                    ? JsonTokens.scalarEnd(block, at)
+                    : value(at, step.paths, step.depth);
+        }
+        return false;
+    }
+
+    /** Walks a checked value into the shape: an object by its members, unless it is a key's value, and any other whole. */
+    private int learn(int from, @Nullable JsonPaths paths, int depth, JsonShape learnt) {
+        if (paths != null) {
+            learnt.visit(paths);
+        }
+        if (bytes[from] != '{' || (paths != null && paths.keys.length > 0)) {
+            int to = value(from, null, depth);
+            learnt.addValue(from, to, paths, depth);
+            return to;
+        }
+        int at = skipSpace(from + 1);
+        while (bytes[at] == '"') {
+            int nameEnd = JsonTokens.stringEnd(bytes, at);
+            JsonPaths member = member(at, nameEnd, paths, depth + 1);
+            at = skipSpace(learn(skipSpace(skipSpace(nameEnd) + 1), member, depth + 1, learnt));
+            at = bytes[at] == ',' ? skipSpace(at + 1) : at;
+        }
+        return at + 1;
+    }
+
+    private boolean parse() {
+        tooDeep = false;
         int at = skipSpace(start);
         if (bytes[at] == terminator) {
             endAt(at);
@@ -183,7 +250,6 @@ final class JsonScanner extends RecordScanner {
     private String describeFault(int at) {
         String cause;
         if (tooDeep) {
-            tooDeep = false;
             cause = "it is nested more than " + DEEPEST_NESTING + " deep";
         } else if (at >= contentEnd) {
             cause = "the line ends in the middle of a value";

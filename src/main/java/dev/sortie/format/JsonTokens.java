@@ -10,7 +10,9 @@ import java.util.HexFormat;
  * <p>The line's terminator is a control character, so no token can run past it.
  */
 final class JsonTokens {
-    private static final long QUOTES = Words.repeat('"');
+    /** Swaps the quote with the space, which puts it right after the control characters. */
+    private static final long QUOTE_TO_SPACE = Words.repeat('"' ^ ' ');
+
     private static final long BACKSLASHES = Words.repeat('\\');
     private static final String SHORT_ESCAPES = "\"\\/bfnrt";
     private static final String SHORT_ESCAPED = "\"\\/\b\f\n\r\t";
@@ -22,7 +24,7 @@ final class JsonTokens {
     static int plainTextEnd(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
             long word = Words.get(bytes, at);
-            long marks = Words.equal(word, QUOTES) | Words.equal(word, BACKSLASHES) | Words.below(word, ' ');
+            long marks = Words.below(word ^ QUOTE_TO_SPACE, ' ' + 1) | Words.equal(word, BACKSLASHES);
             if (marks != 0) {
                 return at + Words.first(marks);
             }

@@ -1,8 +1,7 @@
 package dev.sortie.key;
 
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.util.stream.IntStream;
 
 /**
  * Encodes an instant, and reads the RFC 3339 spelling of one without making objects.
@@ -25,12 +24,28 @@ final class Instants {
     private static final int DATE_LENGTH = "2031-03-08".length();
     private static final int WRONG = Integer.MIN_VALUE;
 
+    private static final long HYPHENS_TO_ZEROS = (long) ('-' ^ '0') << 32 | (long) ('-' ^ '0') << 56;
+
+    /** The calendar repeats itself after so many years and days. */
+    private static final int CYCLE_YEARS = 400;
+
+    private static final int CYCLE_DAYS = 146_097;
+
+    /** The epoch day on which each month from the year 0 on starts, through one cycle. */
+    private static final int[] MONTH_STARTS = IntStream.rangeClosed(0, CYCLE_YEARS * 12)
+            .map(month -> (int) LocalDate.of(month / 12, month % 12 + 1, 1).toEpochDay())
+            .toArray();
+
     private Instants() {}
 
     /** Returns false for a year beyond about -11,000 and 33,000. */
     static boolean put(long epochSecond, boolean leap, int nanos, KeyBuffer key) {
-        long day = Math.floorDiv(epochSecond, SECONDS_A_DAY) + EPOCH_DAY;
-        int second = Math.floorMod(epochSecond, SECONDS_A_DAY);
+        return put(
+                Math.floorDiv(epochSecond, SECONDS_A_DAY), Math.floorMod(epochSecond, SECONDS_A_DAY), leap, nanos, key);
+    }
+
+    private static boolean put(long epochDay, int second, boolean leap, int nanos, KeyBuffer key) {
+        long day = epochDay + EPOCH_DAY;
         if (day < FIRST_DAY || day > LAST_DAY || (leap && second != SECONDS_A_DAY - 1)) {
             return false;
         }
@@ -49,26 +64,33 @@ final class Instants {
 
     /** Reads {@code yyyy-MM-dd[THH:mm[:ss[.f...]][offset]]}, where a space may stand for the T. */
     static boolean encodeRfc3339(byte[] text, int from, int to, KeyBuffer key) {
-        if (to - from < DATE_LENGTH || text[from + 4] != '-' || text[from + 7] != '-') {
+        if (to - from < DATE_LENGTH) {
             return false;
         }
-        int century = twoDigits(text, from, 99);
-        int year = twoDigits(text, from + 2, 99);
-        int month = twoDigits(text, from + 5, 12);
+        // With the hyphens turned into zeros, "yyyy-MM-" is eight digits, and one multiplication sums them in pairs.
+        long digits = Words.get(text, from) ^ HYPHENS_TO_ZEROS;
+        if (Words.notDigits(digits) != 0 || text[from + 4] != '-' || text[from + 7] != '-') {
+            return false;
+        }
+        long values = digits - Words.repeat('0');
+        long pairs = values * 10 + (values >>> Byte.SIZE);
+        int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
+        int month = (int) (pairs >>> 40 & 0xFF);
         int day = twoDigits(text, from + 8, 31);
-        if ((century | year) < 0 || month < 1 || day < 1) {
+        if (month < 1 || month > 12 || day < 1) {
             return false;
         }
-        year += century * 100;
-        if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
+        int monthOfCycle = year % CYCLE_YEARS * 12 + month - 1;
+        int dayOfCycle = MONTH_STARTS[monthOfCycle] + day - 1;
+        if (dayOfCycle >= MONTH_STARTS[monthOfCycle + 1]) {
             return false;
         }
-        long midnight = LocalDate.of(year, month, day).toEpochDay() * SECONDS_A_DAY;
+        long epochDay = dayOfCycle + (long) (year / CYCLE_YEARS) * CYCLE_DAYS;
         int at = from + DATE_LENGTH;
-        return at == to ? put(midnight, false, 0, key) : encodeTimeOfDay(midnight, text, at, to, key);
+        return at == to ? put(epochDay, 0, false, 0, key) : encodeTimeOfDay(epochDay, text, at, to, key);
     }
 
-    private static boolean encodeTimeOfDay(long midnight, byte[] text, int from, int to, KeyBuffer key) {
+    private static boolean encodeTimeOfDay(long epochDay, byte[] text, int from, int to, KeyBuffer key) {
         if (to - from < "T00:00".length()
                 || ((text[from] | ' ') != 't' && text[from] != ' ')
                 || text[from + 3] != ':') {
@@ -94,7 +116,10 @@ final class Instants {
         if ((hour | minute | second) < 0 || offset == WRONG) {
             return false;
         }
-        return put(midnight + hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos, key);
+        int secondOfDay = hour * 3600 + minute * 60 + Math.min(second, 59);
+        return offset == 0
+                ? put(epochDay, secondOfDay, second == 60, nanos, key)
+                : put(epochDay * SECONDS_A_DAY + secondOfDay - offset, second == 60, nanos, key);
     }
 
     /** Reads nothing, {@code Z}, {@code +hh}, {@code +hhmm} or {@code +hh:mm}. */

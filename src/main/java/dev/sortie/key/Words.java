@@ -39,6 +39,17 @@ public final class Words {
         return below(word ^ pattern, 1);
     }
 
+    /** Like {@link #equal}, but every mark counts. It takes a step more. */
+    public static long allEqual(long word, long pattern) {
+        long differing = word ^ pattern;
+        return ~(((differing & ~TOPS) + ~TOPS) | differing) & TOPS;
+    }
+
+    /** Packs marks into eight bits. The multiplication moves each to its own place in the top byte. */
+    public static long bits(long marks) {
+        return (marks * 0x0002040810204081L) >>> 56;
+    }
+
     /** Marks the bytes under the bound, which is 128 at most. */
     public static long below(long word, int bound) {
         return (word - ONES * bound) & ~word & TOPS;

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 /**
  * The memory of all requests together. Thread-safe: its monitor guards its leases and its pool too.
  *
- * <p>The floors of large requests may fill three quarters of it, and loans all but an eighth. What is left keeps small
+ * <p>The floors of large requests may fill five eighths of it, and loans all but an eighth. What is left keeps small
  * requests moving, and lets a request that meets a huge record get the room for it. If several
  * meet one at once, and come to wait for each other, the youngest is refused so that the others can go on.
  */
@@ -63,7 +63,7 @@ public final class MemoryBudget {
             admissionQueue.add(self);
             try {
                 await(() -> self.equals(admissionQueue.peek())
-                        && (largeLeases == 0 || largeFloors + floor <= total / 4 * 3)
+                        && (largeLeases == 0 || largeFloors + floor <= total / 8 * 5)
                         && charged + floor <= total - total / 16);
             } finally {
                 admissionQueue.remove(self);

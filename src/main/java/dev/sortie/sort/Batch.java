@@ -14,7 +14,7 @@ public final class Batch {
     /** The frames are noted in stretches of about this size, for threads to share out. */
     private static final int STRETCH = 4 << 20;
 
-    private static final int CACHE_LINE = 64;
+    static final int CACHE_LINE = 64;
 
     private final Region region;
     private final List<Stretch> stretches = new ArrayList<>();
@@ -93,7 +93,7 @@ public final class Batch {
             entries.create(entries.at(stretch.index()), stretch.offset(), end);
         });
         if (!entries.inOrder()) {
-            new ParallelSorter(entries, threads).sort();
+            new ParallelSorter(entries, threads).sort(PrefixRanks.apply(region, entries, threads));
         }
         return new SortedBatch(region, entries, size);
     }

@@ -29,7 +29,10 @@ final class Entries {
     private static final long LOW_KEY_BYTES = 0xFFFFFFL << 40;
 
     /** How many keys of a range are looked at to guess the prefix that all share. */
-    static final int SAMPLE = 32;
+    static final int SAMPLE = 16;
+
+    /** The bytes of the entries whose frames are fetched into the cache together. */
+    static final int TOUCHED_AT_ONCE = 32 * SIZE;
 
     private final Region region;
     private final long home;
@@ -98,8 +101,8 @@ final class Entries {
         }
     }
 
-    private void load(long entry, long frame, int depth) {
-        long left = Math.min(Frame.keyLength(region, frame) - depth, (int) GOES_ON);
+    void load(long entry, long frame, int depth) {
+        long left = Math.min(Math.max(0, Frame.keyLength(region, frame) - depth), (int) GOES_ON);
         long high = Frame.keyWord(region, frame, depth);
         long low = Frame.keyWord(region, frame, depth + Long.BYTES) & LOW_KEY_BYTES;
         region.putLong(entry, high);
@@ -138,9 +141,9 @@ final class Entries {
      */
     int load(long from, long to, long model, int agreed, int depth) {
         int common = depth;
-        for (long group = from; group < to; group += SAMPLE * SIZE) {
-            long end = Math.min(to, group + SAMPLE * SIZE);
-            touch(group, end, Frame.HEADER + depth);
+        for (long group = from; group < to; group += TOUCHED_AT_ONCE) {
+            long end = Math.min(to, group + TOUCHED_AT_ONCE);
+            touch(group, end, Frame.HEADER + Math.min(depth, 3 * Batch.CACHE_LINE));
             for (long entry = group; entry < end; entry += SIZE) {
                 long frame = frame(entry);
                 if (agreed < common) {
@@ -153,14 +156,19 @@ final class Entries {
     }
 
     /**
-     * Reads two bytes of each frame: its first and one further on. Nothing waits for these reads, so the processor
-     * overlaps their cache misses, which the real work would suffer one by one.
+     * Reads a byte from each cache line of the frames, from their start to so much further on. Nothing waits for these
+     * reads, so the processor overlaps their cache misses, which the real work would suffer one by one.
      */
     void touch(long from, long to, int further) {
+        long far = Math.min(further, (long) count * SIZE);
         int sum = 0;
-        for (long entry = from; entry < to; entry += SIZE) {
-            long frame = frame(entry);
-            sum += region.getByte(frame) + region.getByte(Math.min(frame + further, home));
+        for (long near = 0; near <= far; near += 3 * Batch.CACHE_LINE) {
+            long middle = Math.min(far, near + Batch.CACHE_LINE);
+            long last = Math.min(far, near + 2 * Batch.CACHE_LINE);
+            for (long entry = from; entry < to; entry += SIZE) {
+                long frame = frame(entry);
+                sum += region.getByte(frame + near) + region.getByte(frame + middle) + region.getByte(frame + last);
+            }
         }
         if (sum == Integer.MIN_VALUE) {
             touched = sum;

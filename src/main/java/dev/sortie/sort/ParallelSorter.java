@@ -44,11 +44,12 @@ final class ParallelSorter {
         this.threads = entries.count() < FEWEST_SHARED ? 1 : threads;
     }
 
-    void sort() {
+    /** Sorts all entries, whose windows are at this depth. */
+    void sort(int depth) {
         int largestTask = Math.max(FEWEST_SHARED, entries.count() / (TASKS_A_THREAD * threads));
         int passesLeft = threads == 1 ? 0 : MOST_PASSES_A_THREAD * threads;
         List<Range> tasks = new ArrayList<>();
-        pending.add(new Range(entries.at(0), entries.at(entries.count()), 0));
+        pending.add(new Range(entries.at(0), entries.at(entries.count()), depth));
         while (!pending.isEmpty()) {
             Range range = pending.remove();
             if (range.count() <= largestTask || passesLeft-- <= 0 || !split(range)) {

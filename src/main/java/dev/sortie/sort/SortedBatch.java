@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 
 /** The frames of a batch in order, handed out from first to last. */
 public final class SortedBatch {
-    /** How many frames are fetched into the cache ahead of being copied. */
-    private static final int GROUP = 32;
+
+    /** Further into a frame, the processor fetches ahead by itself. */
+    private static final int FURTHEST_TOUCH = 512;
 
     private final Region region;
     private final Entries entries;
@@ -73,11 +74,9 @@ public final class SortedBatch {
     }
 
     private void gather(long from, long to, Delivery.Buffer buffer) throws IOException {
-        for (long group = from; group < to; group += GROUP * Entries.SIZE) {
-            long groupEnd = Math.min(to, group + GROUP * Entries.SIZE);
-            for (int offset = 64; offset < Math.min(averageFrame, 512) + 63; offset += 64) {
-                entries.touch(group, groupEnd, Math.min(offset, averageFrame - 1));
-            }
+        for (long group = from; group < to; group += Entries.TOUCHED_AT_ONCE) {
+            long groupEnd = Math.min(to, group + Entries.TOUCHED_AT_ONCE);
+            entries.touch(group, groupEnd, Math.min(averageFrame, FURTHEST_TOUCH) - 1);
             for (long entry = group; entry < groupEnd; entry += Entries.SIZE) {
                 buffer.add(entries.frame(entry));
             }

@@ -1,0 +1,86 @@
+package dev.sortie.format;
+
+import dev.sortie.key.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The text that stands between the values of one checked line: braces, names, colons and commas. The lines of a file
+ * mostly share it, and comparing it is much quicker than parsing it, so only the values are left to be checked.
+ *
+ * <p>A shape is a row of steps. Each is some fixed text and then a value, except the last, which ends the line.
+ */
+final class JsonShape {
+    /** Longer lines are mostly values, and would make a shape that is costly to keep. */
+    static final int LONGEST_LINE = 16 << 10;
+
+    private final List<Step> steps = new ArrayList<>();
+    private final Set<JsonPaths> visited = new HashSet<>();
+    private final byte[] line;
+    private int textStart;
+    private boolean repeatsName;
+
+    /** Fixed text, and the place in the record of the value that follows it. */
+    static final class Step {
+        final @Nullable JsonPaths paths;
+        final int depth;
+        final int length;
+
+        /** Most texts fit two words, which are compared without a loop. */
+        private final long first;
+
+        private final long firstMask;
+        private final long second;
+        private final long secondMask;
+        private final byte[] text;
+
+        private Step(byte[] line, int from, int to, @Nullable JsonPaths paths, int depth) {
+            this.paths = paths;
+            this.depth = depth;
+            this.length = to - from;
+            this.text = Arrays.copyOfRange(line, from, to);
+            this.firstMask = mask(length);
+            this.secondMask = mask(length - Long.BYTES);
+            this.first = Words.get(line, from);
+            this.second = Words.get(line, from + Long.BYTES);
+        }
+
+        private static long mask(int bytes) {
+            return bytes >= Long.BYTES ? -1 : (1L << (Byte.SIZE * Math.max(0, bytes))) - 1;
+        }
+
+        boolean standsAt(byte[] bytes, int at) {
+            long differing = ((Words.get(bytes, at) ^ first) & firstMask)
+                    | ((Words.get(bytes, at + Long.BYTES) ^ second) & secondMask);
+            return differing == 0
+                    && (length <= 2 * Long.BYTES
+                            || Arrays.equals(text, 0, length, bytes, at, Math.min(at + length, bytes.length)));
+        }
+    }
+
+    /** Starts to learn from the line at this place. */
+    JsonShape(byte[] line, int start) {
+        this.line = line;
+        this.textStart = start;
+    }
+
+    /** Notes that the walk has come to a member which some key's path leads to. */
+    void visit(JsonPaths paths) {
+        repeatsName |= !visited.add(paths);
+    }
+
+    void addValue(int from, int to, @Nullable JsonPaths paths, int depth) {
+        steps.add(new Step(line, textStart, from, paths, depth));
+        textStart = to;
+    }
+
+    /** The steps, up to the end of the line end; none if a repeated name makes their values no guide to the keys. */
+    Step[] finish(int end) {
+        addValue(end, end, null, 0);
+        return repeatsName ? new Step[0] : steps.toArray(Step[]::new);
+    }
+}
