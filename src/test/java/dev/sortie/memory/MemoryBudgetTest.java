@@ -67,16 +67,16 @@ class MemoryBudgetTest {
     @Test
     void refusesTheYoungestOfRequestsThatWaitForEachOther() throws Exception {
         MemoryBudget patient = new MemoryBudget(16 * MEGABYTE, Duration.ofMinutes(2));
-        try (Lease older = patient.admit(6 * MEGABYTE);
+        try (Lease older = patient.admit(5 * MEGABYTE);
                 ExecutorService clients = Executors.newCachedThreadPool()) {
             Future<Region> growth;
-            try (Lease younger = patient.admit(6 * MEGABYTE)) {
-                growth = clients.submit(() -> older.allocate(11 * MEGABYTE));
-                assertThat(catchThrowableOfType(ProblemException.class, () -> younger.allocate(11 * MEGABYTE))
+            try (Lease younger = patient.admit(5 * MEGABYTE)) {
+                growth = clients.submit(() -> older.allocate(12 * MEGABYTE));
+                assertThat(catchThrowableOfType(ProblemException.class, () -> younger.allocate(12 * MEGABYTE))
                                 .category())
                         .isEqualTo(Category.BUSY);
             }
-            assertThat(growth.get().size()).isEqualTo(11 * MEGABYTE);
+            assertThat(growth.get().size()).isEqualTo(12 * MEGABYTE);
         }
     }
 
