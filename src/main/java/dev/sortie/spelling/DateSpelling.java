@@ -87,8 +87,8 @@ public record DateSpelling(Order order, int firstYear) {
             return null;
         }
         if (!first.isName() && !second.isName()) {
-            // With a short year and no slashes, only 01.02.10 is a date: 1.2.10 is more likely a version.
-            boolean likeVersion = separator != '/' && first.digits + second.digits < 4 && !third.isFullYear();
+            // 10.4.1 could be a date with a short year first, but is far more likely a version.
+            boolean likeVersion = separator != '/' && third.digits == 1 && !first.isFullYear();
             if (separator != nextSeparator || likeVersion) {
                 return null;
             }

@@ -66,7 +66,7 @@ class SpellingTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"1.2.10", "10.0.0.1", "1,2,3", "12 Main Street", "555-0100", "12-34-56", "May", "5kg", "1:30"})
+            strings = {"10.4.1", "10.0.0.1", "1,2,3", "12 Main Street", "555-0100", "12-34-56", "May", "5kg", "1:30"})
     void leavesLookalikesAsText(String value) {
         assertThat(Column.of("v", value)).hasToString("v:text");
     }
@@ -78,6 +78,7 @@ class SpellingTest {
             03/04/2029 & 05/05/2029 | time(day-first)       | time(month-first)
             03/04/29                | time(year-first,from-1950) | time(month-first,from-1950)
             12/31/99 & 01/15/19     | time(month-first,from-1950) | text
+            31.1.24                 | time(day-first,from-1950) | text
             31-Jan-24               | time(day-first,from-1950) | time(year-first,from-1950)
             """)
     void offersReadingsThatWorkWhereDoubtRemains(String opening, String one, String other) {
