@@ -50,6 +50,14 @@ final class JsonScanner extends RecordScanner {
 
     @Override
     boolean scan() {
+        boolean isRecord = check();
+        if (isRecord && converted) {
+            endConverted();
+        }
+        return isRecord;
+    }
+
+    private boolean check() {
         if (hasKnownShape()) {
             surprises = Math.max(0, surprises - 1);
             return true;
@@ -121,9 +129,6 @@ final class JsonScanner extends RecordScanner {
         } else {
             endAt(Words.find(bytes, start, terminators));
             fault = describeFault(at < 0 ? ~at : at);
-        }
-        if (converted) {
-            endConverted();
         }
         return true;
     }

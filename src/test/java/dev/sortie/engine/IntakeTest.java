@@ -58,6 +58,7 @@ class IntakeTest {
     @CsvSource(delimiter = '|', textBlock = """
             fail | [~{"v":1},{"v":2},~~{~"v":1 2}]  | 4 | not one JSON value
             fail | [{"v":x},~{"v":2}                | 1 | not one JSON value
+            fail | [{"v":1},{"v":1},{"v":1},{"v":1},~{"v":x}] | 2 | not one JSON value
             last | [~{"v":1},~{"v":~2               | 3 | ends before
             last | [~{"v":1}                        | 2 | ends before
             last | [{"v":1},~]                      | 2 | none belongs
