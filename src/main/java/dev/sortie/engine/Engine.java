@@ -32,11 +32,11 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
             storage.checkRoom(body.length());
         }
         try (Intake intake = new Intake(this, body, request.options(), null, false);
-                ExternalSort sort = new ExternalSort(
-                        this, intake.lease(), intake.layout(), request.selection(), intake.knownLength(), _ -> {})) {
-            Tally tally = sort.read(intake, 0);
-            tally.checkFieldsFound(intake.layout());
-            receiver.receive(intake.layout(), tally, sort.result());
+                ExternalSort sort = new ExternalSort(this, intake.records(), request.selection(), _ -> {})) {
+            Tally tally = sort.read(0);
+            Layout layout = intake.records().layout();
+            tally.checkFieldsFound(layout);
+            receiver.receive(layout, tally, sort.result());
             return sort.stats();
         }
     }
@@ -54,14 +54,19 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
 
     /** Admits a request that is to read these runs, and opens them. */
     public LocalRuns open(List<Run> runs) {
-        long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
-        long bytes = runs.stream().mapToLong(Run::fileSize).sum();
-        Lease lease = budget.admit(Math.max(settings.floor(bytes), Math.min(blocks, settings.memory() / 4)));
+        Lease lease = budget.admit(floorToRead(runs));
         return new LocalRuns(storage, runs, lease, settings.lanes(), lease::close);
     }
 
+    /** The memory with which these runs can be merged. */
+    public long floorToRead(List<Run> runs) {
+        long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
+        long bytes = runs.stream().mapToLong(Run::fileSize).sum();
+        return Math.max(settings.floor(bytes), Math.min(blocks, settings.memory() / 4));
+    }
+
     /** Opens runs for a request that has been admitted. */
-    LocalRuns open(List<Run> runs, Lease lease) {
+    public LocalRuns open(List<Run> runs, Lease lease) {
         return new LocalRuns(storage, runs, lease, settings.lanes(), () -> {});
     }
 

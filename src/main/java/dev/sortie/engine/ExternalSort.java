@@ -32,6 +32,7 @@ public final class ExternalSort implements AutoCloseable {
     private final Engine engine;
     private final EngineSettings settings;
     private final Lease lease;
+    private final BlockSource blocks;
     private final Layout layout;
     private final Selection selection;
     private final Spill spill;
@@ -50,17 +51,17 @@ public final class ExternalSort implements AutoCloseable {
     private Tally tally = Tally.NONE;
 
     /**
-     * Takes its buffers from the lease.
+     * Takes its buffers from the input's lease.
      *
-     * @param knownLength the length of the input if it is small and known, else -1
      * @param progress told often of how many more records have been read; it may throw to stop the sort
      */
-    public ExternalSort(
-            Engine engine, Lease lease, Layout layout, Selection selection, long knownLength, LongConsumer progress) {
+    public ExternalSort(Engine engine, Input input, Selection selection, LongConsumer progress) {
+        long knownLength = input.knownLength();
+        this.blocks = input.blocks();
         this.engine = engine;
         this.settings = engine.settings();
-        this.lease = lease;
-        this.layout = layout;
+        this.lease = input.lease();
+        this.layout = input.layout();
         this.selection = selection;
         this.spill = new Spill(engine, lease, selection, () -> progress.accept(0));
         this.progress = progress;
@@ -77,7 +78,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
-    public Tally read(BlockSource blocks, int part) throws IOException {
+    public Tally read(int part) throws IOException {
         for (int lane = 0; lane < lanes; lane++) {
             outputs.add(lease.allocate(chunkSize));
         }
@@ -132,7 +133,7 @@ public final class ExternalSort implements AutoCloseable {
             writeRun(sorted, stillToSelect().unbounded());
             freeBuffers();
             merging = engine.open(spill.runs(), lease);
-            merging.merge(merging.wholeRuns(), delivery);
+            merging.merge(merging.wholeRuns(), List.of(), delivery);
         }
     }
 

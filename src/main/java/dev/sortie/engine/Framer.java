@@ -139,7 +139,7 @@ final class Framer implements Lanes.Lane, AutoCloseable {
     private ProblemException located(ProblemException fault) {
         turn.await();
         Long line = fault.problem().line();
-        return line == null ? fault : fault.atLine(sort.linesRead() + line);
+        return line == null ? fault : fault.atLine(block.linesBefore().orElse(sort.linesRead()) + line);
     }
 
     @Override

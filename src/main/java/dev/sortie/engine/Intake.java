@@ -2,16 +2,14 @@ package dev.sortie.engine;
 
 import dev.sortie.format.Block;
 import dev.sortie.format.BlockCutter;
-import dev.sortie.format.BlockSource;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.ReadOptions;
-import dev.sortie.memory.Lease;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** An input that has been admitted, with its layout settled and its records still to be read. */
-public final class Intake implements BlockSource, AutoCloseable {
+public final class Intake implements AutoCloseable {
     private static final int SURVEY_BLOCK = 64 << 10;
 
     /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
@@ -50,27 +48,13 @@ public final class Intake implements BlockSource, AutoCloseable {
         return length < 0 ? usual : (int) Math.min(usual, length + 1);
     }
 
-    public Layout layout() {
-        return layout;
-    }
-
-    public Lease lease() {
-        return inflow.lease();
+    public Input records() {
+        return new Input(cutter, layout, inflow.lease(), input.lengthIfEnded());
     }
 
     /** The bytes that have been read so far, counted unpacked. */
     public long size() {
         return inflow.size();
-    }
-
-    /** The length of the input if the opening held all of it, else -1. */
-    public long knownLength() {
-        return input.lengthIfEnded();
-    }
-
-    @Override
-    public boolean next(Block block) throws IOException {
-        return cutter.next(block);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sortie.format;
 
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /** Whole records, the last with its line end like the others. Filled again and again, by one thread at a time. */
@@ -15,6 +16,7 @@ public final class Block {
     private byte[] bytes;
     private int length;
     private long offset;
+    private OptionalLong linesBefore = OptionalLong.empty();
 
     public Block(int capacity, LongConsumer account) {
         this.account = account;
@@ -37,6 +39,15 @@ public final class Block {
     /** The bytes of records that came before it in the input. */
     public long offset() {
         return offset;
+    }
+
+    /** The lines that came before it in the input, where its source skips blocks and so has to tell. */
+    public OptionalLong linesBefore() {
+        return linesBefore;
+    }
+
+    public void follows(long lines) {
+        linesBefore = OptionalLong.of(lines);
     }
 
     public void filled(long newOffset, int newLength) {

@@ -1,5 +1,7 @@
 package dev.sortie.format;
 
+import dev.sortie.key.Words;
+
 /**
  * How records and cells are written.
  *
@@ -13,6 +15,20 @@ public record Dialect(Format format, char delimiter, boolean quoted, String line
     /** The byte that ends a record: LF, or CR in a file that has no LF. */
     public byte terminator() {
         return (byte) lineEnd.charAt(lineEnd.length() - 1);
+    }
+
+    /** The lines of the source that a block stands for. Of converted JSON, those are its blank lines. */
+    public int linesIn(Block block) {
+        byte[] bytes = block.bytes();
+        if (format != Format.JSON) {
+            return Words.count(bytes, 0, block.length(), terminator());
+        }
+        int blank = 0;
+        long terminators = Words.repeat(terminator());
+        for (int at = 0; at < block.length(); at = Words.find(bytes, at, terminators) + 1) {
+            blank += bytes[at] == terminator() ? 1 : 0;
+        }
+        return blank;
     }
 
     Dialect withDelimiter(char newDelimiter) {

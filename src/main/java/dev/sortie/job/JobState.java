@@ -10,7 +10,9 @@ public enum JobState {
     /** All parts are safely stored, and their runs are being brought down to the fan-in. */
     SORTING,
     SUCCEEDED,
-    FAILED;
+    FAILED,
+    /** Only in a tombstone, which no caller sees. */
+    DELETED;
 
     @JsonValue
     @Override

@@ -27,6 +27,10 @@ public final class LoneCatalogue implements Catalogue {
         ManifestFiles.Found found = files.readAll();
         Set<UUID> orphans = new HashSet<>(storage.list(FileKind.RUN));
         for (Manifest manifest : found.manifests()) {
+            if (manifest.isTombstone()) {
+                files.change(manifest, null);
+                continue;
+            }
             manifests.put(manifest.job().name(), manifest);
             manifest.contents().runs().forEach(held -> orphans.remove(held.run().id()));
         }

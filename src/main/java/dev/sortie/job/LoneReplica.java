@@ -2,7 +2,7 @@ package dev.sortie.job;
 
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
-import dev.sortie.engine.Intake;
+import dev.sortie.engine.Input;
 import dev.sortie.engine.Spill;
 import dev.sortie.engine.Tally;
 import dev.sortie.memory.Lease;
@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /** This replica's own part in jobs. Without a cluster, it is all the replicas there are. */
 public final class LoneReplica implements Replicas {
@@ -50,10 +52,13 @@ public final class LoneReplica implements Replicas {
     }
 
     @Override
-    public Contents sort(Intake blocks, Job job, int part, Progress progress) throws IOException {
-        try (ExternalSort sort = new ExternalSort(
-                engine, blocks.lease(), blocks.layout(), job.selection(), blocks.knownLength(), progress::report)) {
-            Tally tally = sort.read(blocks, part);
+    public Contents sort(Input input, Job job, int part, Progress progress) throws IOException {
+        return sortHere(input, job, part, progress::report);
+    }
+
+    public Contents sortHere(Input input, Job job, int part, LongConsumer progress) throws IOException {
+        try (ExternalSort sort = new ExternalSort(engine, input, job.selection(), progress)) {
+            Tally tally = sort.read(part);
             return keep(sort.toRuns(), tally, Map.of(name, tally.records()));
         }
     }
@@ -65,11 +70,20 @@ public final class LoneReplica implements Replicas {
 
     @Override
     public Contents reduce(List<HeldRun> runs, Job job, Progress progress) throws IOException {
+        return reduceHere(runs, job, () -> progress.report(0));
+    }
+
+    /** The runs that it leaves as they are keep their holders. */
+    public Contents reduceHere(List<HeldRun> runs, Job job, Runnable checkpoint) throws IOException {
         try (Lease lease = engine.budget().admit(engine.settings().floor(-1));
-                Spill spill = new Spill(engine, lease, job.selection(), () -> progress.report(0))) {
+                Spill spill = new Spill(engine, lease, job.selection(), checkpoint)) {
             spill.borrow(HeldRun.runsOf(runs));
             spill.reduce();
-            return keep(spill, Tally.NONE, Map.of());
+            Contents reduced = keep(spill, Tally.NONE, Map.of());
+            Map<Run, HeldRun> before = runs.stream().collect(Collectors.toMap(HeldRun::run, held -> held));
+            return reduced.withRuns(reduced.runs().stream()
+                    .map(held -> before.getOrDefault(held.run(), held))
+                    .toList());
         }
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param layout null until the opening of part 1 has settled it
  * @param accepted the numbers of the parts whose runs are in the contents
  * @param attempts the work under way, by part number; never stored
+ * @param revision in a cluster, greater with each change
  */
 public record Manifest(
         Job job,
@@ -23,16 +24,17 @@ public record Manifest(
         List<Integer> accepted,
         Contents contents,
         Map<Integer, Attempt> attempts,
-        @Nullable Problem problem) {
+        @Nullable Problem problem,
+        long revision) {
 
-    static Manifest of(Job job) {
-        return new Manifest(job, JobState.RECEIVING, null, List.of(), Contents.NONE, Map.of(), null);
+    public static Manifest of(Job job) {
+        return new Manifest(job, JobState.RECEIVING, null, List.of(), Contents.NONE, Map.of(), null, 0);
     }
 
     /** What of it must survive a restart: nothing, if no caller has been told that any of it is safe. */
     public @Nullable Manifest durable() {
         return job.request().parts() > 0 || !accepted.isEmpty()
-                ? new Manifest(job, state, layout, accepted, contents, Map.of(), problem)
+                ? new Manifest(job, state, layout, accepted, contents, Map.of(), problem, revision)
                 : null;
     }
 
@@ -44,28 +46,42 @@ public record Manifest(
     Manifest withAttempt(int part, @Nullable Attempt attempt) {
         Map<Integer, Attempt> changed = new TreeMap<>(attempts);
         changed.compute(part, (_, _) -> attempt);
-        return new Manifest(job, state, layout, accepted, contents, changed, problem);
+        return new Manifest(job, state, layout, accepted, contents, changed, problem, revision);
     }
 
-    Manifest withLayout(@Nullable Layout newLayout) {
-        return new Manifest(job, state, newLayout, accepted, contents, attempts, problem);
+    public Manifest withLayout(@Nullable Layout newLayout) {
+        return new Manifest(job, state, newLayout, accepted, contents, attempts, problem, revision);
     }
 
     public Manifest withContents(Contents newContents) {
-        return new Manifest(job, state, layout, accepted, newContents, attempts, problem);
+        return new Manifest(job, state, layout, accepted, newContents, attempts, problem, revision);
     }
 
     Manifest withState(JobState newState) {
-        return new Manifest(job, newState, layout, accepted, contents, attempts, problem);
+        return new Manifest(job, newState, layout, accepted, contents, attempts, problem, revision);
     }
 
     Manifest accepting(int part, Contents added) {
         List<Integer> parts =
                 Stream.concat(accepted.stream(), Stream.of(part)).sorted().toList();
-        return new Manifest(job, state, layout, parts, contents.plus(added), attempts, problem).withAttempt(part, null);
+        return new Manifest(job, state, layout, parts, contents.plus(added), attempts, problem, revision)
+                .withAttempt(part, null);
+    }
+
+    public Manifest withRevision(long newRevision) {
+        return new Manifest(job, state, layout, accepted, contents, attempts, problem, newRevision);
+    }
+
+    /** What a cluster keeps of a deleted job. */
+    public Manifest tombstone() {
+        return new Manifest(job, JobState.DELETED, null, accepted, Contents.NONE, Map.of(), null, revision);
+    }
+
+    public boolean isTombstone() {
+        return state == JobState.DELETED;
     }
 
     Manifest failed(Problem cause) {
-        return new Manifest(job, JobState.FAILED, layout, accepted, contents, Map.of(), cause);
+        return new Manifest(job, JobState.FAILED, layout, accepted, contents, Map.of(), cause, revision);
     }
 }

@@ -86,7 +86,8 @@ public final class ManifestFiles {
         if (stored != null && (wanted == null || !wanted.job().equals(stored.job()))) {
             storage.deleteDurably(FileKind.JOB, stored.job().uuid());
         }
-        if (wanted != null && !wanted.equals(stored)) {
+        if (wanted != null
+                && (stored == null || !wanted.withRevision(stored.revision()).equals(stored))) {
             storage.replace(FileKind.JOB, wanted.job().uuid(), encode(wanted));
         }
     }

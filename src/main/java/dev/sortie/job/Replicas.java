@@ -1,9 +1,10 @@
 package dev.sortie.job;
 
-import dev.sortie.engine.Intake;
+import dev.sortie.engine.Input;
 import dev.sortie.merge.SortedRuns;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 
 /** The replicas that sort a job's blocks into runs, hold those, and read them back. Thread-safe. */
 public interface Replicas {
@@ -18,7 +19,7 @@ public interface Replicas {
     boolean isAlive(String process);
 
     /** Sorts all the blocks into runs, which are synced on as many replicas as the job asks for. */
-    Contents sort(Intake blocks, Job job, int part, Progress progress) throws IOException;
+    Contents sort(Input input, Job job, int part, Progress progress) throws IOException;
 
     /** Whether some replica would have to merge more of these runs at once than it should. */
     boolean exceedsFanIn(List<HeldRun> runs);
@@ -32,8 +33,10 @@ public interface Replicas {
     void delete(List<HeldRun> runs);
 
     /** Hears often from work in progress, and throws to stop it. */
-    @FunctionalInterface
     interface Progress {
         void report(long moreRecords);
+
+        /** The attempt that is to commit the runs. They are not taken for orphans while it lasts. */
+        UUID attemptId();
     }
 }

@@ -65,23 +65,23 @@ final class Upload {
         Contents contents;
         try (Intake intake = engine.admit(
                 watched, job.request().sort().options(), settled, job.request().parts() > 1)) {
-            layout = intake.layout();
+            layout = intake.records().layout();
             if (settled == null) {
                 work.update(manifest -> manifest.withLayout(layout));
             }
-            contents = replicas.sort(intake, job, part - 1, work).withInputBytes(intake.size());
+            contents = replicas.sort(intake.records(), job, part - 1, work).withInputBytes(intake.size());
         }
         try {
             return work.update(manifest -> commit(part == 1 ? manifest.withLayout(layout) : manifest, contents));
         } catch (ProblemException e) {
-            if (!isAccepted(contents)) {
+            if (e.category() != Category.UNAVAILABLE && !isAccepted(contents)) {
                 replicas.delete(contents.runs());
             }
             throw e;
         }
     }
 
-    /** A commit can fail after it has taken effect, and then its runs must stay. */
+    /** A commit can fail after it has taken effect, and then its runs must stay. Where a lost replica hides that, a sweep decides. */
     private boolean isAccepted(Contents contents) {
         Manifest manifest = catalogue.find(job.name());
         return manifest != null && manifest.contents().runs().containsAll(contents.runs());

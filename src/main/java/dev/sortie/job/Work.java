@@ -43,6 +43,11 @@ final class Work implements Replicas.Progress {
         return part;
     }
 
+    @Override
+    public UUID attemptId() {
+        return id;
+    }
+
     Attempt attempt() {
         return new Attempt(id, process, bytes.get(), records.get());
     }

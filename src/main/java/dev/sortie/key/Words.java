@@ -91,8 +91,12 @@ public final class Words {
     public static int count(byte[] bytes, int from, int to, byte wanted) {
         long pattern = repeat(wanted);
         int count = 0;
-        for (int at = find(bytes, from, to, pattern); at < to; at = find(bytes, at + 1, to, pattern)) {
-            count++;
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            count += (int) (((allEqual(get(bytes, at), pattern) >>> 7) * ONES) >>> 56);
+        }
+        for (; at < to; at++) {
+            count += bytes[at] == wanted ? 1 : 0;
         }
         return count;
     }

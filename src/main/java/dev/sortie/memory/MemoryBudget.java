@@ -6,9 +6,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -31,7 +33,7 @@ public final class MemoryBudget {
     private long charged;
     private long heapCharged;
     private long largeFloors;
-    private int largeLeases;
+    private final Set<Lease> largeLeases = new HashSet<>();
 
     /** When each waiting request began to wait, oldest first. */
     private final List<Long> waiters = new ArrayList<>();
@@ -63,17 +65,29 @@ public final class MemoryBudget {
             admissionQueue.add(self);
             try {
                 await(() -> self.equals(admissionQueue.peek())
-                        && (largeLeases == 0 || largeFloors + floor <= total / 8 * 5)
+                        && (largeLeases.isEmpty() || largeFloors + floor <= total / 8 * 5)
                         && charged + floor <= total - total / 16);
             } finally {
                 admissionQueue.remove(self);
                 notifyAll();
             }
             largeFloors += floor;
-            largeLeases++;
-        } else {
-            await(() -> charged + floor <= total);
+            largeLeases.add(open(floor));
+            return leases.getLast();
         }
+        return admitHelper(floor);
+    }
+
+    /**
+     * Admits work for a request that another replica has admitted. It does not queue behind this replica's own requests,
+     * which may be waiting for that one.
+     */
+    public synchronized Lease admitHelper(long floor) {
+        await(() -> charged + floor <= total);
+        return open(floor);
+    }
+
+    private Lease open(long floor) {
         charge(floor, 0);
         leases.add(new Lease(this, floor));
         return leases.getLast();
@@ -94,7 +108,7 @@ public final class MemoryBudget {
     /** Whether a lease may grow by so much, to this size, without taking from others. */
     boolean mayLend(long more, long size) {
         long lendable = total - total / 8;
-        return charged + more <= lendable && size <= lendable / Math.max(1, largeLeases) && !isShort();
+        return charged + more <= lendable && size <= lendable / Math.max(1, largeLeases.size()) && !isShort();
     }
 
     /** Whether a request has been kept waiting. */
@@ -122,9 +136,8 @@ public final class MemoryBudget {
     void dismiss(Lease lease, long floor) {
         leases.remove(lease);
         notifyAll();
-        if (isLarge(floor)) {
+        if (largeLeases.remove(lease)) {
             largeFloors -= floor;
-            largeLeases--;
         }
         charge(-floor, 0);
     }

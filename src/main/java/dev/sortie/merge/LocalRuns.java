@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs on this replica's disk. It holds them open, so they stay readable if they are deleted meanwhile. */
 public final class LocalRuns implements SortedRuns {
@@ -65,17 +66,20 @@ public final class LocalRuns implements SortedRuns {
 
     @Override
     public void merge(List<Slice> slices, Selection selection, Sink sink) throws IOException {
-        merge(slices, new Delivery(sink, selection));
+        merge(slices, List.of(), new Delivery(sink, selection));
     }
 
-    public void merge(List<Slice> slices, Delivery delivery) throws IOException {
+    /** Merges the slices with frames from elsewhere. */
+    public void merge(List<Slice> slices, List<FrameSource> others, Delivery delivery) throws IOException {
         List<FrameSource> sources = slices.stream()
                 .filter(slice -> slice.extent().records() > 0)
                 .map(slice -> reader(slice.run()).frames(slice.from(), slice.to()))
                 .toList();
-        boolean small = slices.stream()
-                .allMatch(slice -> slice.extent().offset() <= slice.run().largestBlock());
-        Merge.run(sources, delivery, lease, small ? 1 : lanes);
+        boolean small = others.isEmpty()
+                && slices.stream()
+                        .allMatch(
+                                slice -> slice.extent().offset() <= slice.run().largestBlock());
+        Merge.run(Stream.concat(sources.stream(), others.stream()).toList(), delivery, lease, small ? 1 : lanes);
     }
 
     private RunReader reader(Run run) {

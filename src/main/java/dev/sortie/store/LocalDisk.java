@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import dev.sortie.engine.Input;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

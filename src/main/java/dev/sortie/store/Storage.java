@@ -88,6 +88,10 @@ public final class Storage implements Closeable {
         return used.get();
     }
 
+    public boolean has(FileKind kind, UUID id) {
+        return files.containsKey(kind.fileName(id));
+    }
+
     public List<UUID> list(FileKind kind) {
         return files.keySet().stream().flatMap(name -> kind.idOf(name).stream()).toList();
     }

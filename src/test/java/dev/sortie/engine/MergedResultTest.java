@@ -47,11 +47,10 @@ class MergedResultTest {
             List<Run> runs;
             Layout layout;
             try (Intake intake = rig.engine.admit(Rig.body(HEADER + Row.join(rows)), request.options(), null, false);
-                    ExternalSort sort = new ExternalSort(
-                            rig.engine, intake.lease(), intake.layout(), request.selection(), -1, _ -> {})) {
-                sort.read(intake, 0);
+                    ExternalSort sort = new ExternalSort(rig.engine, intake.records(), request.selection(), _ -> {})) {
+                sort.read(0);
                 runs = sort.toRuns().handOver();
-                layout = intake.layout();
+                layout = intake.records().layout();
             }
             try (LocalRuns open = rig.engine.open(runs)) {
                 runs.forEach(run -> rig.engine.storage().delete(FileKind.RUN, run.id()));
