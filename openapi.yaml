@@ -7,7 +7,23 @@ info:
     records come back byte for byte, except that JSON becomes NDJSON and UTF-16 becomes UTF-8.
     A failure after a response has begun breaks the connection, so a result that ends cleanly is whole.
     An unknown parameter gets a 400. Every GET also answers HEAD, and every path OPTIONS.
+security:
+  - apiKey: []
+  - {}
 paths:
+  /:
+    get:
+      operationId: getRoot
+      security: []
+      summary: Lead to this document.
+      responses:
+        '302':
+          description: The way to this document.
+          headers:
+            Location:
+              required: true
+              schema: {const: /openapi.yaml}
+        '403': {$ref: '#/components/responses/Problem'}
   /v1/sort:
     parameters:
       - $ref: '#/components/parameters/by'
@@ -26,6 +42,8 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Sorted'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
@@ -41,6 +59,8 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Sorted'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
@@ -70,6 +90,8 @@ paths:
       responses:
         '201': {$ref: '#/components/responses/Created'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
@@ -98,6 +120,8 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/JobPage'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
   /v1/jobs/{id}:
     parameters:
       - $ref: '#/components/parameters/id'
@@ -121,6 +145,8 @@ paths:
       responses:
         '201': {$ref: '#/components/responses/Created'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
@@ -137,6 +163,8 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Job'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
     delete:
       operationId: deleteJob
@@ -145,6 +173,8 @@ paths:
         '204':
           description: The job is gone.
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '500': {$ref: '#/components/responses/Problem'}
         '507': {$ref: '#/components/responses/Problem'}
@@ -166,6 +196,8 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Job'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
@@ -242,6 +274,8 @@ paths:
         '304':
           description: The result is the one that the caller has.
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
         '416': {$ref: '#/components/responses/Problem'}
@@ -259,26 +293,34 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Cluster'}
         '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
   /actuator/health:
     get:
       operationId: getHealth
+      security: []
       summary: Whether all is well.
       responses:
         '200': {$ref: '#/components/responses/Health'}
+        '403': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Health'}
   /actuator/health/liveness:
     get:
       operationId: getLiveness
+      security: []
       summary: Whether the process should be left running.
       responses:
         '200': {$ref: '#/components/responses/Health'}
+        '403': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Health'}
   /actuator/health/readiness:
     get:
       operationId: getReadiness
+      security: []
       summary: Whether the service takes requests.
       responses:
         '200': {$ref: '#/components/responses/Health'}
+        '403': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Health'}
   /actuator/prometheus:
     get:
@@ -290,16 +332,27 @@ paths:
           content:
             text/plain: {}
             application/openmetrics-text: {}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
   /openapi.yaml:
     get:
       operationId: getOpenApi
+      security: []
       summary: This document.
       responses:
         '200':
           description: This document.
           content:
             application/yaml: {}
+        '403': {$ref: '#/components/responses/Problem'}
 components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+      description: |
+        Needed if the service has API keys; each key's name has jobs of its own.
+        A service without keys answers a foreign `Host` or `Origin` with 403.
   parameters:
     id:
       name: id
@@ -373,7 +426,9 @@ components:
       schema: {type: integer, minimum: 1}
   requestBodies:
     Records:
-      description: The file itself, under any type but `multipart/*`. The types of the formats choose that format.
+      description: |
+        The file itself, under any type but `multipart/*`. The types of the formats choose that format.
+        A `Content-Encoding` must be `identity`, `gzip` or `zstd`.
       content:
         '*/*': {}
   headers:
@@ -426,6 +481,15 @@ components:
           schema: {$ref: '#/components/schemas/Health'}
     Problem:
       description: What is wrong, and what to do about it.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unauthorized:
+      description: The API key is missing or wrong.
+      headers:
+        WWW-Authenticate:
+          required: true
+          schema: {type: string, pattern: '^Bearer'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}

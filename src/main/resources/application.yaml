@@ -3,6 +3,7 @@ server:
   tomcat:
     # Each connection has its own buffers, outside sortie.memory.
     max-connections: 1000
+    keep-alive-timeout: 60s
     # Sortie-Order repeats the request's keys.
     max-http-response-header-size: 32KB
     # curl sends these as they are typed, as in delimiter=|.
@@ -42,3 +43,5 @@ logging:
   level:
     # It would log a malformed request, with its keys and a stack trace.
     org.apache.coyote.http11.Http11Processor: warn
+    # It would repeat a failure to start, wrapped in the names of beans.
+    org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error

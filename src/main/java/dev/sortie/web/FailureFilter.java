@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.catalina.connector.ClientAbortException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
@@ -17,9 +18,11 @@ import org.slf4j.LoggerFactory;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.filter.OncePerRequestFilter;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -58,7 +61,7 @@ class FailureFilter extends OncePerRequestFilter {
         if (failure == null) {
             return;
         }
-        ProblemView problem = describe(failure);
+        ProblemView problem = describe(failure, request);
         if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
             // Tomcat has refused a body that broke off or fell silent, and ProblemValve will say which.
             return;
@@ -69,9 +72,11 @@ class FailureFilter extends OncePerRequestFilter {
         answer(problem, failure, response);
     }
 
-    private static ProblemView describe(Throwable failure) {
+    private static ProblemView describe(Throwable failure, HttpServletRequest request) {
         return switch (failure) {
             case ProblemException e -> ProblemView.of(e.problem());
+            case HttpRequestMethodNotSupportedException e ->
+                ProblemView.of(e.getStatusCode().value(), otherMethods(e, request));
             case ErrorResponse e ->
                 ProblemView.of(e.getStatusCode().value(), "There is no such call. /openapi.yaml lists them all.");
             case InvalidParameterException _ ->
@@ -82,6 +87,17 @@ class FailureFilter extends OncePerRequestFilter {
                 yield ProblemView.of(Category.INTERNAL.status(), "The service failed. Its log has the cause.");
             }
         };
+    }
+
+    private static String otherMethods(HttpRequestMethodNotSupportedException refusal, HttpServletRequest request) {
+        String allowed = refusal.getHeaders().getAllow().stream()
+                .map(HttpMethod::name)
+                .sorted()
+                .collect(Collectors.joining(", "));
+        boolean lacksId =
+                request.getMethod().equals("PUT") && request.getRequestURI().equals("/v1/jobs");
+        return "This path takes only " + allowed + "."
+                + (lacksId ? " To name the job yourself, use PUT /v1/jobs/{id}." : "");
     }
 
     private void answer(ProblemView problem, Throwable failure, HttpServletResponse response) throws IOException {

@@ -3,8 +3,11 @@ package dev.sortie.web;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Parameters;
 import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.web.pace.Pace;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,13 +41,19 @@ final class Requests {
             throw Category.UNSUPPORTED_BODY.because(
                     "Send the file itself as the body, as curl -T does, not as a form.");
         }
+        String encoding = String.join(",", Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)));
+        if (!encoding.matches("(?i)|identity|gzip|zstd")) {
+            throw Category.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
+                    + " is not supported. Send the body plain, or packed with gzip or zstd.");
+        }
         boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
         long length = chunked ? -1 : request.getContentLengthLong();
         boolean meantEmpty = !request.getProtocol().equals("HTTP/1.0");
         if (!chunked && length < 0 && !meantEmpty) {
             throw Category.BAD_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
-        return new Body(request.getInputStream(), chunked ? -1 : Math.max(0, length), mediaType);
+        return new Body(
+                Pace.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), mediaType);
     }
 
     /** The name of the caller's API key; empty where there are none. */

@@ -6,6 +6,7 @@ import dev.sortie.engine.Result;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
 import dev.sortie.problem.Category;
+import dev.sortie.web.pace.Pace;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -34,18 +35,18 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response) 
         result.records().ifPresent(records -> response.setHeader("Sortie-Records", String.valueOf(records)));
         result.length().ifPresent(response::setContentLengthLong);
         if (!request.getMethod().equals("HEAD")) {
-            result.writeTo(new BodyChannel(response.getOutputStream(), checkpoint));
+            result.writeTo(new BodyChannel(response.getOutputStream(), Pace.of(request), checkpoint));
         }
         response.flushBuffer();
     }
 
-    private record BodyChannel(ServletOutputStream stream, Runnable checkpoint) implements WritableByteChannel {
+    private record BodyChannel(ServletOutputStream stream, Pace pace, Runnable checkpoint)
+            implements WritableByteChannel {
         @Override
         public int write(ByteBuffer bytes) throws IOException {
             checkpoint.run();
             int count = bytes.remaining();
-            stream.write(bytes.slice());
-            bytes.position(bytes.limit());
+            pace.write(bytes, stream);
             return count;
         }
 

@@ -2,6 +2,7 @@ package dev.sortie.web;
 
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.web.startup.BadSettingException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public record Settings(
         try {
             return EngineSettings.derive(bytes(memory), threads, fanIn, bytes(maxRecordSize));
         } catch (ProblemException e) {
-            throw new IllegalArgumentException("sortie." + e.problem().detail(), e);
+            throw new BadSettingException("sortie." + e.problem().detail());
         }
     }
 

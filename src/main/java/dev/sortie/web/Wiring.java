@@ -10,7 +10,9 @@ import dev.sortie.job.Replicas;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.store.LocalDisk;
 import dev.sortie.store.Storage;
+import dev.sortie.web.startup.BadSettingException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Objects;
@@ -29,11 +31,17 @@ class Wiring {
     private static final int SOCKET_BUFFER = 128 << 10;
 
     @Bean
-    Storage storage(Settings settings) throws IOException {
-        return new Storage(
-                new LocalDisk(),
-                settings.dataDirs().stream().map(Path::of).toList(),
-                Settings.bytes(settings.diskQuota()));
+    Storage storage(Settings settings) {
+        try {
+            return new Storage(
+                    new LocalDisk(),
+                    settings.dataDirs().stream().map(Path::of).toList(),
+                    Settings.bytes(settings.diskQuota()));
+        } catch (IOException e) {
+            // The message of the file system's own exceptions may be no more than a path.
+            throw new BadSettingException(
+                    "sortie.data-dirs cannot be used. " + (e instanceof FileSystemException ? e : e.getMessage()));
+        }
     }
 
     @Bean

@@ -48,7 +48,7 @@ class OpenApiIT extends SharedService {
                 + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
         fresh.delete("/v1/jobs/named").expect(204);
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
-        Stream.of("/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
+        Stream.of("/", "/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
 
         assertThat(fresh.exercised())
                 .containsExactlyInAnyOrderElementsOf(Contract.OPERATIONS.stream()
@@ -87,7 +87,7 @@ class OpenApiIT extends SharedService {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/", "/error", "/actuator", "/actuator/env", "/v1", "/v1/jobs/a/b", "/application.yaml"})
+    @ValueSource(strings = {"/error", "/actuator", "/actuator/env", "/v1", "/v1/jobs/a/b", "/application.yaml"})
     void otherPathsAreRefused(String path) {
         assertThat(client.get(path).expect(404).detail()).contains("/openapi.yaml");
     }

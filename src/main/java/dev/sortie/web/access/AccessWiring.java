@@ -1,0 +1,110 @@
+package dev.sortie.web.access;
+
+import static org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher.pathPattern;
+
+import dev.sortie.problem.Category;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.observation.SecurityObservationSettings;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.authentication.AuthenticationFilter;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.security.web.firewall.HttpFirewall;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
+import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatchers;
+
+/** Sets up Spring Security. Refusals are thrown as problems, for the failure filter around it to write. */
+@Configuration(proxyBeanMethods = false)
+class AccessWiring {
+    private static final RequestMatcher OPEN =
+            RequestMatchers.anyOf(pathPattern("/"), pathPattern("/openapi.yaml"), pathPattern("/actuator/health/**"));
+    private static final Pattern BEARER = Pattern.compile("Bearer +(\\S+)", Pattern.CASE_INSENSITIVE);
+
+    @Bean
+    ApiKeys apiKeys(Environment environment) {
+        return new ApiKeys(environment);
+    }
+
+    /** A separate management port serves only probes and metrics, and is open. */
+    @Bean
+    @Order(1)
+    SecurityFilterChain managementChain(HttpSecurity http, Environment environment) {
+        return stateless(http)
+                .securityMatcher(request -> request.getLocalPort()
+                                == environment.getProperty("local.management.port", Integer.class, -1)
+                        && request.getLocalPort() != environment.getProperty("local.server.port", Integer.class, -1))
+                .build();
+    }
+
+    @Bean
+    @Order(2)
+    SecurityFilterChain serviceChain(HttpSecurity http, ApiKeys keys, Environment environment) {
+        if (keys.isEmpty()) {
+            return stateless(http)
+                    .addFilterBefore(
+                            new ForeignSiteFilter(Listening.allowsAnonymous(environment)),
+                            AnonymousAuthenticationFilter.class)
+                    .build();
+        }
+        AuthenticationFilter bearer = new AuthenticationFilter(keys, AccessWiring::offeredKey);
+        bearer.setRequestMatcher(new NegatedRequestMatcher(OPEN));
+        bearer.setSuccessHandler((_, _, _) -> {});
+        bearer.setFailureHandler((_, response, _) ->
+                refuse(response, "Bearer error=\"invalid_token\"", "The API key is not one of this service's."));
+        return stateless(http)
+                .addFilterBefore(bearer, AnonymousAuthenticationFilter.class)
+                .authorizeHttpRequests(paths ->
+                        paths.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
+                .exceptionHandling(failures -> failures.authenticationEntryPoint((_, response, _) ->
+                        refuse(response, "Bearer", "Send an API key in the header Authorization: Bearer KEY.")))
+                .build();
+    }
+
+    /** The CSRF filter would look for a form in the body, and the header filter would wrap the stream of the result. */
+    private static HttpSecurity stateless(HttpSecurity http) {
+        return http.csrf(AbstractHttpConfigurer::disable)
+                .headers(AbstractHttpConfigurer::disable)
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable);
+    }
+
+    private static @Nullable Authentication offeredKey(HttpServletRequest request) {
+        Matcher bearer = BEARER.matcher(String.valueOf(request.getHeader(HttpHeaders.AUTHORIZATION)));
+        return bearer.matches() ? new PreAuthenticatedAuthenticationToken("", bearer.group(1)) : null;
+    }
+
+    private static void refuse(HttpServletResponse response, String challenge, String detail) {
+        response.setHeader(HttpHeaders.WWW_AUTHENTICATE, challenge);
+        throw Category.UNAUTHORIZED.because(detail);
+    }
+
+    /** Strict about paths, on which access depends. Methods, headers and parameters get better answers further in. */
+    @Bean
+    HttpFirewall firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        firewall.setUnsafeAllowAnyHttpMethod(true);
+        firewall.setAllowedHeaderValues(_ -> true);
+        firewall.setAllowedParameterNames(_ -> true);
+        return firewall;
+    }
+
+    @Bean
+    SecurityObservationSettings securityObservations() {
+        return SecurityObservationSettings.noObservations();
+    }
+}
