@@ -36,6 +36,20 @@ class ProblemsIT extends SharedService {
     }
 
     @Test
+    void aWrongMethodIsToldTheRightOnes() {
+        Answer answer = client.put("/v1/jobs", "x\n").expect(405);
+        assertThat(answer.detail()).contains("GET, POST", "PUT /v1/jobs/{id}");
+        assertThat(answer.header("Allow")).contains("GET", "POST");
+        assertThat(client.get("/v1/sort").expect(405).detail()).endsWith("POST, PUT.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"identity, 200", "GZIP, 200", "zstd, 200", "br, 415", "'gzip, br', 415"})
+    void anUnknownEncodingIsRefused(String encoding, int status) {
+        client.post("/v1/sort", "x\n", "Content-Encoding", encoding).expect(status);
+    }
+
+    @Test
     void aFormIsRefused() {
         Answer answer = client.post("/v1/sort", "--x--", "Content-Type", "multipart/form-data; boundary=x");
         assertThat(answer.expect(415).detail()).contains("curl -T");

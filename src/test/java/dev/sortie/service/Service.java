@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
@@ -27,20 +29,48 @@ public final class Service implements AutoCloseable {
     private final Path home;
     private final int port;
     private final List<String> command = new ArrayList<>();
+    private final Map<String, String> environment = new HashMap<>();
     private final Client client;
+    private int probePort;
     private volatile Process process;
 
     private Service(List<String> jvmFlags, List<String> settings) throws IOException {
         home = Files.createTempDirectory(TARGET, "service-");
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = freePort();
+        probePort = port;
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmFlags);
         command.addAll(List.of("-jar", TARGET.resolve("sortie.jar").toString(), "--server.port=" + port));
         command.addAll(settings);
         client = new Client(uri(""));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
+    }
+
+    /** A small service that has yet to be started, by {@link #restart} or {@link #launch}. */
+    static Service prepare(String... settings) throws IOException {
+        return new Service(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), List.of(settings));
+    }
+
+    Service withVariable(String name, String value) {
+        environment.put(name, value);
+        return this;
+    }
+
+    Service withManagementPort() throws IOException {
+        probePort = freePort();
+        command.add("--management.server.port=" + probePort);
+        return this;
+    }
+
+    /** Where probes and metrics are served. */
+    URI managementUri(String target) {
+        return URI.create("http://127.0.0.1:" + probePort + target);
     }
 
     /** Starts a service with settings such as {@code --sortie.memory=16MB}, and waits until it is ready. */
@@ -69,20 +99,28 @@ public final class Service implements AutoCloseable {
     /** Starts it again on the same port and data, after killing it if it still runs. */
     public void restart() throws IOException {
         kill();
-        process = new ProcessBuilder(command)
-                .directory(home.toFile())
+        launch();
+        await().atMost(Duration.ofMinutes(2)).until(this::isReady);
+    }
+
+    /** Starts the process, and does not wait for it. */
+    Process launch() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        process = builder.directory(home.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(
                         ProcessBuilder.Redirect.appendTo(home.resolve("log").toFile()))
                 .start();
-        await().atMost(Duration.ofMinutes(2)).until(this::isReady);
+        return process;
     }
 
     private boolean isReady() throws IOException {
         assertThat(process.isAlive())
                 .as("The service runs. Its log:%n%s", log())
                 .isTrue();
-        try (InputStream answer = uri("/actuator/health/readiness").toURL().openStream()) {
+        try (InputStream answer =
+                managementUri("/actuator/health/readiness").toURL().openStream()) {
             return answer.readAllBytes().length > 0;
         } catch (IOException notYet) {
             return false;

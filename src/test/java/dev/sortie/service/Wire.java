@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.stream.Stream;
 
 /** A bare connection, for what an HTTP client will not do: stop half-way, hang up, or speak HTTP/1.0. */
 final class Wire implements AutoCloseable {
@@ -15,7 +16,10 @@ final class Wire implements AutoCloseable {
         socket.setReceiveBufferSize(64 << 10);
         socket.setSoTimeout(60_000);
         socket.connect(new InetSocketAddress("127.0.0.1", service.port()));
-        send(requestLine + "\r\nHost: localhost\r\nConnection: close\r\n");
+        send(requestLine + "\r\nConnection: close\r\n");
+        if (Stream.of(headers).noneMatch(header -> header.startsWith("Host:"))) {
+            send("Host: localhost\r\n");
+        }
         for (String header : headers) {
             send(header + "\r\n");
         }
@@ -31,6 +35,10 @@ final class Wire implements AutoCloseable {
     Wire stopSending() throws IOException {
         socket.shutdownOutput();
         return this;
+    }
+
+    boolean hasAnswer() throws IOException {
+        return socket.getInputStream().available() > 0;
     }
 
     String read(int count) throws IOException {
