@@ -31,6 +31,9 @@ public record SortRequest(ReadOptions options, Selection selection) {
                 parameters.choice("quote", List.of("none")).isEmpty(),
                 uniqueKeys,
                 parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
+        if (options.format() != null) {
+            options.checkApplyTo(options.format(), Category.BAD_REQUEST);
+        }
         return new SortRequest(
                 options,
                 new Selection(

@@ -26,6 +26,9 @@ public final class BlockCutter implements BlockSource {
     private boolean ended;
     private boolean endsInQuotes;
 
+    /** A place inside a quoted cell of the block's first record, up to which quotes have been followed; or 0. */
+    private int followedTo;
+
     public BlockCutter(InputStream input, Dialect dialect, int maxRecordSize) {
         this.input = input;
         this.dialect = dialect;
@@ -40,6 +43,7 @@ public final class BlockCutter implements BlockSource {
         System.arraycopy(rest, 0, block.bytes(), 0, restLength);
         int length = restLength;
         int cut = 0;
+        followedTo = 0;
         while (cut == 0) {
             if (length > maxRecordSize) {
                 throw tooLarge(maxRecordSize, endsInQuotes ? " Perhaps it opens a quote that is never closed." : "");
@@ -100,23 +104,21 @@ public final class BlockCutter implements BlockSource {
 
     /** Moves a cut that falls inside a quoted cell back to the end of the record before. */
     private int outsideQuotes(byte[] bytes, int cut) {
-        endsInQuotes = false;
         int recordEnd = 0;
-        int unquotedFrom = 0;
-        int at = Words.find(bytes, 0, cut, QUOTES);
+        // The quote that closed the last quoted cell, or the cut if that cell is still open.
+        int closed = followedTo == 0 ? -1 : CellScanner.closingQuote(bytes, followedTo, cut);
+        int at = closed;
         while (at < cut) {
-            if (opensCell(bytes, at)) {
-                recordEnd = Math.max(recordEnd, afterLastTerminator(bytes, unquotedFrom, at));
-                at = CellScanner.closingQuote(bytes, at + 1, cut);
-                if (at == cut) {
-                    endsInQuotes = true;
-                    return recordEnd;
-                }
-                unquotedFrom = at;
-            }
             at = Words.find(bytes, at + 1, cut, QUOTES);
+            if (at < cut && opensCell(bytes, at)) {
+                recordEnd = Math.max(recordEnd, afterLastTerminator(bytes, closed + 1, at));
+                closed = CellScanner.closingQuote(bytes, at + 1, cut);
+                at = closed;
+            }
         }
-        return cut;
+        endsInQuotes = closed == cut;
+        followedTo = cut;
+        return endsInQuotes ? recordEnd : cut;
     }
 
     private boolean opensCell(byte[] bytes, int quote) {

@@ -6,15 +6,16 @@ import dev.sortie.key.Field;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a table's delimiter and header in its opening rows, by trying each delimiter that it may have. */
 final class HeaderSearch {
     private static final int ROWS = 20;
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
 
     private final Opening opening;
     private final List<Field> named;
@@ -25,6 +26,9 @@ final class HeaderSearch {
 
     private int mostRows;
     private @Nullable ProblemException fault;
+
+    /** Room for the opening, which the searches under all delimiters share. */
+    private @Nullable Block block;
 
     /** A dialect, and the header that the input has in it. */
     record Finding(Dialect dialect, Header header, long filledCells) {}
@@ -63,11 +67,12 @@ final class HeaderSearch {
     }
 
     private @Nullable Finding search(Dialect dialect) throws IOException {
-        byte[] bytes = opening.text().getBytes(ISO_8859_1);
         int mark = opening.mark().length();
-        int length = bytes.length - mark;
-        Block block = new Block(opening.whole() ? length + 1 : length, _ -> {});
-        new BlockCutter(new ByteArrayInputStream(bytes, mark, length), dialect, length + 1).next(block);
+        int length = opening.text().length() - mark;
+        if (block == null) {
+            block = new Block(opening.whole() ? length + 1 : length, _ -> {});
+        }
+        new BlockCutter(opening.from(mark), dialect, length + 1).next(block);
         RecordScanner scanner = RecordScanner.of(dialect, new Header("", 0, List.of()), List.of(Field.WHOLE_RECORD));
         scanner.begin(block);
         long filledAbove = 0;
@@ -96,6 +101,15 @@ final class HeaderSearch {
 
     /** An input with no records has nothing to be wrong about; any other is refused. */
     private Finding withoutMatch(Dialect dialect) {
+        if (!named.isEmpty()
+                && fullestRow.stream().anyMatch(cell -> CONTROL.matcher(cell).find())) {
+            throw Category.BAD_DATA
+                    .because("No header names the column "
+                            + Problem.quote(named.getFirst().name())
+                            + ", and the input holds control characters, so it is probably binary, or UTF-16 without"
+                            + " a byte order mark. Send CSV, JSON or text in UTF-8.")
+                    .forKey(named.getFirst().toString());
+        }
         if (fault != null && fullestRow.size() <= 1) {
             throw fault;
         }

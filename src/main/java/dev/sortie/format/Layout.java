@@ -46,7 +46,7 @@ public record Layout(
         return new ReadOptions(
                 given.keys(),
                 dialect.format(),
-                dialect.delimiter(),
+                dialect.format().isJson() ? null : dialect.delimiter(),
                 given.header(),
                 given.quoted(),
                 uniqueKeys,
@@ -68,7 +68,7 @@ public record Layout(
     static ProblemException noSuchField(Field field, List<String> seen) {
         String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
         return Category.BAD_DATA
-                .because("No record has the field " + Problem.quote(field.toString()) + "."
+                .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
                         + (seen.isEmpty() ? "" : " The fields seen are " + listed + "."))
                 .forKey(field.toString());
     }

@@ -1,7 +1,5 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.sortie.key.Field;
 import dev.sortie.key.KeySpec;
 import dev.sortie.key.TextType;
@@ -10,7 +8,6 @@ import dev.sortie.key.Value;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -26,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * opening, and on from there only while some key with no type has had no value.
  */
 public final class LayoutSurvey {
+    /** The bytes of the opening. A survey has up to two copies of them on the heap. */
+    public static final int OPENING_LENGTH = Opening.LENGTH;
+
     private static final int RECORDS = 1000;
 
     private final ReadOptions options;
@@ -44,7 +44,11 @@ public final class LayoutSurvey {
         this.options = options;
         this.opening = Opening.read(input);
         this.rest = input;
+        if (options.format() != Format.TEXT) {
+            Signature.refuseIfKnown(opening);
+        }
         Format format = opening.format(options, mediaType);
+        options.checkApplyTo(format, Category.BAD_DATA);
         char usual = format == Format.CSV ? ',' : format == Format.TSV ? '\t' : Dialect.BLANKS;
         Dialect given = new Dialect(
                 format,
@@ -103,9 +107,7 @@ public final class LayoutSurvey {
 
     /** Returns whether it came to the end of the input. */
     private boolean poll(List<Poll> polls, Block block, int maxRecordSize) throws IOException {
-        byte[] bytes = opening.text().getBytes(ISO_8859_1);
-        int skipped = Math.min(header.text().length(), bytes.length);
-        InputStream records = new SequenceInputStream(new ByteArrayInputStream(bytes, skipped, bytes.length), rest);
+        InputStream records = new SequenceInputStream(opening.from(header.text().length()), rest);
         BlockCutter cutter = new BlockCutter(dialect.format().records(records), dialect, maxRecordSize);
         RecordScanner scanner = RecordScanner.of(
                 dialect, header, polls.stream().map(poll -> poll.field).toList());

@@ -26,6 +26,26 @@ record Opening(String text, boolean whole) {
         return new Opening(new String(bytes, ISO_8859_1), bytes.length < LENGTH);
     }
 
+    /** Its bytes from an offset on, with no copy of them made. */
+    InputStream from(int offset) {
+        return new BulkInputStream() {
+            private int at = offset;
+
+            @Override
+            public int read(byte[] bytes, int from, int length) {
+                if (at >= text.length()) {
+                    return -1;
+                }
+                int count = Math.min(length, text.length() - at);
+                for (int index = 0; index < count; index++) {
+                    bytes[from + index] = (byte) text.charAt(at + index);
+                }
+                at += count;
+                return count;
+            }
+        };
+    }
+
     /** The byte order mark, or nothing. */
     String mark() {
         return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";

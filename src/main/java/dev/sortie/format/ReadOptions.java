@@ -2,6 +2,7 @@ package dev.sortie.format;
 
 import dev.sortie.key.Field;
 import dev.sortie.key.KeySpec;
+import dev.sortie.problem.Category;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,16 @@ public record ReadOptions(
         boolean quoted,
         int uniqueKeys,
         boolean keepInvalid) {
+
+    /** Refuses options that this format would ignore, as a fault of the request or of the data. */
+    public void checkApplyTo(Format actual, Category category) {
+        String option =
+                delimiter != null ? "delimiter" : Boolean.TRUE.equals(header) ? "header" : quoted ? "" : "quote";
+        if (actual.isJson() && !option.isEmpty()) {
+            throw category.because("The input is read as " + actual + ", which has no " + option + " to set. Remove "
+                    + option + ", or give format=csv, format=tsv or format=text.");
+        }
+    }
 
     /** The fields that the keys name. */
     List<Field> fields() {

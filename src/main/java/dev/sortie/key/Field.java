@@ -1,6 +1,8 @@
 package dev.sortie.key;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -15,6 +17,12 @@ public record Field(List<String> path) {
     private static final Pattern INDEX = Pattern.compile("0|[1-9][0-9]{0,8}");
     private static final Pattern PLAIN_STEP = Pattern.compile("[^.,:'\\s]([^.,:]*[^.,:\\s])?");
 
+    /** How other tools give a direction: with a sign before the name, or a word after it. */
+    private static final Pattern DIRECTED = Pattern.compile("(?i)-(.+)|(.*\\S)\\s+(asc|desc)(?:ending)?");
+
+    /** How JSONPath and jq start a path. */
+    private static final Pattern ROOTED = Pattern.compile("\\$?\\.(.+)");
+
     public boolean isWholeRecord() {
         return path.isEmpty();
     }
@@ -27,6 +35,19 @@ public record Field(List<String> path) {
     /** The column that it may stand for, from 1; 0 if it is no such number. */
     public int columnNumber() {
         return Math.max(0, index(name()));
+    }
+
+    /** For a field that was not found: a space and a sentence if it looks like another tool's syntax, else nothing. */
+    public String syntaxHint() {
+        Matcher directed = DIRECTED.matcher(name());
+        if (directed.matches()) {
+            String key = directed.group(1) != null
+                    ? directed.group(1) + ":desc"
+                    : directed.group(2) + ":" + directed.group(3).toLowerCase(Locale.ROOT);
+            return " A direction follows a colon, as in by=" + key + ".";
+        }
+        Matcher rooted = ROOTED.matcher(name());
+        return rooted.matches() ? " A path starts with its first name, as in by=" + rooted.group(1) + "." : "";
     }
 
     /** The array element that a step may stand for, or -1. */

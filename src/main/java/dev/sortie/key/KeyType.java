@@ -31,6 +31,11 @@ public interface KeyType {
     /** What a value must be, to end the sentence "This is not ...". */
     String expectation();
 
+    /** The same, for a value that does not fit. */
+    default String expectationOf(String misfit) {
+        return expectation();
+    }
+
     /** The type that {@code by} names, with what stood in brackets after the name. */
     static KeyType named(String name, @Nullable String argument) {
         KeyType type = argument == null

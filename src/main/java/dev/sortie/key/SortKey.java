@@ -101,7 +101,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
     }
 
     private ProblemException misfit(String text) {
-        return refuse(Problem.quote(text) + " is not " + type().expectation()
+        return refuse(Problem.quote(text) + " is not " + type().expectationOf(text)
                 + (inferred ? ", unlike the first values of this key" : "") + ". Mend it, sort as text with by="
                 + spec.withType(new TextType()) + ", or keep such records at the end with invalid=last.");
     }

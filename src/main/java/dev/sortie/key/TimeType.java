@@ -9,12 +9,14 @@ import dev.sortie.spelling.TimePattern;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times by their instant: {@code time}, {@code time(day-first,from-1950)}. One with no offset is in UTC. */
 record TimeType(DateSpelling spelling) implements KeyType {
     static final TimeType PLAIN = new TimeType(DateSpelling.PLAIN);
 
+    private static final int ANY_FIRST_YEAR = 2000;
     private static final Pattern OPTIONS = Pattern.compile("(day|month|year)-first(?:, *from-([1-9][0-9]{3}))?");
 
     /** Reads the options of a spelling, or else a {@code java.time} pattern. */
@@ -46,6 +48,15 @@ record TimeType(DateSpelling spelling) implements KeyType {
         return spelling.order() == DateSpelling.Order.UNKNOWN
                 ? "a time that reads in one way only (choose with :time(day-first), :time(month-first) or a pattern)"
                 : "a " + spelling.order() + " time" + (spelling.firstYear() == 0 ? " with a year of four digits" : "");
+    }
+
+    /** Only a value that some other spelling reads is helped by the choice of one. */
+    @Override
+    public String expectationOf(String misfit) {
+        byte[] text = misfit.getBytes(UTF_8);
+        boolean readable = Stream.of(DateSpelling.Order.values())
+                .anyMatch(order -> new DateSpelling(order, ANY_FIRST_YEAR).read(text, 0, text.length) != null);
+        return readable ? expectation() : "a time";
     }
 
     @Override

@@ -1,0 +1,72 @@
+package dev.sortie.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Common mistakes are refused with their cause. */
+class MistakesTest {
+    @AutoClose
+    private Rig rig;
+
+    @BeforeEach
+    void start(@TempDir Path root) throws IOException {
+        rig = new Rig(root, Rig.settings(16 << 20, 2, 8, 4096));
+    }
+
+    /** A tilde stands for a line break. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            by=d:time                      | d~2024-01-30~2024-02-30~ | BAD_DATA    | is not a time.
+            by=d:time                      | d~19.90~                 | BAD_DATA    | is not a time.
+            by=d:time(day-first)           | d~31/02/2024~            | BAD_DATA    | is not a time.
+            by=d:time(day-first)           | d~12/31/2024~            | BAD_DATA    | is not a day-first time
+            by=v&header=true               | {"v":1}~                 | BAD_DATA    | Remove header
+            by=v&delimiter=;               | {"v":1}~                 | BAD_DATA    | Remove delimiter
+            by=v&quote=none                | [{"v":1}]                | BAD_DATA    | Remove quote
+            by=v&format=ndjson&header=true | {"v":1}~                 | BAD_REQUEST | Remove header
+            by=-total                      | id,total~1,2~            | BAD_DATA    | by=total:desc.
+            by=-a.total                    | {"a":{"total":1}}~       | BAD_DATA    | by=a.total:desc.
+            by=total DESC                  | id,total~1,2~            | BAD_DATA    | by=total:desc.
+            by=total asc                   | {"total":1}~             | BAD_DATA    | by=total:asc.
+            by=$.total                     | {"total":1}~             | BAD_DATA    | by=total.
+            by=.total                      | {"total":1}~             | BAD_DATA    | by=total.
+            """)
+    void saysWhatToMend(String query, String input, Category category, String words) {
+        Problem problem = rig.refusal(query, input.replace('~', '\n'));
+        assertThat(problem.category()).isEqualTo(category);
+        assertThat(problem.detail()).contains(words);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"by=total", "limit=5", "format=csv"})
+    void refusesAZipArchiveUnlessItIsCalledText(String query) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(packed)) {
+            zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
+        }
+        String input = packed.toString(ISO_8859_1);
+        assertThat(rig.refusal(query, input).detail()).contains("zip archive or an Excel workbook");
+        assertThat(rig.sort("format=text", input).text()).contains("xl/workbook.xml");
+    }
+
+    @Test
+    void tellsOneBinaryLineFromAHeaderWithoutRecords() throws IOException {
+        assertThat(rig.refusal("by=total", "\1\2\0abc\377").detail()).contains("binary");
+        assertThat(rig.sort("by=total", "id,name\n").text()).isEqualTo("id,name\n");
+    }
+}
