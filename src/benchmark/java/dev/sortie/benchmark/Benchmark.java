@@ -64,7 +64,14 @@ public final class Benchmark {
             for (Workload workload : options.workloads()) {
                 results.add(race.run(workload, options.inputs().of(workload.task.dataset())));
             }
-            new Report(options, contenders, results).print();
+            if (!results.isEmpty()) {
+                new Report(options, contenders, results).print();
+            }
+            for (Probe probe : options.probes()) {
+                Path input = options.inputs().of(Workload.LINES.task.dataset());
+                System.out.println(probe.measure(servers, input, race.output()));
+                Files.delete(race.output());
+            }
         } finally {
             for (Contender contender : contenders) {
                 contender.close();

@@ -2,10 +2,18 @@ package dev.sortie.benchmark;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.util.stream.Stream;
 
 /** Runs programs to their end. */
 final class Commands {
     private Commands() {}
+
+    /** Runs curl with no proxy and none of the user's settings. An error status fails. */
+    static String curl(Object... arguments) throws IOException, InterruptedException {
+        var command = new ProcessBuilder("curl", "-q", "-sS", "--fail-with-body", "--noproxy", "*");
+        Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
+        return run(command);
+    }
 
     /** Returns what the program printed, and fails if it did. */
     static String run(ProcessBuilder command) throws IOException, InterruptedException {

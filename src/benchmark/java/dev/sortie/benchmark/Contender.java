@@ -17,6 +17,9 @@ interface Contender extends AutoCloseable {
     /** Gets ready, outside the timing, for a task's rounds; empty if it cannot do that task. */
     Optional<Sort> prepare(Task task) throws Exception;
 
+    /** Removes, outside the timing, what a round has left besides its output. */
+    default void cleanUp(Task task) throws Exception {}
+
     /** Whether it is Sortie, which is held to stability and which the peers are compared with. */
     default boolean isSortie() {
         return false;

@@ -18,9 +18,11 @@ record Options(
         List<Workload> workloads,
         List<Interface> interfaces,
         List<Peer> peers,
+        List<Probe> probes,
         Path jar,
         List<String> jvmFlags) {
-    static final String USAGE = """
+    static final String USAGE =
+            """
             --size 1GB               of each input, in powers of 1000: 500KB, 100MB, 1.5GB
             --seed 1                 of the inputs
             --dir target/benchmark   holds the inputs, which are kept, and all outputs and temporary files
@@ -29,10 +31,11 @@ record Options(
             --only all               workloads: %s
             --interfaces all         of Sortie: %s
             --peers all              %s
+            --probes none            measured once, after the races: %s
             --jar target/sortie.jar  the service
             --jvm-flag FLAG          for the service, to profile it; may be repeated
             A choice is all, none, or names with commas between them, in which * stands for anything.
-            """.formatted(ids(Workload.values()), ids(Interface.values()), ids(Peer.values()));
+            """.formatted(ids(Workload.values()), ids(Interface.values()), ids(Peer.values()), ids(Probe.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -44,6 +47,7 @@ record Options(
             "--only", "all",
             "--interfaces", "all",
             "--peers", "all",
+            "--probes", "none",
             "--jar", "target/sortie.jar");
 
     /** Throws {@link IllegalArgumentException} at anything that it cannot read. */
@@ -68,6 +72,7 @@ record Options(
                 select(given.get("--only"), Workload.values()),
                 select(given.get("--interfaces"), Interface.values()),
                 select(given.get("--peers"), Peer.values()),
+                select(given.get("--probes"), Probe.values()),
                 Path.of(given.get("--jar")),
                 jvmFlags);
     }

@@ -22,6 +22,7 @@ record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
                 String lap = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
                         Locale.ROOT, "%s, %s, %s: %.2f s%n", Options.id(workload), lap, contender.name(), seconds);
+                contender.cleanUp(workload.task);
                 referee.check(output, contender.isSortie());
                 // Nobody pays for truncating this file, or for the kernel writing it back.
                 Files.delete(output);

@@ -24,21 +24,10 @@ record SingleCall(Servers servers) implements Contender {
     @Override
     public Optional<Sort> prepare(Task task) throws IOException, InterruptedException {
         String url = servers.with(task.memoryMebibytes()).address() + "/v1/sort" + query(task);
-        return Optional.of((input, output) -> Commands.run(new ProcessBuilder(
-                "curl",
-                "-q",
-                "-sS",
-                "--fail-with-body",
-                "--noproxy",
-                "*",
-                "-T",
-                input.toString(),
-                "-o",
-                output.toString(),
-                url)));
+        return Optional.of((input, output) -> Commands.curl("-T", input, "-o", output, url));
     }
 
-    private static String query(Task task) {
+    static String query(Task task) {
         var query = new StringJoiner("&", "?", "").setEmptyValue("");
         if (!task.keys().isEmpty()) {
             query.add(task.keys().stream()
