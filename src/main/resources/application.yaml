@@ -4,6 +4,11 @@ server:
     # Each connection has its own buffers, outside sortie.memory.
     max-connections: 1000
     keep-alive-timeout: 60s
+    # A thread for each connection, so that clients that stall or wait for memory leave threads for the others.
+    threads:
+      max: ${server.tomcat.max-connections}
+    # Connections that arrive in a burst wait here. The usual 100 would make the rest try again a second later.
+    accept-count: 1000
     # Sortie-Order repeats the request's keys.
     max-http-response-header-size: 32KB
     # curl sends these as they are typed, as in delimiter=|.

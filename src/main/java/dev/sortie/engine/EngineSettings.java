@@ -82,8 +82,13 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
 
     /** The memory with which a request of this size, or -1 if that is not known, can finish. */
     public long floor(long bytes) {
-        long usual = (long) lanes() * CHUNKS_A_LANE * chunkSize() + Math.min(memory / 24, 32 << 20);
+        long usual = (long) lanes() * CHUNKS_A_LANE * chunkSize() + leastBatch();
         return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
+    }
+
+    /** The part of the usual floor that is for the batch, and before that for the opening. */
+    long leastBatch() {
+        return Math.min(memory / 24, 32 << 20);
     }
 
     /** The fan-in for these runs, which is lower where their blocks are so large that a merge would crowd memory. */

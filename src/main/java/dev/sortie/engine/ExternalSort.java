@@ -45,7 +45,13 @@ public final class ExternalSort implements AutoCloseable {
     private final @Nullable TopN top;
     private @Nullable LocalRuns merging;
 
-    /** While reading, these and the batch belong to the lane whose turn it is. */
+    /** While this is set, the batch and the runs are touched only under this object's monitor, for {@link #repay}. */
+    private boolean reading;
+
+    /** What went wrong in {@link #repay}. The batch is lost, so the sort must fail. */
+    private @Nullable Throwable repaymentFailure;
+
+    /** While reading, these belong to the lane whose turn it is. */
     private long linesRead;
 
     private Tally tally = Tally.NONE;
@@ -71,10 +77,21 @@ public final class ExternalSort implements AutoCloseable {
         long largest = Math.max(settings.memory(), Batch.footprint(largestFrame(), 1));
         this.batchRegion = lease.growable(Math.min(largest, knownLength < 0 ? Batch.LARGEST : SMALL_BATCH));
         this.batch = new Batch(batchRegion);
-        this.top = selection.limit() <= TopN.LARGEST_LIMIT && !selection.isUnique()
-                ? new TopN(batch, (int) selection.limit())
-                : null;
+        this.top = newTop();
         this.linesRead = layout.header().lines();
+    }
+
+    /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
+    private @Nullable TopN newTop() {
+        if (selection.limit() > TopN.LARGEST_LIMIT || selection.isUnique()) {
+            return null;
+        }
+        long bytes = selection.limit() * Long.BYTES;
+        if (bytes > settings.memory() / 32 || !lease.canAfford(bytes)) {
+            return null;
+        }
+        lease.holdOnHeap(bytes);
+        return new TopN(batch, (int) selection.limit());
     }
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
@@ -83,6 +100,7 @@ public final class ExternalSort implements AutoCloseable {
             outputs.add(lease.allocate(chunkSize));
         }
         List<Framer> framers = new ArrayList<>();
+        setReading(true);
         try {
             Lanes.run(lanes, turn -> {
                 framers.add(new Framer(this, blocks, Frame.firstPosition(part), chunkSize, turn));
@@ -91,9 +109,37 @@ public final class ExternalSort implements AutoCloseable {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } finally {
+            setReading(false);
             framers.forEach(Framer::close);
         }
+        checkRepayment();
         return tally;
+    }
+
+    private synchronized void setReading(boolean now) {
+        reading = now;
+        lease.whenCalledIn(now ? this::repay : null);
+    }
+
+    /** Spills for a request that is waiting, while the lanes may all be blocked by a stalled client. */
+    private synchronized void repay() {
+        if (reading && lease.isCalledIn()) {
+            try {
+                spillBatch();
+            } catch (IOException | RuntimeException | Error e) {
+                repaymentFailure = e;
+                batch.clear();
+            }
+        }
+    }
+
+    private synchronized void checkRepayment() throws IOException {
+        switch (repaymentFailure) {
+            case null -> {}
+            case IOException e -> throw e;
+            case RuntimeException e -> throw e;
+            default -> throw new IllegalStateException(repaymentFailure);
+        }
     }
 
     /** Writes what is still in memory, and brings the runs down to the fan-in. */
@@ -164,7 +210,8 @@ public final class ExternalSort implements AutoCloseable {
         spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
     }
 
-    void append(Region frames, int length, int count) throws IOException {
+    synchronized void append(Region frames, int length, int count) throws IOException {
+        checkRepayment();
         while (!batch.tryAppend(frames, length, count)) {
             spillBatch();
         }
@@ -174,7 +221,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     /** Spills, unless so many more bytes can be had as it is. */
-    void makeRoom(long bytes) {
+    synchronized void makeRoom(long bytes) {
         try {
             if (!lease.canAfford(bytes)) {
                 spillBatch();
@@ -184,7 +231,7 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    void countBlock(Tally block, int lines) {
+    synchronized void countBlock(Tally block, int lines) {
         tally = tally.plus(block);
         linesRead += lines;
         progress.accept(block.records());

@@ -58,6 +58,10 @@ final class Inflow implements AutoCloseable {
         return stream;
     }
 
+    boolean isPacked() {
+        return unpacked != null;
+    }
+
     Lease lease() {
         return lease;
     }

@@ -5,12 +5,16 @@ import dev.sortie.format.BlockCutter;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.ReadOptions;
+import dev.sortie.memory.Lease;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** An input that has been admitted, with its layout settled and its records still to be read. */
 public final class Intake implements AutoCloseable {
     private static final int SURVEY_BLOCK = 64 << 10;
+
+    /** The survey's two, and the one that is kept to be read again. */
+    private static final int OPENING_COPIES = 3;
 
     /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
     static final int HEAP_COPIES = 4;
@@ -27,20 +31,30 @@ public final class Intake implements AutoCloseable {
         this.input = new Replay(inflow.stream(), engine.storage());
         try {
             int maxRecordSize = engine.settings().maxRecordSize();
+            Lease lease = inflow.lease();
+            long opening = openingCost(engine.settings(), inflow.isPacked() ? -1 : body.length());
+            lease.holdOnHeap(OPENING_COPIES * opening);
             LayoutSurvey survey = new LayoutSurvey(
                     input, settled == null ? options : settled.optionsForPart(options), body.mediaType());
-            Block block = new Block(blockSize(SURVEY_BLOCK), inflow.lease()::holdOnHeap);
+            Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
             this.layout = settled == null
                     ? survey.settle(block, maxRecordSize, moreParts)
                     : settled.forPart(survey.dialect(), survey.header());
             block.shrink();
-            input.rewind();
+            lease.holdOnHeap(-(OPENING_COPIES - 1) * opening);
+            input.rewind(() -> lease.holdOnHeap(-opening));
             input.readNBytes(layout.header().text().length());
             this.cutter = new BlockCutter(layout.dialect().format().records(input), layout.dialect(), maxRecordSize);
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;
         }
+    }
+
+    /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
+    private static long openingCost(EngineSettings settings, long length) {
+        long most = Math.min(LayoutSurvey.OPENING_LENGTH, settings.leastBatch() / OPENING_COPIES);
+        return length < 0 ? most : Math.min(most, length);
     }
 
     private int blockSize(int usual) {

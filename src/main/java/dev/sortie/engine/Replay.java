@@ -26,6 +26,7 @@ final class Replay extends BulkInputStream {
     private long spoolPosition;
     private boolean ended;
     private boolean replaying;
+    private Runnable whenLetGo = () -> {};
 
     Replay(InputStream source, Storage storage) {
         this.source = source;
@@ -37,8 +38,9 @@ final class Replay extends BulkInputStream {
         return ended ? recorded : -1;
     }
 
-    /** Goes back to the start. This can be done once. */
-    void rewind() {
+    /** Goes back to the start, which can be done once. The action is run when what is in memory has been read again. */
+    void rewind(Runnable action) {
+        whenLetGo = action;
         replaying = true;
         if (writer != null) {
             writer.close();
@@ -53,6 +55,9 @@ final class Replay extends BulkInputStream {
             int count = Math.min(length, held.getFirst().remaining());
             if (!held.getFirst().get(bytes, from, count).hasRemaining()) {
                 held.removeFirst();
+            }
+            if (held.isEmpty()) {
+                whenLetGo.run();
             }
             return count;
         }

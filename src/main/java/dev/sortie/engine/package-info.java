@@ -15,7 +15,8 @@
  *
  * <p><b>With threads,</b> every step runs on {@link dev.sortie.lane.Lanes}. While one lane reads a block, the others
  * frame theirs; they append in the order of reading, and only the lane whose turn it is touches the batch or asks for
- * more memory. That lane also spills, on lanes of its own, while the upload waits.
+ * more memory. That lane also spills, on lanes of its own, while the upload waits. If the client stalls with
+ * memory on loan that others need, the budget starts a thread that spills in that lane's stead.
  */
 @NullMarked
 package dev.sortie.engine;

@@ -3,6 +3,7 @@ package dev.sortie.memory;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One request's share of the budget: a floor that is its own, and whatever it holds beyond that. Thread-safe.
@@ -16,6 +17,8 @@ public final class Lease implements AutoCloseable {
     private long held;
     private long heldOnHeap;
     private boolean closed;
+    private @Nullable Runnable repayment;
+    private boolean repaying;
 
     Lease(MemoryBudget budget, long floor) {
         this.budget = budget;
@@ -60,6 +63,35 @@ public final class Lease implements AutoCloseable {
     public boolean isCalledIn() {
         synchronized (budget) {
             return held > floor && budget.isShort();
+        }
+    }
+
+    /**
+     * Says how the loan is given back while the holder's own threads may be blocked, or with null that it cannot be. The
+     * action is run on a thread of its own, one at a time, and may still start just after it has been withdrawn.
+     */
+    public void whenCalledIn(@Nullable Runnable action) {
+        synchronized (budget) {
+            repayment = action;
+        }
+    }
+
+    /** Starts the repayment, and does not wait for it: it takes the holder's locks and writes to disk. */
+    void callIn() {
+        Runnable action = repayment;
+        if (action != null && held > floor && !repaying) {
+            Thread.ofPlatform().name("sortie-repayment").daemon().start(() -> repay(action));
+            repaying = true;
+        }
+    }
+
+    private void repay(Runnable action) {
+        try {
+            action.run();
+        } finally {
+            synchronized (budget) {
+                repaying = false;
+            }
         }
     }
 

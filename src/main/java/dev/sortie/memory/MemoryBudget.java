@@ -33,6 +33,7 @@ public final class MemoryBudget {
     private long charged;
     private long heapCharged;
     private long largeFloors;
+    private long lastCall = System.nanoTime();
     private final Set<Lease> largeLeases = new HashSet<>();
 
     /** When each waiting request began to wait, oldest first. */
@@ -179,13 +180,22 @@ public final class MemoryBudget {
                 if (left <= 0) {
                     throw busy();
                 }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+                callInLoans();
+                TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, GRACE.toNanos()));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Category.UNAVAILABLE.because("The service is stopping. Try again shortly.");
         } finally {
             waiters.remove(since);
+        }
+    }
+
+    /** A holder that is at work finds out for itself. This reaches those whose clients have stalled. */
+    private void callInLoans() {
+        if (isShort() && System.nanoTime() - lastCall >= GRACE.toNanos()) {
+            lastCall = System.nanoTime();
+            leases.forEach(Lease::callIn);
         }
     }
 

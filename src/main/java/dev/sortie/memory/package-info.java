@@ -2,7 +2,8 @@
  * The one memory budget, and the buffers drawn on it.
  *
  * <p>A request is admitted with a {@link dev.sortie.memory.Lease} on the least memory with which it can finish. What it
- * takes beyond that is on loan: once others need it, the request is refused more and spills. Sort buffers are {@link
+ * takes beyond that is on loan: once others need it, the request is refused more and spills, even if
+ * its upload has stalled. Sort buffers are {@link
  * dev.sortie.memory.Region}s outside the Java heap, so the budget holds whatever the garbage collector does.
  */
 @NullMarked

@@ -1,0 +1,86 @@
+package dev.sortie.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sortie.memory.MemoryBudget;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a sort holds while its client sends nothing. */
+@Timeout(60)
+class StalledUploadTest {
+    private static final int MEMORY = 16 << 20;
+
+    /** Far more than a floor once its lines are frames, and less than may be lent. */
+    private static final String INPUT = "b\n".repeat(100_000) + ("c".repeat(99) + "\n").repeat(20_000);
+
+    @AutoClose
+    private Rig rig;
+
+    private MemoryBudget budget;
+
+    @BeforeEach
+    void start(@TempDir Path root) throws IOException {
+        rig = new Rig(root, Rig.settings(MEMORY, 2, 16, 4096));
+        budget = rig.engine.budget();
+    }
+
+    @Test
+    void itsLoanIsTakenBackForARival() throws IOException {
+        Rig.Sorted sorted = rig.sort("format=text", stalling(INPUT, this::admitRival, "a\n"));
+        Rig.assertSame(sorted.text(), "a\n" + INPUT, "the result");
+        assertThat(sorted.stats().runs()).isGreaterThan(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a\n"})
+    void aFailureOfThatSpillIsItsOwn(String rest) {
+        Runnable stall = () -> {
+            rig.disk.failAfter(0);
+            admitRival();
+            rig.disk.failAfter(Integer.MAX_VALUE);
+        };
+        assertThatThrownBy(() -> rig.sort("format=text", stalling(INPUT, stall, rest)))
+                .hasRootCauseMessage("A fault made by the test");
+    }
+
+    @Test
+    void theQueueOfALimitIsPaidFor() throws IOException {
+        String input = ("c".repeat(999) + "\n").repeat(2000);
+        long[] used = new long[2];
+        rig.engine.sort(Rig.request("limit=60000"), Rig.body(input), (_, _, _) -> used[0] = budget.used());
+        rig.engine.sort(Rig.request("format=text"), Rig.body(input), (_, _, _) -> used[1] = budget.used());
+        assertThat(used[0] - used[1]).isEqualTo(60_000 * Long.BYTES);
+    }
+
+    /** Returns once all memory has been free but for a little more than the sort's floor. */
+    private void admitRival() {
+        long wanted = MEMORY - 2 * rig.engine.settings().floor(-1);
+        assertThat(budget.used()).isGreaterThan(MEMORY - wanted);
+        budget.admitHelper(wanted).close();
+    }
+
+    private static Body stalling(String before, Runnable stall, String after) {
+        InputStream pause = new InputStream() {
+            @Override
+            public int read() {
+                stall.run();
+                return -1;
+            }
+        };
+        List<InputStream> pieces = List.of(Rig.body(before).stream(), pause, Rig.body(after).stream());
+        return new Body(new SequenceInputStream(Collections.enumeration(pieces)), -1, "");
+    }
+}
