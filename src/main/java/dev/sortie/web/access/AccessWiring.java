@@ -3,14 +3,16 @@ package dev.sortie.web.access;
 import static org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher.pathPattern;
 
 import dev.sortie.problem.Category;
+import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -21,6 +23,7 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.authentication.AuthenticationFilter;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.security.web.context.SecurityContextHolderFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
@@ -30,8 +33,6 @@ import org.springframework.security.web.util.matcher.RequestMatchers;
 /** Sets up Spring Security. Refusals are thrown as problems, for the failure filter around it to write. */
 @Configuration(proxyBeanMethods = false)
 class AccessWiring {
-    private static final RequestMatcher OPEN =
-            RequestMatchers.anyOf(pathPattern("/"), pathPattern("/openapi.yaml"), pathPattern("/actuator/health/**"));
     private static final Pattern BEARER = Pattern.compile("Bearer +(\\S+)", Pattern.CASE_INSENSITIVE);
 
     @Bean
@@ -39,44 +40,49 @@ class AccessWiring {
         return new ApiKeys(environment);
     }
 
-    /** A separate management port serves only probes and metrics, and is open. */
+    /** A separate management port gets this chain but no other filter, so the failure filter is made part of it. */
     @Bean
-    @Order(1)
-    SecurityFilterChain managementChain(HttpSecurity http, Environment environment) {
-        return stateless(http)
-                .securityMatcher(request -> request.getLocalPort()
-                                == environment.getProperty("local.management.port", Integer.class, -1)
-                        && request.getLocalPort() != environment.getProperty("local.server.port", Integer.class, -1))
-                .build();
-    }
-
-    @Bean
-    @Order(2)
-    SecurityFilterChain serviceChain(HttpSecurity http, ApiKeys keys, Environment environment) {
+    SecurityFilterChain chain(
+            HttpSecurity http,
+            ApiKeys keys,
+            Environment environment,
+            @Qualifier("failureFilter") Filter failureFilter) {
+        makeStateless(http);
+        http.addFilterBefore(failureFilter, SecurityContextHolderFilter.class);
         if (keys.isEmpty()) {
-            return stateless(http)
-                    .addFilterBefore(
+            return http.addFilterBefore(
                             new ForeignSiteFilter(Listening.allowsAnonymous(environment)),
                             AnonymousAuthenticationFilter.class)
                     .build();
         }
+        RequestMatcher open = openPaths(environment);
         AuthenticationFilter bearer = new AuthenticationFilter(keys, AccessWiring::offeredKey);
-        bearer.setRequestMatcher(new NegatedRequestMatcher(OPEN));
+        bearer.setRequestMatcher(new NegatedRequestMatcher(open));
         bearer.setSuccessHandler((_, _, _) -> {});
         bearer.setFailureHandler((_, response, _) ->
                 refuse(response, "Bearer error=\"invalid_token\"", "The API key is not one of this service's."));
-        return stateless(http)
-                .addFilterBefore(bearer, AnonymousAuthenticationFilter.class)
+        return http.addFilterBefore(bearer, AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(paths ->
-                        paths.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
+                        paths.requestMatchers(open).permitAll().anyRequest().authenticated())
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((_, response, _) ->
                         refuse(response, "Bearer", "Send an API key in the header Authorization: Bearer KEY.")))
                 .build();
     }
 
+    private static RequestMatcher openPaths(Environment environment) {
+        boolean separate = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
+        RequestMatcher onManagementPort = request -> separate
+                && request.getLocalPort() == environment.getProperty("local.management.port", Integer.class, -1);
+        return RequestMatchers.anyOf(
+                pathPattern("/"),
+                pathPattern("/openapi.yaml"),
+                pathPattern("/actuator/health/**"),
+                RequestMatchers.allOf(pathPattern("/actuator/prometheus"), onManagementPort));
+    }
+
     /** The CSRF filter would look for a form in the body, and the header filter would wrap the stream of the result. */
-    private static HttpSecurity stateless(HttpSecurity http) {
-        return http.csrf(AbstractHttpConfigurer::disable)
+    private static void makeStateless(HttpSecurity http) {
+        http.csrf(AbstractHttpConfigurer::disable)
                 .headers(AbstractHttpConfigurer::disable)
                 .sessionManagement(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
