@@ -31,10 +31,13 @@ public record Manifest(
         return new Manifest(job, JobState.RECEIVING, null, List.of(), Contents.NONE, Map.of(), null, 0);
     }
 
-    /** What of it must survive a restart: nothing, if no caller has been told that any of it is safe. */
+    /**
+     * What of it must survive a restart: nothing, if no caller has been told that any of it is safe, and no layout on
+     * which no accepted part rests.
+     */
     public @Nullable Manifest durable() {
         return job.request().parts() > 0 || !accepted.isEmpty()
-                ? new Manifest(job, state, layout, accepted, contents, Map.of(), problem, revision)
+                ? new Manifest(job, state, accepted.isEmpty() ? null : layout, accepted, contents, Map.of(), problem, revision)
                 : null;
     }
 

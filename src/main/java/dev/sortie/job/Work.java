@@ -1,5 +1,6 @@
 package dev.sortie.job;
 
+import dev.sortie.problem.ProblemException;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.format.BulkInputStream;
@@ -82,8 +83,16 @@ final class Work implements Replicas.Progress {
         }));
     }
 
-    /** Gives up its place, if it still has it. */
+    /** Gives up its place, if it still has it, even if the change that goes with that cannot be stored. */
     void end(Function<Manifest, @Nullable Manifest> change) {
+        try {
+            leave(change);
+        } catch (ProblemException e) {
+            leave(manifest -> manifest);
+        }
+    }
+
+    private void leave(Function<Manifest, @Nullable Manifest> change) {
         catalogue.update(
                 job.name(),
                 current -> current != null && current.hasAttempt(part, id)

@@ -42,6 +42,11 @@ public final class Storage implements Closeable {
     private final DataDirectory main;
     private final long quota;
 
+    /** The files whose last replacement or durable removal failed at a point where it may have taken effect. */
+    private final Set<String> inDoubt = ConcurrentHashMap.newKeySet();
+
+    private final Set<String> spared = ConcurrentHashMap.newKeySet();
+
     private record StoredFile(Path path, AtomicLong size) {}
 
     /**
@@ -67,6 +72,8 @@ public final class Storage implements Closeable {
             }
         }
         this.main = DataDirectory.unite(directories);
+        // A killed process may have changed a manifest without a sync. Nothing may rest on that until it is safe.
+        disk.sync(main.path());
         Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(id -> delete(kind, id)));
         long space = used.get();
         for (FileStore volume : volumes) {
@@ -159,11 +166,13 @@ public final class Storage implements Closeable {
                 output.write(ByteBuffer.wrap(content));
             }
             disk.sync(draft);
+            inDoubt.add(name);
             disk.replace(draft, target);
             files.remove(draftName);
             files.put(name, new StoredFile(target, new AtomicLong(content.length)));
             used.addAndGet(content.length - (old == null ? 0 : old.size().get()));
             disk.sync(requireNonNull(target.getParent()));
+            inDoubt.remove(name);
         } catch (IOException e) {
             delete(draftName);
             throw failed(e);
@@ -172,15 +181,31 @@ public final class Storage implements Closeable {
 
     /** Removes a file so that it stays removed after a loss of power, or throws. */
     public void deleteDurably(FileKind kind, UUID id) {
-        StoredFile file = files.get(kind.fileName(id));
+        String name = kind.fileName(id);
+        StoredFile file = files.getOrDefault(name, new StoredFile(main.path().resolve(name), new AtomicLong()));
         try {
-            if (file != null) {
-                remove(kind.fileName(id), file);
-                disk.sync(requireNonNull(file.path().getParent()));
-            }
+            inDoubt.add(name);
+            remove(name, file);
+            disk.sync(requireNonNull(file.path().getParent()));
+            inDoubt.remove(name);
         } catch (IOException e) {
             throw failed(e);
         }
+    }
+
+    /** Whether a {@link #replace} or {@link #deleteDurably} that failed may have taken effect all the same. */
+    public boolean isInDoubt(FileKind kind, UUID id) {
+        return inDoubt.contains(kind.fileName(id));
+    }
+
+    /** Makes {@link #delete} leave a file alone, until {@link #deleteSpared}. */
+    public void spare(FileKind kind, UUID id) {
+        spared.add(kind.fileName(id));
+    }
+
+    public void deleteSpared(FileKind kind, UUID id) {
+        spared.remove(kind.fileName(id));
+        delete(kind, id);
     }
 
     /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
@@ -189,7 +214,7 @@ public final class Storage implements Closeable {
     }
 
     private void delete(String name) {
-        for (int attempt = 0; attempt < 2; attempt++) {
+        for (int attempt = 0; attempt < 2 && !spared.contains(name); attempt++) {
             StoredFile file = files.get(name);
             try {
                 if (file != null) {
