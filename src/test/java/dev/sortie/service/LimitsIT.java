@@ -1,5 +1,9 @@
 package dev.sortie.service;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -52,6 +56,15 @@ class LimitsIT {
             Answer answer = client.send("POST", target, body).expect(status);
             assertThat(answer.json().get("limit").asLong()).isEqualTo(limit);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/v1/sort", "/v1/jobs/whole", "/v1/jobs/parted/parts/1"})
+    void aKnownLengthOverTheQuotaIsRefusedBeforeTheBodyIsSent(String target, @TempDir Path directory) throws Exception {
+        client.put("/v1/jobs/parted?parts=1", "").expect(201);
+        Path input = Files.writeString(directory.resolve("input"), Lines.random(200_000));
+        Curl curl = Curl.run(service, target, "-T", input.toString(), "--expect100-timeout", "60", "-w", " %{http_code}, sent %{size_upload}");
+        assertThat(curl.output()).contains("disk quota").endsWith(" 507, sent 0");
     }
 
     @Test

@@ -75,7 +75,13 @@ public final class Service implements AutoCloseable {
 
     /** Starts a service with settings such as {@code --sortie.memory=16MB}, and waits until it is ready. */
     public static Service start(List<String> jvmFlags, String... settings) throws IOException {
+        return startUnder(List.of(), jvmFlags, settings);
+    }
+
+    /** As {@link #start}, through a command that prepares the process and then becomes its remaining arguments. */
+    static Service startUnder(List<String> launcher, List<String> jvmFlags, String... settings) throws IOException {
         Service service = new Service(jvmFlags, List.of(settings));
+        service.command.addAll(0, launcher);
         service.restart();
         return service;
     }

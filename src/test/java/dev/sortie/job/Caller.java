@@ -1,0 +1,84 @@
+package dev.sortie.job;
+
+import dev.sortie.problem.Category;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.sortie.problem.ProblemException;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Takes one job through its life, step by step, and remembers what it has been promised. */
+final class Caller {
+    private static final String ID = "job";
+
+    private final Machine machine;
+    private final List<String> parts;
+    private boolean made;
+    private int accepted;
+    private boolean read;
+    private boolean deleting;
+    private boolean deleted;
+
+    /** A single part goes as the job's body. Three exceed the fan-in, and so are merged in the state sorting. */
+    Caller(Machine machine, int partCount) {
+        this.machine = machine;
+        this.parts = IntStream.range(0, partCount).mapToObj(part -> Machine.lines(2 + part, 200)).toList();
+    }
+
+    /** Goes on until the job is deleted, or a problem stops it, and tells which. */
+    boolean proceed() throws IOException {
+        try {
+            while (!deleted) {
+                step();
+            }
+        } catch (ProblemException e) {
+            assertThat(e.category()).as(e.problem().detail()).isEqualTo(Category.INTERNAL);
+        }
+        return deleted;
+    }
+
+    private void step() throws IOException {
+        if (!made && parts.size() == 1) {
+            machine.submit(ID, parts.getFirst());
+            made = true;
+            accepted = 1;
+        } else if (!made) {
+            machine.submitForParts(ID, parts.size());
+            made = true;
+        } else if (accepted < parts.size()) {
+            machine.jobs.addPart(Machine.name(ID), accepted + 1, Machine.body(parts.get(accepted)));
+            accepted++;
+        } else if (!read) {
+            awaitMerges();
+            machine.read(ID, String.join("", parts));
+            read = true;
+        } else {
+            deleting = true;
+            machine.jobs.delete(Machine.name(ID));
+            deleted = true;
+        }
+    }
+
+    /** A job stays in the state sorting for as long as its disk is out, and then the caller gives up. */
+    private void awaitMerges() {
+        Machine.waitUntil(() -> machine.find(ID).state() != JobState.SORTING
+                || (machine.disk.isOut() && machine.find(ID).attempts().isEmpty()));
+        if (machine.find(ID).state() == JobState.SORTING) {
+            throw Category.INTERNAL.because("The merges wait for the disk.");
+        }
+    }
+
+    /** Holds a restarted machine to its promises. What was under way may have taken effect, or not. */
+    void recover() {
+        Manifest found = machine.find(ID);
+        if (deleted || (made && !deleting)) {
+            assertThat(found != null).as("the job exists").isEqualTo(!deleted);
+        }
+        if (found != null) {
+            assertThat(found.accepted().size()).isBetween(accepted, accepted + 1);
+            accepted = found.accepted().size();
+            made = true;
+            read = false;
+        }
+        deleted = deleting && found == null;
+    }
+}

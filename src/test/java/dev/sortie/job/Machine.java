@@ -1,0 +1,165 @@
+package dev.sortie.job;
+
+import java.time.Instant;
+import dev.sortie.engine.Body;
+import java.util.function.BooleanSupplier;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.channels.Channels;
+import java.time.Clock;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.engine.Parameters;
+import java.nio.file.Path;
+import java.util.Random;
+import dev.sortie.engine.Result;
+import dev.sortie.lane.Selection;
+import java.util.Set;
+import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortStats;
+import dev.sortie.store.Storage;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+/** A lone replica in this process, on two directories of a faulty disk, that can be killed and started again. */
+final class Machine implements AutoCloseable {
+    private static final EngineSettings SETTINGS = new EngineSettings(128 << 10, 1, 2, 512, 4096);
+
+    final Platter platter = new Platter();
+    FaultyDisk disk;
+    Engine engine;
+    Jobs jobs;
+
+    private final List<Path> directories;
+    private Catalogue catalogue;
+
+    Machine(Path root) throws IOException {
+        directories = List.of(root.resolve("a"), root.resolve("b"));
+        start();
+    }
+
+    /** Recovers what is on disk. Merges that were left undone wait for {@link Jobs#start}. */
+    void start() throws IOException {
+        disk = new FaultyDisk(platter);
+        Storage storage = new Storage(disk, directories, Long.MAX_VALUE);
+        engine = new Engine(SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
+        catalogue = new LoneCatalogue(storage);
+        jobs = new Jobs(engine, new LoneReplica(engine, "lone"), catalogue, Clock.systemUTC(), Duration.ofHours(1));
+    }
+
+    /** None of the process's threads gets at the disk after this. */
+    void kill() throws IOException {
+        disk.cutOff();
+        jobs.close();
+        engine.storage().close();
+    }
+
+    /** Lines of this length, seeded by their number. */
+    static String lines(int count, int length) {
+        Random random = new Random(count);
+        return Stream.generate(() -> HexFormat.of().toHexDigits(random.nextLong()) + ".".repeat(length - 17) + "\n")
+                .limit(count)
+                .collect(Collectors.joining());
+    }
+
+    static String sorted(String lines) {
+        return lines.lines().sorted().collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    static JobName name(String id) {
+        return new JobName("", id);
+    }
+
+    static Body body(String input) {
+        return new Body(new ByteArrayInputStream(input.getBytes(UTF_8)), input.length(), "");
+    }
+
+    void submit(String id, String input) throws IOException {
+        jobs.submit("", id, jobs.parse(new Parameters(Map.of())), body(input));
+    }
+
+    void submitForParts(String id, int parts) throws IOException {
+        jobs.submit("", id, jobs.parse(new Parameters(Map.of("parts", List.of(String.valueOf(parts))))), body(""));
+    }
+
+    Manifest find(String id) {
+        return catalogue.find(name(id));
+    }
+
+    /** Sorts in a single call, and checks the result as {@link #read} does. */
+    SortStats sort(String input) throws IOException {
+        SortRequest request = SortRequest.parse(new Parameters(Map.of()));
+        return engine.sort(request, body(input), (_, _, result) -> check(result, sorted(input)));
+    }
+
+    /** Fails for a wrong byte, even if a problem follows it. */
+    void read(String id, String input) throws IOException {
+        waitUntil(() -> find(id) == null || find(id).state() != JobState.SORTING);
+        try (JobResult result = jobs.open(name(id))) {
+            check(result.merged().page(0, Selection.NO_LIMIT).whole(), sorted(input));
+        }
+    }
+
+    private static void check(Result result, String expected) throws IOException {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        try {
+            result.writeTo(Channels.newChannel(output));
+        } finally {
+            assertThat(expected.startsWith(output.toString(UTF_8))).as("every byte is right").isTrue();
+        }
+        assertThat(output.size()).isEqualTo(expected.length());
+    }
+
+    /** Awaitility's pauses would add up over thousands of waits. */
+    static void waitUntil(BooleanSupplier condition) {
+        Instant deadline = Instant.now().plusSeconds(20);
+        while (!condition.getAsBoolean()) {
+            assertThat(Instant.now()).as("the end of a wait").isBefore(deadline);
+            LockSupport.parkNanos(100_000);
+        }
+    }
+
+    List<Path> files() {
+        return directories.stream()
+                .flatMap(directory -> Stream.of(directory.toFile().listFiles()))
+                .map(file -> file.toPath())
+                .filter(file -> !file.endsWith("identity"))
+                .toList();
+    }
+
+    /** Waits until it holds no buffer, no open file and no file but those of its jobs, and has counted them right. */
+    void awaitTidy() {
+        waitUntil(() -> engine.budget().used() == 0
+                && disk.openFiles() == 0
+                && files().stream().map(file -> file.getFileName().toString()).collect(Collectors.toSet()).equals(named())
+                && engine.storage().used() == files().stream().mapToLong(file -> file.toFile().length()).sum());
+    }
+
+    private Set<String> named() {
+        Set<String> names = new HashSet<>();
+        catalogue.all().stream().filter(manifest -> manifest.durable() != null).forEach(manifest -> {
+            names.add(manifest.job().uuid() + ".job");
+            manifest.contents().runs().forEach(held -> names.add(held.run().id() + ".run"));
+        });
+        return names;
+    }
+
+    /** Leaves the directories empty, for the next machine. */
+    @Override
+    public void close() throws IOException {
+        kill();
+        for (Path file : files()) {
+            Files.delete(file);
+        }
+    }
+}

@@ -1,0 +1,231 @@
+package dev.sortie.job;
+
+import org.junit.jupiter.api.AfterAll;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeAll;
+import dev.sortie.problem.Category;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.engine.SortStats;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+
+/** Failing calls, lost power and damaged files, at every point of a job's life. */
+@Timeout(60)
+class StorageFaultTest {
+    private static final Logger LOG =
+            (Logger) LoggerFactory.getLogger("dev.sortie");
+
+    @TempDir
+    Path root;
+
+    private interface Trial {
+        /** Runs with a disk that is set to fail, and checks what follows. */
+        void run(Machine machine) throws IOException;
+    }
+
+    @BeforeAll
+    static void silenceThousandsOfStackTraces() {
+        LOG.setLevel(Level.OFF);
+    }
+
+    @AfterAll
+    static void restoreLog() {
+        LOG.setLevel(null);
+    }
+
+    /** Moves the fault on, call by call, until the trial ends before it. */
+    private void atEveryCall(long failures, boolean late, Trial trial) throws IOException {
+        int call = 0;
+        for (boolean struck = true; struck; call++) {
+            try (Machine machine = new Machine(root)) {
+                FaultyDisk disk = machine.disk;
+                disk.fail(call, failures, late);
+                trial.run(machine);
+                struck = disk.hasStruck();
+            } catch (AssertionError e) {
+                throw new AssertionError("With the fault at call " + call, e);
+            }
+        }
+        assertThat(call).isGreaterThan(15);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSpillingSortFailsCleanlyAtEveryCall(boolean asJob) throws IOException {
+        String input = Machine.lines(55, 4000);
+        atEveryCall(1, false, machine -> {
+            try {
+                spill(machine, input, asJob);
+            } catch (ProblemException e) {
+                assertThat(e.category()).isEqualTo(Category.INTERNAL);
+                machine.awaitTidy();
+                assertThat(machine.files()).isEmpty();
+                machine.submit("job", "b\na\n");
+                machine.read("job", "b\na\n");
+            }
+            machine.awaitTidy();
+        });
+    }
+
+    private static void spill(Machine machine, String input, boolean asJob) throws IOException {
+        if (asJob) {
+            machine.submit("job", input);
+        }
+        SortStats stats = asJob ? machine.find("job").contents().stats() : machine.sort(input);
+        assertThat(stats.mergePasses()).isPositive();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "1, true", "3, false", "3, true"})
+    void aStepThatFailsAtAnyCallCanBeRepeated(int parts, boolean late) throws IOException {
+        atEveryCall(1, late, machine -> {
+            Caller caller = new Caller(machine, parts);
+            if (!caller.proceed()) {
+                machine.awaitTidy();
+                assertThat(caller.proceed()).isTrue();
+            }
+            machine.awaitTidy();
+            assertThat(machine.files()).isEmpty();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aJobGoesOnAfterAnOutageThatBeganAtAnyCall(int parts) throws IOException {
+        atEveryCall(Long.MAX_VALUE, true, machine -> {
+            Caller caller = new Caller(machine, parts);
+            caller.proceed();
+            Machine.waitUntil(() -> machine.find("job") == null || machine.find("job").attempts().isEmpty());
+            machine.disk.mend();
+            machine.jobs.start();
+            assertThat(caller.proceed()).isTrue();
+            losePowerAndFinish(machine, caller, _ -> false);
+        });
+    }
+
+    /** The disk's cache may write any of the unsynced names back by itself: those with this ending. */
+    @ParameterizedTest
+    @CsvSource({"1, none", "1, job", "1, run", "3, none", "3, job", "3, run", "3, ''"})
+    void promisesOutlastALossOfPowerAtAnyCall(int parts, String writtenBack) throws IOException {
+        atEveryCall(Long.MAX_VALUE, false, machine -> {
+            Caller caller = new Caller(machine, parts);
+            caller.proceed();
+            losePowerAndFinish(machine, caller, file -> file.toString().endsWith(writtenBack));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void promisesOutlastAKillAtAnyCallAndALossOfPowerAfterTheRestart(int parts) throws IOException {
+        atEveryCall(Long.MAX_VALUE, false, machine -> {
+            Caller caller = new Caller(machine, parts);
+            caller.proceed();
+            machine.kill();
+            machine.start();
+            losePowerAndFinish(machine, caller, file -> file.toString().endsWith("run"));
+        });
+    }
+
+    /** Two failures in a row hit a change and its undoing, while the removal of runs that follows would succeed. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aManifestThatCouldNotBeTakenBackKeepsItsRuns(int parts) throws IOException {
+        atEveryCall(2, false, machine -> {
+            Caller caller = new Caller(machine, parts);
+            caller.proceed();
+            losePowerAndFinish(machine, caller, _ -> true);
+        });
+    }
+
+    private static void losePowerAndFinish(Machine machine, Caller caller, Predicate<Path> writtenBack)
+            throws IOException {
+        machine.kill();
+        machine.platter.losePower(writtenBack);
+        machine.start();
+        machine.awaitTidy();
+        caller.recover();
+        machine.jobs.start();
+        assertThat(caller.proceed()).isTrue();
+        machine.awaitTidy();
+    }
+
+    @Test
+    void aFlippedBitOrACutAnywhereInARunIsNoticed() throws IOException {
+        String input = Machine.lines(12, 100);
+        try (Machine machine = new Machine(root)) {
+            machine.submit("job", input);
+            Path run = fileOf(machine, ".run");
+            byte[] whole = Files.readAllBytes(run);
+            for (int at = 0; at < whole.length; at++) {
+                for (byte[] damaged : List.of(flipped(whole, at), Arrays.copyOf(whole, at))) {
+                    Files.write(run, damaged);
+                    assertThatThrownBy(() -> machine.read("job", input))
+                            .as("at byte %d", at)
+                            .isInstanceOf(ProblemException.class);
+                }
+            }
+            Files.write(run, whole);
+            machine.read("job", input);
+            machine.awaitTidy();
+        }
+    }
+
+    @Test
+    void aDamagedManifestHidesItsJobUntilItIsRestored() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            machine.submit("job", "b\na\n");
+            Path manifest = fileOf(machine, ".job");
+            byte[] whole = Files.readAllBytes(manifest);
+            for (int at = 0; at < whole.length; at++) {
+                restartWith(machine, manifest, flipped(whole, at));
+                assertThat(machine.find("job")).as("at byte %d", at).isNull();
+            }
+            restartWith(machine, manifest, whole);
+            machine.read("job", "b\na\n");
+        }
+    }
+
+    @Test
+    void aRestoredManifestYieldsToALaterJobOfItsName() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            machine.submit("job", "old\n");
+            Path manifest = fileOf(machine, ".job");
+            byte[] whole = Files.readAllBytes(manifest);
+            restartWith(machine, manifest, Arrays.copyOf(whole, 20));
+            machine.submit("job", "new\n");
+            restartWith(machine, manifest, whole);
+            machine.read("job", "new\n");
+            assertThat(machine.files()).hasSize(2);
+        }
+    }
+
+    private static void restartWith(Machine machine, Path file, byte[] content) throws IOException {
+        machine.kill();
+        Files.write(file, content);
+        machine.start();
+    }
+
+    private static Path fileOf(Machine machine, String ending) {
+        return machine.files().stream().filter(file -> file.toString().endsWith(ending)).findAny().orElseThrow();
+    }
+
+    private static byte[] flipped(byte[] whole, int at) {
+        byte[] damaged = whole.clone();
+        damaged[at] ^= (byte) (1 << at % 8);
+        return damaged;
+    }
+}
