@@ -128,7 +128,7 @@ class StoredResultIT extends SharedService {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aDownloadBreaksOffWhenItsJobIsDeletedOrExpires(boolean expires) throws Exception {
-        client.put("/v1/jobs/a" + (expires ? "?ttl=4s" : ""), LARGE).expect(201);
+        client.put("/v1/jobs/a" + (expires ? "?ttl=5s" : ""), LARGE).expect(201);
         try (Wire download = new Wire(service, "GET " + RESULT + " HTTP/1.1")) {
             String start = download.read(1000);
             assertThat(start).startsWith("HTTP/1.1 200").contains("Content-Length: " + LARGE.length());
