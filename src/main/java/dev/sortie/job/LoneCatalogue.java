@@ -1,6 +1,5 @@
 package dev.sortie.job;
 
-import java.util.Objects;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Storage;
@@ -8,6 +7,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;

@@ -37,7 +37,8 @@ public record Manifest(
      */
     public @Nullable Manifest durable() {
         return job.request().parts() > 0 || !accepted.isEmpty()
-                ? new Manifest(job, state, accepted.isEmpty() ? null : layout, accepted, contents, Map.of(), problem, revision)
+                ? new Manifest(
+                        job, state, accepted.isEmpty() ? null : layout, accepted, contents, Map.of(), problem, revision)
                 : null;
     }
 

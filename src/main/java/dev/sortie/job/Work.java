@@ -1,10 +1,10 @@
 package dev.sortie.job;
 
-import dev.sortie.problem.ProblemException;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.format.BulkInputStream;
 import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;

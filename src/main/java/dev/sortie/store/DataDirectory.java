@@ -66,9 +66,12 @@ final class DataDirectory implements Closeable {
         identityFile.write(UTF_8.encode(newIdentity + "\n"), 0);
         identityFile.force(true);
         // The directory may be new, and so may those above it on its volume.
-        for (Path each = path.toAbsolutePath(); each != null && Files.isWritable(each) && Files.isReadable(each); each = each.getParent()) {
+        for (Path each = path.toAbsolutePath();
+                each != null && Files.isWritable(each) && Files.isReadable(each);
+                each = each.getParent()) {
             new LocalDisk().sync(each);
-            if (each.getParent() != null && !Files.getFileStore(each.getParent()).equals(Files.getFileStore(each))) {
+            if (each.getParent() != null
+                    && !Files.getFileStore(each.getParent()).equals(Files.getFileStore(each))) {
                 break;
             }
         }

@@ -1,11 +1,13 @@
 package dev.sortie.job;
 
-import dev.sortie.problem.Category;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sortie.problem.ProblemException;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Takes one job through its life, step by step, and remembers what it has been promised. */
 final class Caller {
     private static final String ID = "job";
@@ -21,7 +23,9 @@ final class Caller {
     /** A single part goes as the job's body. Three exceed the fan-in, and so are merged in the state sorting. */
     Caller(Machine machine, int partCount) {
         this.machine = machine;
-        this.parts = IntStream.range(0, partCount).mapToObj(part -> Machine.lines(2 + part, 200)).toList();
+        this.parts = IntStream.range(0, partCount)
+                .mapToObj(part -> Machine.lines(2 + part, 200))
+                .toList();
     }
 
     /** Goes on until the job is deleted, or a problem stops it, and tells which. */

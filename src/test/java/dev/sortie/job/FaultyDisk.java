@@ -1,16 +1,17 @@
 package dev.sortie.job;
 
-import java.nio.ByteBuffer;
-import java.io.Closeable;
-import dev.sortie.store.Disk;
-import java.nio.channels.FileChannel;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.sortie.engine.Input;
+import dev.sortie.store.Disk;
 import dev.sortie.store.LocalDisk;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
+
 /**
  * Real files for one process, with calls that fail on demand. Its syncs go to a {@link Platter}, which knows what a loss
  * of power would leave.

@@ -1,36 +1,38 @@
 package dev.sortie.job;
 
-import java.time.Instant;
-import dev.sortie.engine.Body;
-import java.util.function.BooleanSupplier;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.channels.Channels;
-import java.time.Clock;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.sortie.engine.Engine;
-import dev.sortie.engine.EngineSettings;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.sortie.memory.MemoryBudget;
-import dev.sortie.engine.Parameters;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.sortie.engine.Result;
-import dev.sortie.lane.Selection;
-import java.util.Set;
-import dev.sortie.engine.SortRequest;
-import dev.sortie.engine.SortStats;
-import dev.sortie.store.Storage;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.engine.Parameters;
+import dev.sortie.engine.Result;
+import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortStats;
+import dev.sortie.lane.Selection;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.store.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** A lone replica in this process, on two directories of a faulty disk, that can be killed and started again. */
 final class Machine implements AutoCloseable {
     private static final EngineSettings SETTINGS = new EngineSettings(128 << 10, 1, 2, 512, 4096);
@@ -52,7 +54,8 @@ final class Machine implements AutoCloseable {
     void start() throws IOException {
         disk = new FaultyDisk(platter);
         Storage storage = new Storage(disk, directories, Long.MAX_VALUE);
-        engine = new Engine(SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
+        engine = new Engine(
+                SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
         catalogue = new LoneCatalogue(storage);
         jobs = new Jobs(engine, new LoneReplica(engine, "lone"), catalogue, Clock.systemUTC(), Duration.ofHours(1));
     }
@@ -115,7 +118,9 @@ final class Machine implements AutoCloseable {
         try {
             result.writeTo(Channels.newChannel(output));
         } finally {
-            assertThat(expected.startsWith(output.toString(UTF_8))).as("every byte is right").isTrue();
+            assertThat(expected.startsWith(output.toString(UTF_8)))
+                    .as("every byte is right")
+                    .isTrue();
         }
         assertThat(output.size()).isEqualTo(expected.length());
     }
@@ -141,8 +146,14 @@ final class Machine implements AutoCloseable {
     void awaitTidy() {
         waitUntil(() -> engine.budget().used() == 0
                 && disk.openFiles() == 0
-                && files().stream().map(file -> file.getFileName().toString()).collect(Collectors.toSet()).equals(named())
-                && engine.storage().used() == files().stream().mapToLong(file -> file.toFile().length()).sum());
+                && files().stream()
+                        .map(file -> file.getFileName().toString())
+                        .collect(Collectors.toSet())
+                        .equals(named())
+                && engine.storage().used()
+                        == files().stream()
+                                .mapToLong(file -> file.toFile().length())
+                                .sum());
     }
 
     private Set<String> named() {

@@ -1,11 +1,12 @@
 package dev.sortie.job;
 
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
+
 /** What has been synced of some files, content and names apart. It outlives the processes that use it. Thread-safe. */
 final class Platter {
     private final Map<Path, Inode> cached = new HashMap<>();

@@ -1,33 +1,33 @@
 package dev.sortie.job;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import dev.sortie.problem.Category;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.engine.SortStats;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import dev.sortie.engine.SortStats;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** Failing calls, lost power and damaged files, at every point of a job's life. */
 @Timeout(60)
 class StorageFaultTest {
-    private static final Logger LOG =
-            (Logger) LoggerFactory.getLogger("dev.sortie");
+    private static final Logger LOG = (Logger) LoggerFactory.getLogger("dev.sortie");
 
     @TempDir
     Path root;
@@ -109,7 +109,8 @@ class StorageFaultTest {
         atEveryCall(Long.MAX_VALUE, true, machine -> {
             Caller caller = new Caller(machine, parts);
             caller.proceed();
-            Machine.waitUntil(() -> machine.find("job") == null || machine.find("job").attempts().isEmpty());
+            Machine.waitUntil(() -> machine.find("job") == null
+                    || machine.find("job").attempts().isEmpty());
             machine.disk.mend();
             machine.jobs.start();
             assertThat(caller.proceed()).isTrue();
@@ -220,7 +221,10 @@ class StorageFaultTest {
     }
 
     private static Path fileOf(Machine machine, String ending) {
-        return machine.files().stream().filter(file -> file.toString().endsWith(ending)).findAny().orElseThrow();
+        return machine.files().stream()
+                .filter(file -> file.toString().endsWith(ending))
+                .findAny()
+                .orElseThrow();
     }
 
     private static byte[] flipped(byte[] whole, int at) {

@@ -1,9 +1,11 @@
 package dev.sortie.service;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A finished run of curl, with all that it printed. */
 record Curl(int exitCode, String output) {
     static Curl run(Service service, String target, String... options) throws IOException, InterruptedException {

@@ -1,31 +1,36 @@
 package dev.sortie.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.awaitility.Awaitility.await;
 
 /** A service whose disk, a small tmpfs in a mount namespace of its own, is full long before its quota. */
 @Timeout(120)
 class FullDiskIT {
     private static final int DISK_SIZE = 4 << 20;
     private static final List<String> LAUNCHER = List.of(
-            "unshare", "-Urm", "sh", "-c",
-            "mkdir -p small && mount -t tmpfs -o size=" + DISK_SIZE + " tmpfs small && exec \"$@\"", "sh");
+            "unshare",
+            "-Urm",
+            "sh",
+            "-c",
+            "mkdir -p small && mount -t tmpfs -o size=" + DISK_SIZE + " tmpfs small && exec \"$@\"",
+            "sh");
 
     @AutoClose
     private static Service service;
@@ -37,7 +42,8 @@ class FullDiskIT {
 
     @BeforeAll
     static void start(@TempDir Path directory) throws Exception {
-        assumeTrue(canMount(directory), "This system does not let unshare -Urm mount a tmpfs, so no disk can be filled");
+        assumeTrue(
+                canMount(directory), "This system does not let unshare -Urm mount a tmpfs, so no disk can be filled");
         service = Service.startUnder(
                 LAUNCHER,
                 List.of("-XX:TieredStopAtLevel=1"),
@@ -49,8 +55,13 @@ class FullDiskIT {
 
     private static boolean canMount(Path directory) throws InterruptedException {
         try {
-            List<String> probe = Stream.concat(LAUNCHER.stream(), Stream.of("true")).toList();
-            return new ProcessBuilder(probe).directory(directory.toFile()).start().waitFor() == 0;
+            List<String> probe =
+                    Stream.concat(LAUNCHER.stream(), Stream.of("true")).toList();
+            return new ProcessBuilder(probe)
+                            .directory(directory.toFile())
+                            .start()
+                            .waitFor()
+                    == 0;
         } catch (IOException noUnshare) {
             return false;
         }
@@ -62,27 +73,35 @@ class FullDiskIT {
         await().untilAsserted(() -> {
             assertThat(service.gauge("memoryUsed") + service.gauge("diskUsed")).isZero();
             assertThat(data.toFile().list()).containsExactly("identity");
-            assertThat(data.toFile().getUsableSpace()).as("space, which open files would hold").isGreaterThan(DISK_SIZE - 70_000);
+            assertThat(data.toFile().getUsableSpace())
+                    .as("space, which open files would hold")
+                    .isGreaterThan(DISK_SIZE - 70_000);
         });
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"/v1/sort", "/v1/jobs"})
     void anInputThatDoesNotFitIsRefusedAndTheNextOneWorks(String target) {
-        assertThat(client.post(target, Lines.random(200_000)).expect(507).detail()).contains("The disk is full");
+        assertThat(client.post(target, Lines.random(200_000)).expect(507).detail())
+                .contains("The disk is full");
         String input = Lines.random(30_000);
         client.put("/v1/jobs/next", input).expect(201);
-        assertThat(client.get("/v1/jobs/next/result").text().equals(Lines.sorted(input))).isTrue();
+        assertThat(client.get("/v1/jobs/next/result").text().equals(Lines.sorted(input)))
+                .isTrue();
     }
 
     @Test
     void aJobWithNoRoomForItsMergesSucceedsWithoutThem() {
         String part = Lines.random(10_000);
         client.put("/v1/jobs/tight?parts=3", "").expect(201);
-        IntStream.rangeClosed(1, 3).forEach(number -> client.put("/v1/jobs/tight/parts/" + number, part).expect(200));
+        IntStream.rangeClosed(1, 3)
+                .forEach(number ->
+                        client.put("/v1/jobs/tight/parts/" + number, part).expect(200));
 
-        assertThat(client.get("/v1/jobs/tight/result").text().equals(Lines.sorted(part.repeat(3)))).isTrue();
-        assertThat(client.get("/v1/jobs/tight").json().at("/stats/mergePasses").asInt()).isZero();
+        assertThat(client.get("/v1/jobs/tight/result").text().equals(Lines.sorted(part.repeat(3))))
+                .isTrue();
+        assertThat(client.get("/v1/jobs/tight").json().at("/stats/mergePasses").asInt())
+                .isZero();
     }
 
     @Test

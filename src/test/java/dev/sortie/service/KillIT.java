@@ -1,33 +1,35 @@
 package dev.sortie.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sortie.job.JobState;
+import dev.sortie.job.Manifest;
+import dev.sortie.job.ManifestFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
 import java.util.concurrent.Future;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.sortie.job.JobState;
-import java.util.List;
-import dev.sortie.job.Manifest;
-import dev.sortie.job.ManifestFiles;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.Queue;
-import java.util.Random;
 import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
 /**
  * Kills the service while several callers upload, wait for merges and delete, and holds it to what it had told them.
  * The system properties {@code kills} and {@code seed} make a longer or another run.
@@ -81,8 +83,8 @@ class KillIT {
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             for (int caller = 0; caller < CALLERS; caller++) {
                 Random own = new Random(random.nextLong());
-                callers.add(threads.submit(() -> assertThatThrownBy(() -> work(own))
-                        .isInstanceOf(UncheckedIOException.class)));
+                callers.add(threads.submit(
+                        () -> assertThatThrownBy(() -> work(own)).isInstanceOf(UncheckedIOException.class)));
             }
             boolean reached = requests.tryAcquire(random.nextInt(8, 40), 1, TimeUnit.MINUTES);
             Thread.sleep(random.nextInt(20));
@@ -181,8 +183,11 @@ class KillIT {
         boolean check() {
             Answer answer = service.client().get(path);
             boolean exists = answer.status() != 404;
-            String stage = deleted ? "deleted" : deleting ? "being deleted"
-                    : !made ? "unacknowledged" : accepted < parts.size() ? "short of parts" : "acknowledged";
+            String stage = deleted
+                    ? "deleted"
+                    : deleting
+                            ? "being deleted"
+                            : !made ? "unacknowledged" : accepted < parts.size() ? "short of parts" : "acknowledged";
             count(stage + (exists ? ", present" : ", absent"), 1);
             if (deleted || (made && !deleting)) {
                 assertThat(exists).as("%s, %s, exists", path, stage).isEqualTo(!deleted);
@@ -193,8 +198,11 @@ class KillIT {
                     // Only the part that was under way may have been accepted unheard.
                     assertThat(putPart(index).status()).isIn(200, index == accepted ? 409 : 200);
                 }
-                String result = service.client().get(path + "/result").expect(200).text();
-                assertThat(result.equals(Lines.sorted(String.join("", parts)))).as("%s is right", path).isTrue();
+                String result =
+                        service.client().get(path + "/result").expect(200).text();
+                assertThat(result.equals(Lines.sorted(String.join("", parts))))
+                        .as("%s is right", path)
+                        .isTrue();
                 made = true;
                 accepted = parts.size();
                 deleting = false;

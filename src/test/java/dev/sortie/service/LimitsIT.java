@@ -1,22 +1,22 @@
 package dev.sortie.service;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service with little disk and little patience. */
 @Timeout(120)
@@ -63,7 +63,15 @@ class LimitsIT {
     void aKnownLengthOverTheQuotaIsRefusedBeforeTheBodyIsSent(String target, @TempDir Path directory) throws Exception {
         client.put("/v1/jobs/parted?parts=1", "").expect(201);
         Path input = Files.writeString(directory.resolve("input"), Lines.random(200_000));
-        Curl curl = Curl.run(service, target, "-T", input.toString(), "--expect100-timeout", "60", "-w", " %{http_code}, sent %{size_upload}");
+        Curl curl = Curl.run(
+                service,
+                target,
+                "-T",
+                input.toString(),
+                "--expect100-timeout",
+                "60",
+                "-w",
+                " %{http_code}, sent %{size_upload}");
         assertThat(curl.output()).contains("disk quota").endsWith(" 507, sent 0");
     }
 

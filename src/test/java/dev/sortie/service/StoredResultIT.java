@@ -1,24 +1,25 @@
 package dev.sortie.service;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reading a result that lies in several runs: in slices, after a break, and while it is damaged, deleted or expires. */
 class StoredResultIT extends SharedService {
@@ -34,7 +35,8 @@ class StoredResultIT extends SharedService {
     Path directory;
 
     @ParameterizedTest
-    @CsvSource({"100000, ''", "1, ''", "2000, &unique=true", "1, &unique=true", "2000, &unique=true&keep=last&limit=900"})
+    @CsvSource({"100000, ''", "1, ''", "2000, &unique=true", "1, &unique=true", "2000, &unique=true&keep=last&limit=900"
+    })
     void randomSlicesEqualThoseOfTheWhole(int keys, String selection) {
         Random random = new Random(keys);
         List<String> rows = submitInParts(random, keys, selection);
@@ -53,7 +55,9 @@ class StoredResultIT extends SharedService {
         for (int shards : List.of(1, random.nextInt(2, 6), random.nextInt(6, 20))) {
             StringBuilder joined = new StringBuilder();
             for (int shard = 1; shard <= shards; shard++) {
-                joined.append(client.get(RESULT + "?shards=" + shards + "&shard=" + shard).expect(200).text());
+                joined.append(client.get(RESULT + "?shards=" + shards + "&shard=" + shard)
+                        .expect(200)
+                        .text());
             }
             assertThat(joined.toString()).as("%d shards", shards).isEqualTo(whole);
         }
@@ -84,9 +88,12 @@ class StoredResultIT extends SharedService {
     private void checkRange(Random random, String target, String whole) {
         int first = random.nextInt(whole.length());
         int last = Math.min(whole.length() - 1, first + random.nextInt(1 << random.nextInt(18)));
-        Answer answer = client.get(target, "Range", "bytes=" + first + "-" + last).expect(206);
+        Answer answer =
+                client.get(target, "Range", "bytes=" + first + "-" + last).expect(206);
         assertThat(answer.header("Content-Range")).isEqualTo("bytes " + first + "-" + last + "/" + whole.length());
-        assertThat(answer.text()).as("%s, bytes %d-%d", target, first, last).isEqualTo(whole.substring(first, last + 1));
+        assertThat(answer.text())
+                .as("%s, bytes %d-%d", target, first, last)
+                .isEqualTo(whole.substring(first, last + 1));
     }
 
     @ParameterizedTest
@@ -100,7 +107,8 @@ class StoredResultIT extends SharedService {
         Files.write(run, damaged);
         Path output = directory.resolve("output");
 
-        assertThat(Curl.run(service, RESULT, "-o", output.toString()).exitCode()).isNotZero();
+        assertThat(Curl.run(service, RESULT, "-o", output.toString()).exitCode())
+                .isNotZero();
         assertThat(Files.size(output)).isBetween(1L, LARGE.length() - 1L);
         assertThat(LARGE_SORTED.startsWith(Files.readString(output))).isTrue();
         assertThat(takeLog()).contains("is damaged");
@@ -122,7 +130,10 @@ class StoredResultIT extends SharedService {
     }
 
     private Path firstRun() throws IOException {
-        return service.files().stream().filter(file -> file.toString().endsWith(".run")).findFirst().orElseThrow();
+        return service.files().stream()
+                .filter(file -> file.toString().endsWith(".run"))
+                .findFirst()
+                .orElseThrow();
     }
 
     @ParameterizedTest
@@ -148,7 +159,8 @@ class StoredResultIT extends SharedService {
     @Test
     void aPartOfADeletedJobDoesNotGetIntoTheNextOfThatName() throws IOException {
         client.put("/v1/jobs/a?parts=1", "").expect(201);
-        try (Wire upload = new Wire(service, "PUT /v1/jobs/a/parts/1 HTTP/1.1", "Content-Length: " + (LARGE.length() + 2))) {
+        try (Wire upload =
+                new Wire(service, "PUT /v1/jobs/a/parts/1 HTTP/1.1", "Content-Length: " + (LARGE.length() + 2))) {
             upload.send(LARGE);
             await().until(() -> service.files().size() > 1);
             client.delete("/v1/jobs/a").expect(204);
