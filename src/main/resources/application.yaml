@@ -9,6 +9,8 @@ server:
       max: ${server.tomcat.max-connections}
     # Connections that arrive in a burst wait here. The usual 100 would make the rest try again a second later.
     accept-count: 1000
+    # The buffers of so many finished requests are kept. The usual 200 would stay on the heap after a burst.
+    processor-cache: 32
     # Sortie-Order repeats the request's keys.
     max-http-response-header-size: 32KB
     # curl sends these as they are typed, as in delimiter=|.

@@ -30,6 +30,11 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
     /** A lane's block, its frames and its output, in chunks. */
     private static final int CHUNKS_A_LANE = 4;
 
+    /** From this size on, G1 may give an array whole regions, and one just over a power of two then takes twice its size. */
+    private static final int LARGE_ARRAY = 512 << 10;
+
+    private static final int LARGE_ARRAY_MARGIN = 4 << 10;
+
     /** The settings that are given, with the others derived from the container. */
     public static EngineSettings derive(
             @Nullable Long memory, @Nullable Integer threads, @Nullable Integer fanIn, @Nullable Long maxRecordSize) {
@@ -69,7 +74,8 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
 
     /** The bytes that a lane reads or writes at a time. Smaller chunks lose time in handing the turn on; larger ones outgrow a core's own cache. */
     public int chunkSize() {
-        return Math.clamp(memory / 512, 64, 1 << 20);
+        int size = Math.clamp(memory / 512, 64, 1 << 20);
+        return size < LARGE_ARRAY ? size : size - LARGE_ARRAY_MARGIN;
     }
 
     /**

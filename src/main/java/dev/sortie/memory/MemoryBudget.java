@@ -108,8 +108,11 @@ public final class MemoryBudget {
 
     /** Whether a lease may grow by so much, to this size, without taking from others. */
     boolean mayLend(long more, long size) {
-        long lendable = total - total / 8;
-        return charged + more <= lendable && size <= lendable / Math.max(1, largeLeases.size()) && !isShort();
+        return charged + more <= lendable() && size <= lendable() / Math.max(1, largeLeases.size()) && !isShort();
+    }
+
+    private long lendable() {
+        return total - total / 8;
     }
 
     /** Whether a request has been kept waiting. */
@@ -129,9 +132,9 @@ public final class MemoryBudget {
         }
     }
 
-    /** To be called when a lease has grown, and its mapping with it. */
+    /** To be called when a lease has grown, and its mapping with it. Pages are kept only as far as loans go. */
     void trimSurplus() {
-        pool.trimTo(total - charged);
+        pool.trimTo(Math.max(0, lendable() - charged));
     }
 
     void dismiss(Lease lease, long floor) {
