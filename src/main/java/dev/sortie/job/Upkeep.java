@@ -47,15 +47,25 @@ final class Upkeep implements AutoCloseable {
 
     private void round() {
         try {
-            for (Manifest manifest : catalogue.all()) {
-                if (hasExpired(manifest)) {
-                    deleteIf(manifest.job().name(), this::hasExpired);
-                } else {
-                    finishIfSorting(withoutLostWork(manifest));
-                }
+            catalogue.all().forEach(this::tend);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // The timer would run no further round after one that throws.
+            LOG.warn("The upkeep of jobs failed, and will be tried again", e);
+        }
+    }
+
+    private void tend(Manifest manifest) {
+        try {
+            if (hasExpired(manifest)) {
+                deleteIf(manifest.job().name(), this::hasExpired);
+            } else {
+                finishIfSorting(withoutLostWork(manifest));
             }
         } catch (RuntimeException e) {
-            LOG.warn("The upkeep of jobs failed, and will be tried again", e);
+            LOG.warn(
+                    "The upkeep of job {} failed, and will be tried again",
+                    manifest.job().uuid(),
+                    e);
         }
     }
 
@@ -111,7 +121,7 @@ final class Upkeep implements AutoCloseable {
                     && manifest.hasAttempt(Attempt.MERGING, work.attempt().id())) {
                 reduce(work, manifest.contents().runs());
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             // The runs are whole as they are. Their merge merely takes more memory than it was meant to.
             Manifest now = catalogue.find(job.name());
             if (now != null && now.job().equals(job)) {

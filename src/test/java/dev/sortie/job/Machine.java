@@ -41,9 +41,9 @@ final class Machine implements AutoCloseable {
     FaultyDisk disk;
     Engine engine;
     Jobs jobs;
+    Catalogue catalogue;
 
     private final List<Path> directories;
-    private Catalogue catalogue;
 
     Machine(Path root) throws IOException {
         directories = List.of(root.resolve("a"), root.resolve("b"));
