@@ -122,6 +122,7 @@ paths:
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /v1/jobs/{id}:
     parameters:
       - $ref: '#/components/parameters/id'
@@ -166,6 +167,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
     delete:
       operationId: deleteJob
       summary: Stop a job's work and free its disk.
@@ -177,6 +179,7 @@ paths:
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
   /v1/jobs/{id}/parts/{part}:
     parameters:
@@ -237,6 +240,10 @@ paths:
           in: header
           description: The `ETag` without which `Range` is ignored.
           schema: {type: string}
+        - name: If-Match
+          in: header
+          description: The `ETag` without which the answer is a 412.
+          schema: {type: string}
         - name: If-None-Match
           in: header
           description: An `ETag` for which a 304 will do.
@@ -278,6 +285,7 @@ paths:
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '416': {$ref: '#/components/responses/Problem'}
         '429': {$ref: '#/components/responses/Retry'}
         '500': {$ref: '#/components/responses/Problem'}
@@ -285,7 +293,7 @@ paths:
   /v1/cluster:
     get:
       operationId: getCluster
-      summary: Show the memory and disk in use.
+      summary: List the replicas, with their memory and disk in use.
       responses:
         '200':
           description: The replicas.
@@ -295,6 +303,7 @@ paths:
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /actuator/health:
     get:
       operationId: getHealth

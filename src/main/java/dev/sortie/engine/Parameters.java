@@ -37,7 +37,10 @@ public final class Parameters {
             boolean digits = text.matches("[0-9]{1,18}");
             if (!digits || Long.parseLong(text) < least || Long.parseLong(text) > most) {
                 throw refuse(
-                        name, text, "a whole number from " + least + (most == Long.MAX_VALUE ? "" : " to " + most));
+                        name,
+                        text,
+                        "a whole number from " + least
+                                + (most == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + most));
             }
             return Long.parseLong(text);
         });

@@ -8,6 +8,7 @@ public enum Category {
     NOT_FOUND(404),
     TOO_SLOW(408),
     CONFLICT(409),
+    CHANGED(412),
     TOO_LARGE(413),
     UNSUPPORTED_BODY(415),
     BAD_RANGE(416),

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.ETag;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRange;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -64,6 +65,13 @@ class ResultController {
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
             String tag = "\"" + job.manifest().job().uuid() + "\"";
             response.setHeader(HttpHeaders.ACCEPT_RANGES, "bytes");
+            String required = request.getHeader(HttpHeaders.IF_MATCH);
+            if (required != null
+                    && ETag.parse(required).stream()
+                            .noneMatch(each -> each.isWildcard() || each.compare(ETag.create(tag), true))) {
+                throw Category.CHANGED.because(
+                        "The job has been made again since that ETag was given. Fetch it from the start.");
+            }
             if (new ServletWebRequest(request, response).checkNotModified(tag)) {
                 return;
             }

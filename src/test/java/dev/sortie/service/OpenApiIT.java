@@ -44,6 +44,8 @@ class OpenApiIT extends SharedService {
         assertThat(fresh.get(result, "Range", "bytes=2-", "If-Range", tag).text())
                 .isEqualTo(OUTPUT.substring(2));
         fresh.get(result, "If-None-Match", tag).expect(304);
+        fresh.get(result, "If-Match", tag).expect(200);
+        fresh.get(result, "If-Match", "\"another\"", "Range", "bytes=2-").expect(412);
         fresh.get("/v1/jobs?after="
                 + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
         fresh.delete("/v1/jobs/named").expect(204);
