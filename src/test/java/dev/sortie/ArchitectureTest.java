@@ -24,6 +24,7 @@ class ArchitectureTest {
             "merge",
             "engine",
             "job",
+            "link",
             "cluster",
             "web",
             "cli");

@@ -1,0 +1,122 @@
+package dev.sortie.link;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.hazelcast.config.AdvancedNetworkConfig;
+import com.hazelcast.config.Config;
+import com.hazelcast.config.JavaSerializationFilterConfig;
+import com.hazelcast.config.JoinConfig;
+import com.hazelcast.config.ServerSocketEndpointConfig;
+import java.io.ObjectInputFilter;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.Security;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** The Hazelcast member's configuration: closed to all but peers, silent towards the outside, and quick to notice a loss. */
+final class MemberConfig {
+    /** All that may be deserialised from the member port. */
+    private static final List<String> TRUSTED_PACKAGES =
+            List.of("dev.sortie.", "com.hazelcast.", "java.lang.", "java.util.", "java.time.");
+
+    /** A call holds a thread while it sorts or merges. Threads are made only as they are needed. */
+    private static final int MOST_CALLS = 2048;
+
+    private static final int CORES_A_THREAD = 4;
+    private static final int SOCKET_BUFFER_KB = 1024;
+
+    private static final Map<String, String> PROPERTIES = Map.ofEntries(
+            Map.entry("hazelcast.phone.home.enabled", "false"),
+            Map.entry("hazelcast.shutdownhook.enabled", "false"),
+            Map.entry("hazelcast.socket.bind.any", "false"),
+            Map.entry("hazelcast.logging.type", "slf4j"),
+            // The details include the cluster's name, which stands for the secret.
+            Map.entry("hazelcast.logging.details.enabled", "false"),
+            Map.entry("hazelcast.health.monitoring.level", "OFF"),
+            Map.entry("hazelcast.jet.idle.cooperative.min.microseconds", "400"),
+            Map.entry("hazelcast.jet.idle.cooperative.max.microseconds", "1000"),
+            Map.entry("hazelcast.heartbeat.interval.seconds", "1"),
+            Map.entry("hazelcast.wait.seconds.before.join", "0"),
+            Map.entry("hazelcast.merge.first.run.delay.seconds", "2"),
+            Map.entry("hazelcast.merge.next.run.delay.seconds", "3"),
+            Map.entry("hazelcast.mastership.claim.timeout.seconds", "20"),
+            Map.entry("hazelcast.max.join.seconds", "30"),
+            Map.entry("hazelcast.graceful.shutdown.max.wait", "15"),
+            // Partitions hold only locks, but Jet leaves out a member that owns none.
+            Map.entry("hazelcast.partition.count", "127"));
+
+    private MemberConfig() {}
+
+    static Config of(ClusterSettings settings) {
+        // The JVM would remember for half a minute where the replicas were, or that there were none.
+        Security.setProperty("networkaddress.cache.ttl", "2");
+        Security.setProperty("networkaddress.cache.negative.ttl", "1");
+        Config config = new Config().setClusterName(clusterName(settings.secret()));
+        PROPERTIES.forEach(config::setProperty);
+        config.setProperty(
+                "hazelcast.max.no.heartbeat.seconds",
+                String.valueOf(settings.lostAfter().toSeconds()));
+        // Jet's own threads only pass parcels on, and each one more is woken for nothing.
+        int threads = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), CORES_A_THREAD);
+        config.setProperty("hazelcast.io.thread.count", String.valueOf(threads));
+        config.getMetricsConfig().setEnabled(false);
+        config.getJetConfig().setEnabled(true).setFlowControlPeriodMs(10).setCooperativeThreadCount(threads);
+        config.getExecutorConfig(Node.CALLS).setPoolSize(MOST_CALLS).setStatisticsEnabled(false);
+        configureNetwork(config.getAdvancedNetworkConfig(), settings);
+        restrictDeserialisation(config);
+        return config;
+    }
+
+    /** With only a member endpoint, no Hazelcast client can connect. */
+    private static void configureNetwork(AdvancedNetworkConfig network, ClusterSettings settings) {
+        ServerSocketEndpointConfig endpoint = new ServerSocketEndpointConfig()
+                .setPort(settings.port())
+                .setPortAutoIncrement(false)
+                .setReuseAddress(true);
+        endpoint.getInterfaces().setEnabled(true).addInterface(settings.ownIp());
+        endpoint.setSocketBufferDirect(true)
+                .setSocketRcvBufferSizeKb(SOCKET_BUFFER_KB)
+                .setSocketSendBufferSizeKb(SOCKET_BUFFER_KB);
+        network.setEnabled(true).setMemberEndpointConfig(endpoint);
+        JoinConfig join = network.getJoin();
+        join.getAutoDetectionConfig().setEnabled(false);
+        join.getMulticastConfig().setEnabled(false);
+        String dns = settings.dns();
+        if (dns == null) {
+            join.getTcpIpConfig()
+                    .setEnabled(true)
+                    .setConnectionTimeoutSeconds(2)
+                    .setMembers(settings.members());
+        } else {
+            // In this mode the Kubernetes discovery does nothing but look the name up, so it serves anywhere.
+            join.getKubernetesConfig()
+                    .setEnabled(true)
+                    .setProperty("service-dns", dns)
+                    .setProperty("service-port", String.valueOf(settings.port()));
+        }
+    }
+
+    /** Hazelcast's own filter misses the objects inside a Jet job, so the JVM's is set as well. */
+    private static void restrictDeserialisation(Config config) {
+        JavaSerializationFilterConfig filter = new JavaSerializationFilterConfig().setDefaultsDisabled(true);
+        filter.getWhitelist()
+                .addPrefixes(TRUSTED_PACKAGES.toArray(String[]::new))
+                .addPrefixes("[");
+        config.getSerializationConfig().setJavaSerializationFilterConfig(filter);
+        if (ObjectInputFilter.Config.getSerialFilter() == null) {
+            ObjectInputFilter.Config.setSerialFilter(ObjectInputFilter.Config.createFilter(
+                    "maxdepth=64;" + String.join("**;", TRUSTED_PACKAGES) + "**;!*"));
+        }
+    }
+
+    private static String clusterName(String secret) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(("sortie:" + secret).getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
