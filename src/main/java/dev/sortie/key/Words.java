@@ -92,8 +92,15 @@ public final class Words {
         long pattern = repeat(wanted);
         int count = 0;
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            count += (int) (((allEqual(get(bytes, at), pattern) >>> 7) * ONES) >>> 56);
+        while (at <= to - Long.BYTES) {
+            // Each byte of the sum counts its own place. After 31 words their total still fits one byte.
+            long sums = 0;
+            int words = Math.min(31, (to - at) / Long.BYTES);
+            for (int word = 0; word < words; word++) {
+                sums += allEqual(get(bytes, at + word * Long.BYTES), pattern) >>> 7;
+            }
+            count += (int) ((sums * ONES) >>> 56);
+            at += words * Long.BYTES;
         }
         for (; at < to; at++) {
             count += bytes[at] == wanted ? 1 : 0;

@@ -17,6 +17,9 @@ final class LoserTree {
     private final long[] next;
     private final long[] end;
 
+    /** The key bytes of the frame after each piece's next one. Fetched a round early, they are there when it wins. */
+    private final long[] upcoming;
+
     /** For each node from 1, the piece that lost there and its key bytes, less a bit so that they can be subtracted. */
     private final int[] losers;
 
@@ -28,6 +31,7 @@ final class LoserTree {
         this.region = region;
         this.next = new long[mostPieces];
         this.end = new long[mostPieces];
+        this.upcoming = new long[mostPieces];
         this.losers = new int[mostPieces];
         this.loserWords = new long[mostPieces];
     }
@@ -40,6 +44,9 @@ final class LoserTree {
     /** Merges the pieces that were added, whose keys agree up to the depth, and forgets them. */
     void drain(int commonDepth, Delivery.Buffer output) throws IOException {
         depth = commonDepth;
+        for (int piece = 0; piece < pieces; piece++) {
+            lookAhead(piece);
+        }
         int winner = play(1);
         for (int live = pieces; live > 1; ) {
             long frame = next[winner];
@@ -64,13 +71,14 @@ final class LoserTree {
         int right = play(2 * node + 1);
         boolean leftWins = precedes(left, right);
         losers[node] = leftWins ? right : left;
-        loserWords[node] = word(losers[node]);
+        loserWords[node] = word(losers[node], next[losers[node]]);
         return leftWins ? left : right;
     }
 
     private int replay(int piece) {
         int winner = piece;
-        long word = word(piece);
+        long word = upcoming[piece];
+        lookAhead(piece);
         for (int node = (piece + pieces) >>> 1; node > 0; node >>>= 1) {
             int rival = losers[node];
             long rivalWord = loserWords[node];
@@ -86,8 +94,14 @@ final class LoserTree {
         return winner;
     }
 
-    private long word(int piece) {
-        return isDone(piece) ? Long.MAX_VALUE : Frame.keyWord(region, next[piece], depth) >>> 1;
+    private void lookAhead(int piece) {
+        if (!isDone(piece)) {
+            upcoming[piece] = word(piece, next[piece] + Frame.size(region, next[piece]));
+        }
+    }
+
+    private long word(int piece, long frame) {
+        return frame == end[piece] ? Long.MAX_VALUE : Frame.keyWord(region, frame, depth) >>> 1;
     }
 
     private boolean precedes(int first, int second) {
