@@ -46,9 +46,16 @@ management:
     health:
       probes:
         enabled: true
+      group:
+        readiness:
+          include: readinessState,cluster
 logging:
   level:
     # It would log a malformed request, with its keys and a stack trace.
     org.apache.coyote.http11.Http11Processor: warn
     # It would repeat a failure to start, wrapped in the names of beans.
     org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
+    # Below this level it would log the cluster's name, which stands for the secret.
+    com.hazelcast: error
+    # A client that goes away fails a Jet job, which is no error of ours.
+    com.hazelcast.jet: "off"

@@ -10,9 +10,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +22,6 @@ public final class Jobs implements AutoCloseable {
     private final Clock clock;
     private final Duration longestTtl;
     private final Upkeep upkeep;
-
-    /** This process's uploads, whose progress is fresher than the manifests'. */
-    private final Map<UUID, Work> uploads = new ConcurrentHashMap<>();
 
     public Jobs(Engine engine, Replicas replicas, Catalogue catalogue, Clock clock, Duration longestTtl) {
         this.engine = engine;
@@ -50,7 +45,7 @@ public final class Jobs implements AutoCloseable {
     public Manifest submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
         UUID uuid = UUID.randomUUID();
         JobName name = new JobName(owner, id != null ? id : uuid.toString());
-        Job job = new Job(uuid, name, clock.instant().truncatedTo(ChronoUnit.MICROS), request);
+        Job job = Job.of(uuid, name, clock.instant().truncatedTo(ChronoUnit.MICROS), request);
         if (request.parts() > 0) {
             if (body.length() > 0 || (body.length() < 0 && body.stream().read() >= 0)) {
                 throw Category.BAD_REQUEST.because(
@@ -59,9 +54,10 @@ public final class Jobs implements AutoCloseable {
             engine.storage().checkRoom(1);
             return create(Manifest.of(job));
         }
-        Work work = new Work(catalogue, job, 1, replicas.process());
-        create(Manifest.of(job).withAttempt(1, work.attempt()));
-        return upload(work, body, id != null);
+        try (Work work = upkeep.begin(job, 1)) {
+            create(Manifest.of(job).withAttempt(1, work.attempt()));
+            return upload(work, body, id != null);
+        }
     }
 
     private Manifest create(Manifest manifest) {
@@ -87,7 +83,16 @@ public final class Jobs implements AutoCloseable {
             throw Category.BAD_REQUEST.because(
                     "The parts of this job are 1 to " + job.request().parts() + ".");
         }
-        Work work = new Work(catalogue, job, part, replicas.process());
+        try (Work work = upkeep.begin(job, part)) {
+            reserve(work);
+            return upload(work, body, true);
+        }
+    }
+
+    private void reserve(Work work) {
+        Job job = work.job();
+        JobName name = job.name();
+        int part = work.part();
         catalogue.update(name, current -> {
             if (current == null || !current.job().equals(job)) {
                 throw name.notFound();
@@ -101,18 +106,13 @@ public final class Jobs implements AutoCloseable {
             }
             return manifest.withAttempt(part, work.attempt());
         });
-        return upload(work, body, true);
     }
 
     private Manifest upload(Work work, Body body, boolean keepIfFailed) throws IOException {
-        uploads.put(work.attempt().id(), work);
-        try {
-            Manifest manifest = new Upload(engine, replicas, catalogue, work).receive(body, keepIfFailed);
-            upkeep.finishIfSorting(manifest);
-            return manifest;
-        } finally {
-            uploads.remove(work.attempt().id());
-        }
+
+        Manifest manifest = new Upload(engine, replicas, catalogue, work).receive(body, keepIfFailed);
+        upkeep.finishIfSorting(manifest);
+        return manifest;
     }
 
     public Manifest get(JobName name) {
@@ -133,7 +133,7 @@ public final class Jobs implements AutoCloseable {
     private Manifest upToDate(Manifest stored) {
         Manifest manifest = upkeep.withoutLostWork(stored);
         for (Attempt attempt : stored.attempts().values()) {
-            Work work = uploads.get(attempt.id());
+            Work work = upkeep.running(attempt);
             manifest = work == null ? manifest : manifest.withAttempt(work.part(), work.attempt());
         }
         return manifest;

@@ -57,6 +57,7 @@ public final class LoneReplica implements Replicas {
     }
 
     public Contents sortHere(Input input, Job job, int part, LongConsumer progress) throws IOException {
+        job.checkKeyEncoding();
         try (ExternalSort sort = new ExternalSort(engine, input, job.selection(), progress)) {
             Tally tally = sort.read(part);
             return keep(sort.toRuns(), tally, Map.of(name, tally.records()));

@@ -3,32 +3,44 @@ package dev.sortie.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The work on jobs that no request waits for: expiry, and the merges that end the state {@code sorting}. */
+/** The work on jobs that no request waits for: expiry, lost attempts, and the merges that end the state {@code sorting}. */
 final class Upkeep implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
     private static final Duration ROUND = Duration.ofSeconds(2);
 
+    private static final int FAILURES_KEPT = 1000;
+
     private final Replicas replicas;
     private final Catalogue catalogue;
     private final Clock clock;
+
+    /** This process's work, by attempt. */
+    private final Map<UUID, Work> running = new ConcurrentHashMap<>();
+
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("sortie-upkeep").daemon().factory());
     private final ExecutorService merges = Executors.newCachedThreadPool(
@@ -45,23 +57,61 @@ final class Upkeep implements AutoCloseable {
         timer.scheduleWithFixedDelay(this::round, 0, ROUND.toMillis(), TimeUnit.MILLISECONDS);
     }
 
+    Work begin(Job job, int part) {
+        Work work = new Work(catalogue, job, part, replicas.process(), running::remove);
+        running.put(work.attemptId(), work);
+        return work;
+    }
+
+    /** The work behind an attempt, if this process is doing it. Its progress is fresher than the manifest's. */
+    @Nullable
+    Work running(Attempt attempt) {
+        return running.get(attempt.id());
+    }
+
+    private boolean isLost(Attempt attempt) {
+        return attempt.process().equals(replicas.process())
+                ? running(attempt) == null
+                : !replicas.isAlive(attempt.process());
+    }
+
     private void round() {
         try {
             catalogue.all().forEach(this::tend);
+            dropOldFailures();
         } catch (RuntimeException | OutOfMemoryError e) {
             // The timer would run no further round after one that throws.
             LOG.warn("The upkeep of jobs failed, and will be tried again", e);
         }
     }
 
+    /** A failed job takes no disk, so the quota does not limit their number. */
+    private void dropOldFailures() {
+        catalogue.all().stream()
+                .filter(manifest -> manifest.state() == JobState.FAILED)
+                .map(Manifest::job)
+                .sorted(Comparator.comparing(Job::createdAt).reversed())
+                .collect(Collectors.groupingBy(job -> job.name().owner()))
+                .values()
+                .stream()
+                .flatMap(jobs -> jobs.stream().skip(FAILURES_KEPT))
+                .forEach(job -> deleteIf(job.name(), current -> current.job().equals(job)));
+    }
+
     private void tend(Manifest manifest) {
         try {
             if (hasExpired(manifest)) {
                 deleteIf(manifest.job().name(), this::hasExpired);
+            } else if (manifest.attempts().values().stream().anyMatch(this::isLost)) {
+                // Once this is stored, the lost work can no longer be committed, and its runs are orphans.
+                catalogue.update(manifest.job().name(), current -> current == null ? null : withoutLostWork(current));
             } else {
-                finishIfSorting(withoutLostWork(manifest));
+                finishIfSorting(manifest);
             }
         } catch (RuntimeException e) {
+            if (e instanceof ProblemException problem && problem.category().isTemporary()) {
+                return;
+            }
             LOG.warn(
                     "The upkeep of job {} failed, and will be tried again",
                     manifest.job().uuid(),
@@ -73,11 +123,11 @@ final class Upkeep implements AutoCloseable {
         return !clock.instant().isBefore(manifest.job().expiresAt());
     }
 
-    /** Drops the attempts of processes that have died. A job that was nothing but such an attempt has failed. */
+    /** Drops the attempts that nobody is making any more. A job that was nothing but such an attempt has failed. */
     Manifest withoutLostWork(Manifest stored) {
         Manifest manifest = stored;
         for (Map.Entry<Integer, Attempt> attempt : stored.attempts().entrySet()) {
-            if (!replicas.isAlive(attempt.getValue().process())) {
+            if (isLost(attempt.getValue())) {
                 manifest = stored.durable() != null
                         ? manifest.withAttempt(attempt.getKey(), null)
                         : manifest.failed(Category.UNAVAILABLE
@@ -103,12 +153,16 @@ final class Upkeep implements AutoCloseable {
 
     void finishIfSorting(Manifest manifest) {
         if (manifest.state() == JobState.SORTING && manifest.attempts().isEmpty()) {
-            merges.execute(() -> finish(manifest.job()));
+            merges.execute(() -> {
+                try (Work work = begin(manifest.job(), Attempt.MERGING)) {
+                    finish(work);
+                }
+            });
         }
     }
 
-    private void finish(Job job) {
-        Work work = new Work(catalogue, job, Attempt.MERGING, replicas.process());
+    private void finish(Work work) {
+        Job job = work.job();
         try {
             Manifest manifest = catalogue.update(job.name(), current -> {
                 boolean free = current != null

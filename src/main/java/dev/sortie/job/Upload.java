@@ -93,7 +93,7 @@ final class Upload {
                 WAIT_FOR_PART_ONE, () -> work.update(current -> current), found -> part == 1 || found.layout() != null);
         if (part > 1 && manifest.layout() == null) {
             throw Category.CONFLICT.because(
-                    "Part 1 settles the layout, and has not begun. Send it, then this part again.");
+                    "Part 1 settles the layout, and is not under way. Send it, then this part again.");
         }
         return manifest.layout();
     }

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,19 +18,21 @@ import org.jspecify.annotations.Nullable;
  * An {@link Attempt} as the process that makes it sees it. It keeps the manifest told of its progress, and learns from
  * that when the job is gone. Thread-safe.
  */
-final class Work implements Replicas.Progress {
+final class Work implements Replicas.Progress, AutoCloseable {
     private static final Duration REPORT_EVERY = Duration.ofMillis(200);
 
     private final Catalogue catalogue;
     private final Job job;
     private final int part;
     private final String process;
+    private final Consumer<UUID> onClose;
     private final UUID id = UUID.randomUUID();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong records = new AtomicLong();
     private volatile long lastReport = System.nanoTime();
 
-    Work(Catalogue catalogue, Job job, int part, String process) {
+    Work(Catalogue catalogue, Job job, int part, String process, Consumer<UUID> onClose) {
+        this.onClose = onClose;
         this.catalogue = catalogue;
         this.job = job;
         this.part = part;
@@ -98,5 +101,10 @@ final class Work implements Replicas.Progress {
                 current -> current != null && current.hasAttempt(part, id)
                         ? change.apply(current.withAttempt(part, null))
                         : current);
+    }
+
+    @Override
+    public void close() {
+        onClose.accept(id);
     }
 }

@@ -4,8 +4,6 @@ import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.job.Catalogue;
 import dev.sortie.job.Jobs;
-import dev.sortie.job.LoneCatalogue;
-import dev.sortie.job.LoneReplica;
 import dev.sortie.job.Replicas;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.store.LocalDisk;
@@ -52,16 +50,6 @@ class Wiring {
                 new MemoryBudget(engine.memory(), settings.longestWait()),
                 storage,
                 Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota()));
-    }
-
-    @Bean
-    Replicas replicas(Engine engine) {
-        return new LoneReplica(engine, "local");
-    }
-
-    @Bean
-    Catalogue catalogue(Storage storage) {
-        return new LoneCatalogue(storage);
     }
 
     @Bean(initMethod = "start")
