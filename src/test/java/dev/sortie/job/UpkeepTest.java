@@ -1,8 +1,10 @@
 package dev.sortie.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -44,6 +46,19 @@ class UpkeepTest {
                 check.run(name, after);
                 return after;
             });
+        }
+    }
+
+    @Test
+    void keepsOnlyTheNewestFailures() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            for (int index = 0; index < 1002; index++) {
+                String id = "j" + index;
+                assertThatThrownBy(() -> machine.submit(id, "x".repeat(5000))).isInstanceOf(ProblemException.class);
+            }
+            machine.jobs.start();
+            Machine.waitUntil(() -> machine.find("j0") == null && machine.find("j1") == null);
+            assertThat(machine.jobs.list("").count()).isEqualTo(1000);
         }
     }
 

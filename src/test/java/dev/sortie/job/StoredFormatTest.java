@@ -1,0 +1,64 @@
+package dev.sortie.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.lane.Selection;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.store.LocalDisk;
+import dev.sortie.store.Storage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.FileSystemUtils;
+
+/** Every release must open the data directories in {@code stored}. They are never made again, only added to. */
+class StoredFormatTest {
+    /** Before the stored jobs expire. */
+    private static final Clock CLOCK = Clock.fixed(Instant.parse("2027-01-04T12:00:00Z"), ZoneOffset.UTC);
+
+    @Test
+    void opensFormatOne(@TempDir Path directory) throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/stored/format-1"), directory);
+        EngineSettings settings = EngineSettings.derive(16L << 20, 1, null, null);
+        try (Storage storage = new Storage(new LocalDisk(), List.of(directory), null)) {
+            Engine engine =
+                    new Engine(settings, new MemoryBudget(settings.memory(), Duration.ZERO), storage, Long.MAX_VALUE);
+            try (Jobs jobs = new Jobs(
+                    engine, new LoneReplica(engine, "lone"), new LoneCatalogue(storage), CLOCK, Duration.ofDays(1))) {
+                assertThat(jobs.list("").map(manifest -> manifest.job().name().id()))
+                        .containsExactlyInAnyOrder("text", "latest", "open");
+                assertThat(result(jobs, "text")).isEqualTo("apple\nfig\npear\n");
+                assertThat(result(jobs, "latest")).isEqualTo("user;rev\r\nu1;4\r\nu2;6\r\n");
+                jobs.addPart(Machine.name("open"), 2, Machine.body("""
+                        {"at":"2026-03-02T11:00:00+01:00","n":1.50,"s":"a"}
+                        {"at":"2026-03-01","n":-3,"s":"a"}
+                        """));
+                assertThat(result(jobs, "open")).isEqualTo("""
+                        {"at":"2026-03-01","n":-2,"s":"a"}
+                        {"at":"2026-03-01","n":-3,"s":"a"}
+                        {"at":"2026-03-02T11:00:00+01:00","n":1.50,"s":"a"}
+                        {"at":"2026-03-02T10:00:00Z","n":1.5,"s":"b"}
+                        """);
+            }
+        }
+    }
+
+    private static String result(Jobs jobs, String id) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JobResult result = jobs.open(Machine.name(id))) {
+            result.merged().page(0, Selection.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes));
+        }
+        return bytes.toString(UTF_8);
+    }
+}

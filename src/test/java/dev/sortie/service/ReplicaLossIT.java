@@ -1,0 +1,206 @@
+package dev.sortie.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import tools.jackson.databind.JsonNode;
+
+/** Replicas die and restart, and no acknowledged job is lost. The slowest tests run with {@code -Dthorough=true}. */
+@Timeout(300)
+class ReplicaLossIT {
+    /** Far more than the pipes and sockets hold, so that a paused download still needs its sources. */
+    private static final String INPUT = Lines.random(400_000);
+
+    private static final String SORTED = Lines.sorted(INPUT);
+
+    private static Fleet fleet;
+
+    @BeforeAll
+    static void start() throws IOException {
+        fleet = SharedFleet.get();
+    }
+
+    @AfterEach
+    void leavesNothingBehind() {
+        fleet.revive();
+        fleet.clear();
+    }
+
+    private static void assertSorted(String result) {
+        assertThat(result.equals(SORTED)).as("the result is whole and right").isTrue();
+    }
+
+    /** Does something in mid-download, and gives all that arrives before the response ends or breaks. */
+    private static String download(Service replica, String job, Runnable meanwhile) throws IOException {
+        try (Wire wire = new Wire(replica, "GET /v1/jobs/" + job + "/result HTTP/1.1")) {
+            String start = wire.read(1_000_000);
+            meanwhile.run();
+            return start.substring(start.indexOf("\r\n\r\n") + 4) + wire.readAll();
+        }
+    }
+
+    @Test
+    void survivesALossInMidDownloadThenRepairsAndTrims() throws IOException {
+        Client first = fleet.get(0).client();
+        first.put("/v1/jobs/kept", INPUT).expect(201);
+        first.put("/v1/jobs/gone", "b\na\n").expect(201);
+        Set<Path> before = fleet.copies().keySet();
+        first.put("/v1/jobs/single?copies=1", INPUT).expect(201);
+        assertSorted(download(fleet.get(0), "kept", fleet.get(1)::kill));
+        assertThat(first.get("/v1/jobs/single/result").expect(503).detail()).contains("cannot be reached");
+        first.delete("/v1/jobs/gone").expect(204);
+        first.delete("/v1/jobs/single").expect(204);
+        awaitTwoCopiesOfEach();
+        assertThat(before).containsAll(fleet.copies().keySet());
+
+        // The replica comes back without some of its runs. The others are surplus now.
+        for (Path file : fleet.get(1).files()) {
+            if (file.toString().endsWith(".run") && file.hashCode() % 2 == 0) {
+                Files.delete(file);
+            }
+        }
+        fleet.revive();
+        fleet.get(1).client().get("/v1/jobs/gone").expect(404);
+        awaitTwoCopiesOfEach();
+        String start = download(fleet.get(2), "kept", fleet.get(2)::kill);
+        assertThat(start.length()).isLessThan(SORTED.length());
+        assertSorted(start
+                + fleet.get(1)
+                        .client()
+                        .get("/v1/jobs/kept/result", "Range", "bytes=" + start.length() + "-")
+                        .expect(206)
+                        .text());
+    }
+
+    private static void awaitTwoCopiesOfEach() {
+        await().atMost(Duration.ofMinutes(1))
+                .during(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(fleet.copies().values()).containsOnly(2L));
+    }
+
+    @Test
+    void aLossInMidUploadIsA503AndAFullStopLosesNothing() throws IOException {
+        try (Wire upload = new Wire(fleet.get(0), "PUT /v1/jobs/again HTTP/1.1", "Content-Length: " + INPUT.length())) {
+            upload.send(INPUT.substring(0, 20_000_000));
+            fleet.get(2).kill();
+            assertThat(upload.send(INPUT.substring(20_000_000)).readAll())
+                    .startsWith("HTTP/1.1 503")
+                    .contains("Retry-After");
+        }
+        fleet.get(0).client().put("/v1/jobs/again", INPUT).expect(201);
+        fleet.get(1).kill();
+        assertThat(fleet.get(0).client().post("/v1/jobs", "a\n").expect(503).detail())
+                .containsAnyOf("majority", "lost");
+        await().atMost(Duration.ofSeconds(30)).until(() -> !Fleet.isReady(fleet.get(0)));
+        fleet.get(0).kill();
+        fleet.revive();
+        assertSorted(
+                fleet.get(2).client().get("/v1/jobs/again/result").expect(200).text());
+    }
+
+    @Test
+    void readsPastADamagedCopy() throws IOException {
+        fleet.get(0).client().put("/v1/jobs/damaged", INPUT).expect(201);
+        for (Path file : fleet.get(1).files()) {
+            if (file.toString().endsWith(".run")) {
+                try (FileChannel run = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                    run.write(ByteBuffer.allocate(64), run.size() / 2);
+                }
+            }
+        }
+        assertSorted(
+                fleet.get(0).client().get("/v1/jobs/damaged/result").expect(200).text());
+        assertSorted(
+                fleet.get(1).client().get("/v1/jobs/damaged/result").expect(200).text());
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
+    void aRollingRestartFailsNoRequest() throws Exception {
+        String input = Lines.random(30_000);
+        String sorted = Lines.sorted(input);
+        fleet.get(0).client().put("/v1/jobs/old", input).expect(201);
+        AtomicBoolean rolling = new AtomicBoolean(true);
+        Callable<Integer> load = () -> {
+            int rounds = 0;
+            for (; rolling.get(); rounds++) {
+                String job = "/v1/jobs/"
+                        + ready().post("/v1/jobs", input)
+                                .expect(201)
+                                .json()
+                                .get("id")
+                                .asString();
+                assertThat(ready().get(job + "/result").expect(200).text().equals(sorted))
+                        .isTrue();
+                assertThat(ready().get("/v1/jobs/old/result").expect(200).text().equals(sorted))
+                        .isTrue();
+                ready().delete(job).expect(204);
+            }
+            return rounds;
+        };
+        try (ExecutorService clients = Executors.newCachedThreadPool()) {
+            List<Future<Integer>> loads = List.of(clients.submit(load), clients.submit(load));
+            try {
+                for (Service replica : fleet.all()) {
+                    ProcessHandle process = ProcessHandle.of(replica.pid()).orElseThrow();
+                    process.destroy();
+                    process.onExit().get();
+                    fleet.revive();
+                }
+            } finally {
+                rolling.set(false);
+            }
+            for (Future<Integer> rounds : loads) {
+                assertThat(rounds.get()).isGreaterThan(3);
+            }
+        }
+    }
+
+    private static Client ready() {
+        List<Service> replicas = new ArrayList<>(fleet.all());
+        Collections.shuffle(replicas);
+        return replicas.stream()
+                .filter(Fleet::isReady)
+                .findFirst()
+                .orElseThrow()
+                .client();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
+    void aNewReplicaTakesItsShare() throws IOException {
+        try (Service fourth = fleet.start(3, Fleet.SECRET)) {
+            Fleet.awaitMembers(fleet.get(0), 4);
+            JsonNode job = fleet.get(0)
+                    .client()
+                    .put("/v1/jobs/four", INPUT)
+                    .expect(201)
+                    .json();
+            assertThat(job.get("replicas").findValuesAsString("name"))
+                    .hasSize(4)
+                    .contains(fleet.name(3));
+            assertSorted(fourth.client().get("/v1/jobs/four/result").expect(200).text());
+        }
+    }
+}
