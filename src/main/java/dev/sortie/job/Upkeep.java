@@ -187,19 +187,29 @@ final class Upkeep implements AutoCloseable {
 
     private void reduce(Work work, List<HeldRun> before) throws IOException {
         Contents reduced = replicas.reduce(before, work.job(), work);
+        boolean inDoubt = false;
         try {
             work.update(manifest -> manifest.withContents(
                             manifest.contents().plus(reduced).withRuns(reduced.runs()))
                     .withState(JobState.SUCCEEDED)
                     .withAttempt(Attempt.MERGING, null));
+        } catch (ProblemException e) {
+            // Where a lost replica hides whether the commit will count, either set of runs may be the job's. A sweep
+            // decides.
+            inDoubt = e.category() == Category.UNAVAILABLE;
+            throw e;
         } finally {
-            Manifest now = catalogue.find(work.job().name());
-            Set<Run> named = new HashSet<>(
-                    now == null ? List.of() : HeldRun.runsOf(now.contents().runs()));
-            replicas.delete(Stream.concat(before.stream(), reduced.runs().stream())
-                    .filter(held -> !named.contains(held.run()))
-                    .toList());
+            if (!inDoubt) {
+                deleteUnnamed(work.job(), Stream.concat(before.stream(), reduced.runs().stream()));
+            }
         }
+    }
+
+    private void deleteUnnamed(Job job, Stream<HeldRun> runs) {
+        Manifest now = catalogue.find(job.name());
+        Set<Run> named = new HashSet<>(
+                now == null ? List.of() : HeldRun.runsOf(now.contents().runs()));
+        replicas.delete(runs.filter(held -> !named.contains(held.run())).toList());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.store.FileKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,14 +84,7 @@ class UpkeepTest {
     @Test
     void mergesThatDieOfAnErrorStillEndTheSorting() throws IOException {
         try (Machine machine = new Machine(root)) {
-            Contents gathered = Contents.NONE;
-            for (String id : List.of("one", "two", "job")) {
-                machine.submit(id, "b\na\n");
-                gathered = gathered.plus(machine.find(id).contents());
-            }
-            Contents threeRuns = gathered;
-            machine.catalogue.update(
-                    Machine.name("job"), job -> job.withContents(threeRuns).withState(JobState.SORTING));
+            Contents threeRuns = leaveSorting(machine);
             try (Upkeep upkeep = upkeep(machine, Duration.ZERO, (_, after) -> {
                 if (!threeRuns.runs().containsAll(after.contents().runs())) {
                     throw new OutOfMemoryError("A fault made by the test");
@@ -100,6 +95,41 @@ class UpkeepTest {
                 assertThat(machine.find("job").contents().runs()).hasSize(3);
             }
         }
+    }
+
+    @Test
+    void aMergeWhoseCommitMayYetCountKeepsItsRuns() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            Contents threeRuns = leaveSorting(machine);
+            List<HeldRun> inDoubt = new CopyOnWriteArrayList<>();
+            try (Upkeep upkeep = upkeep(machine, Duration.ZERO, (_, after) -> {
+                if (!threeRuns.runs().containsAll(after.contents().runs())) {
+                    inDoubt.addAll(after.contents().runs());
+                    throw Category.UNAVAILABLE.because("A fault made by the test.");
+                }
+            })) {
+                upkeep.start();
+                machine.read("job", "b\na\n".repeat(3));
+                assertThat(inDoubt)
+                        .isNotEmpty()
+                        .allMatch(held -> machine.engine
+                                .storage()
+                                .has(FileKind.RUN, held.run().id()));
+            }
+        }
+    }
+
+    /** Makes a job with one run more than the fan-in. */
+    private static Contents leaveSorting(Machine machine) throws IOException {
+        Contents gathered = Contents.NONE;
+        for (String id : List.of("one", "two", "job")) {
+            machine.submit(id, "b\na\n");
+            gathered = gathered.plus(machine.find(id).contents());
+        }
+        Contents threeRuns = gathered;
+        machine.catalogue.update(
+                Machine.name("job"), job -> job.withContents(threeRuns).withState(JobState.SORTING));
+        return threeRuns;
     }
 
     private static Upkeep upkeep(Machine machine, Duration later, Checked.Check check) {
