@@ -57,13 +57,15 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
 
         ClusterSettings settings() {
             try {
-                return new ClusterSettings(
+                ClusterSettings settings = new ClusterSettings(
                         Objects.requireNonNullElse(address, ""),
                         members,
                         dns,
                         secret,
                         size != null ? size : members.size(),
                         lostAfter);
+                settings.checkAddressIsFree();
+                return settings;
             } catch (IllegalArgumentException e) {
                 throw new BadSettingException(e.getMessage() + ".");
             }
