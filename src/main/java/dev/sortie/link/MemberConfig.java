@@ -7,7 +7,10 @@ import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
+import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.spi.MemberAddressProvider;
 import java.io.ObjectInputFilter;
+import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.Security;
@@ -75,7 +78,9 @@ final class MemberConfig {
                 .setPort(settings.port())
                 .setPortAutoIncrement(false)
                 .setReuseAddress(true);
-        endpoint.getInterfaces().setEnabled(true).addInterface(settings.ownIp());
+        network.getMemberAddressProviderConfig()
+                .setEnabled(true)
+                .setImplementation(new OwnAddress(new InetSocketAddress(settings.ownIp(), settings.port())));
         endpoint.setSocketBufferDirect(true)
                 .setSocketRcvBufferSizeKb(SOCKET_BUFFER_KB)
                 .setSocketSendBufferSizeKb(SOCKET_BUFFER_KB);
@@ -117,6 +122,29 @@ final class MemberConfig {
                     .formatHex(MessageDigest.getInstance("SHA-256").digest(("sortie:" + secret).getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    /** Left to itself, Hazelcast would choose among the machine's interfaces. */
+    private record OwnAddress(InetSocketAddress address) implements MemberAddressProvider {
+        @Override
+        public InetSocketAddress getBindAddress() {
+            return address;
+        }
+
+        @Override
+        public InetSocketAddress getBindAddress(EndpointQualifier endpoint) {
+            return address;
+        }
+
+        @Override
+        public InetSocketAddress getPublicAddress() {
+            return address;
+        }
+
+        @Override
+        public InetSocketAddress getPublicAddress(EndpointQualifier endpoint) {
+            return address;
         }
     }
 }
