@@ -564,8 +564,11 @@ components:
     Cluster:
       type: object
       additionalProperties: false
-      required: [replicas]
+      required: [replicas, runsShortOfCopies]
       properties:
+        runsShortOfCopies:
+          description: The runs that have fewer holders in reach than their jobs ask for.
+          type: integer
         replicas:
           type: array
           items:

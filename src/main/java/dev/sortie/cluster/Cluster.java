@@ -81,7 +81,7 @@ public final class Cluster {
     }
 
     public Replicas replicas() {
-        return new SpreadReplicas(worker);
+        return new SpreadReplicas(worker, ledger);
     }
 
     public Catalogue catalogue() {
@@ -94,10 +94,6 @@ public final class Cluster {
                 && !worker.draining
                 && node.peers().size() >= node.majority()
                 && node.connectable().contains(node.self());
-    }
-
-    public long runsShortOfCopies() {
-        return Custodian.runsShortOfCopies(node, ledger);
     }
 
     /** Takes no new shares or copies from now on. Its own requests go on. */

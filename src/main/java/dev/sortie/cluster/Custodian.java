@@ -56,7 +56,6 @@ final class Custodian {
         this.self = worker.engine.storage().id();
     }
 
-    /** How many runs have fewer holders in reach than their jobs ask for. */
     static long runsShortOfCopies(Node node, Ledger ledger) {
         List<Peer> peers = node.peers();
         return ledger.jobs().stream()

@@ -63,6 +63,16 @@ final class Ledger {
         }
     }
 
+    /** A sum over all revisions, which is the same on replicas that are in step. */
+    record Digest() implements Call<Ledger, Long> {
+        @Override
+        public Long serve(Ledger ledger) {
+            return ledger.everything()
+                    .mapToLong(manifest -> (manifest.job().uuid().getMostSignificantBits() | 1) * rank(manifest))
+                    .sum();
+        }
+    }
+
     Ledger(Storage storage) {
         this.files = new ManifestFiles(storage);
         ManifestFiles.Found found = files.readAll();

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +74,11 @@ final class SharedCatalogue implements Catalogue {
 
     /** Fetches what this replica has missed. When it returns, the ledger has all that was acknowledged before the call. */
     void catchUp() {
-        fromMajority(ledger.missing()).forEach(ledger::store);
+        Map<Peer, Long> digests = node.askAll(Ledger.class, new Ledger.Digest());
+        checkMajority(digests.size());
+        if (!digests.containsKey(node.self()) || Set.copyOf(digests.values()).size() > 1) {
+            fromMajority(ledger.missing()).forEach(ledger::store);
+        }
         ledger.forgetExpired(clock.instant());
     }
 

@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 final class SpreadReplicas implements Replicas {
     private final Worker worker;
     private final Node node;
+    private final Ledger ledger;
 
     /** Has a replica bring the runs that it sorted down to its fan-in. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -44,7 +45,8 @@ final class SpreadReplicas implements Replicas {
         }
     }
 
-    SpreadReplicas(Worker worker) {
+    SpreadReplicas(Worker worker, Ledger ledger) {
+        this.ledger = ledger;
         this.worker = worker;
         this.node = worker.node;
     }
@@ -60,6 +62,11 @@ final class SpreadReplicas implements Replicas {
                 .map(Worker.State::status)
                 .sorted(Comparator.comparing(ReplicaStatus::name))
                 .toList();
+    }
+
+    @Override
+    public long runsShortOfCopies() {
+        return Custodian.runsShortOfCopies(node, ledger);
     }
 
     @Override

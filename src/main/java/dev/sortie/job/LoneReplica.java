@@ -42,6 +42,11 @@ public final class LoneReplica implements Replicas {
     }
 
     @Override
+    public long runsShortOfCopies() {
+        return 0;
+    }
+
+    @Override
     public String process() {
         return process;
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layout null until the opening of part 1 has settled it
  * @param accepted the numbers of the parts whose runs are in the contents
- * @param attempts the work under way, by part number; never stored
+ * @param attempts the work under way, by part number; never written to disk
  * @param revision in a cluster, greater with each change
  */
 public record Manifest(
@@ -36,7 +36,7 @@ public record Manifest(
      * which no accepted part rests.
      */
     public @Nullable Manifest durable() {
-        return job.request().parts() > 0 || !accepted.isEmpty()
+        return isTombstone() || job.request().parts() > 0 || !accepted.isEmpty()
                 ? new Manifest(
                         job, state, accepted.isEmpty() ? null : layout, accepted, contents, Map.of(), problem, revision)
                 : null;

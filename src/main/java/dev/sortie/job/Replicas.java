@@ -13,6 +13,9 @@ public interface Replicas {
 
     List<ReplicaStatus> list();
 
+    /** How many runs have fewer holders in reach than their jobs ask for. */
+    long runsShortOfCopies();
+
     /** The id of this process, which the next one on this replica does not share. */
     String process();
 

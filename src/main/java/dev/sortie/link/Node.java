@@ -131,10 +131,6 @@ public final class Node {
         return reply.thenApply(Envelope.Reply::open);
     }
 
-    public <S, T> T call(Peer peer, Class<S> server, Call<S, T> call) {
-        return await(start(peer, server, call));
-    }
-
     /** The answers of those members that give one. A member that is silent is waited for until it counts as lost. */
     public <S, T> Map<Peer, T> askAll(Class<S> server, Call<S, T> call) {
         Map<Peer, CompletableFuture<Optional<T>>> asked = new LinkedHashMap<>();

@@ -4,7 +4,6 @@ import dev.sortie.job.ReplicaStatus;
 import dev.sortie.job.Replicas;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import java.util.Map;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -15,13 +14,17 @@ import org.springframework.web.bind.annotation.RestController;
 class ClusterController {
     private final Replicas replicas;
 
+    record View(List<ReplicaStatus> replicas, long runsShortOfCopies) {}
+
     ClusterController(Replicas replicas) {
         this.replicas = replicas;
     }
 
     @GetMapping("/v1/cluster")
-    ResponseEntity<Map<String, List<ReplicaStatus>>> cluster(HttpServletRequest request) {
+    ResponseEntity<View> cluster(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(Map.of("replicas", replicas.list()));
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(new View(replicas.list(), replicas.runsShortOfCopies()));
     }
 }

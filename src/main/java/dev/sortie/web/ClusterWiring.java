@@ -52,7 +52,7 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
             @DefaultValue("60s") Duration drainTime) {
 
         boolean isSet() {
-            return address != null || dns != null || !members.isEmpty();
+            return address != null || dns != null || !members.isEmpty() || !secret.isEmpty() || size != null;
         }
 
         ClusterSettings settings() {

@@ -69,9 +69,14 @@ class ReplicaLossIT {
         first.put("/v1/jobs/single?copies=1", INPUT).expect(201);
         assertSorted(download(fleet.get(0), "kept", fleet.get(1)::kill));
         assertThat(first.get("/v1/jobs/single/result").expect(503).detail()).contains("cannot be reached");
+        assertThat(first.get("/v1/cluster").json().get("runsShortOfCopies").asInt())
+                .isPositive();
         first.delete("/v1/jobs/gone").expect(204);
         first.delete("/v1/jobs/single").expect(204);
         awaitTwoCopiesOfEach();
+        await().untilAsserted(() -> assertThat(
+                        first.get("/v1/cluster").json().get("runsShortOfCopies").asInt())
+                .isZero());
         assertThat(before).containsAll(fleet.copies().keySet());
 
         // The replica comes back without some of its runs. The others are surplus now.
