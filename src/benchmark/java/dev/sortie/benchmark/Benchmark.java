@@ -12,7 +12,6 @@ import java.util.Comparator;
  *
  * <pre>
  * mvn -q -Pbenchmark package -DskipTests -Dbenchmark.args='--size 100MB --only lines,urls'
- * java -cp duckdb_jdbc.jar src/benchmark/java/dev/sortie/benchmark/Benchmark.java --size 100MB
  * </pre>
  *
  * <p>A {@link Workload} sorts a {@link Dataset} by {@link Key}s. In a {@link Race}, each {@link Interface} of Sortie and
@@ -69,8 +68,8 @@ public final class Benchmark {
             }
             for (Probe probe : options.probes()) {
                 Path input = options.inputs().of(Workload.LINES.task.dataset());
-                System.out.println(probe.measure(servers, input, race.output()));
-                Files.delete(race.output());
+                System.out.println(probe.measure(options, servers, input, race.output()));
+                Files.deleteIfExists(race.output());
             }
         } finally {
             for (Contender contender : contenders) {

@@ -3,7 +3,6 @@ package dev.sortie.benchmark;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -34,8 +33,6 @@ record Inputs(Path directory, long seed, long size) {
             }
         }
         // Otherwise the kernel would write the file back while somebody is being timed.
-        try (var channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            channel.force(true);
-        }
+        SyncProbe.sync(file);
     }
 }

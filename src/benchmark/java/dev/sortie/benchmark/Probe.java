@@ -2,18 +2,20 @@ package dev.sortie.benchmark;
 
 import java.nio.file.Path;
 
-/** The measurements that are no race. Each takes the input of {@link Workload#LINES}, and gives a sentence. */
+/** The measurements that are no race. Each takes the input of {@link Workload#LINES}, and gives its figures as text. */
 enum Probe {
     SYNC,
     TAIL,
-    LATENCY;
+    LATENCY,
+    CLUSTER;
 
     /** The output does not exist beforehand. */
-    String measure(Servers servers, Path input, Path output) throws Exception {
+    String measure(Options options, Servers servers, Path input, Path output) throws Exception {
         return switch (this) {
             case SYNC -> SyncProbe.measure(input, output);
             case TAIL -> TailProbe.measure(servers.with(Workload.LINES.task.memoryMebibytes()), input, output);
             case LATENCY -> LatencyProbe.measure(servers.with(Workload.LINES.task.memoryMebibytes()), input, output);
+            case CLUSTER -> new ClusterProbe(options, servers, input, output).measure();
         };
     }
 }

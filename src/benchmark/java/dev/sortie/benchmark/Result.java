@@ -7,13 +7,7 @@ import java.util.OptionalDouble;
 /** The seconds that each round of a workload took, for the contenders that can do it. */
 record Result(Workload workload, Map<Contender, List<Double>> seconds) {
     OptionalDouble median(Contender contender) {
-        List<Double> rounds = seconds.getOrDefault(contender, List.of());
-        return rounds.stream()
-                .mapToDouble(Double::doubleValue)
-                .sorted()
-                .skip(Math.max(0, rounds.size() - 1) / 2)
-                .limit(2 - rounds.size() % 2)
-                .average();
+        return Median.of(seconds.getOrDefault(contender, List.of()), Double::doubleValue);
     }
 
     /** The fastest peer's median over this contender's, so above 1 it is faster; empty unless both ran. */

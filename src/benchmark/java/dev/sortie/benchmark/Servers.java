@@ -25,15 +25,23 @@ final class Servers implements AutoCloseable {
 
     Server with(OptionalInt memoryMebibytes) throws IOException, InterruptedException {
         if (!byMemory.containsKey(memoryMebibytes)) {
-            Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
-            var command = new ArrayList<String>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            command.addAll(options.jvmFlags());
-            command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
-            memoryMebibytes.ifPresent(memory -> command.add("--sortie.memory=" + memory + "MB"));
-            byMemory.put(memoryMebibytes, Server.start(command, home.resolve("log")));
+            List<String> settings = memoryMebibytes.stream()
+                    .mapToObj(memory -> "--sortie.memory=" + memory + "MB")
+                    .toList();
+            byMemory.put(memoryMebibytes, start(List.of(), settings));
         }
         return byMemory.get(memoryMebibytes);
+    }
+
+    /** Starts one that is not shared, and that the caller must stop. The launcher is the command that runs Java, if any. */
+    Server start(List<String> launcher, List<String> settings) throws IOException, InterruptedException {
+        Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
+        var command = new ArrayList<>(launcher);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options.jvmFlags());
+        command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
+        command.addAll(settings);
+        return Server.start(command, home.resolve("log"));
     }
 
     @Override

@@ -11,13 +11,17 @@ import java.util.Locale;
 final class SyncProbe {
     private SyncProbe() {}
 
+    static void sync(Path file) throws IOException {
+        try (var channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
+        }
+    }
+
     static String measure(Path input, Path output) throws IOException {
         long start = System.nanoTime();
         Files.copy(input, output);
         long written = System.nanoTime();
-        try (var file = FileChannel.open(output, StandardOpenOption.WRITE)) {
-            file.force(true);
-        }
+        sync(output);
         return String.format(
                 Locale.ROOT,
                 "A plain copy of the input: %.2f s to write, and %.2f s more to sync.",
