@@ -17,9 +17,12 @@ import dev.sortie.store.Storage;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.LongFunction;
 
 /** Copies runs from one replica to another, byte for byte. */
 final class Copies {
+    private static final int SMALL_RUN = 64 << 10;
+
     private Copies() {}
 
     /** Sends the files of some runs down a pipe. */
@@ -69,6 +72,30 @@ final class Copies {
         }
     }
 
+    /** Stores a small run that comes with the call, which is much quicker than a Jet job. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Keep(Run run, byte[] file, UUID attempt) implements Call<Worker, Boolean> {
+        static Keep of(Storage storage, Run run, UUID attempt) {
+            try (Storage.FileReader reader = storage.open(FileKind.RUN, run.id())) {
+                ByteBuffer bytes = ByteBuffer.allocate((int) run.fileSize());
+                reader.read(bytes, 0);
+                return new Keep(run, bytes.array(), attempt);
+            }
+        }
+
+        @Override
+        public Boolean serve(Worker worker) {
+            write(worker, List.of(run), _ -> ByteBuffer.wrap(file));
+            worker.kept.put(run.id(), attempt);
+            return true;
+        }
+
+        @Override
+        public boolean isWork() {
+            return true;
+        }
+    }
+
     /** Has the next replicas copy runs that this one has just written, until there are so many copies. */
     static Contents spread(Worker worker, Contents contents, List<Run> fresh, int copies, UUID attempt) {
         fresh.forEach(run -> worker.kept.put(run.id(), attempt));
@@ -76,7 +103,9 @@ final class Copies {
             return contents;
         }
         List<Peer> holders = choose(worker.available(), copies);
-        Fetch fetch = new Fetch(fresh, worker.local.process(), attempt);
+        Call<Worker, Boolean> fetch = fresh.size() == 1 && fresh.getFirst().fileSize() <= SMALL_RUN
+                ? Keep.of(worker.engine.storage(), fresh.getFirst(), attempt)
+                : new Fetch(fresh, worker.local.process(), attempt);
         holders.stream()
                 .skip(1)
                 .map(peer -> worker.node.start(peer, Worker.class, fetch))
@@ -99,23 +128,29 @@ final class Copies {
     /** Leaves this replica with synced copies of all the runs, or of none. */
     @SuppressWarnings("FutureReturnValueIgnored") // The call's failure breaks the pipe.
     static void fetch(Worker worker, Peer holder, List<Run> runs) {
-        Storage storage = worker.engine.storage();
         long bytes = runs.stream().mapToLong(Run::fileSize).sum();
-        storage.checkRoom(bytes);
+        worker.engine.storage().checkRoom(bytes);
         Pipe pipe = worker.pipe(holder, worker.node.self(), bytes);
         try (Lease lease = worker.engine.budget().admitHelper(pipe.memory());
                 PipeReader reader = worker.node.pipes().reader(pipe, lease)) {
             reader.servedBy(holder, Worker.class, new Send(runs, pipe));
+            write(worker, runs, reader::next);
+        }
+    }
+
+    /** Takes the files' bytes from a source that gives at least one, and up to as many as it is asked for. */
+    private static void write(Worker worker, List<Run> runs, LongFunction<ByteBuffer> source) {
+        Storage storage = worker.engine.storage();
+        try {
             for (Run run : runs) {
                 try (Storage.FileWriter file = storage.create(FileKind.RUN, run.id())) {
                     for (long left = run.fileSize(); left > 0; ) {
-                        ByteBuffer next = reader.next(left);
+                        ByteBuffer next = source.apply(left);
                         left -= next.remaining();
                         file.write(next);
                     }
                 }
             }
-            reader.expectEnd();
             storage.sync(FileKind.RUN, runs.stream().map(Run::id).toList());
         } catch (RuntimeException e) {
             runs.forEach(run -> worker.delete(run.id()));

@@ -64,11 +64,12 @@ final class Dealer implements BlockSource {
 
     /** Returns once every share is sorted and copied. If any fails, the runs of all are deleted or left to the sweep. */
     Contents sort(UUID attempt) throws IOException {
-        List<Peer> available = worker.available();
-        Copies.choose(available, job.request().copies());
+
         try {
             // An input that ended within its opening stays where it arrived.
             if (input.knownLength() < 0) {
+                List<Peer> available = worker.available();
+                Copies.choose(available, job.request().copies());
                 available.stream().skip(1).forEach(peer -> dealIn(peer, attempt));
             }
             shares.add(sortOwnShare(attempt));

@@ -62,16 +62,21 @@ public final class Jobs implements AutoCloseable {
 
     private Manifest create(Manifest manifest) {
         JobName name = manifest.job().name();
-        upkeep.deleteIf(
-                name,
-                old -> upkeep.hasExpired(old) || upkeep.withoutLostWork(old).state() == JobState.FAILED);
-        catalogue.update(name, current -> {
-            if (current != null) {
+        if (!tryToPlace(manifest)) {
+            upkeep.deleteIf(
+                    name,
+                    old -> upkeep.hasExpired(old) || upkeep.withoutLostWork(old).state() == JobState.FAILED);
+            if (!tryToPlace(manifest)) {
                 throw Category.CONFLICT.because("The job " + name.id() + " exists. Delete it, or choose another id.");
             }
-            return manifest;
-        });
+        }
         return manifest;
+    }
+
+    /** Puts a job under its name, if that is free. */
+    private boolean tryToPlace(Manifest manifest) {
+        Manifest placed = catalogue.update(manifest.job().name(), current -> current != null ? current : manifest);
+        return placed != null && placed.job().equals(manifest.job());
     }
 
     public Manifest addPart(JobName name, int part, Body body) throws IOException {

@@ -40,16 +40,21 @@ final class Upload {
         Problem failure = Category.UNAVAILABLE
                 .because("The upload broke off. Send it again.")
                 .problem();
+        boolean committed = false;
         try {
-            return sortAndCommit(body);
+            Manifest manifest = sortAndCommit(body);
+            committed = true;
+            return manifest;
         } catch (ProblemException e) {
             ProblemException placed = job.request().parts() > 0 ? e.inPart(part) : e;
             failure = placed.problem();
             throw placed;
         } finally {
             Problem cause = failure;
-            work.end(manifest ->
-                    job.request().parts() > 0 ? reopened(manifest) : keepIfFailed ? manifest.failed(cause) : null);
+            if (!committed) {
+                work.end(manifest ->
+                        job.request().parts() > 0 ? reopened(manifest) : keepIfFailed ? manifest.failed(cause) : null);
+            }
         }
     }
 
@@ -59,14 +64,16 @@ final class Upload {
             engine.storage()
                     .checkRoom(body.length() / replicas.size() * job.request().copies());
         }
-        Layout settled = awaitLayout();
+        Layout settled = job.request().parts() > 0 ? awaitLayout() : null;
         Body watched = new Body(work.watch(body.stream()), body.length(), body.mediaType());
         Layout layout;
         Contents contents;
         try (Intake intake = engine.admit(
                 watched, job.request().sort().options(), settled, job.request().parts() > 1)) {
             layout = intake.records().layout();
-            if (settled == null) {
+            // Other parts wait for the layout, and those who watch a long upload like to see it.
+            if (settled == null
+                    && (job.request().parts() > 1 || intake.records().knownLength() < 0)) {
                 work.update(manifest -> manifest.withLayout(layout));
             }
             contents = replicas.sort(intake.records(), job, part - 1, work).withInputBytes(intake.size());

@@ -70,6 +70,8 @@ final class Work implements Replicas.Progress, AutoCloseable {
         if (System.nanoTime() - lastReport > REPORT_EVERY.toNanos()) {
             lastReport = System.nanoTime();
             update(manifest -> manifest.withAttempt(part, attempt()));
+            // A report that is slow must not make the next one due at once.
+            lastReport = System.nanoTime();
         }
     }
 

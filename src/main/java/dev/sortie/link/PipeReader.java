@@ -50,13 +50,6 @@ public final class PipeReader extends PipeEnd {
         return bytes.getLong(0);
     }
 
-    /** Waits for the end of the stream, so that closing this end does not break the writer's. */
-    public void expectEnd() {
-        if (hasMore()) {
-            throw new IllegalStateException("The pipe goes on");
-        }
-    }
-
     /** At least one more byte, and up to so many. */
     public ByteBuffer next(long most) {
         if (!hasMore()) {
