@@ -1,0 +1,28 @@
+{{- if .Values.networkPolicy.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "sortie.name" . }}
+  labels: {{- include "sortie.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "sortie.replicaLabels" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 5701}]
+      from:
+        - podSelector:
+            matchLabels: {{- include "sortie.replicaLabels" . | nindent 14 }}
+    - ports: [{port: 8080}]
+      {{- with .Values.networkPolicy.clients }}
+      from:
+        {{- toYaml . | nindent 8 }}
+        # The pod of helm test.
+        - podSelector:
+            matchLabels: {{- include "sortie.releaseLabels" $ | nindent 14 }}
+      {{- end }}
+    - ports: [{port: 8081}]
+      {{- with .Values.networkPolicy.monitors }}
+      from: {{- toYaml . | nindent 8 }}
+      {{- end }}
+{{- end }}

@@ -1,0 +1,90 @@
+# docs/kubernetes.md explains these. values.schema.json refuses names that are not here.
+
+image:
+  # No image is published: build the Dockerfile, and push it to where your nodes can pull it.
+  repository: sortie
+  # Empty for the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# At least three, because every call on jobs needs a majority.
+replicas: 3
+# The number of which a majority is needed; 0 for replicas. Set it only while scaling down.
+clusterSize: 0
+clusterDomain: cluster.local
+
+# The callers. Each gets a key, in the Secret's entry api-key-NAME.
+apiKeys: [default]
+# A Secret with those entries and cluster-secret. Empty to have one generated.
+existingSecret: ""
+
+# Sort memory is half of the memory limit. Threads follow the CPU limit or, without one, the node's cores.
+resources:
+  requests:
+    cpu: "1"
+    memory: 2Gi
+  limits:
+    memory: 2Gi
+
+# One volume a replica. The disk quota is 80% of its size.
+persistence:
+  size: 20Gi
+  # Empty for the default class.
+  storageClass: ""
+
+# In seconds. The pods' grace period is their sum and 30 more.
+shutdown:
+  # Requests are still accepted, while the Service drops the pod.
+  delay: 5
+  # Running requests finish.
+  grace: 30
+  # Work for other replicas finishes.
+  drain: 60
+
+# Further settings, without "sortie.", such as job-ttl: 6h or cluster.repair-delay: 5m.
+settings: {}
+# Further environment variables, as in a container's spec.
+extraEnv: []
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+# Only replicas reach the member port. The lists hold NetworkPolicy peers; an empty one admits everyone.
+networkPolicy:
+  enabled: true
+  # Who reaches the API.
+  clients: []
+  # Who reaches the probes and metrics, which need no key.
+  monitors: []
+
+# Whether replicas are on different nodes: preferred or required.
+antiAffinity: preferred
+topologyKey: kubernetes.io/hostname
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+podAnnotations: {}
+
+# Needs the Gateway API.
+httpRoute:
+  enabled: false
+  parentRefs: []
+  hostnames: []
+
+# These two need the Prometheus Operator. The labels are for its selectors.
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap for Grafana's dashboard sidecar.
+dashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
