@@ -50,6 +50,9 @@ management:
         readiness:
           include: readinessState,cluster
 logging:
+  pattern:
+    # The job's id in brackets, on the lines that have one.
+    correlation: "%replace([%X{job_id}] ){'^\\[] $', ''}"
   level:
     # It would log a malformed request, with its keys and a stack trace.
     org.apache.coyote.http11.Http11Processor: warn

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "problem",
+            "watch",
             "memory",
             "spelling",
             "key",

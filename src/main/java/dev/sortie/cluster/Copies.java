@@ -14,6 +14,7 @@ import dev.sortie.problem.Category;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
 import dev.sortie.store.Storage;
+import dev.sortie.watch.Phase;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
@@ -106,11 +107,13 @@ final class Copies {
         Call<Worker, Boolean> fetch = fresh.size() == 1 && fresh.getFirst().fileSize() <= SMALL_RUN
                 ? Keep.of(worker.engine.storage(), fresh.getFirst(), attempt)
                 : new Fetch(fresh, worker.local.process(), attempt);
-        holders.stream()
-                .skip(1)
-                .map(peer -> worker.node.start(peer, Worker.class, fetch))
-                .toList()
-                .forEach(Node::await);
+        try (Phase.Span _ = Phase.COPY.enter()) {
+            holders.stream()
+                    .skip(1)
+                    .map(peer -> worker.node.start(peer, Worker.class, fetch))
+                    .toList()
+                    .forEach(Node::await);
+        }
         List<String> ids = holders.stream().map(Peer::storage).toList();
         return contents.withRuns(contents.runs().stream()
                 .map(held -> fresh.contains(held.run()) ? new HeldRun(held.run(), ids) : held)

@@ -8,6 +8,8 @@ import dev.sortie.link.Node;
 import dev.sortie.link.Peer;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.LoggedJob;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -75,12 +77,13 @@ final class Custodian {
         Map<UUID, Long> stillShort = new HashMap<>();
         for (Manifest manifest : jobs) {
             for (HeldRun held : manifest.contents().runs()) {
-                try {
+                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id())) {
                     tend(manifest.job(), held, stillShort);
                 } catch (ProblemException e) {
                     LOG.warn(
-                            "Could not bring run {} to its number of copies ({})",
+                            "Could not bring run {} of job {} to its number of copies ({})",
                             held.run().id(),
+                            manifest.job().name().id(),
                             e.category());
                 }
             }
@@ -166,7 +169,8 @@ final class Custodian {
                 job,
                 held,
                 Stream.concat(held.holders().stream(), Stream.of(self)).toList());
-        LOG.info("Copied run {} of job {}, which was short of holders", run, job.uuid());
+        Count.REPAIRED_RUNS.add(1);
+        LOG.info("Copied run {}, which was short of holders", run);
     }
 
     /** Does nothing if the run's holders have changed meanwhile; the next round looks again. */

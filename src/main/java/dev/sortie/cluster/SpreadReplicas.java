@@ -57,6 +57,11 @@ final class SpreadReplicas implements Replicas {
     }
 
     @Override
+    public int inReach() {
+        return node.peers().size();
+    }
+
+    @Override
     public List<ReplicaStatus> list() {
         return node.askAll(Worker.class, new Worker.Report()).values().stream()
                 .map(Worker.State::status)

@@ -21,6 +21,7 @@ import dev.sortie.store.Mark;
 import dev.sortie.store.Place;
 import dev.sortie.store.Run;
 import dev.sortie.store.Slice;
+import dev.sortie.watch.Count;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,6 +148,7 @@ final class SpreadRuns implements SortedRuns {
                 || (failure.category() != Category.UNAVAILABLE && failure.category() != Category.INTERNAL)) {
             throw failure;
         }
+        Count.FAILOVERS.add(1);
         LOG.info("Reading a job failed ({}); trying its other copies", failure.category());
         LockSupport.parkNanos(FIRST_PAUSE.toNanos() << (tries - 1));
         placement = Placement.find(worker.node, held, suspects);

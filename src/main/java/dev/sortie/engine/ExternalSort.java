@@ -14,6 +14,8 @@ import dev.sortie.sort.Batch;
 import dev.sortie.sort.SortedBatch;
 import dev.sortie.sort.TopN;
 import dev.sortie.store.Frame;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.Phase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -101,7 +103,7 @@ public final class ExternalSort implements AutoCloseable {
         }
         List<Framer> framers = new ArrayList<>();
         setReading(true);
-        try {
+        try (Phase.Span _ = Phase.READ.enter()) {
             Lanes.run(lanes, turn -> {
                 framers.add(new Framer(this, blocks, Frame.firstPosition(part), chunkSize, turn));
                 return framers.getLast();
@@ -184,11 +186,13 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     private SortedBatch sortBatch() {
-        SortedBatch sorted = batch.sort(settings.threads());
-        if (!selection.isUnique()) {
-            sorted.truncate(selection.limit());
+        try (Phase.Span _ = Phase.SORT.enter()) {
+            SortedBatch sorted = batch.sort(settings.threads());
+            if (!selection.isUnique()) {
+                sorted.truncate(selection.limit());
+            }
+            return sorted;
         }
-        return sorted;
     }
 
     /** A plain limit is applied by {@link #sortBatch}; under unique it must wait for the groups. */
@@ -207,7 +211,9 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     private void writeRun(SortedBatch sorted, Selection wanted) throws IOException {
-        spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
+        try (Phase.Span _ = Phase.SPILL.enter()) {
+            spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
+        }
     }
 
     synchronized void append(Region frames, int length, int count) throws IOException {
@@ -234,6 +240,8 @@ public final class ExternalSort implements AutoCloseable {
     synchronized void countBlock(Tally block, int lines) {
         tally = tally.plus(block);
         linesRead += lines;
+        Count.INPUT_RECORDS.add(block.records());
+        Count.INPUT_BYTES.add(block.recordBytes());
         progress.accept(block.records());
     }
 

@@ -8,6 +8,8 @@ import dev.sortie.merge.MergePlan;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
 import dev.sortie.store.RunWriter;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.Phase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +69,8 @@ public final class Spill implements AutoCloseable {
             runs.add(run);
             written.put(run, merges);
             stats = stats.plus(new SortStats(merges == 0 ? 1 : 0, run.fileSize(), merges));
+            Count.SPILLED_BYTES.add(run.fileSize());
+            (merges == 0 ? Count.SPILLED_RUNS : Count.MERGE_PASSES).add(1);
         }
     }
 
@@ -78,7 +82,8 @@ public final class Spill implements AutoCloseable {
                     .mapToInt(run -> written.getOrDefault(run, 0))
                     .max()
                     .orElse(0);
-            try (LocalRuns open = engine.open(inputs, lease)) {
+            try (Phase.Span _ = Phase.MERGE.enter();
+                    LocalRuns open = engine.open(inputs, lease)) {
                 write(
                         inputs.stream().mapToLong(Run::fileSize).sum(),
                         merges + 1,

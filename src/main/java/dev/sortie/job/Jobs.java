@@ -6,6 +6,7 @@ import dev.sortie.engine.Parameters;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -54,7 +55,8 @@ public final class Jobs implements AutoCloseable {
             engine.storage().checkRoom(1);
             return create(Manifest.of(job));
         }
-        try (Work work = upkeep.begin(job, 1)) {
+        try (LoggedJob _ = LoggedJob.enter(name.id());
+                Work work = upkeep.begin(job, 1)) {
             create(Manifest.of(job).withAttempt(1, work.attempt()));
             return upload(work, body, id != null);
         }

@@ -35,6 +35,11 @@ public final class LoneReplica implements Replicas {
     }
 
     @Override
+    public int inReach() {
+        return 1;
+    }
+
+    @Override
     public List<ReplicaStatus> list() {
         MemoryBudget budget = engine.budget();
         Storage storage = engine.storage();

@@ -11,6 +11,9 @@ public interface Replicas {
     /** How many there are meant to be. */
     int size();
 
+    /** How many are in reach, this one included. It asks none of them. */
+    int inReach();
+
     List<ReplicaStatus> list();
 
     /** How many runs have fewer holders in reach than their jobs ask for. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
+import dev.sortie.watch.JobOutcome;
+import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -77,7 +80,11 @@ final class Upkeep implements AutoCloseable {
 
     private void round() {
         try {
-            catalogue.all().forEach(this::tend);
+            for (Manifest manifest : catalogue.all()) {
+                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id())) {
+                    tend(manifest);
+                }
+            }
             dropOldFailures();
         } catch (RuntimeException | OutOfMemoryError e) {
             // The timer would run no further round after one that throws.
@@ -103,8 +110,7 @@ final class Upkeep implements AutoCloseable {
             if (hasExpired(manifest)) {
                 deleteIf(manifest.job().name(), this::hasExpired);
             } else if (manifest.attempts().values().stream().anyMatch(this::isLost)) {
-                // Once this is stored, the lost work can no longer be committed, and its runs are orphans.
-                catalogue.update(manifest.job().name(), current -> current == null ? null : withoutLostWork(current));
+                dropLostWork(manifest.job().name());
             } else {
                 finishIfSorting(manifest);
             }
@@ -112,10 +118,19 @@ final class Upkeep implements AutoCloseable {
             if (e instanceof ProblemException problem && problem.category().isTemporary()) {
                 return;
             }
-            LOG.warn(
-                    "The upkeep of job {} failed, and will be tried again",
-                    manifest.job().uuid(),
-                    e);
+            LOG.warn("The upkeep of a job failed, and will be tried again", e);
+        }
+    }
+
+    /** Once this is stored, the lost work can no longer be committed, and its runs are orphans. */
+    private void dropLostWork(JobName name) {
+        AtomicBoolean failedBefore = new AtomicBoolean();
+        Manifest now = catalogue.update(name, current -> {
+            failedBefore.set(current != null && current.state() == JobState.FAILED);
+            return current == null ? null : withoutLostWork(current);
+        });
+        if (now != null && now.state() == JobState.FAILED && !failedBefore.get()) {
+            JobOutcome.FAILED.report(name.id(), "its replica was lost");
         }
     }
 
@@ -140,21 +155,27 @@ final class Upkeep implements AutoCloseable {
 
     /** The manifest goes first, so that a crash leaves orphans rather than a job without its runs. */
     void deleteIf(JobName name, Predicate<Manifest> condition) {
-        List<HeldRun> runs = new ArrayList<>();
+        List<Manifest> removed = new ArrayList<>();
         catalogue.update(name, current -> {
             if (current == null || !condition.test(current)) {
                 return current;
             }
-            runs.addAll(current.contents().runs());
+            removed.add(current);
             return null;
         });
-        replicas.delete(runs);
+        if (!removed.isEmpty()) {
+            Manifest gone = removed.getLast();
+            (hasExpired(gone) ? JobOutcome.EXPIRED : JobOutcome.DELETED)
+                    .report(name.id(), gone.contents().runs().size() + " runs");
+            replicas.delete(gone.contents().runs());
+        }
     }
 
     void finishIfSorting(Manifest manifest) {
         if (manifest.state() == JobState.SORTING && manifest.attempts().isEmpty()) {
             merges.execute(() -> {
-                try (Work work = begin(manifest.job(), Attempt.MERGING)) {
+                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id());
+                        Work work = begin(manifest.job(), Attempt.MERGING)) {
                     finish(work);
                 }
             });
@@ -179,7 +200,7 @@ final class Upkeep implements AutoCloseable {
             // The runs are whole as they are. Their merge merely takes more memory than it was meant to.
             Manifest now = catalogue.find(job.name());
             if (now != null && now.job().equals(job)) {
-                LOG.warn("Could not bring the runs of job {} down to the fan-in", job.uuid(), e);
+                LOG.warn("Could not bring the runs of a job down to the fan-in", e);
             }
             work.end(manifest -> manifest.withState(JobState.SUCCEEDED));
         }

@@ -10,6 +10,7 @@ import dev.sortie.lane.Selection;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.JobOutcome;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,11 @@ final class Upload {
         try {
             Manifest manifest = sortAndCommit(body);
             committed = true;
+            if (manifest.accepted().size() == job.request().partCount()) {
+                Contents all = manifest.contents();
+                JobOutcome.ACCEPTED.report(
+                        job.name().id(), all.tally().records() + " records, " + all.inputBytes() + " bytes");
+            }
             return manifest;
         } catch (ProblemException e) {
             ProblemException placed = job.request().parts() > 0 ? e.inPart(part) : e;
@@ -52,6 +58,10 @@ final class Upload {
         } finally {
             Problem cause = failure;
             if (!committed) {
+                if (job.request().parts() == 0) {
+                    JobOutcome.FAILED.report(
+                            job.name().id(), "status " + cause.category().status());
+                }
                 work.end(manifest ->
                         job.request().parts() > 0 ? reopened(manifest) : keepIfFailed ? manifest.failed(cause) : null);
             }

@@ -1,5 +1,6 @@
 package dev.sortie.lane;
 
+import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +83,8 @@ public final class Lanes {
         guard(() -> {
             for (int index = 1; index < loops.size(); index++) {
                 Runnable loop = loops.get(index);
-                helpers.add(Thread.ofPlatform().name("sortie-lane").daemon().start(() -> guard(loop)));
+                helpers.add(
+                        Thread.ofPlatform().name("sortie-lane").daemon().start(LoggedJob.handOn(() -> guard(loop))));
             }
             loops.stream().limit(1).forEach(Runnable::run);
         });

@@ -6,6 +6,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastInstanceAware;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.LoggedJob;
 import java.io.Serializable;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ final class Envelope<T> implements Callable<Envelope.Reply<T>>, HazelcastInstanc
 
     private final Class<?> serverType;
     private final Call<?, T> call;
+    private final @Nullable String jobId = LoggedJob.current();
     private transient @Nullable Node node;
 
     /** An answer or a problem. Exceptions themselves do not travel, as their causes may be of any class. */
@@ -40,6 +42,8 @@ final class Envelope<T> implements Callable<Envelope.Reply<T>>, HazelcastInstanc
 
     @Override
     public Reply<T> call() {
-        return requireNonNull(node).serve(serverType, call);
+        try (LoggedJob _ = LoggedJob.enter(jobId)) {
+            return requireNonNull(node).serve(serverType, call);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.sortie.web;
 
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.LoggedJob;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -41,14 +42,22 @@ class FailureFilter extends OncePerRequestFilter {
     private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
 
     private final JsonMapper json;
+    private final RequestWatch watch;
 
-    FailureFilter(JsonMapper json) {
+    FailureFilter(JsonMapper json, RequestWatch watch) {
+        this.watch = watch;
         this.json = json;
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException {
+        try (LoggedJob _ = watch.enter(request)) {
+            serve(request, response, chain);
+        }
+    }
+
+    private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException {
         // Once the stream has been asked for, Tomcat no longer eats a body that curl has labelled as a form.
         request.getInputStream();
         Throwable failure;
@@ -59,9 +68,11 @@ class FailureFilter extends OncePerRequestFilter {
             failure = e;
         }
         if (failure == null) {
+            watch.ended(request, response.getStatus());
             return;
         }
         ProblemView problem = describe(failure, request);
+        watch.ended(request, problem.status());
         if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
             // Tomcat has refused a body that broke off or fell silent, and ProblemValve will say which.
             return;

@@ -6,6 +6,8 @@ import dev.sortie.engine.Result;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
 import dev.sortie.problem.Category;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.Phase;
 import dev.sortie.web.pace.Pace;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -35,7 +37,10 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response) 
         result.records().ifPresent(records -> response.setHeader("Sortie-Records", String.valueOf(records)));
         result.length().ifPresent(response::setContentLengthLong);
         if (!request.getMethod().equals("HEAD")) {
-            result.writeTo(new BodyChannel(response.getOutputStream(), Pace.of(request), checkpoint));
+            try (Phase.Span _ = Phase.SEND.enter()) {
+                result.writeTo(new BodyChannel(response.getOutputStream(), Pace.of(request), checkpoint));
+            }
+            result.records().ifPresent(Count.OUTPUT_RECORDS::add);
         }
         response.flushBuffer();
     }
@@ -47,6 +52,7 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response) 
             checkpoint.run();
             int count = bytes.remaining();
             pace.write(bytes, stream);
+            Count.OUTPUT_BYTES.add(count);
             return count;
         }
 

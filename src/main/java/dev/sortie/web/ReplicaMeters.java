@@ -1,0 +1,68 @@
+package dev.sortie.web;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.job.Replicas;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.JobOutcome;
+import dev.sortie.watch.Phase;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+
+/** Publishes this replica's counts and levels. A scrape asks no other replica, so it works while they do not. */
+@Component
+class ReplicaMeters implements MeterBinder {
+    private final List<Level> levels;
+
+    private record Level(String name, String description, Supplier<Number> value) {}
+
+    ReplicaMeters(Engine engine, Replicas replicas) {
+        this.levels = List.of(
+                new Level("memory.used.bytes", "Sort memory held by requests", engine.budget()::used),
+                new Level("memory.limit.bytes", "The setting sortie.memory", engine.budget()::total),
+                new Level("disk.used.bytes", "The size of runs and manifests", engine.storage()::used),
+                new Level("disk.limit.bytes", "The setting sortie.disk-quota", engine.storage()::quota),
+                new Level("requests.waiting", "Requests that are waiting for memory", engine.budget()::waiting),
+                new Level("replicas.reachable", "Replicas in reach, this one included", replicas::inReach),
+                new Level("replicas.expected", "Replicas that there are meant to be", replicas::size),
+                new Level(
+                        "runs.short.of.copies",
+                        "Runs of all jobs with fewer holders in reach than were asked for",
+                        replicas::runsShortOfCopies));
+    }
+
+    static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        for (Level level : levels) {
+            Gauge.builder("sortie." + level.name(), level.value())
+                    .description(level.description())
+                    .register(registry);
+        }
+        for (Count count : Count.values()) {
+            FunctionCounter.builder("sortie." + label(count).replace('_', '.'), count, Count::total)
+                    .description(count.description())
+                    .register(registry);
+        }
+        for (Phase phase : Phase.values()) {
+            FunctionCounter.builder("sortie.phase.seconds", phase, Phase::seconds)
+                    .description("Time that requests have spent in each phase")
+                    .tag("phase", label(phase))
+                    .register(registry);
+        }
+        for (JobOutcome outcome : JobOutcome.values()) {
+            FunctionCounter.builder("sortie.jobs", outcome, JobOutcome::total)
+                    .description("Jobs by what has become of them")
+                    .tag("outcome", label(outcome))
+                    .register(registry);
+        }
+    }
+}
