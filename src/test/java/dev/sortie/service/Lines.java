@@ -15,7 +15,11 @@ final class Lines {
     private Lines() {}
 
     static String random(int count) {
-        Random random = new Random(count);
+        return random(count, count);
+    }
+
+    static String random(int count, long seed) {
+        Random random = new Random(seed);
         String rest = SECRET + ".".repeat(LENGTH - 17 - SECRET.length()) + "\n";
         return Stream.generate(() -> HexFormat.of().toHexDigits(random.nextLong()) + rest)
                 .limit(count)

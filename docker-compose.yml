@@ -1,0 +1,91 @@
+# Three replicas and Prometheus on one machine. See docs/deploying.md.
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-replica: &replica
+  <<: *confined
+  # The service "secrets" builds it. Builds of one name by several services would collide.
+  image: &image ${SORTIE_IMAGE:-sortie:local}
+  depends_on:
+    secrets:
+      condition: service_completed_successfully
+  tmpfs: [/tmp]
+  # Without a limit, each replica would take half of the machine's memory.
+  mem_limit: ${SORTIE_REPLICA_MEMORY:-1g}
+  # More than shutdown-grace and drain-time together.
+  stop_grace_period: 100s
+  restart: unless-stopped
+
+x-cluster: &cluster
+  SORTIE_CLUSTER_MEMBERS: member-1:5701,member-2:5701,member-3:5701
+
+services:
+  # Makes the API key and the cluster's secret at the first start.
+  secrets:
+    <<: *confined
+    image: *image
+    build: .
+    network_mode: none
+    healthcheck:
+      disable: true
+    volumes: ["secrets:/secrets"]
+    entrypoint:
+      - bash
+      - -euc
+      - |
+        umask 077
+        for file in /secrets/sortie.api-keys.default /secrets/sortie.cluster.secret; do
+          [ -s $$file ] || od -An -N32 -tx1 /dev/urandom | tr -d ' \n' >$$file
+        done
+
+  sortie-1:
+    <<: *replica
+    environment:
+      <<: *cluster
+      SORTIE_CLUSTER_ADDRESS: member-1:5701
+    networks: {default: {}, members: {aliases: [member-1]}}
+    ports: ["127.0.0.1:8080:8080"]
+    volumes: ["data-1:/data", "secrets:/secrets:ro"]
+
+  sortie-2:
+    <<: *replica
+    environment:
+      <<: *cluster
+      SORTIE_CLUSTER_ADDRESS: member-2:5701
+    networks: {default: {}, members: {aliases: [member-2]}}
+    ports: ["127.0.0.1:8082:8080"]
+    volumes: ["data-2:/data", "secrets:/secrets:ro"]
+
+  sortie-3:
+    <<: *replica
+    environment:
+      <<: *cluster
+      SORTIE_CLUSTER_ADDRESS: member-3:5701
+    networks: {default: {}, members: {aliases: [member-3]}}
+    ports: ["127.0.0.1:8083:8080"]
+    volumes: ["data-3:/data", "secrets:/secrets:ro"]
+
+  prometheus:
+    <<: *confined
+    image: ${PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
+    command: [--config.file=/etc/prometheus/prometheus.yml, --storage.tsdb.path=/prometheus]
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./src/deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./helm/sortie/files/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+    restart: unless-stopped
+
+networks:
+  # The member port is bound in this network alone, which only the replicas join.
+  members:
+    internal: true
+
+volumes:
+  secrets:
+  data-1:
+  data-2:
+  data-3:
+  prometheus:
