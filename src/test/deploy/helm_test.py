@@ -1,0 +1,226 @@
+"""Tests of the Helm chart. helm.sh provides the tools and the API server."""
+
+import base64
+import copy
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from pods import Node, run, run_beside
+
+CHART = Path(__file__).resolve().parents[3] / "helm/sortie"
+IMAGE = "sortie:test"
+
+
+class ChartCase(unittest.TestCase):
+    """Each test has a namespace that enforces the restricted profile."""
+
+    def setUp(self):
+        self.namespace = f"test-{os.urandom(4).hex()}"
+        labels = {f"pod-security.kubernetes.io/{mode}": "restricted" for mode in ("enforce", "warn")}
+        # No controller runs that would make the service account.
+        self.create(
+            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.namespace, "labels": labels}},
+            {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}})
+
+    def kubectl(self, *arguments, stdin=None):
+        return run("kubectl", "-n", self.namespace, *arguments, stdin=stdin)
+
+    def create(self, *objects):
+        self.kubectl("create", "-f-", stdin="\n".join(map(json.dumps, objects)))
+
+    def get(self, *what):
+        return json.loads(self.kubectl("get", *what, "-ojson"))
+
+    def helm(self, action, release="sortie", **values):
+        return run("helm", "-n", self.namespace, action, release, str(CHART), "-f-", stdin=json.dumps(values))
+
+    def secret(self, name="sortie"):
+        return self.get("secret", name)["data"]
+
+
+def pod_of(stateful_set, ordinal):
+    """The pod that the StatefulSet's controller would make."""
+    pod = {"apiVersion": "v1", "kind": "Pod", **copy.deepcopy(stateful_set["spec"]["template"])}
+    name = pod["metadata"]["name"] = f"{stateful_set['metadata']['name']}-{ordinal}"
+    for claim in stateful_set["spec"]["volumeClaimTemplates"]:
+        volume = claim["metadata"]["name"]
+        pod["spec"]["volumes"].append({"name": volume, "persistentVolumeClaim": {"claimName": f"{volume}-{name}"}})
+    return pod
+
+
+def variables(stateful_set):
+    [container] = stateful_set["spec"]["template"]["spec"]["containers"]
+    return {variable["name"]: variable.get("value", variable.get("valueFrom")) for variable in container["env"]}
+
+
+class OnTheApiServer(ChartCase):
+    def test_upgrade_keeps_the_secrets_and_scales_down_only_by_one(self):
+        run("helm", "lint", "--strict", str(CHART))
+        self.helm("install", replicas=5)
+        before = self.secret()
+        self.assertEqual(len(set(before.values())), 2)
+        for unsafe in ({"replicas": 3}, {"replicas": 4}):
+            self.assertRaisesRegex(AssertionError, "replicas=4 and clusterSize=5", self.helm, "upgrade", **unsafe)
+        template = self.get("statefulset", "sortie")["spec"]["template"]
+        self.helm("upgrade", replicas=4, clusterSize=5)
+        self.assertEqual(self.get("statefulset", "sortie")["spec"]["template"], template, "the others would restart")
+        self.helm("upgrade", replicas=4, apiKeys=["default", "bob"])
+        after = self.secret()
+        self.assertNotIn(after.pop("api-key-bob"), before.values())
+        self.assertEqual(after, before)
+        self.assertEqual(variables(self.get("statefulset", "sortie"))["SORTIE_CLUSTER_SIZE"], "4")
+
+    def test_pods_are_admitted_and_only_peers_reach_the_member_port(self):
+        self.helm("install")
+        pod = pod_of(self.get("statefulset", "sortie"), 0)
+        self.create(pod)
+        peers = {"podSelector": {"matchLabels": pod["metadata"]["labels"]}}
+        rules = self.get("networkpolicy", "sortie")["spec"]["ingress"]
+        sources = {port["port"]: rule.get("from") for rule in rules for port in rule["ports"]}
+        self.assertEqual(sources, {5701: [peers], 8080: None, 8081: None})
+        pod["metadata"]["name"] = "lax"
+        del pod["spec"]["securityContext"]["seccompProfile"]
+        self.assertRaisesRegex(AssertionError, "violates PodSecurity", self.create, pod)
+
+    def test_bad_values_are_refused(self):
+        for message, values in (
+                ("replcas", {"replcas": 3}),
+                ("/replicas", {"replicas": 2}),
+                ("/persistence/size", {"persistence": {"size": "20G"}}),
+                ("derives it", {"settings": {"shutdown-grace": "1h"}}),
+                ("must name a Gateway", {"httpRoute": {"enabled": True}})):
+            with self.subTest(message):
+                self.assertRaisesRegex(AssertionError, message, self.helm, "template", **values)
+
+    def test_every_option(self):
+        self.define("gateway.networking.k8s.io", "HTTPRoute")
+        self.define("monitoring.coreos.com", "ServiceMonitor", "PrometheusRule")
+        on, peers = {"enabled": True}, [{"podSelector": {"matchLabels": {"role": "caller"}}}]
+        self.helm(
+            "install", "big", existingSecret="mine", antiAffinity="required", priorityClassName="high",
+            image={"pullSecrets": [{"name": "pull"}]}, persistence={"size": "1Ti", "storageClass": "fast"},
+            shutdown={"grace": 600}, settings={"min-rate": 2000000, "cluster.repair-delay": "5m"},
+            extraEnv=[{"name": "TZ", "value": "UTC"}], service={"port": 80, "annotations": {"a": "b"}},
+            nodeSelector={"disk": "ssd"}, tolerations=[{"operator": "Exists"}], podAnnotations={"a": "b"},
+            networkPolicy={"clients": peers, "monitors": peers}, serviceMonitor=on, prometheusRule=on, dashboard=on,
+            httpRoute={**on, "parentRefs": [{"name": "gateway"}], "hostnames": ["sortie.example"]})
+        kinds = "statefulset,secret,configmap,httproute,servicemonitor,prometheusrule"
+        made = {item["kind"]: item for item in self.get(kinds, "-lapp.kubernetes.io/instance=big")["items"]}
+        self.assertNotIn("Secret", made)
+        settings = variables(made["StatefulSet"])
+        self.assertEqual(settings["SORTIE_CLUSTER_SECRET"]["secretKeyRef"]["name"], "mine")
+        self.assertEqual(settings["SORTIE_DISK_QUOTA"], "838860MB")
+        self.assertEqual(settings["SORTIE_MIN_RATE"], "2000000")
+        self.assertEqual(settings["SORTIE_CLUSTER_REPAIR_DELAY"], "5m")
+        self.assertEqual(made["StatefulSet"]["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 695)
+        self.assertEqual(made["HTTPRoute"]["spec"]["rules"][0]["backendRefs"], [{"name": "big-sortie", "port": 80}])
+        self.assertEqual(made["ConfigMap"]["data"]["sortie.json"], (CHART / "files/dashboard.json").read_text())
+        alerts = [rule for group in made["PrometheusRule"]["spec"]["groups"] for rule in group["rules"] if "alert" in rule]
+        self.assertEqual(len(alerts), (CHART / "files/alerts.yaml").read_text().count("- alert:"))
+        monitor = made["ServiceMonitor"]["spec"]
+        selector = ",".join(map("=".join, monitor["selector"]["matchLabels"].items()))
+        [scraped] = self.get("service", "-l", selector)["items"]
+        self.assertIn(monitor["endpoints"][0]["port"], [port["name"] for port in scraped["spec"]["ports"]])
+
+    def define(self, group, *kinds):
+        """Stands in for the definitions of other projects, with ones that accept any fields."""
+        schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+        self.create(*({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+            "metadata": {
+                "name": f"{kind.lower()}s.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved, a test"}},
+            "spec": {
+                "group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": f"{kind.lower()}s"},
+                "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}]}} for kind in kinds))
+        self.kubectl("wait", "--for=condition=Established", "crd", "--all")
+
+
+class AsContainers(ChartCase):
+    def setUp(self):
+        if os.geteuid() or subprocess.run(f"docker image inspect {IMAGE}", shell=True, capture_output=True).returncode:
+            print(f"\n*** SKIPPED: the chart's pods as containers. They need root, and an engine with {IMAGE}. ***",
+                  file=sys.stderr)
+            self.skipTest("no engine")
+        super().setUp()
+        self.notes = self.helm("install", image=dict(zip(("repository", "tag"), IMAGE.split(":"))))
+        self.stateful_set = self.get("statefulset", "sortie")
+        self.key = base64.b64decode(self.secret()["api-key-default"]).decode()
+        self.node = Node(self.secret)
+        self.addCleanup(self.node.close)
+
+    def test_replicas_find_each_other_and_sort(self):
+        replicas = [self.start(ordinal) for ordinal in range(3)]
+        self.await_cluster(replicas)
+        for status in json.loads(self.call(replicas[0], "/v1/cluster"))["replicas"]:
+            self.assertEqual((status["memoryLimit"], status["diskQuota"]), (1 << 30, 16 << 30))
+
+        seeded = random.Random(1)
+        records = [json.dumps({"n": seeded.randrange(10000), "at": at}) + "\n" for at in range(400000)]
+        expected = "".join(sorted(records, key=lambda record: json.loads(record)["n"]))
+        job = json.loads(self.call(replicas[0], "/v1/jobs/dealt?by=n", "-T-", stdin="".join(records)))
+        self.assertEqual(len(job["replicas"]), 3)
+        self.assertTrue(self.call(replicas[1], "/v1/jobs/dealt/result") == expected)
+
+        self.run_the_notes(replicas[0])
+        self.run_the_test_hook()
+
+        # As in an upgrade: the pod stops within its grace period, and comes back to its volume with another address.
+        run("docker", "stop", replicas[2])
+        self.assertEqual(run("docker", "wait", replicas[2]).strip(), "143")
+        replicas[2] = self.start(2)
+        self.await_cluster(replicas)
+        self.assertEqual(json.loads(self.call(replicas[2], "/v1/cluster"))["runsShortOfCopies"], 0)
+        self.assertTrue(self.call(replicas[2], "/v1/jobs/dealt/result") == expected)
+
+    def start(self, ordinal):
+        """Gives the pod the names of the Services that select it; in full only if they publish it while unready."""
+        pod, names = pod_of(self.stateful_set, ordinal), []
+        for service in self.get("service")["items"]:
+            name, spec = service["metadata"]["name"], service["spec"]
+            if spec["selector"].items() <= pod["metadata"]["labels"].items():
+                headless = spec["clusterIP"] == "None" and spec.get("publishNotReadyAddresses")
+                names.append(f"{name}.{self.namespace}.svc.cluster.local" if headless else name)
+        return self.node.start(pod, names)
+
+    def await_cluster(self, replicas):
+        [container] = self.stateful_set["spec"]["template"]["spec"]["containers"]
+        ports = {port["name"]: port["containerPort"] for port in container["ports"]}
+        probes = [container[kind + "Probe"]["httpGet"] for kind in ("startup", "liveness", "readiness")]
+        deadline = time.monotonic() + 180
+        for replica in replicas:
+            while True:
+                try:
+                    for probe in probes:
+                        run_beside(replica, "curl", "-fsS", f"localhost:{ports[probe['port']]}{probe['path']}")
+                    self.assertEqual(len(json.loads(self.call(replica, "/v1/cluster"))["replicas"]), len(replicas))
+                    break
+                except AssertionError as failure:
+                    if time.monotonic() > deadline:
+                        self.fail(f"{failure}\n{run('docker', 'logs', '--tail=20', replica)}")
+                    time.sleep(1)
+
+    def call(self, replica, path, *options, stdin=None):
+        return run_beside(replica, "curl", "-sS", "--fail-with-body", "-H", f"Authorization: Bearer {self.key}",
+                          *options, "localhost:8080" + path, stdin=stdin)
+
+    def run_the_notes(self, replica):
+        lines = [line.strip() for line in self.notes.splitlines()]
+        [read_key], [curl] = ([line for line in lines if line.startswith(start)] for start in ("KEY=", "curl "))
+        key = run("bash", "-c", read_key + '; printf %s "$KEY"')
+        self.assertEqual(run_beside(replica, "env", f"KEY={key}", "bash", "-c", curl), '{"n":1}\n{"n":2}\n')
+
+    def run_the_test_hook(self):
+        self.kubectl("create", "-f-", stdin=run("helm", "-n", self.namespace, "get", "hooks", "sortie"))
+        hook = self.node.start(self.get("pod", "sortie-test"))
+        status = run("docker", "wait", hook).strip()
+        self.assertEqual((status, run("docker", "logs", hook)), ("0", "Sortie sorted a job.\n"))
+
+
+if __name__ == "__main__":
+    unittest.main()
