@@ -19,7 +19,7 @@ apiKeys: [default]
 # A Secret with those entries and cluster-secret. Empty to have one generated.
 existingSecret: ""
 
-# Sort memory is half of the memory limit. Threads follow the CPU limit or, without one, the node's cores.
+# Sort memory is about half of the memory limit. Threads follow the CPU limit or, without one, the node's cores.
 resources:
   requests:
     cpu: "1"

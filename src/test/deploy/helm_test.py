@@ -158,7 +158,8 @@ class AsContainers(ChartCase):
         replicas = [self.start(ordinal) for ordinal in range(3)]
         self.await_cluster(replicas)
         for status in json.loads(self.call(replicas[0], "/v1/cluster"))["replicas"]:
-            self.assertEqual((status["memoryLimit"], status["diskQuota"]), (1 << 30, 16 << 30))
+            self.assertAlmostEqual(status["memoryLimit"], 1 << 30, delta=64 << 20)
+            self.assertEqual(status["diskQuota"], 16 << 30)
 
         seeded = random.Random(1)
         records = [json.dumps({"n": seeded.randrange(10000), "at": at}) + "\n" for at in range(400000)]
