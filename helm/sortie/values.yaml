@@ -23,7 +23,6 @@ existingSecret: ""
 resources:
   requests:
     cpu: "1"
-    memory: 2Gi
   limits:
     memory: 2Gi
 

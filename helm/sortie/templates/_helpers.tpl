@@ -99,7 +99,16 @@ securityContext:
 {{- if not (has (sub $size $replicas | int) (list 0 1)) }}
 {{- fail "clusterSize must be 0, replicas, or one more than replicas." }}
 {{- end }}
-{{- $running := lookup "apps/v1" "StatefulSet" .Release.Namespace (include "sortie.name" .) | dig "spec" "replicas" 0 | int }}
+{{- $set := lookup "apps/v1" "StatefulSet" .Release.Namespace (include "sortie.name" .) }}
+{{- $running := dig "spec" "replicas" 0 $set | int }}
+{{- range dig "spec" "template" "spec" "containers" list $set }}{{ range .env }}
+{{- if and (eq .name "SORTIE_CLUSTER_SIZE") (lt $replicas $running) (ne (int .value) $running) }}
+{{- fail "Finish the last scale-down first, with clusterSize=0. See docs/kubernetes.md." }}
+{{- end }}
+{{- end }}{{ end }}
+{{- if and $running (gt $replicas (add1 $running | int)) }}
+{{- fail "Scale up one replica at a time, so that the new ones are no majority." }}
+{{- end }}
 {{- if and (lt $replicas $running) (ne $size $running) }}
 {{- fail (printf "Scale down one replica at a time: first set replicas=%d and clusterSize=%d. See docs/kubernetes.md." (sub $running 1) $running) }}
 {{- end }}

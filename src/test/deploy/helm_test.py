@@ -70,6 +70,8 @@ class OnTheApiServer(ChartCase):
         template = self.get("statefulset", "sortie")["spec"]["template"]
         self.helm("upgrade", replicas=4, clusterSize=5)
         self.assertEqual(self.get("statefulset", "sortie")["spec"]["template"], template, "the others would restart")
+        self.assertRaisesRegex(AssertionError, "Finish the last", self.helm, "upgrade", replicas=3, clusterSize=4)
+        self.assertRaisesRegex(AssertionError, "Scale up one", self.helm, "upgrade", replicas=6)
         self.helm("upgrade", replicas=4, apiKeys=["default", "bob"])
         after = self.secret()
         self.assertNotIn(after.pop("api-key-bob"), before.values())
