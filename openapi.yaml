@@ -35,6 +35,7 @@ paths:
       - $ref: '#/components/parameters/unique'
       - $ref: '#/components/parameters/keep'
       - $ref: '#/components/parameters/invalid'
+      - $ref: '#/components/parameters/compress'
     post:
       operationId: sort
       summary: Sort the body and stream the result. Nothing is kept.
@@ -232,6 +233,7 @@ paths:
           in: query
           description: Into how many slices to cut the result. Joined in order, they are the whole of it.
           schema: {type: integer, minimum: 1, maximum: 100000}
+        - $ref: '#/components/parameters/compress'
         - name: Range
           in: header
           description: One range of bytes. Several, or a malformed one, are ignored.
@@ -255,7 +257,8 @@ paths:
             ETag: {$ref: '#/components/headers/ETag'}
             Accept-Ranges:
               required: true
-              schema: {const: bytes}
+              description: A compressed result has no ranges.
+              schema: {enum: [bytes, none]}
             Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
             Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
             Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
@@ -264,6 +267,8 @@ paths:
             text/csv: {}
             text/tab-separated-values: {}
             text/plain: {}
+            application/zstd: {}
+            application/gzip: {}
         '206':
           description: The range that was asked for.
           headers:
@@ -418,6 +423,11 @@ components:
       in: query
       description: Whether a record that cannot be read fails the sort, or goes to the end.
       schema: {type: string, enum: [fail, last], default: fail}
+    compress:
+      name: compress
+      in: query
+      description: Return the result as a compressed file.
+      schema: {type: string, enum: [zstd, gzip]}
     ttl:
       name: ttl
       in: query
@@ -443,8 +453,8 @@ components:
   headers:
     ETag:
       required: true
-      description: A strong tag, which a later job of the same id does not share.
-      schema: {type: string, pattern: '^"[^"]+"$'}
+      description: A tag that a later job of the same id does not share. It is weak only for a compressed result.
+      schema: {type: string, pattern: '^(W/)?"[^"]+"$'}
     Sortie-Order:
       required: true
       description: The keys with the types that were applied, percent-encoded.
@@ -467,6 +477,8 @@ components:
         text/csv: {}
         text/tab-separated-values: {}
         text/plain: {}
+        application/zstd: {}
+        application/gzip: {}
     Created:
       description: The new job.
       headers:

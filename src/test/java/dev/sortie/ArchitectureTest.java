@@ -21,6 +21,7 @@ class ArchitectureTest {
             "format",
             "store",
             "lane",
+            "compress",
             "sort",
             "merge",
             "engine",

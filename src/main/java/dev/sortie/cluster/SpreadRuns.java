@@ -98,6 +98,11 @@ final class SpreadRuns implements SortedRuns {
     }
 
     @Override
+    public Lease lease() {
+        return lease;
+    }
+
+    @Override
     public Place placeOf(Run run, long record, boolean beforeGroup) {
         return retrying(() -> Node.await(ask(placement.of(run), new PlaceOf(run, record, beforeGroup))));
     }

@@ -3,6 +3,7 @@ package dev.sortie.decode;
 import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** How a body is compressed, as its first bytes show. */
@@ -21,6 +22,11 @@ public enum Packing {
     public static Packing of(PushbackInputStream body) throws IOException {
         String magic = peek(body);
         return magic.startsWith("1f8b") ? GZIP : ZSTD_MAGIC.matcher(magic).matches() ? ZSTD : NONE;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 
     /** The first bytes, in hexadecimal. */

@@ -7,7 +7,6 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +68,8 @@ public final class Unpacked extends InputStream {
     }
 
     private ProblemException damaged() {
-        return Category.BAD_DATA.because("The " + packing.name().toLowerCase(Locale.ROOT)
-                + " body is cut off or damaged. Check the file, and send all of it.");
+        return Category.BAD_DATA.because(
+                "The " + packing + " body is cut off or damaged. Check the file, and send all of it.");
     }
 
     @Override

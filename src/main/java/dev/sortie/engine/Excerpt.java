@@ -30,7 +30,7 @@ public final class Excerpt {
     }
 
     public Result whole() throws IOException {
-        return Result.of(header, exact ? measure() : null, sink -> runs.merge(slices, selection, sink));
+        return Result.of(header, exact ? measure() : null, runs.lease(), sink -> runs.merge(slices, selection, sink));
     }
 
     /** Its bytes. This takes a merge where {@link #whole} would not know them. */
@@ -43,17 +43,17 @@ public final class Excerpt {
         byte[] top = Arrays.copyOfRange(header, (int) Math.min(from, header.length), (int) Math.min(to, header.length));
         long skipped = Math.max(0, from - header.length);
         if (to <= header.length) {
-            return Result.ofBytes(top, 0, to - from, _ -> {});
+            return Result.ofBytes(top, 0, to - from, runs.lease(), _ -> {});
         }
         if (!exact) {
-            return Result.ofBytes(top, skipped, to - from, sink -> runs.merge(slices, selection, sink));
+            return Result.ofBytes(top, skipped, to - from, runs.lease(), sink -> runs.merge(slices, selection, sink));
         }
         Seek seek = new Seek(runs, Mark::bytes);
         long base = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
         List<Mark> start = seek.atOrBefore(base + skipped);
         List<Slice> wanted = seek.between(start, seek.after(base + to - header.length - 1));
         long surplus = base + skipped - Seek.sum(start).bytes();
-        return Result.ofBytes(top, surplus, to - from, sink -> runs.merge(wanted, selection, sink));
+        return Result.ofBytes(top, surplus, to - from, runs.lease(), sink -> runs.merge(wanted, selection, sink));
     }
 
     Result.Extent measure() throws IOException {

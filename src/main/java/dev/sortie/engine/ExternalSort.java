@@ -166,7 +166,7 @@ public final class ExternalSort implements AutoCloseable {
                 : new Result.Extent(
                         sorted.remaining(),
                         sorted.remaining() == tally.records() ? tally.recordBytes() : sorted.recordBytes());
-        return Result.of(layout.header().bytes(), extent, sink -> deliver(sorted, sink));
+        return Result.of(layout.header().bytes(), extent, lease, sink -> deliver(sorted, sink));
     }
 
     public SortStats stats() {

@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import dev.sortie.compress.Compression;
+import dev.sortie.decode.Packing;
 import dev.sortie.format.Format;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.key.Field;
@@ -40,6 +42,14 @@ public record SortRequest(ReadOptions options, Selection selection) {
                         uniqueKeys == 0 ? Selection.Keep.ALL : keep.orElse(Selection.Keep.FIRST),
                         0,
                         parameters.number("limit", 0, Long.MAX_VALUE).orElse(Selection.NO_LIMIT)));
+    }
+
+    /** Reads how a result is to be compressed. */
+    public static Compression compression(Parameters parameters, EngineSettings settings) {
+        return parameters
+                .choice("compress", List.of(Packing.ZSTD, Packing.GZIP))
+                .map(packing -> new Compression(packing, settings.threads()))
+                .orElse(Compression.NONE);
     }
 
     private static List<KeySpec> keys(Parameters parameters) {

@@ -47,6 +47,11 @@ public final class LocalRuns implements SortedRuns {
     }
 
     @Override
+    public Lease lease() {
+        return lease;
+    }
+
+    @Override
     public Place placeOf(Run run, long record, boolean beforeGroup) {
         try (Region room = lease.allocate(run.largestBlock())) {
             long frame = reader(run).readFrame(record, room);

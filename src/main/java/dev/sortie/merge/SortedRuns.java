@@ -2,6 +2,7 @@ package dev.sortie.merge;
 
 import dev.sortie.lane.Selection;
 import dev.sortie.lane.Sink;
+import dev.sortie.memory.Lease;
 import dev.sortie.store.Mark;
 import dev.sortie.store.Place;
 import dev.sortie.store.Run;
@@ -12,6 +13,9 @@ import java.util.List;
 /** Runs that are being read, wherever they lie. One thread at a time. */
 public interface SortedRuns extends AutoCloseable {
     List<Run> runs();
+
+    /** The memory of the request that reads them. */
+    Lease lease();
 
     default List<Slice> wholeRuns() {
         return runs().stream().map(Run::whole).toList();

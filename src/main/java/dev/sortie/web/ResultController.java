@@ -1,9 +1,13 @@
 package dev.sortie.web;
 
+import dev.sortie.compress.Compression;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.Excerpt;
 import dev.sortie.engine.MergedResult;
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Result;
+import dev.sortie.engine.SortRequest;
 import dev.sortie.job.JobName;
 import dev.sortie.job.JobResult;
 import dev.sortie.job.Jobs;
@@ -29,14 +33,16 @@ class ResultController {
     private static final int MOST_SHARDS = 100_000;
 
     private final Jobs jobs;
+    private final EngineSettings settings;
 
-    ResultController(Jobs jobs) {
+    ResultController(Jobs jobs, Engine engine) {
         this.jobs = jobs;
+        this.settings = engine.settings();
     }
 
     /** The part of the result that the query asks for. With no shards, it is a page. */
-    private record Wanted(long offset, long limit, int shard, int shards) {
-        static Wanted parse(Parameters parameters) {
+    private record Wanted(long offset, long limit, int shard, int shards, Compression compression) {
+        static Wanted parse(Parameters parameters, EngineSettings settings) {
             Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
             Optional<Long> limit = parameters.number("limit", 0, Long.MAX_VALUE);
             Optional<Long> shards = parameters.number("shards", 1, MOST_SHARDS);
@@ -51,7 +57,8 @@ class ResultController {
                     offset.orElse(0L),
                     limit.orElse(Selection.NO_LIMIT),
                     shard.orElse(0L).intValue(),
-                    shards.orElse(0L).intValue());
+                    shards.orElse(0L).intValue(),
+                    SortRequest.compression(parameters, settings));
         }
 
         Excerpt from(MergedResult result) throws IOException {
@@ -61,10 +68,11 @@ class ResultController {
 
     @GetMapping("/v1/jobs/{id}/result")
     void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Wanted wanted = Requests.query(request, Wanted::parse);
+        Wanted wanted = Requests.query(request, parameters -> Wanted.parse(parameters, settings));
+        boolean plain = wanted.compression().isNone();
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
             String tag = "\"" + job.manifest().job().uuid() + "\"";
-            response.setHeader(HttpHeaders.ACCEPT_RANGES, "bytes");
+            response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
             String required = request.getHeader(HttpHeaders.IF_MATCH);
             if (required != null
                     && ETag.parse(required).stream()
@@ -72,13 +80,14 @@ class ResultController {
                 throw Category.CHANGED.because(
                         "The job has been made again since that ETag was given. Fetch it from the start.");
             }
-            if (new ServletWebRequest(request, response).checkNotModified(tag)) {
+            // Compressed bytes depend on the threads that made them, so their tag is weak.
+            if (new ServletWebRequest(request, response).checkNotModified(plain ? tag : "W/" + tag)) {
                 return;
             }
             Excerpt excerpt = wanted.from(job.merged());
-            HttpRange range = range(request, tag);
+            HttpRange range = plain ? range(request, tag) : null;
             Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
-            new ResultResponse(request, response)
+            new ResultResponse(request, response, wanted.compression())
                     .send(job.layout(), job.manifest().contents().tally(), result, job::checkNotDeleted);
         }
     }

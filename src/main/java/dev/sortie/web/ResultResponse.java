@@ -2,6 +2,7 @@ package dev.sortie.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.compress.Compression;
 import dev.sortie.engine.Result;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
@@ -19,14 +20,15 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.web.util.UriUtils;
 
 /** Sends a result as the body of a response. */
-record ResultResponse(HttpServletRequest request, HttpServletResponse response) {
+record ResultResponse(HttpServletRequest request, HttpServletResponse response, Compression compression) {
     /** The checkpoint is run before each write, and may throw to break the download off. */
-    void send(Layout layout, Tally tally, Result result, Runnable checkpoint) throws IOException {
+    void send(Layout layout, Tally tally, Result plain, Runnable checkpoint) throws IOException {
+        Result result = plain.compressed(compression);
         if (result.length().isEmpty() && request.getProtocol().equals("HTTP/1.0")) {
             throw Category.BAD_REQUEST.because("The length of this result is not known beforehand, so under HTTP/1.0 a"
                     + " broken download would look whole. Use HTTP/1.1.");
         }
-        response.setContentType(layout.dialect().format().mediaType());
+        response.setContentType(compression.isNone() ? layout.dialect().format().mediaType() : compression.mediaType());
         response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment");
         response.setHeader("X-Content-Type-Options", "nosniff");
         response.setHeader(

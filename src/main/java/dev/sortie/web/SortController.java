@@ -1,5 +1,6 @@
 package dev.sortie.web;
 
+import dev.sortie.compress.Compression;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.SortRequest;
 import jakarta.servlet.http.HttpServletRequest;
@@ -18,13 +19,20 @@ class SortController {
         this.engine = engine;
     }
 
+    private record Asked(SortRequest sort, Compression compression) {}
+
     @RequestMapping(
             path = "/v1/sort",
             method = {RequestMethod.POST, RequestMethod.PUT})
     void sort(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Asked asked = Requests.query(
+                request,
+                parameters -> new Asked(
+                        SortRequest.parse(parameters), SortRequest.compression(parameters, engine.settings())));
         engine.sort(
-                Requests.query(request, SortRequest::parse),
+                asked.sort(),
                 Requests.body(request),
-                (layout, tally, result) -> new ResultResponse(request, response).send(layout, tally, result, () -> {}));
+                (layout, tally, result) -> new ResultResponse(request, response, asked.compression())
+                        .send(layout, tally, result, () -> {}));
     }
 }

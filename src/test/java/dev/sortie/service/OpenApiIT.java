@@ -43,6 +43,9 @@ class OpenApiIT extends SharedService {
         String tag = fresh.get(result + "?shard=1&shards=1").expect(200).header("ETag");
         assertThat(fresh.get(result, "Range", "bytes=2-", "If-Range", tag).text())
                 .isEqualTo(OUTPUT.substring(2));
+        fresh.get(result + "?compress=gzip").expect(200);
+        fresh.post("/v1/sort?compress=zstd", INPUT).expect(200);
+        fresh.put("/v1/sort?compress=gzip", INPUT).expect(200);
         fresh.get(result, "If-None-Match", tag).expect(304);
         fresh.get(result, "If-Match", tag).expect(200);
         fresh.get(result, "If-Match", "\"another\"", "Range", "bytes=2-").expect(412);

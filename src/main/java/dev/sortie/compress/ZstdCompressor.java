@@ -1,0 +1,70 @@
+package dev.sortie.compress;
+
+import com.github.luben.zstd.EndDirective;
+import com.github.luben.zstd.ZstdCompressCtx;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.Region;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+
+/** Writes one zstd frame, on the library's own threads where there is memory for them. */
+final class ZstdCompressor implements Compressor {
+    private static final int LEVEL = 1;
+    private static final int BUFFER = 256 << 10;
+
+    /** The input that one of the library's threads takes at a time. */
+    private static final int JOB = 1 << 20;
+
+    /** What the library allocates for itself at this level, with no thread of its own. */
+    private static final int CONTEXT_MEMORY = 3 << 19;
+
+    private final WritableByteChannel target;
+    private final Region room;
+    private final ZstdCompressCtx context;
+
+    ZstdCompressor(WritableByteChannel target, Lease lease, int threads) {
+        // The library holds three more jobs than it has threads, each as input and as output.
+        long parallelMemory = (long) threads * CONTEXT_MEMORY + 2L * (threads + 3) * JOB;
+        boolean parallel = threads > 1 && lease.canAfford(BUFFER + parallelMemory);
+        this.target = target;
+        this.room = lease.allocate(BUFFER + (parallel ? parallelMemory : CONTEXT_MEMORY));
+        this.context = new ZstdCompressCtx().setLevel(LEVEL).setChecksum(true);
+        if (parallel) {
+            context.setWorkers(threads).setJobSize(JOB);
+        }
+    }
+
+    @Override
+    public int write(ByteBuffer bytes) throws IOException {
+        int count = bytes.remaining();
+        while (bytes.hasRemaining()) {
+            step(bytes, EndDirective.CONTINUE);
+        }
+        return count;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        for (boolean ended = false; !ended; ) {
+            ended = step(ByteBuffer.allocate(0), EndDirective.END);
+        }
+    }
+
+    /** Returns whether the library holds no more output. */
+    private boolean step(ByteBuffer bytes, EndDirective directive) throws IOException {
+        ByteBuffer output = room.view(0, BUFFER);
+        boolean drained = context.compressByteBufferStream(output, bytes, directive);
+        output.flip();
+        while (output.hasRemaining()) {
+            target.write(output);
+        }
+        return drained;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+        room.close();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.sortie.engine;
+
+import dev.sortie.lane.Sink;
+import dev.sortie.memory.Region;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a header and then records to a channel. It holds the header back until there are records, so that an early failure
+ * can still be answered as one.
+ */
+final class ChannelSink implements Sink {
+    private final WritableByteChannel channel;
+    private final ByteBuffer pendingHeader;
+    private final long most;
+    private long toSkip;
+    private volatile long written;
+
+    /** It skips the first bytes of the records, and writes no more than the most in all. */
+    ChannelSink(WritableByteChannel channel, byte[] header, long skipped, long most) {
+        this.channel = channel;
+        this.pendingHeader = ByteBuffer.wrap(header);
+        this.toSkip = skipped;
+        this.most = most;
+    }
+
+    /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
+    void fill(Spill.Producer producer, @Nullable Long length) throws IOException {
+        producer.writeTo(this);
+        writeAll(pendingHeader);
+        if (length != null && written != length) {
+            throw new IllegalStateException("The result has " + written + " bytes instead of " + length);
+        }
+    }
+
+    @Override
+    public void write(Region region, long from, int count) throws IOException {
+        writeAll(pendingHeader);
+        int skipped = (int) Math.min(toSkip, count);
+        toSkip -= skipped;
+        writeAll(region.view(from + skipped, (int) Math.min(count - skipped, most - written)));
+    }
+
+    private void writeAll(ByteBuffer bytes) throws IOException {
+        long total = written + bytes.remaining();
+        while (bytes.hasRemaining()) {
+            channel.write(bytes);
+        }
+        written = total;
+    }
+
+    @Override
+    public boolean takesFrames() {
+        return false;
+    }
+
+    @Override
+    public boolean isFull() {
+        return written == most;
+    }
+}
