@@ -2,6 +2,7 @@ package dev.sortie.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.key.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
  */
 public final class JsonLines extends InputStream {
-    private static final int BUFFER = 8 << 10;
+    private static final int BUFFER = 16 << 10;
+
+    private static final long SPACES = Words.repeat(' ');
+    private static final long QUOTES = Words.repeat('"');
+    private static final long BACKSLASHES = Words.repeat('\\');
 
     /** The most that one byte of the source can add to the output, which is a fault's detail. */
     private static final int ROOM = 512;
@@ -32,7 +37,7 @@ public final class JsonLines extends InputStream {
     }
 
     private final InputStream source;
-    private final byte[] input = new byte[BUFFER];
+    private final byte[] input = new byte[BUFFER + Long.BYTES];
     private final byte[] output = new byte[BUFFER + ROOM];
     private int inputAt;
     private int inputEnd;
@@ -99,14 +104,17 @@ public final class JsonLines extends InputStream {
         } else if (inputAt == inputEnd) {
             refill();
         } else if (inString) {
-            copyString();
+            takeInString(input[inputAt++]);
         } else {
             take(input[inputAt++]);
+        }
+        if (depth > 0 && !escaped && !afterCarriageReturn && place != Place.END) {
+            copyPlainStretch();
         }
     }
 
     private void refill() throws IOException {
-        int count = source.read(input);
+        int count = source.read(input, 0, BUFFER);
         inputAt = 0;
         inputEnd = Math.max(0, count);
         if (count < 0 && (inString || depth > 0 || inArray())) {
@@ -117,14 +125,49 @@ public final class JsonLines extends InputStream {
         }
     }
 
-    private void copyString() {
-        int end = Math.min(inputEnd, inputAt + BUFFER - outputEnd);
-        while (inString && inputAt < end) {
-            byte character = input[inputAt++];
-            if (character == '\n' || character == '\r') {
-                fail("A string in this JSON value is not closed on its line. Mend it.");
-                return;
+    /**
+     * Does what the steps would do, a word at a time, inside a value. It stops at the end of a buffer, and at all that is rare:
+     * a closing bracket that ends the value, a CR, and in a string a backslash or control character.
+     */
+    private void copyPlainStretch() {
+        int at = inputAt;
+        int written = outputEnd;
+        int end = Math.min(inputEnd, at + BUFFER - written);
+        while (at < end) {
+            long word = Words.get(input, at);
+            byte character = (byte) word;
+            if (inString) {
+                long marks = Words.equal(word, QUOTES) | Words.equal(word, BACKSLASHES) | Words.below(word, ' ');
+                int plain = Math.min(Words.first(marks), end - at);
+                Words.put(output, written, word);
+                at += plain;
+                written += plain;
+                if (plain == Long.BYTES) {
+                    continue;
+                } else if (at == end || input[at] != '"') {
+                    break;
+                }
+                inString = false;
+                output[written++] = input[at++];
+            } else if (character == ' ' || character == '\n' || character == '\t') {
+                lineBreaks += character == '\n' ? 1 : 0;
+                afterSpace = true;
+                at = Math.min(end, at + 1 + Words.first((word ^ SPACES) >>> Byte.SIZE | 1L << 56));
+            } else if (character == '\r' || (depth == 1 && (character | ' ') == '}')) {
+                break;
+            } else {
+                written = copyToken(character, written);
+                at++;
             }
+        }
+        inputAt = at;
+        outputEnd = written;
+    }
+
+    private void takeInString(byte character) {
+        if (character == '\n' || character == '\r') {
+            fail("A string in this JSON value is not closed on its line. Mend it.");
+        } else {
             put(character);
             inString = escaped || character != '"';
             escaped = !escaped && character == '\\';
@@ -141,7 +184,11 @@ public final class JsonLines extends InputStream {
                 endValue();
             }
         } else if (depth > 0 || !takeBetweenValues(character)) {
-            copyToken(character);
+            outputEnd = copyToken(character, outputEnd);
+            inValue = true;
+            if ((character | ' ') == '}' && depth == 0 && place == Place.SEQUENCE) {
+                endValue();
+            }
         }
     }
 
@@ -164,9 +211,10 @@ public final class JsonLines extends InputStream {
         return true;
     }
 
-    private void copyToken(byte character) {
+    /** Writes a character outside strings at this place of the output, and gives the next place. */
+    private int copyToken(byte character, int at) {
+        int written = at;
         boolean word = false;
-        boolean closes = character == '}' || character == ']';
         switch (character) {
             case '{', '[' -> depth++;
             case '}', ']' -> depth--;
@@ -174,15 +222,12 @@ public final class JsonLines extends InputStream {
             default -> word = character != ',' && character != ':';
         }
         if (word && afterWord && afterSpace) {
-            put(' ');
+            output[written++] = ' ';
         }
-        put(character);
-        inValue = true;
+        output[written++] = character;
         afterWord = word;
         afterSpace = false;
-        if (closes && depth == 0 && place == Place.SEQUENCE) {
-            endValue();
-        }
+        return written;
     }
 
     private boolean inArray() {

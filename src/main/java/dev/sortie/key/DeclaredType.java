@@ -1,7 +1,5 @@
 package dev.sortie.key;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sortie.spelling.ByteSize;
 import dev.sortie.spelling.CaseFolding;
 import dev.sortie.spelling.Collation;
@@ -25,7 +23,7 @@ record DeclaredType(String name, String expectation, boolean takesAnyText, Encod
     static final KeyType SEMVER = ranked("semver", "a version like 1.4.0-rc.2", false, SemanticVersion::rank);
     static final KeyType IP = ranked("ip", "an IP address", false, IpAddress::rank);
     static final KeyType SIZE = of("size", "a size like 1.5M", (text, from, to, key) -> {
-        BigDecimal size = ByteSize.read(new String(text, from, to - from, UTF_8));
+        BigDecimal size = ByteSize.read(text, from, to);
         return size != null && SortKey.fits(NumberType.PLAIN, size.toString(), key);
     });
 

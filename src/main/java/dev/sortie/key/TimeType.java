@@ -31,7 +31,7 @@ record TimeType(DateSpelling spelling) implements KeyType {
         return DeclaredType.of(
                 "time(" + argument + ")",
                 "a time of the pattern " + Problem.quote(argument),
-                (text, from, to, key) -> put(pattern.read(new String(text, from, to - from, UTF_8)), key));
+                (text, from, to, key) -> put(pattern.read(text, from, to), key));
     }
 
     @Override

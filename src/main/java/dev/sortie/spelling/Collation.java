@@ -13,7 +13,9 @@ import java.util.List;
 
 /** The order of a language's dictionaries, by ICU. */
 public final class Collation {
-    private final Collator collator;
+    /** A frozen collator lets one thread in at a time. Its copies share the tables. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Collator> own;
 
     /** Takes a BCP 47 tag, such as {@code sv} or {@code de-u-co-phonebk}. */
     public Collation(String language, boolean ignoreCase) {
@@ -21,15 +23,16 @@ public final class Collation {
         if (!language.matches("[\\w-]+") || !List.of(ULocale.getISOLanguages()).contains(locale.getLanguage())) {
             throw refuse(language);
         }
+        Collator collator;
         try {
-            this.collator = Collator.getInstance(locale);
+            collator = Collator.getInstance(locale);
         } catch (IllegalArgumentException | UnsupportedOperationException e) {
             throw refuse(language).causedBy(e);
         }
         if (ignoreCase) {
             collator.setStrength(Math.min(collator.getStrength(), Collator.SECONDARY));
         }
-        collator.freeze();
+        this.own = ThreadLocal.withInitial(collator.freeze()::cloneAsThawed);
     }
 
     private static ProblemException refuse(String language) {
@@ -40,8 +43,7 @@ public final class Collation {
     /** Bytes in this order. Text that is not UTF-8 is followed by its own bytes, so that it equals no other. */
     public byte[] rank(byte[] text, int from, int to) {
         String decoded = new String(text, from, to - from, UTF_8);
-        // A frozen collator lets one thread in at a time; its copies share the tables.
-        RawCollationKey key = collator.cloneAsThawed().getRawCollationKey(decoded, null);
+        RawCollationKey key = own.get().getRawCollationKey(decoded, new RawCollationKey(2 * decoded.length() + 8));
         if (decoded.indexOf('\uFFFD') >= 0) {
             key.append(text, from, to - from);
         }

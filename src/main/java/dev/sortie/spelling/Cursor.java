@@ -101,6 +101,13 @@ final class Cursor {
         return end - at;
     }
 
+    /** Skips digits, and gives their count. */
+    int skipDigits() {
+        int digits = digits();
+        at += digits;
+        return digits;
+    }
+
     /** Takes so many digits, nine at most, as a number. */
     int take(int digits) {
         int value = 0;

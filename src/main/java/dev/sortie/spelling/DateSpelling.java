@@ -93,10 +93,10 @@ public record DateSpelling(Order order, int firstYear) {
                 return null;
             }
         }
-        return moment(epochDay(first, second, third), time);
+        return moment(dayOf(first, second, third), time);
     }
 
-    private static @Nullable Moment moment(long day, Moment time) {
+    static @Nullable Moment moment(long day, Moment time) {
         return day == NO_DAY ? null : new Moment(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
     }
 
@@ -147,7 +147,7 @@ public record DateSpelling(Order order, int firstYear) {
         return likely ? of(year, month, Part.FIRST_DAY) : NO_DAY;
     }
 
-    private long epochDay(Part first, Part second, Part third) {
+    private long dayOf(Part first, Part second, Part third) {
         if (first.isName()) {
             return of(third, first, second);
         }
@@ -169,10 +169,13 @@ public record DateSpelling(Order order, int firstYear) {
             return NO_DAY;
         }
         int fullYear = shortYear ? firstYear + Math.floorMod(year.value - firstYear, 100) : year.value;
-        boolean exists = month.value >= 1
-                && month.value <= 12
-                && day.value >= 1
-                && day.value <= Month.of(month.value).length(Year.isLeap(fullYear));
-        return exists ? LocalDate.of(fullYear, month.value, day.value).toEpochDay() : NO_DAY;
+        return epochDay(fullYear, month.value, day.value);
+    }
+
+    /** For a date that does not exist, a day of which {@link #moment} makes null. */
+    static long epochDay(int year, int month, int day) {
+        boolean exists =
+                month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
+        return exists ? LocalDate.of(year, month, day).toEpochDay() : NO_DAY;
     }
 }

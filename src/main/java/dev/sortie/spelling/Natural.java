@@ -11,7 +11,7 @@ public final class Natural {
 
     /** Bytes in this order. */
     public static byte[] rank(byte[] text, int from, int to) {
-        ByteBuffer rank = ByteBuffer.allocate(2 * (to - from) + 2);
+        ByteBuffer rank = room(to - from);
         Cursor cursor = new Cursor(text, from, to);
         while (!cursor.atEnd()) {
             if (cursor.digits() == 0) {
@@ -20,10 +20,19 @@ public final class Natural {
                 putRun(cursor, rank);
             }
         }
-        return Arrays.copyOf(rank.array(), rank.position());
+        return written(rank);
     }
 
-    private static void putRun(Cursor cursor, ByteBuffer rank) {
+    /** Enough for the rank of a text of this length, even if each digit stands alone. */
+    static ByteBuffer room(int length) {
+        return ByteBuffer.allocate(2 * length + 2);
+    }
+
+    static byte[] written(ByteBuffer rank) {
+        return Arrays.copyOfRange(rank.array(), rank.arrayOffset(), rank.position());
+    }
+
+    static void putRun(Cursor cursor, ByteBuffer rank) {
         while (cursor.peek() == '0') {
             cursor.at++;
         }

@@ -1,51 +1,67 @@
 package dev.sortie.spelling;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.ByteArrayOutputStream;
-import java.util.Arrays;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Versions by the precedence of SemVer 2.0. A leading {@code v} is allowed, and so are leading zeros. */
 public final class SemanticVersion {
-    private static final Pattern VERSION =
-            Pattern.compile("[vV]?(\\d++\\.\\d++\\.\\d++)(?:-([0-9A-Za-z.-]++))?(?:\\+[0-9A-Za-z.-]++)?");
-
     // What leads each identifier. All are below any character of one, so a shorter identifier comes first.
-    private static final int NUMBER = 2;
-    private static final int WORD = 3;
-    private static final int RELEASE = 4;
+    private static final byte NUMBER = 2;
+    private static final byte WORD = 3;
+    private static final byte RELEASE = 4;
 
     private SemanticVersion() {}
 
     /** Bytes in this order. */
     public static byte @Nullable [] rank(byte[] text, int from, int to) {
-        Matcher version = VERSION.matcher(new String(text, from, to - from, ISO_8859_1));
-        if (!version.matches()) {
+        Cursor cursor = new Cursor(text, from, to);
+        ByteBuffer rank = Natural.room(to - from);
+        cursor.at += (cursor.peek() | ' ') == 'v' ? 1 : 0;
+        for (int part = 0; part < 3; part++) {
+            if ((part > 0 && !cursor.skip('.')) || cursor.digits() == 0) {
+                return null;
+            }
+            Natural.putRun(cursor, part > 0 ? rank.put((byte) '.') : rank);
+        }
+        if (!cursor.skip('-')) {
+            rank.put(RELEASE);
+        } else if (!putPrerelease(cursor, rank)) {
             return null;
         }
-        ByteArrayOutputStream rank = new ByteArrayOutputStream();
-        rank.writeBytes(Natural.rank(text, from + version.start(1), from + version.end(1)));
-        if (version.start(2) < 0) {
-            rank.write(RELEASE);
-            return rank.toByteArray();
-        }
-        Cursor cursor = new Cursor(text, from + version.start(2), from + version.end(2));
+        return cursor.atEnd() || isBuild(cursor) ? Natural.written(rank) : null;
+    }
+
+    private static boolean putPrerelease(Cursor cursor, ByteBuffer rank) {
         do {
             int start = cursor.at;
             int digits = cursor.digits();
-            while (!cursor.atEnd() && cursor.peek() != '.') {
+            while (isInIdentifier(cursor.peek())) {
                 cursor.at++;
             }
             if (cursor.at == start) {
-                return null;
+                return false;
+            } else if (cursor.at - start == digits) {
+                cursor.at = start;
+                Natural.putRun(cursor, rank.put(NUMBER));
+            } else {
+                rank.put(WORD).put(cursor.text, start, cursor.at - start);
             }
-            boolean number = cursor.at - start == digits;
-            rank.write(number ? NUMBER : WORD);
-            rank.writeBytes(number ? Natural.rank(text, start, cursor.at) : Arrays.copyOfRange(text, start, cursor.at));
         } while (cursor.skip('.'));
-        return rank.toByteArray();
+        return true;
+    }
+
+    /** Whether the rest is build metadata, which has no bearing on the order. */
+    private static boolean isBuild(Cursor cursor) {
+        if (!cursor.skip('+') || cursor.atEnd()) {
+            return false;
+        }
+        while (isInIdentifier(cursor.peek()) || cursor.peek() == '.') {
+            cursor.at++;
+        }
+        return cursor.atEnd();
+    }
+
+    private static boolean isInIdentifier(int character) {
+        return character == '-' || (character < 0x80 && Character.isLetterOrDigit(character));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sortie.spelling;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
@@ -32,8 +34,11 @@ public final class TimePattern {
     /** Unlike the formatter itself, this reports a misfit without throwing. */
     private final Format parser;
 
+    private final @Nullable FixedTimePattern fixed;
+
     /** Refuses a pattern that cannot read back what it writes, since it would drop part of each value. */
     public TimePattern(String pattern) {
+        this.fixed = FixedTimePattern.of(pattern);
         try {
             DateTimeFormatter formatter = new DateTimeFormatterBuilder()
                     .parseCaseInsensitive()
@@ -60,7 +65,13 @@ public final class TimePattern {
                 + ". Write yyyy for the year, MM for the month, dd for the day, and HH:mm:ss or hh:mm a for the time.");
     }
 
-    public @Nullable Moment read(String text) {
+    public @Nullable Moment read(byte[] text, int from, int to) {
+        Moment quick = fixed == null ? null : fixed.read(text, from, to);
+        return quick != null ? quick : read(new String(text, from, to - from, UTF_8));
+    }
+
+    @Nullable
+    Moment read(String text) {
         ParsePosition position = new ParsePosition(0);
         TemporalAccessor parsed = (TemporalAccessor) parser.parseObject(text, position);
         if (parsed == null || position.getIndex() < text.length()) {
