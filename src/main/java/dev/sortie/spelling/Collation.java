@@ -45,7 +45,7 @@ public final class Collation {
         String decoded = new String(text, from, to - from, UTF_8);
         RawCollationKey key = own.get().getRawCollationKey(decoded, new RawCollationKey(2 * decoded.length() + 8));
         if (decoded.indexOf('\uFFFD') >= 0) {
-            key.append(text, from, to - from);
+            key.append(text, from, to);
         }
         return Arrays.copyOf(key.bytes, key.size);
     }

@@ -55,7 +55,8 @@ public final class TimePattern {
                             .atZone(SAMPLE.getZone())))) {
                 throw refuse(pattern, "It does not fix a time");
             }
-        } catch (IllegalArgumentException | DateTimeException e) {
+        } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
+            // The JDK fails a cast where a padded number is followed by another, as in pHmm.
             throw refuse(pattern, "It is no java.time pattern").causedBy(e);
         }
     }

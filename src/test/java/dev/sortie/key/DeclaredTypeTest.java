@@ -58,6 +58,15 @@ class DeclaredTypeTest {
                 .doesNotHaveDuplicates();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "text:ignore-case", "natural", "text(de)"})
+    void readsAValueAlikeWhereverItStandsInItsBlock(String type) {
+        Column column = Column.of("v:" + type);
+        Value amid = new Value();
+        amid.set(Value.Kind.TEXT, "an earlier record,café,more".getBytes(ISO_8859_1), 18, 22);
+        assertThat(column.bytes(amid)).isEqualTo(column.bytes(latin1("café")));
+    }
+
     @Test
     void foldsAroundBytesThatAreNotUtf8AndInWordsAmongNumbers() {
         Column text = Column.of("v:text:ignore-case");

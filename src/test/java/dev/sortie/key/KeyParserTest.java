@@ -53,6 +53,7 @@ class KeyParserTest {
                 "'a",
                 "'a'b",
                 "a:time(",
+                "a:time(ppHmm)",
                 "a:desc(x)"
             })
     void refusesWhatIsMalformed(String by) {
