@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.nio.charset.CharacterCodingException;
+import java.io.Reader;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** Converts a body with a UTF-16 byte order mark to UTF-8 without one. */
@@ -26,19 +26,52 @@ public final class Utf16 {
         }
         // The little-endian mark of UTF-32 starts like that of UTF-16.
         Charset charset = mark.equals("fffe0000") ? StandardCharsets.UTF_32 : StandardCharsets.UTF_16;
-        InputStream converted = ReaderInputStream.builder()
-                .setReader(new InputStreamReader(input, charset.newDecoder()))
+        return ReaderInputStream.builder()
+                .setReader(new Checked(input, charset))
                 .setCharset(UTF_8)
                 .get();
-        return new ProxyInputStream(converted) {
-            @Override
-            protected void handleIOException(IOException e) throws IOException {
-                if (e instanceof CharacterCodingException) {
-                    throw Category.BAD_DATA.because("The body starts with a " + charset + " byte order mark, but is cut"
-                            + " off or holds half a character. Save it again, best as UTF-8.");
+    }
+
+    /**
+     * Counts lines, and refuses malformed text. A decoder that throws drops the text just before the fault, and with it the
+     * line, so this one marks the fault with what no sound text holds: half a surrogate pair.
+     */
+    private static final class Checked extends Reader {
+        private final Reader source;
+        private final Charset charset;
+        private long line = 1;
+        private char last;
+
+        Checked(InputStream input, Charset charset) {
+            this.charset = charset;
+            this.source = new InputStreamReader(
+                    input,
+                    charset.newDecoder()
+                            .onMalformedInput(CodingErrorAction.REPLACE)
+                            .replaceWith(String.valueOf(Character.MIN_LOW_SURROGATE)));
+        }
+
+        @Override
+        public int read(char[] text, int from, int length) throws IOException {
+            int count = source.read(text, from, length);
+            for (int at = from; at < from + count; at++) {
+                char character = text[at];
+                if (character == '\r' || (character == '\n' && last != '\r')) {
+                    line++;
+                } else if (Character.isLowSurrogate(character) && !Character.isHighSurrogate(last)) {
+                    throw Category.BAD_DATA
+                            .because("The body starts with a " + charset + " byte order mark, but here it is cut"
+                                    + " off or holds half a character. Save it again, best as UTF-8.")
+                            .atInputLine(line);
                 }
-                throw e;
+                last = character;
             }
-        };
+            return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            source.close();
+        }
     }
 }

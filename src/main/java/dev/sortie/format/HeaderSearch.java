@@ -101,6 +101,7 @@ final class HeaderSearch {
 
     /** An input with no records has nothing to be wrong about; any other is refused. */
     private Finding withoutMatch(Dialect dialect) {
+        opening.refuseIfJsonUnderRemark();
         if (!named.isEmpty()
                 && fullestRow.stream().anyMatch(cell -> CONTROL.matcher(cell).find())) {
             throw Category.BAD_DATA

@@ -152,7 +152,7 @@ public final class LayoutSurvey {
             }
             return true;
         } catch (ProblemException e) {
-            if (e.problem().line() == null) {
+            if (e.lineInBlock() == null) {
                 throw e;
             }
             block.filled(0, 1);

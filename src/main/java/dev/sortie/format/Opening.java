@@ -8,6 +8,7 @@ import dev.sortie.problem.Category;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The first bytes of an input, from which its format and line ends are told.
@@ -20,6 +21,10 @@ record Opening(String text, boolean whole) {
 
     private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
     private static final int LINES_TO_COMPARE = 1000;
+
+    private static final Pattern FENCE = Pattern.compile("```|~~~");
+    private static final Pattern COMMENT = Pattern.compile("#|//|/\\*|--");
+    private static final Pattern JSON_START = Pattern.compile("(\\[\\s*)?\\{\\s*(\"|$)|\\[$");
 
     static Opening read(InputStream input) throws IOException {
         byte[] bytes = input.readNBytes(LENGTH);
@@ -87,6 +92,31 @@ record Opening(String text, boolean whole) {
             refuseIfDelimited();
         }
         return Format.TEXT;
+    }
+
+    /** Refuses JSON that was taken for a table because comments, or a Markdown fence and any prose, stand above it. */
+    void refuseIfJsonUnderRemark() {
+        List<String> lines = text.substring(mark().length())
+                .lines()
+                .limit(LINES_TO_COMPARE)
+                .map(String::strip)
+                .toList();
+        List<String> above = lines.stream()
+                .takeWhile(line -> !JSON_START.matcher(line).lookingAt())
+                .toList();
+        List<String> remarks = above.stream().filter(line -> !line.isEmpty()).toList();
+        if (remarks.isEmpty() || above.size() == lines.size()) {
+            return;
+        }
+        boolean fenced = FENCE.matcher(remarks.getLast()).lookingAt();
+        if (fenced || remarks.stream().allMatch(line -> COMMENT.matcher(line).lookingAt())) {
+            throw Category.BAD_DATA
+                    .because(
+                            "The JSON starts on line " + (above.size() + 1) + ", under "
+                                    + (fenced ? "a Markdown fence" : "a comment")
+                                    + ". Remove the lines that are not JSON or, if each record is one line, keep them at the end with format=ndjson&invalid=last.")
+                    .atLine(above.indexOf(remarks.getFirst()) + 1L);
+        }
     }
 
     private int skipAny(String characters, int from) {

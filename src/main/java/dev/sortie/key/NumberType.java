@@ -4,11 +4,15 @@ import dev.sortie.problem.Problem;
 import dev.sortie.spelling.Numeral;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers by their exact decimal value, in one spelling: {@code number}, {@code number(decimal-comma,€)}. */
 final class NumberType implements KeyType {
     static final NumberType PLAIN = new NumberType(Mark.POINT, "");
+
+    private static final Pattern LONG_EXPONENT =
+            Pattern.compile("[0-9.][eE][-+]?[0-9]{" + (Decimals.LONGEST_EXPONENT + 1) + "}");
 
     /** What stands before the fraction. */
     enum Mark {
@@ -95,6 +99,14 @@ final class NumberType implements KeyType {
     @Override
     public String expectation() {
         return mark.expectation + (unit.isEmpty() ? "" : " in " + Problem.quote(unit));
+    }
+
+    @Override
+    public String expectationOf(String misfit) {
+        return expectation()
+                + (LONG_EXPONENT.matcher(misfit).find()
+                        ? " with an exponent of at most " + Decimals.LONGEST_EXPONENT + " digits"
+                        : "");
     }
 
     @Override

@@ -7,15 +7,17 @@ public final class ProblemException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final Problem problem;
+    private final boolean lineIsFinal;
 
     /** No stack trace is taken: a problem is an answer, and a file may hold millions of invalid records. */
     public ProblemException(Problem problem) {
-        this(problem, null);
+        this(problem, null, false);
     }
 
-    private ProblemException(Problem problem, @Nullable Throwable cause) {
+    private ProblemException(Problem problem, @Nullable Throwable cause, boolean lineIsFinal) {
         super(problem.category().name(), cause, true, false);
         this.problem = problem;
+        this.lineIsFinal = lineIsFinal;
     }
 
     public Problem problem() {
@@ -28,6 +30,16 @@ public final class ProblemException extends RuntimeException {
 
     public ProblemException atLine(long line) {
         return with(line, problem.key(), problem.part(), problem.limit());
+    }
+
+    /** For a fault in the stream itself, whose line is counted from the start of the input and not of a block. */
+    public ProblemException atInputLine(long line) {
+        return new ProblemException(atLine(line).problem, getCause(), true);
+    }
+
+    /** The line of a faulty record within its block, as whoever reads blocks is told it; null for any other fault. */
+    public @Nullable Long lineInBlock() {
+        return lineIsFinal ? null : problem.line();
     }
 
     public ProblemException forKey(String key) {
@@ -43,11 +55,12 @@ public final class ProblemException extends RuntimeException {
     }
 
     public ProblemException causedBy(Throwable cause) {
-        return new ProblemException(problem, cause);
+        return new ProblemException(problem, cause, lineIsFinal);
     }
 
     private ProblemException with(
             @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
-        return new ProblemException(new Problem(category(), problem.detail(), line, key, part, limit), getCause());
+        return new ProblemException(
+                new Problem(category(), problem.detail(), line, key, part, limit), getCause(), lineIsFinal);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sortie.engine;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.problem.Category;
@@ -8,6 +9,7 @@ import dev.sortie.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AutoClose;
@@ -30,7 +32,7 @@ class MistakesTest {
 
     /** A tilde stands for a line break. */
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
             by=d:time                      | d~2024-01-30~2024-02-30~ | BAD_DATA    | is not a time.
             by=d:time                      | d~19.90~                 | BAD_DATA    | is not a time.
             by=d:time(day-first)           | d~31/02/2024~            | BAD_DATA    | is not a time.
@@ -45,6 +47,12 @@ class MistakesTest {
             by=total asc                   | {"total":1}~             | BAD_DATA    | by=total:asc.
             by=$.total                     | {"total":1}~             | BAD_DATA    | by=total.
             by=.total                      | {"total":1}~             | BAD_DATA    | by=total.
+            by=v                           | # export~{"v":1,"w":2}~  | BAD_DATA    | line 2, under a comment
+            by=v                           | // a, b~~{"v":1}~        | BAD_DATA    | line 3, under a comment
+            by=v                           | #~[~{"v":1}~]            | BAD_DATA    | line 2, under a comment
+            by=v                           | See:~```json~{"v":1}~``` | BAD_DATA    | line 3, under a Markdown fence
+            by=v                           | # export~a,b~{"v":1},2~  | BAD_DATA    | No record has the field
+            by=v:number                    | v~1e1234567890123456789~ | BAD_DATA    | exponent of at most 18 digits
             """)
     void saysWhatToMend(String query, String input, Category category, String words) {
         Problem problem = rig.refusal(query, input.replace('~', '\n'));
@@ -62,6 +70,20 @@ class MistakesTest {
         String input = packed.toString(ISO_8859_1);
         assertThat(rig.refusal(query, input).detail()).contains("zip archive or an Excel workbook");
         assertThat(rig.sort("format=text", input).text()).contains("xl/workbook.xml");
+    }
+
+    /** The fault lies in the opening, in the records that settle a late key, or in a later block. */
+    @ParameterizedTest
+    @CsvSource({"format=text, 3", "by=v, 110000", "by=late, 110000", "by=v&format=json, 110000"})
+    void namesTheLineOfHalfAUtf16Character(String query, int goodLines) {
+        for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+            byte[] good = ("\uFEFF" + ("{\"v\":\"😀\"}" + lineEnd).repeat(goodLines) + "{").getBytes(UTF_16LE);
+            for (String bad : List.of("x", "\0\330", "\0\334}\0\n\0")) {
+                Problem problem = rig.refusal(query, new String(good, ISO_8859_1) + bad);
+                assertThat(problem.detail()).contains("UTF-16", "half a character");
+                assertThat(problem.line()).isEqualTo(goodLines + 1);
+            }
+        }
     }
 
     @Test
