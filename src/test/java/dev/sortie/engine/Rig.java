@@ -21,15 +21,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An engine on three directories of a recording disk. Closing it asserts that nothing was left behind. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     final RecordingDisk disk = new RecordingDisk();
     final List<Path> directories;
     final Engine engine;
 
     /** A result, one byte to a character, and how it came about. */
-    record Sorted(String text, SortStats stats) {}
+    public record Sorted(String text, SortStats stats) {}
 
-    Rig(Path root, EngineSettings settings) throws IOException {
+    public Rig(Path root, EngineSettings settings) throws IOException {
         this(root, settings, Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
@@ -43,12 +43,12 @@ final class Rig implements AutoCloseable {
     }
 
     /** Settings whose largest record is the largest that the service would allow with this memory. */
-    static EngineSettings settings(long memory, int threads, int fanIn, int blockSize) {
+    public static EngineSettings settings(long memory, int threads, int fanIn, int blockSize) {
         return new EngineSettings(memory, threads, fanIn, blockSize, (int) (memory / 32));
     }
 
     /** Reads a query string that has no escapes. */
-    static SortRequest request(String query) {
+    public static SortRequest request(String query) {
         return SortRequest.parse(new Parameters(Stream.of(query.split("&"))
                 .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> List.of(pair[1])))));
@@ -80,7 +80,7 @@ final class Rig implements AutoCloseable {
         return sort(query, body(input));
     }
 
-    Sorted sort(String query, Body body) throws IOException {
+    public Sorted sort(String query, Body body) throws IOException {
         StringBuilder output = new StringBuilder();
         SortStats stats = engine.sort(request(query), body, (_, _, result) -> output.append(text(result)));
         return new Sorted(output.toString(), stats);
@@ -92,7 +92,7 @@ final class Rig implements AutoCloseable {
         return refusal.problem();
     }
 
-    void assertClean() throws IOException {
+    public void assertClean() throws IOException {
         assertThat(engine.budget().used()).as("memory in use").isZero();
         assertThat(engine.storage().used()).as("disk in use").isZero();
         assertThat(disk.openFiles()).as("open files").isZero();

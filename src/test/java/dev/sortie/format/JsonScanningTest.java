@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.format.Scan.Keyed;
+import dev.sortie.fuzz.JsonOracle;
+import dev.sortie.key.Field;
+import dev.sortie.key.KeyParser;
+import dev.sortie.key.KeySpec;
+import dev.sortie.key.Value;
 import dev.sortie.problem.Problem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,21 +22,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.json.JsonReadFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 /** NDJSON is accepted and refused as Jackson does it, and its keys have the values that Jackson finds. */
 class JsonScanningTest {
     private static final List<String> PATHS = List.of("a", "b.c", "d.1", "b.a.0");
     private static final String BY = PATHS.stream().map(path -> path + ":text").collect(Collectors.joining(","));
+    private static final List<Field> FIELDS =
+            KeyParser.parse(BY).stream().map(KeySpec::field).toList();
     private static final String MUTATIONS = "{}[]\",:\\ \t\r\0\037/019-+.eEabcdutnx";
-    private static final JsonMapper JACKSON = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .build();
-    private static final Object COMPOUND = new Object();
 
     /** Lines of one shape, in which S stands for a string and N for a number. */
     private static final List<String> TEMPLATES = List.of(
@@ -111,7 +107,7 @@ class JsonScanningTest {
         Scan scan = new Scan("{}" + lineEnd + bytes(String.join(lineEnd, lines)), Format.NDJSON, BY, null, true);
         List<Keyed> expected = Stream.concat(Stream.of("{}"), lines.stream())
                 .filter(line -> !line.matches("[ \t\r]*"))
-                .map(line -> judge(scan, line, bytes(line) + lineEnd))
+                .map(line -> judge(scan, bytes(line) + lineEnd))
                 .toList();
         for (int blockSize : blockSizes) {
             scan.assertRecords(blockSize, expected);
@@ -121,51 +117,22 @@ class JsonScanningTest {
                 .count();
     }
 
-    private static Keyed judge(Scan scan, String line, String record) {
-        Map<String, Object> found = new HashMap<>();
-        try (JsonParser parser = JACKSON.createParser(line)) {
-            parser.nextToken();
-            walk(parser, "", found);
-            if (parser.nextToken() != null || line.matches(".*[:,\\[ ]\\+Infinity.*|\\+Infinity.*")) {
-                return Keyed.invalid(record);
-            }
-        } catch (JacksonException _) {
-            return Keyed.invalid(record);
-        }
-        List<Object> values = PATHS.stream().map(path -> found.get("." + path)).toList();
-        return values.contains(COMPOUND)
+    private static Keyed judge(Scan scan, String record) {
+        List<Value> values = JsonOracle.values(record, FIELDS);
+        return values == null || values.stream().anyMatch(value -> value.kind() == Value.Kind.COMPOUND)
                 ? Keyed.invalid(record)
-                : scan.expect(record, values.stream().map(String.class::cast).toList());
+                : scan.expect(
+                        record, values.stream().map(JsonScanningTest::text).toList());
     }
 
-    /** Notes each value under its path. Of a repeated name, the last counts. */
-    private static void walk(JsonParser parser, String path, Map<String, Object> found) {
-        found.keySet().removeIf(other -> other.startsWith(path + "."));
-        JsonToken token = parser.currentToken();
-        found.put(
-                path,
-                token.isStructStart() ? COMPOUND : token == JsonToken.VALUE_NULL ? null : bytes(parser.getString()));
-        for (int index = 0; token.isStructStart() && !parser.nextToken().isStructEnd(); index++) {
-            String step = Integer.toString(index);
-            if (token == JsonToken.START_OBJECT) {
-                step = parser.currentName().replace('.', '/');
-                parser.nextToken();
-            }
-            walk(parser, path + "." + step, found);
-        }
+    private static String text(Value value) {
+        return value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL
+                ? null
+                : new String(value.bytes(), value.from(), value.to() - value.from(), ISO_8859_1);
     }
 
-    /** The UTF-8 of a text, one byte to a character, where half a surrogate pair is written like any code point. */
     private static String bytes(String text) {
-        StringBuilder bytes = new StringBuilder();
-        text.codePoints()
-                .forEach(point -> bytes.append(
-                        point < 0x80
-                                ? Character.toString(point)
-                                : Character.getType(point) == Character.SURROGATE
-                                        ? "\355" + (char) (0x80 | point >> 6 & 0x3F) + (char) (0x80 | point & 0x3F)
-                                        : new String(Character.toString(point).getBytes(UTF_8), ISO_8859_1)));
-        return bytes.toString();
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
     private String mutate(String line) {

@@ -18,7 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Reads an input as a sort does, through the survey, the cutter and the extractor. Texts have one byte to a character. */
-final class Scan {
+public final class Scan {
     private static final int LARGEST_RECORD = 1 << 20;
     private static final HexFormat HEX = HexFormat.of();
 
@@ -26,18 +26,25 @@ final class Scan {
     private final byte[] body;
 
     /** A record with its line end, and its key bytes in hexadecimal. */
-    record Keyed(String record, String key) {
-        static Keyed invalid(String record) {
+    public record Keyed(String record, String key) {
+        public static Keyed invalid(String record) {
             return new Keyed(record, HEX.toHexDigits((byte) SortKey.INVALID));
         }
     }
 
     Scan(String input, Format format, String by, Character delimiter, boolean keepInvalid) throws IOException {
+        this(input, new ReadOptions(KeyParser.parse(by), format, delimiter, null, true, 0, keepInvalid));
+    }
+
+    public Scan(String input, ReadOptions options) throws IOException {
         byte[] bytes = input.getBytes(ISO_8859_1);
-        ReadOptions options = new ReadOptions(KeyParser.parse(by), format, delimiter, null, true, 0, keepInvalid);
         layout = new LayoutSurvey(new ByteArrayInputStream(bytes), options, "")
                 .settle(new Block(4096, _ -> {}), LARGEST_RECORD, false);
-        body = Arrays.copyOfRange(bytes, layout.header().bytes().length, bytes.length);
+        body = Arrays.copyOfRange(bytes, Math.min(layout.header().bytes().length, bytes.length), bytes.length);
+    }
+
+    public Layout layout() {
+        return layout;
     }
 
     /** The record as it should be found, if its keys have these values, of which null stands for none. */
@@ -52,8 +59,9 @@ final class Scan {
     }
 
     /** All records, read in blocks of this size. A problem carries its line in the whole input. */
-    List<Keyed> records(int blockSize) throws IOException {
-        BlockCutter cutter = new BlockCutter(new ByteArrayInputStream(body), layout.dialect(), LARGEST_RECORD);
+    public List<Keyed> records(int blockSize) throws IOException {
+        BlockCutter cutter = new BlockCutter(
+                layout.dialect().format().records(new ByteArrayInputStream(body)), layout.dialect(), LARGEST_RECORD);
         KeyExtractor extractor = new KeyExtractor(layout, LARGEST_RECORD);
         Block block = new Block(blockSize, _ -> {});
         List<Keyed> records = new ArrayList<>();
