@@ -14,8 +14,11 @@ import java.util.Comparator;
  * mvn -q -Pbenchmark package -DskipTests -Dbenchmark.args='--size 100MB --only lines,urls'
  * </pre>
  *
+ * <p>It needs {@code curl}, and for packed inputs and results {@code iconv}, {@code pigz} and {@code zstd}.
+ *
  * <p>A {@link Workload} sorts a {@link Dataset} by {@link Key}s. In a {@link Race}, each {@link Interface} of Sortie and
- * each {@link Peer} does so as a {@link Contender}, and the {@link Referee} checks what it wrote.
+ * each {@link Peer} does so as a {@link Contender}, and the {@link Referee} checks what it wrote. Most datasets are
+ * {@link Tables}, whose columns can be written in any {@link Format} and sent in any {@link Packing}.
  *
  * @see Options#USAGE
  */
@@ -34,9 +37,10 @@ public final class Benchmark {
             return;
         }
         Path directory = Files.createDirectories(options.inputs().directory());
-        for (Workload workload : options.workloads()) {
-            options.inputs().of(workload.task.dataset());
-        }
+        options.inputs()
+                .prepare(options.workloads().stream()
+                        .map(workload -> workload.task)
+                        .toList());
         if (options.rounds() > 0) {
             Path temporaryDirectory = Files.createTempDirectory(directory, "run");
             try {
@@ -61,7 +65,7 @@ public final class Benchmark {
             var race = new Race(contenders, options.warmUps(), options.rounds(), temporaryDirectory.resolve("output"));
             var results = new ArrayList<Result>();
             for (Workload workload : options.workloads()) {
-                results.add(race.run(workload, options.inputs().of(workload.task.dataset())));
+                results.add(race.run(workload, options.inputs()));
             }
             if (!results.isEmpty()) {
                 new Report(options, contenders, results).print();

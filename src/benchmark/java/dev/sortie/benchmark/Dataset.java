@@ -1,20 +1,14 @@
 package dev.sortie.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** A kind of input: ASCII records, one a line, that depend only on a seed. */
+/** A kind of input: UTF-8 records, one a line, that depend only on a seed. */
 interface Dataset {
     /** The field in which a record with fields holds its position in the input, so that stability can be checked. */
     String SEQUENCE = "seq";
-
-    /** How the fields of a record are written. */
-    enum Format {
-        TEXT,
-        NDJSON,
-        /** With a header, and no cell quoted. */
-        CSV
-    }
 
     /** Names the cached inputs, which have to be deleted when the records change. */
     String fileName();
@@ -26,18 +20,23 @@ interface Dataset {
     /** Makes the record at this position of the input, without its line end. */
     String record(long sequence, RandomGenerator random);
 
-    /** The lines that stay on top of the records. */
-    default List<String> header() {
+    /** The names of the columns, if it has any. */
+    default List<String> names() {
         return List.of();
     }
 
-    /** The text of a field, for the referee. */
-    default String value(String record, String field) {
-        throw new IllegalArgumentException(fileName() + " has no field " + field);
+    /** The lines that stay on top of the records. */
+    default List<String> header() {
+        return format().header(names());
     }
 
-    /** The position of a CSV column, from 1. */
+    /** The header as it stands in the file, with its line ends. */
+    default String top() {
+        return header().stream().map(line -> line + format().lineEnd).collect(joining());
+    }
+
+    /** The position of a column, from 1. */
     default int column(String name) {
-        return List.of(header().getFirst().split(",")).indexOf(name) + 1;
+        return names().indexOf(name) + 1;
     }
 }

@@ -1,5 +1,7 @@
 package dev.sortie.benchmark;
 
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -18,7 +20,7 @@ final class DuckDb implements Contender {
 
     DuckDb(Path temporaryDirectory) throws SQLException {
         var settings = new Properties();
-        // The JSON extension is built into the driver, and nothing else may be fetched.
+        // The JSON and ICU extensions are built into the driver, and nothing else may be fetched.
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty(
@@ -39,7 +41,27 @@ final class DuckDb implements Contender {
             memory = OptionalInt.of(MEBIBYTES_FOR_URLS);
         }
         execute(memory.isPresent() ? "SET memory_limit = '" + memory.getAsInt() + "MiB'" : "RESET memory_limit");
-        return Optional.of((input, output) -> execute(new DuckDbQuery(task).sql(input, output)));
+        var query = new DuckDbQuery(task);
+        return Optional.of(
+                task.output() == Packing.PLAIN
+                        ? (input, output) -> execute(query.sql(input, output))
+                        : (input, output) -> compress(query, input, output));
+    }
+
+    /** Its own compression has one thread and no choice of level, so it writes into a compressor's standard input. */
+    private void compress(DuckDbQuery query, Path input, Path output)
+            throws SQLException, IOException, InterruptedException {
+        Process compressor = new ProcessBuilder(
+                        query.task().output().compressor().split(" "))
+                .redirectOutput(output.toFile())
+                .redirectError(Redirect.INHERIT)
+                .start();
+        try (var _ = compressor.getOutputStream()) {
+            execute(query.sql(input, Path.of("/proc/" + compressor.pid() + "/fd/0")));
+        }
+        if (compressor.waitFor() != 0) {
+            throw new IOException("The compressor ended with status " + compressor.exitValue());
+        }
     }
 
     private void execute(String sql) throws SQLException {

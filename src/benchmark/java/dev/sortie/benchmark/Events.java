@@ -45,16 +45,4 @@ record Events() implements Dataset {
                 + ",\"items\":" + random.nextInt(1, 20)
                 + ",\"note\":\"" + alphanumeric(random.nextInt(20, 60), random) + "\"}";
     }
-
-    /** Goes by the path's last name, as no name occurs twice. A text keeps its quotes, which sort before its letters. */
-    @Override
-    public String value(String record, String field) {
-        String label = '"' + field.substring(field.lastIndexOf('.') + 1) + "\":";
-        int start = record.indexOf(label) + label.length();
-        int end = start;
-        while (record.charAt(end) != ',' && record.charAt(end) != '}') {
-            end++;
-        }
-        return record.substring(start, end);
-    }
 }

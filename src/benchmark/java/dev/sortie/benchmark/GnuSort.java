@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** GNU sort, comparing bytes on every core. It reads no JSON and has no limit, so it sits those tasks out. */
+/**
+ * GNU sort, comparing bytes on every core, in a pipeline where there is something to unpack or to pack. It sits out
+ * JSON, quoted cells, limits, and the types that it has no option for.
+ */
 final class GnuSort implements Contender {
     /**
      * A small buffer is its fastest, however much memory there is: its merge sort chases pointers all over the buffer.
@@ -19,6 +22,10 @@ final class GnuSort implements Contender {
 
     /** On a file, {@code head} leaves the position just after what it has copied, so sort never sees the header. */
     private static final String HEADER_THEN_SORT = "head -n \"$0\" && exec sort \"$@\"";
+
+    /** On a pipe {@code head} would take too much, while {@code read} takes a byte at a time. */
+    private static final String PIPED_HEADER_THEN_SORT =
+            "{ for _ in $(seq \"$0\"); do IFS= read -r line; printf '%s\\n' \"$line\"; done; exec sort \"$@\"; }";
 
     private final Path temporaryDirectory;
     private final String version;
@@ -42,18 +49,33 @@ final class GnuSort implements Contender {
 
     @Override
     public Optional<Sort> prepare(Task task) {
-        if (task.dataset().format() == Dataset.Format.NDJSON || task.limit().isPresent()) {
+        Format format = task.dataset().format();
+        if (format == Format.NDJSON
+                || format == Format.QUOTED_CSV
+                || task.limit().isPresent()
+                || task.keys().stream().anyMatch(key -> ranges(key.type()).isEmpty())) {
             return Optional.empty();
         }
-        var command = new ProcessBuilder(
-                "sh",
-                "-c",
-                HEADER_THEN_SORT,
-                String.valueOf(task.dataset().header().size()));
+        var command = new ProcessBuilder(shell(task));
+        command.command().add(String.valueOf(task.dataset().header().size()));
         command.command().addAll(arguments(task));
         command.environment().put("LC_ALL", "C");
         return Optional.of((input, output) ->
                 Commands.run(command.redirectInput(input.toFile()).redirectOutput(output.toFile())));
+    }
+
+    private static List<String> shell(Task task) {
+        String script = switch (task.input()) {
+            case PLAIN -> HEADER_THEN_SORT;
+            case UTF_16 -> "iconv -f UTF-16 -t UTF-8 | " + PIPED_HEADER_THEN_SORT;
+            case GZIP -> "pigz -d | " + PIPED_HEADER_THEN_SORT;
+            case ZSTD -> "zstd -q -d | " + PIPED_HEADER_THEN_SORT;
+            case JSON_ARRAY -> throw new IllegalArgumentException("GNU sort reads no JSON");
+        };
+        if (task.output() != Packing.PLAIN) {
+            script = "{ " + script + "; } | " + task.output().compressor();
+        }
+        return new ArrayList<>(List.of("sh", "-c", script));
     }
 
     private List<String> arguments(Task task) {
@@ -64,13 +86,32 @@ final class GnuSort implements Contender {
                 "--temporary-directory=" + temporaryDirectory));
         if (!task.keys().isEmpty()) {
             // Being stable spares it comparing whole rows when their keys are equal.
-            arguments.addAll(List.of("--stable", "-t,"));
+            arguments.addAll(List.of("--stable", "-t" + task.dataset().format().delimiter));
         }
         for (Key key : task.keys()) {
-            int column = task.dataset().column(key.field());
-            arguments.add("-k" + column + "," + column + (key.type() == Key.Type.MONEY ? "n" : "")
-                    + (key.descending() ? "r" : ""));
+            String column = String.valueOf(task.dataset().column(key.field()));
+            for (String range : ranges(key.type())) {
+                arguments.add("-k" + range.replace("#", column) + (key.descending() ? "r" : ""));
+            }
         }
         return arguments;
+    }
+
+    /** The arguments of {@code -k} for a type, with # for the column; none if it cannot sort that type. */
+    private static List<String> ranges(Key.Type type) {
+        return switch (type) {
+            case TEXT, DATE, TIME -> List.of("#,#");
+            case MONEY, INTEGER -> List.of("#,#n");
+            case SCIENTIFIC -> List.of("#,#g");
+            case ANY_CASE -> List.of("#,#f");
+            case NATURAL, IPV4 -> List.of("#,#V");
+            case SIZE -> List.of("#,#h");
+            case DAY_FIRST_TIME -> List.of("#.7,#.10", "#.4,#.5", "#.1,#.2", "#.12,#");
+            case NAMED_MONTH -> List.of("#.8,#", "#.4,#.6M", "#.1,#.2");
+            // These need a locale that few servers have.
+            case GERMAN, DOLLARS, DECIMAL_COMMA -> List.of();
+            // It puts a release before its pre-releases, and misfits first.
+            case SEMVER, DIRTY_MONEY -> List.of();
+        };
     }
 }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,21 +22,25 @@ record Options(
         List<Probe> probes,
         Path jar,
         List<String> jvmFlags) {
-    static final String USAGE =
-            """
-            --size 1GB               of each input, in powers of 1000: 500KB, 100MB, 1.5GB
+    static final String USAGE = """
+            --size 1GB               of each input before it is packed, in powers of 1000: 500KB, 100MB, 1.5GB
             --seed 1                 of the inputs
             --dir target/benchmark   holds the inputs, which are kept, and all outputs and temporary files
             --warm-ups 1             untimed rounds of each workload
             --rounds 5               timed rounds; with 0 the inputs are made and nothing is run
-            --only all               workloads: %s
+            --only all               groups: %s; or workloads: %s
             --interfaces all         of Sortie: %s
             --peers all              %s
             --probes none            measured once, after the races: %s
             --jar target/sortie.jar  the service
             --jvm-flag FLAG          for the service, to profile it; may be repeated
             A choice is all, none, or names with commas between them, in which * stands for anything.
-            """.formatted(ids(Workload.values()), ids(Interface.values()), ids(Peer.values()), ids(Probe.values()));
+            """.formatted(
+                    ids(Group.values()),
+                    ids(Workload.values()),
+                    ids(Interface.values()),
+                    ids(Peer.values()),
+                    ids(Probe.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -69,7 +74,7 @@ record Options(
                         bytes(given.get("--size"))),
                 Integer.parseUnsignedInt(given.get("--warm-ups")),
                 Integer.parseUnsignedInt(given.get("--rounds")),
-                select(given.get("--only"), Workload.values()),
+                select(given.get("--only"), Workload.values(), workload -> Stream.of(workload, workload.group)),
                 select(given.get("--interfaces"), Interface.values()),
                 select(given.get("--peers"), Peer.values()),
                 select(given.get("--probes"), Probe.values()),
@@ -96,6 +101,12 @@ record Options(
     }
 
     private static <T extends Enum<T>> List<T> select(String selection, T[] choices) {
+        return select(selection, choices, Stream::of);
+    }
+
+    /** A choice is selected by any of its names. */
+    private static <T extends Enum<T>> List<T> select(
+            String selection, T[] choices, Function<T, Stream<Enum<?>>> names) {
         if (selection.equals("none")) {
             return List.of();
         }
@@ -103,7 +114,7 @@ record Options(
         for (String name : selection.split(",")) {
             String pattern = name.equals("all") ? ".*" : name.replace("*", ".*");
             if (!selected.addAll(Stream.of(choices)
-                    .filter(choice -> id(choice).matches(pattern))
+                    .filter(choice -> names.apply(choice).map(Options::id).anyMatch(id -> id.matches(pattern)))
                     .toList())) {
                 throw new IllegalArgumentException(name + " is none of " + ids(choices));
             }

@@ -9,8 +9,9 @@ import java.util.Locale;
 
 /** Times contenders in turn, round by round, so that a slow spell of the machine falls on all of them. */
 record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
-    Result run(Workload workload, Path input) throws Exception {
-        var referee = new Referee(workload.task, input);
+    Result run(Workload workload, Inputs inputs) throws Exception {
+        var referee = new Referee(workload.task, inputs.of(workload.task.dataset()));
+        Path input = inputs.of(workload.task.dataset(), workload.task.input());
         var sorts = new LinkedHashMap<Contender, Contender.Sort>();
         for (Contender contender : contenders) {
             contender.prepare(workload.task).ifPresent(sort -> sorts.put(contender, sort));
@@ -21,7 +22,13 @@ record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
                 double seconds = time(sorts.get(contender), input);
                 String lap = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
-                        Locale.ROOT, "%s, %s, %s: %.2f s%n", Options.id(workload), lap, contender.name(), seconds);
+                        Locale.ROOT,
+                        "%s, %s, %s: %.2f s, %,d bytes%n",
+                        Options.id(workload),
+                        lap,
+                        contender.name(),
+                        seconds,
+                        Files.size(output));
                 contender.cleanUp(workload.task);
                 referee.check(output, contender.isSortie());
                 // Nobody pays for truncating this file, or for the kernel writing it back.

@@ -1,24 +1,30 @@
 package dev.sortie.benchmark;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.benchmark.Order.Ranked;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * Checks outputs, with none of the service's code. Every contender must return the header and the right records, byte
  * for byte, with their keys in order. Only Sortie must be stable.
+ *
+ * <p>That goes for a peer that parses records and prints them anew, too: those inputs are written as it prints them.
  *
  * <p>A limit that falls between equal keys would leave an unstable peer a choice that is refused here. Among the first
  * hundred of a month's milliseconds that is rare, and another seed avoids it.
@@ -27,13 +33,20 @@ final class Referee {
     /** An output that has passed. Knowing it again is far quicker than reading its records. */
     private record Passed(long size, long checksum, boolean stable) {}
 
+    /** Records that follow one another and are in order. */
+    private record Stretch(Ranked first, Ranked last, Digest digest) {}
+
+    private static final int STRETCH_RECORDS = 4096;
+
     private final Task task;
     private final Digest expected;
     private final Set<Passed> passed = new HashSet<>();
 
+    /** The input is the plain one, whatever packing the contenders get. */
     Referee(Task task, Path input) throws IOException {
         this.task = task;
-        try (Stream<String> records = records(task, input)) {
+        try (Stream<String> lines = Files.lines(input)) {
+            Stream<String> records = lines.skip(task.dataset().header().size());
             expected = Digest.of(task.limit().isPresent() ? first(task, records) : records);
         }
     }
@@ -44,65 +57,73 @@ final class Referee {
             long size = bytes.transferTo(OutputStream.nullOutputStream());
             var candidate = new Passed(size, bytes.getChecksum().getValue(), stable);
             if (!passed.contains(candidate)) {
-                checkRecords(output, stable);
+                checkRecords(output, new Order(task, stable));
                 passed.add(candidate);
             }
         }
     }
 
-    private void checkRecords(Path output, boolean stable) throws IOException {
-        List<String> header = task.dataset().header();
-        try (Stream<String> lines = Files.lines(output, ISO_8859_1)) {
-            require(lines.limit(header.size()).toList().equals(header), "The header is not on top");
-        }
-        try (Stream<String> records = records(task, output)) {
-            Digest found = Digest.of(records.peek(new OrderCheck(stable ? task.stableOrder() : task.order())));
+    private void checkRecords(Path output, Order order) throws IOException {
+        Dataset dataset = task.dataset();
+        try (var bytes = BoundedInputStream.builder()
+                .setInputStream(task.output().unpack(output))
+                .get()) {
+            byte[] top = dataset.top().getBytes(UTF_8);
+            require(Arrays.equals(bytes.readNBytes(top.length), top), "The header is not on top");
+            Digest found = digestInOrder(new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines(), order);
             require(found.equals(expected), "Expected " + expected + " but found " + found);
+            // Reading by lines hides a changed or missing line end.
+            long lineEnds = expected.records() * dataset.format().lineEnd.length();
+            require(bytes.getCount() == top.length + expected.bytes() + lineEnds, "The line ends have changed");
         }
-        // Reading by lines hides a changed or missing line end.
-        long size = Digest.of(header.stream()).bytes() + expected.bytes();
-        require(Files.size(output) == size, "The line ends have changed");
     }
 
-    private static Stream<String> records(Task task, Path file) throws IOException {
-        return Files.lines(file, ISO_8859_1).skip(task.dataset().header().size());
+    /** Checks stretches on every core, and then the seams between them. */
+    private static Digest digestInOrder(Stream<String> records, Order order) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        return records.gather(Gatherers.windowFixed(STRETCH_RECORDS))
+                .gather(Gatherers.mapConcurrent(2 * cores, window -> stretch(window, order)))
+                .reduce((before, after) -> {
+                    requireInOrder(before.last(), after.first(), order);
+                    return new Stretch(
+                            before.first(), after.last(), before.digest().plus(after.digest()));
+                })
+                .map(Stretch::digest)
+                .orElse(Digest.NONE);
+    }
+
+    private static Stretch stretch(List<String> records, Order order) {
+        List<Ranked> ranked = records.stream().map(order::rank).toList();
+        for (int i = 1; i < ranked.size(); i++) {
+            requireInOrder(ranked.get(i - 1), ranked.get(i), order);
+        }
+        return new Stretch(ranked.getFirst(), ranked.getLast(), Digest.of(records.stream()));
     }
 
     private static Stream<String> first(Task task, Stream<String> records) {
-        var kept = new PriorityQueue<>(task.stableOrder().reversed());
+        var order = new Order(task, true);
+        var kept = new PriorityQueue<>(order.reversed());
         int limit = task.limit().orElseThrow();
-        records.forEach(record -> {
+        records.map(order::rank).forEach(record -> {
             if (kept.size() < limit) {
                 kept.add(record);
-            } else if (kept.comparator().compare(record, kept.peek()) > 0) {
+            } else if (order.compare(record, kept.peek()) < 0) {
                 kept.remove();
                 kept.add(record);
             }
         });
-        return kept.stream();
+        return kept.stream().map(Ranked::record);
+    }
+
+    private static void requireInOrder(Ranked earlier, Ranked later, Order order) {
+        if (order.compare(earlier, later) > 0) {
+            throw new IllegalStateException("Out of order:\n" + earlier.record() + "\n" + later.record());
+        }
     }
 
     private static void require(boolean condition, String fault) {
         if (!condition) {
             throw new IllegalStateException(fault);
-        }
-    }
-
-    /** Fails at the first record that belongs before the one it follows. */
-    private static final class OrderCheck implements Consumer<String> {
-        private final Comparator<String> order;
-        private String previous;
-
-        OrderCheck(Comparator<String> order) {
-            this.order = order;
-        }
-
-        @Override
-        public void accept(String record) {
-            if (previous != null && order.compare(previous, record) > 0) {
-                throw new IllegalStateException("Out of order:\n" + previous + "\n" + record);
-            }
-            previous = record;
         }
     }
 }

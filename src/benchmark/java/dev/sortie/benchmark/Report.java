@@ -7,48 +7,57 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Prints the results as Markdown. */
 record Report(Options options, List<Contender> contenders, List<Result> results) {
     /** A column of numbers, with gaps. */
-    private record Column(String heading, Function<Result, OptionalDouble> value) {}
+    private record Figures(String heading, Function<Result, OptionalDouble> value) {}
 
     void print() {
         List<Contender> compared = contenders.stream().allMatch(Contender::isSortie)
                 ? List.of()
                 : contenders.stream().filter(Contender::isSortie).toList();
-        var columns = new ArrayList<Column>();
+        var columns = new ArrayList<Figures>();
         for (Contender contender : contenders) {
-            columns.add(new Column(contender.name(), result -> result.median(contender)));
+            columns.add(new Figures(contender.name(), result -> result.median(contender)));
         }
         for (Contender sortie : compared) {
-            columns.add(new Column("fastest peer / " + sortie.name(), result -> result.ratio(sortie)));
+            columns.add(new Figures("fastest peer / " + sortie.name(), result -> result.ratio(sortie)));
         }
         System.out.println();
-        printRow("workload", columns.stream().map(Column::heading));
+        printRow("workload", columns.stream().map(Figures::heading));
         printRow("---", columns.stream().map(_ -> "---:"));
         for (Result result : results) {
             printRow(
                     result.workload().title,
                     columns.stream().map(column -> number(column.value().apply(result))));
         }
-        compared.forEach(this::printMean);
+        compared.forEach(this::printMeans);
         printConditions();
     }
 
-    private void printMean(Contender sortie) {
+    private void printMeans(Contender sortie) {
+        printMean(sortie, "of the headline", Workload::isHeadline);
+        for (Group group : Group.values()) {
+            printMean(sortie, "of the group " + Options.id(group), workload -> workload.group == group);
+        }
+    }
+
+    private void printMean(Contender sortie, String which, Predicate<Workload> counts) {
         var logarithms = results.stream()
-                .filter(result -> result.workload().isHeadline())
+                .filter(result -> counts.test(result.workload()))
                 .flatMapToDouble(result -> result.ratio(sortie).stream())
                 .map(Math::log)
                 .summaryStatistics();
         if (logarithms.getCount() > 0) {
             System.out.printf(
                     Locale.ROOT,
-                    "%nGeometric mean for %s, over the %d ratios with no limit on memory or records: %.2f%n",
+                    "%nGeometric mean for %s, over the %d ratios %s: %.2f%n",
                     sortie.name(),
                     logarithms.getCount(),
+                    which,
                     Math.exp(logarithms.getAverage()));
         }
     }

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * Sortie's {@code /v1/sort} through curl, upload and download included. The requests name no format and no types, so
- * inferring them is timed too.
+ * Sortie's {@code /v1/sort} through curl, upload and download included. The requests name no format, and only the types
+ * that cannot be inferred, so inferring the rest is timed too.
  */
 record SingleCall(Servers servers) implements Contender {
     @Override
@@ -31,10 +31,34 @@ record SingleCall(Servers servers) implements Contender {
         var query = new StringJoiner("&", "?", "").setEmptyValue("");
         if (!task.keys().isEmpty()) {
             query.add(task.keys().stream()
-                    .map(key -> key.field() + (key.descending() ? ":desc" : ""))
+                    .map(key -> field(task.dataset(), key) + type(key) + (key.descending() ? ":desc" : ""))
                     .collect(joining(",", "by=", "")));
         }
         task.limit().ifPresent(limit -> query.add("limit=" + limit));
+        if (task.keys().stream().anyMatch(key -> key.type() == Key.Type.DIRTY_MONEY)) {
+            query.add("invalid=last");
+        }
+        if (task.output() != Packing.PLAIN) {
+            query.add("compress=" + Options.id(task.output()));
+        }
         return query.toString();
+    }
+
+    private static String field(Dataset dataset, Key key) {
+        return dataset.format() == Format.TEXT ? String.valueOf(dataset.column(key.field())) : key.field();
+    }
+
+    private static String type(Key key) {
+        return switch (key.type()) {
+            case TEXT, MONEY, DATE, TIME, INTEGER, SCIENTIFIC, DOLLARS, NAMED_MONTH, DIRTY_MONEY -> "";
+            case GERMAN -> ":text(de)";
+            case ANY_CASE -> ":ignore-case";
+            case NATURAL -> ":natural";
+            case SEMVER -> ":semver";
+            case IPV4 -> ":ip";
+            case SIZE -> ":size";
+            case DECIMAL_COMMA -> ":number(decimal-comma)";
+            case DAY_FIRST_TIME -> ":time(dd/MM/yyyy%20HH:mm)";
+        };
     }
 }

@@ -1,6 +1,5 @@
 package dev.sortie.benchmark;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -11,31 +10,34 @@ import java.util.OptionalInt;
  * @param memoryMebibytes the memory that it may use, if not what it likes
  * @param limit how many of the first records are wanted, if not all
  */
-record Task(Dataset dataset, List<Key> keys, OptionalInt memoryMebibytes, OptionalInt limit) {
+record Task(
+        Dataset dataset,
+        List<Key> keys,
+        OptionalInt memoryMebibytes,
+        OptionalInt limit,
+        Packing input,
+        Packing output) {
     static Task sort(Dataset dataset, Key... keys) {
-        return new Task(dataset, List.of(keys), OptionalInt.empty(), OptionalInt.empty());
+        return new Task(dataset, List.of(keys), OptionalInt.empty(), OptionalInt.empty(), Packing.PLAIN, Packing.PLAIN);
     }
 
     Task withinMebibytes(int memory) {
-        return new Task(dataset, keys, OptionalInt.of(memory), limit);
+        return new Task(dataset, keys, OptionalInt.of(memory), limit, input, output);
     }
 
     Task first(int records) {
-        return new Task(dataset, keys, memoryMebibytes, OptionalInt.of(records));
+        return new Task(dataset, keys, memoryMebibytes, OptionalInt.of(records), input, output);
     }
 
-    /** The order of any sort, in which records with equal keys may come either way. */
-    Comparator<String> order() {
-        return keys.stream()
-                .map(key -> key.order(dataset))
-                .reduce(Comparator::thenComparing)
-                .orElse(Comparator.naturalOrder());
+    Task on(Dataset other) {
+        return new Task(other, keys, memoryMebibytes, limit, input, output);
     }
 
-    /** The order of a stable sort. Without keys, equal records cannot be told apart. */
-    Comparator<String> stableOrder() {
-        return keys.isEmpty()
-                ? order()
-                : order().thenComparingLong(record -> Long.parseLong(dataset.value(record, Dataset.SEQUENCE)));
+    Task from(Packing packing) {
+        return new Task(dataset, keys, memoryMebibytes, limit, packing, output);
+    }
+
+    Task to(Packing packing) {
+        return new Task(dataset, keys, memoryMebibytes, limit, input, packing);
     }
 }

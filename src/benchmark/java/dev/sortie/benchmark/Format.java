@@ -1,0 +1,90 @@
+package dev.sortie.benchmark;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** How the fields of a record are written, and how the referee finds them again. Only one format quotes cells. */
+enum Format {
+    /** No header, and a space between fields, if there are any. */
+    TEXT(" ", "\n"),
+    NDJSON(",", "\n"),
+    CSV(",", "\n"),
+    /** Quotes the cells that hold a comma or a quote, as most writers do. No cell holds a line break. */
+    QUOTED_CSV(",", "\n"),
+    TSV("\t", "\n"),
+    SEMICOLONS(";", "\n"),
+    /** As a European spreadsheet saves it: with a title above the header. */
+    SPREADSHEET(";", "\r\n");
+
+    final String delimiter;
+    final String lineEnd;
+
+    Format(String delimiter, String lineEnd) {
+        this.delimiter = delimiter;
+        this.lineEnd = lineEnd;
+    }
+
+    List<String> header(List<String> names) {
+        return switch (this) {
+            case TEXT, NDJSON -> List.of();
+            case CSV, QUOTED_CSV, TSV, SEMICOLONS -> List.of(String.join(delimiter, names));
+            case SPREADSHEET -> List.of("Sales by customer", String.join(delimiter, names));
+        };
+    }
+
+    /** A value as it stands between the delimiters. */
+    String field(Column column, String value) {
+        return switch (this) {
+            case NDJSON -> '"' + column.name() + "\":" + (column.isNumber() ? value : '"' + value + '"');
+            case QUOTED_CSV ->
+                value.contains(delimiter) || value.contains("\"") ? '"' + value.replace("\"", "\"\"") + '"' : value;
+            default -> value;
+        };
+    }
+
+    String record(List<String> fields) {
+        return this == NDJSON ? '{' + String.join(delimiter, fields) + '}' : String.join(delimiter, fields);
+    }
+
+    /** Takes a field's text out of the dataset's records. */
+    static UnaryOperator<String> reader(Dataset dataset, String field) {
+        Format format = dataset.format();
+        if (format == NDJSON) {
+            // The last name of a path will do, as no name occurs twice.
+            String label = '"' + field.substring(field.lastIndexOf('.') + 1) + "\":";
+            return record -> member(record, record.indexOf(label) + label.length());
+        }
+        int column = dataset.column(field);
+        return record -> format.cell(record, column);
+    }
+
+    private static String member(String record, int start) {
+        if (record.charAt(start) == '"') {
+            return record.substring(start + 1, record.indexOf('"', start + 1));
+        }
+        int end = start;
+        while (record.charAt(end) != ',' && record.charAt(end) != '}') {
+            end++;
+        }
+        return record.substring(start, end);
+    }
+
+    private String cell(String row, int column) {
+        int start = 0;
+        for (int skipped = 1; skipped < column; skipped++) {
+            start = endOfCell(row, start) + 1;
+        }
+        String cell = row.substring(start, endOfCell(row, start));
+        return cell.startsWith("\"") ? cell.substring(1, cell.length() - 1).replace("\"\"", "\"") : cell;
+    }
+
+    private int endOfCell(String row, int start) {
+        char separator = delimiter.charAt(0);
+        boolean quoted = false;
+        int end = start;
+        while (end < row.length() && (quoted || row.charAt(end) != separator)) {
+            quoted ^= row.charAt(end++) == '"';
+        }
+        return end;
+    }
+}
