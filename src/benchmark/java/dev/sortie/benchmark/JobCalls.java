@@ -19,8 +19,8 @@ record JobCalls(Servers servers) implements Contender {
     public Optional<Sort> prepare(Task task) throws IOException, InterruptedException {
         String job = url(task);
         return Optional.of((input, output) -> {
-            Commands.curl("-T", input, job + SingleCall.query(task));
-            Commands.curl("-o", output, job + "/result");
+            Commands.curl("-T", input, job + SingleCall.query(SingleCall.sorting(task)));
+            Commands.curl("-o", output, job + "/result" + SingleCall.query(SingleCall.delivery(task)));
         });
     }
 

@@ -1,10 +1,12 @@
 package dev.sortie.benchmark;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /**
  * Sortie's {@code /v1/sort} through curl, upload and download included. The requests name no format, and only the types
@@ -23,12 +25,24 @@ record SingleCall(Servers servers) implements Contender {
 
     @Override
     public Optional<Sort> prepare(Task task) throws IOException, InterruptedException {
-        String url = servers.with(task.memoryMebibytes()).address() + "/v1/sort" + query(task);
+        String url = servers.with(task.memoryMebibytes()).address() + "/v1/sort" + query(sorting(task), delivery(task));
         return Optional.of((input, output) -> Commands.curl("-T", input, "-o", output, url));
     }
 
-    static String query(Task task) {
-        var query = new StringJoiner("&", "?", "").setEmptyValue("");
+    /** Joins parameters, leaving out empty ones. */
+    static String query(String... parameters) {
+        String query = Stream.of(parameters).filter(not(String::isEmpty)).collect(joining("&"));
+        return query.isEmpty() ? "" : "?" + query;
+    }
+
+    /** The parameters that go with the result, which a job takes at its download. */
+    static String delivery(Task task) {
+        return task.output() == Packing.PLAIN ? "" : "compress=" + Options.id(task.output());
+    }
+
+    /** The parameters that go with the input. */
+    static String sorting(Task task) {
+        var query = new StringJoiner("&");
         if (!task.keys().isEmpty()) {
             query.add(task.keys().stream()
                     .map(key -> field(task.dataset(), key) + type(key) + (key.descending() ? ":desc" : ""))
@@ -37,9 +51,6 @@ record SingleCall(Servers servers) implements Contender {
         task.limit().ifPresent(limit -> query.add("limit=" + limit));
         if (task.keys().stream().anyMatch(key -> key.type() == Key.Type.DIRTY_MONEY)) {
             query.add("invalid=last");
-        }
-        if (task.output() != Packing.PLAIN) {
-            query.add("compress=" + Options.id(task.output()));
         }
         return query.toString();
     }
