@@ -379,8 +379,8 @@ components:
       description: |
         Keys, parted by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case]`. FIELD is a JSON path,
         a column's name or number, or empty for the whole record. TYPE is `text`, `text(LANGUAGE)`, `number`,
-        `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(PATTERN)`, `natural`, `semver`,
-        `ip` or `size`. One that is left out is inferred.
+        `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(clock)`, `time(PATTERN)`,
+        `natural`, `semver`, `ip` or `size`. One that is left out is inferred.
       schema: {type: array, items: {type: string}}
       example: ['customer.city', 'total:number:desc']
     format:

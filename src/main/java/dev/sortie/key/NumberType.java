@@ -5,6 +5,7 @@ import dev.sortie.spelling.Numeral;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers by their exact decimal value, in one spelling: {@code number}, {@code number(decimal-comma,€)}. */
@@ -101,12 +102,20 @@ final class NumberType implements KeyType {
         return mark.expectation + (unit.isEmpty() ? "" : " in " + Problem.quote(unit));
     }
 
+    /** Names the spelling that reads a misfit, where it differs from this one by its mark or by having a unit. */
     @Override
     public String expectationOf(String misfit) {
-        return expectation()
-                + (LONG_EXPONENT.matcher(misfit).find()
-                        ? " with an exponent of at most " + Decimals.LONGEST_EXPONENT + " digits"
-                        : "");
+        if (LONG_EXPONENT.matcher(misfit).find()) {
+            return expectation() + " with an exponent of at most " + Decimals.LONGEST_EXPONENT + " digits";
+        }
+        String shownUnit = unit.isEmpty() ? Numeral.unitOf(misfit) : unit;
+        return Stream.of(mark, Mark.POINT, Mark.COMMA)
+                .map(each -> new NumberType(each, shownUnit))
+                .filter(other -> mark != Mark.EITHER || !shownUnit.equals(unit))
+                .filter(other -> SortKey.fits(other, misfit, new KeyBuffer()))
+                .findFirst()
+                .map(other -> expectation() + " (it reads as :" + other + ")")
+                .orElseGet(this::expectation);
     }
 
     @Override

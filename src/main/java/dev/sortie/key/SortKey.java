@@ -74,11 +74,11 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return appendNull(key);
         }
         int start = key.length();
-        if (text.length() < value.to() - value.from() && fits(type(), text, key)) {
+        if (fits(type(), text, key)) {
             return finish(value, bySpelling, start, key);
         }
         key.truncate(start);
-        if (!inferred || text.chars().anyMatch(Character::isDigit)) {
+        if (!inferred || !isWord(text)) {
             throw misfit(text);
         }
         key.put(WORD);
@@ -88,6 +88,11 @@ public record SortKey(KeySpec spec, boolean inferred) {
             key.invertFrom(start + 1);
         }
         return true;
+    }
+
+    /** A spreadsheet's errors are words, and so is the one of them that has a digit. */
+    private static boolean isWord(String text) {
+        return text.chars().noneMatch(Character::isDigit) || text.equals("#DIV/0!");
     }
 
     static boolean fits(KeyType type, String text, KeyBuffer key) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.problem.Problem;
 import dev.sortie.spelling.DateSpelling;
 import dev.sortie.spelling.Moment;
+import dev.sortie.spelling.TimeOfDay;
 import dev.sortie.spelling.TimePattern;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -16,11 +17,20 @@ import org.jspecify.annotations.Nullable;
 record TimeType(DateSpelling spelling) implements KeyType {
     static final TimeType PLAIN = new TimeType(DateSpelling.PLAIN);
 
+    /** Times with no date. They are a type apart, because among dates they have no right place. */
+    static final KeyType CLOCK = DeclaredType.of(
+            "time(clock)",
+            "a time of day like 9:05",
+            (text, from, to, key) -> put(TimeOfDay.readAlone(text, from, to), key));
+
     private static final int ANY_FIRST_YEAR = 2000;
     private static final Pattern OPTIONS = Pattern.compile("(day|month|year)-first(?:, *from-([1-9][0-9]{3}))?");
 
     /** Reads the options of a spelling, or else a {@code java.time} pattern. */
     static KeyType parse(String argument) {
+        if (argument.equals("clock")) {
+            return CLOCK;
+        }
         Matcher options = OPTIONS.matcher(argument);
         if (options.matches()) {
             return new TimeType(new DateSpelling(

@@ -8,11 +8,14 @@ import dev.sortie.spelling.DateSpelling.Order;
 import dev.sortie.spelling.Numeral;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -24,6 +27,12 @@ public final class TypeVote {
     private static final int FIRST_YEAR = 1950;
 
     private static final List<Order> ORDERS = List.of(Order.DAY_FIRST, Order.MONTH_FIRST, Order.YEAR_FIRST);
+
+    /** Dates that text would put out of order: with the year last and a time of day, or in Chinese, Japanese or Korean. */
+    private static final Pattern LIKE_A_TIME = Pattern.compile(
+            "(\\p{L}{2,12}[., ]{1,2}){0,2}\\d{1,2}[-/. ]{1,2}((\\d{1,2}|\\p{L}{3,12})[-/. ]{1,2})?\\d{4},? (\\p{L}{1,4} )?\\d{1,2}[:h]\\d\\d[^,;]{0,12}"
+                    + "|\\p{L}{3} \\p{L}{3} {1,2}\\d{1,2} [\\d:]{8} \\p{L}{2,5} \\d{4}"
+                    + "|\\d{4}[年년] ?\\d{1,2}[月월] ?\\d{1,2}[日일][\\d: ]{0,9}");
 
     private final KeySpec spec;
     private final boolean semicolons;
@@ -93,20 +102,48 @@ public final class TypeVote {
         }
         List<KeyType> readings = times(FIRST_YEAR);
         long times = count(text -> readings.stream().anyMatch(reading -> fits(reading, text)));
-        return times * 2 > votes ? time() : new TextType();
+        if (times * 2 > votes) {
+            return time();
+        }
+        if (fitting(TimeType.CLOCK) * 2 > votes) {
+            return TimeType.CLOCK;
+        }
+        List<String> unread = values.stream()
+                .filter(text -> LIKE_A_TIME.matcher(text).matches())
+                .filter(text -> readings.stream().noneMatch(reading -> fits(reading, text)))
+                .toList();
+        if ((times + unread.size()) * 2 > votes) {
+            throw Category.BAD_DATA
+                    .because(Problem.quote(unread.getFirst()) + " looks like a time, in a spelling that is not known."
+                            + " Give its java.time pattern, as in by=" + spec.field()
+                            + ":time(d.M.yyyy H:mm z), or sort"
+                            + " it as text with by=" + spec.withType(new TextType()) + ".")
+                    .forKey(spec.toString());
+        }
+        return new TextType();
     }
 
-    /** How many of the values are numbers under either mark, for each unit and for none. */
+    /**
+     * How many of the values are numbers under either mark, for each unit and for none. A word joined to its number is
+     * a unit only if all values are numbers and none has another, since {@code 12A} and {@code 7B} are codes.
+     */
     private Map<String, Integer> numbersByUnit() {
         Map<String, Integer> numbers = new LinkedHashMap<>();
         Map<String, List<KeyType>> readings = new HashMap<>();
+        Set<String> joined = new HashSet<>();
         for (String text : values) {
             String unit = fits(NumberType.PLAIN, text) ? "" : Numeral.unitOf(text);
             List<KeyType> types = readings.computeIfAbsent(
                     unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
             if (fits(types.getFirst(), text) || fits(types.getLast(), text)) {
                 numbers.merge(unit, 1, Integer::sum);
+                if (Numeral.endsInJoinedWord(text, unit)) {
+                    joined.add(unit);
+                }
             }
+        }
+        if (readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1 || sum(numbers) < values.size()) {
+            numbers.keySet().removeAll(joined);
         }
         return numbers;
     }

@@ -42,6 +42,22 @@ final class Cursor {
         return found;
     }
 
+    /** Takes a byte off each end, if both stand there. */
+    boolean unwrap(char opening, char closing) {
+        boolean found = peek() == opening && text[to - 1] == closing;
+        at += found ? 1 : 0;
+        to -= found ? 1 : 0;
+        return found;
+    }
+
+    boolean contains(char wanted) {
+        int place = at;
+        while (place < to && text[place] != wanted) {
+            place++;
+        }
+        return place < to;
+    }
+
     private boolean holds(byte[] expected, int place) {
         boolean same = expected.length <= to - place;
         for (int index = 0; same && index < expected.length; index++) {

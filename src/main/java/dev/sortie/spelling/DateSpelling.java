@@ -1,11 +1,16 @@
 package dev.sortie.spelling;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +36,7 @@ public record DateSpelling(Order order, int firstYear) {
 
     public static final DateSpelling PLAIN = new DateSpelling(Order.UNKNOWN, 0);
 
-    private static final List<String> MONTHS = lowerCase(Month.values());
+    private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
     private static final List<String> WEEKDAYS = lowerCase(DayOfWeek.values());
     private static final long NO_DAY = Long.MIN_VALUE;
     private static final int SECONDS_A_DAY = 86_400;
@@ -58,6 +63,9 @@ public record DateSpelling(Order order, int firstYear) {
 
     public @Nullable Moment read(byte[] text, int from, int to) {
         Cursor cursor = new Cursor(text, from, to);
+        if (cursor.peek() == '/') {
+            return dotNet(new String(text, from, to - from, UTF_8));
+        }
         if (cursor.skipName(WEEKDAYS) > 0) {
             separator(cursor);
         }
@@ -80,6 +88,8 @@ public record DateSpelling(Order order, int firstYear) {
             time = TimeOfDay.read(cursor);
             cursor.skipSpaces();
             third = cursor.digits() == 4 ? part(cursor) : null;
+        } else if (cursor.peek() == '.' && cursor.at + 1 == to) {
+            cursor.at++;
         } else if (!cursor.atEnd()) {
             time = skipToTime(cursor) ? TimeOfDay.read(cursor) : null;
         }
@@ -96,6 +106,16 @@ public record DateSpelling(Order order, int firstYear) {
         return moment(dayOf(first, second, third), time);
     }
 
+    /** Windows PowerShell writes {@code /Date(1706695200000)/} in JSON: milliseconds in UTC, whatever offset follows. */
+    private static @Nullable Moment dotNet(String text) {
+        Matcher date = DOT_NET.matcher(text);
+        if (!date.matches()) {
+            return null;
+        }
+        Instant instant = Instant.ofEpochMilli(Long.parseLong(date.group(1)));
+        return new Moment(instant.getEpochSecond(), false, instant.getNano());
+    }
+
     static @Nullable Moment moment(long day, Moment time) {
         return day == NO_DAY ? null : new Moment(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
     }
@@ -103,7 +123,7 @@ public record DateSpelling(Order order, int firstYear) {
     private static @Nullable Part part(Cursor cursor) {
         int digits = cursor.digits();
         if (digits == 0) {
-            int month = cursor.skipName(MONTHS);
+            int month = MonthNames.read(cursor);
             return month == 0 ? null : new Part(month, 0);
         }
         if (digits == 3 || digits > 4) {
@@ -119,12 +139,15 @@ public record DateSpelling(Order order, int firstYear) {
         return new Part(value, digits);
     }
 
-    /** Skips a mark and spaces, and gives the first of them, or 0. */
+    /** Skips a mark, spaces and the "de" of {@code 3 de marzo de 2024}, and gives the first of them, or 0. */
     private static int separator(Cursor cursor) {
         int start = cursor.at;
         int mark = cursor.peek();
         cursor.at += mark == '-' || mark == '/' || mark == '.' || mark == ',' ? 1 : 0;
         cursor.skipSpaces();
+        if (cursor.peek() == 'd' && cursor.skipWord("de")) {
+            cursor.skipSpaces();
+        }
         return cursor.at > start ? mark : 0;
     }
 

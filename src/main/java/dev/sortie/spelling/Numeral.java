@@ -2,20 +2,27 @@ package dev.sortie.spelling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Currency;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A way to write numbers: a decimal mark, separators between thousands, and a unit. */
 public final class Numeral {
     private static final String SIGN = "[A-Z]{0,3}\\p{Sc}";
-    private static final String WORD = "[\\p{L}°][\\p{L}°/²³]{0,23}";
+    private static final String WORD = "[\\p{L}°][\\p{L}°/²³]{0,23}\\.?";
     private static final Pattern CURRENCY = Pattern.compile(SIGN);
     private static final Pattern UNIT = Pattern.compile(SIGN + "|%|" + WORD);
-    private static final Pattern SHOWN_UNIT =
-            Pattern.compile("[-+−]?(" + SIGN + ").*|[^\\p{L}]*[0-9](?:\\h?(" + SIGN + "|%)|\\h(" + WORD + "))");
+    private static final Pattern SHOWN_UNIT = Pattern.compile(
+            "[-+−(]?(" + SIGN + "|[A-Z]{3}(?=\\h)).*|[^\\p{L}]*[0-9][-)]?\\h?(" + SIGN + "|%|" + WORD + ")\\)?");
+    private static final Set<String> CURRENCY_CODES = Currency.getAvailableCurrencies().stream()
+            .map(Currency::getCurrencyCode)
+            .collect(Collectors.toUnmodifiableSet());
     private static final int LONGEST_WITH_UNIT = 100;
 
     private static final byte[] MINUS = "−".getBytes(UTF_8);
+    private static final byte[] HYPHEN = {'-'};
     private static final byte[] SPACE = {' '};
     private static final byte[] NO_BREAK_SPACE = "\u00A0".getBytes(UTF_8);
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
@@ -25,7 +32,6 @@ public final class Numeral {
     private final char separator;
     private final byte[] unit;
     private final boolean currency;
-    private final boolean word;
 
     /** The unit is empty if there is none. A number may always leave it out. */
     public Numeral(boolean decimalComma, String unit) {
@@ -33,7 +39,6 @@ public final class Numeral {
         this.separator = decimalComma ? '.' : ',';
         this.unit = unit.getBytes(UTF_8);
         this.currency = isCurrency(unit);
-        this.word = !currency && !unit.equals("%");
     }
 
     public static boolean isUnit(String text) {
@@ -41,7 +46,8 @@ public final class Numeral {
     }
 
     public static boolean isCurrency(String unit) {
-        return !unit.isEmpty() && CURRENCY.matcher(unit).matches();
+        return !unit.isEmpty()
+                && (CURRENCY_CODES.contains(unit) || CURRENCY.matcher(unit).matches());
     }
 
     /** What would be the unit if this text were a number; empty if nothing. */
@@ -50,12 +56,23 @@ public final class Numeral {
         if (text.length() > LONGEST_WITH_UNIT || !shown.matches()) {
             return "";
         }
-        return shown.group(shown.start(1) >= 0 ? 1 : shown.start(2) >= 0 ? 2 : 3);
+        return shown.group(shown.start(1) >= 0 ? 1 : 2);
+    }
+
+    /** Whether the text ends in this unit, which is a word with no space before it, as in {@code 5kg} or {@code 12B}. */
+    public static boolean endsInJoinedWord(String text, String unit) {
+        int before = text.length() - unit.length() - 1;
+        return !unit.isEmpty()
+                && !unit.equals("%")
+                && !CURRENCY.matcher(unit).matches()
+                && text.endsWith(unit)
+                && before >= 0
+                && Character.isDigit(text.charAt(before));
     }
 
     /**
      * Copies a number without its unit and separators, and with a point for its mark. What follows the whole part is
-     * not checked.
+     * not checked. Brackets around it or a minus after it, as in accounts, become a minus before it.
      *
      * @param plain room for as many bytes as the text has
      * @return the length of the copy, or 0 if the separators are out of place
@@ -67,10 +84,8 @@ public final class Numeral {
             skipSpace(cursor);
             length = length == 0 ? copySign(cursor, plain) : length;
         } else if (unit.length > 0 && cursor.dropLast(unit)) {
-            boolean spaced = cursor.dropLast(SPACE) || cursor.dropLast(NO_BREAK_SPACE) || cursor.dropLast(NARROW_SPACE);
-            if (word && !spaced) {
-                return 0;
-            }
+            boolean _ = cursor.dropLast(SPACE) || cursor.dropLast(NO_BREAK_SPACE) || cursor.dropLast(NARROW_SPACE);
+            length = length == 0 ? copySign(cursor, plain) : length;
         }
         int digits = cursor.digits();
         boolean mayGroup = digits >= 1 && digits <= 3 && cursor.peek() != '0';
@@ -91,8 +106,16 @@ public final class Numeral {
         return copy(cursor, cursor.to - cursor.at, plain, length);
     }
 
-    private static int copySign(Cursor cursor, byte[] plain) {
-        boolean negative = cursor.skip('-') || cursor.skip(MINUS);
+    /** Only an amount is negative in the manner of accounts: {@code (2019)} and {@code 65-} are something else. */
+    private boolean takeAccountsMinus(Cursor cursor) {
+        boolean marked = cursor.peek() == '(' || (!cursor.atEnd() && cursor.text[cursor.to - 1] == '-');
+        return marked
+                && (currency || cursor.contains('.') || cursor.contains(','))
+                && (cursor.unwrap('(', ')') || cursor.dropLast(HYPHEN));
+    }
+
+    private int copySign(Cursor cursor, byte[] plain) {
+        boolean negative = cursor.skip('-') || cursor.skip(MINUS) || takeAccountsMinus(cursor);
         if (negative || cursor.skip('+')) {
             plain[0] = (byte) (negative ? '-' : '+');
             return 1;

@@ -5,40 +5,60 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what follows a date: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
-final class TimeOfDay {
+/** Reads what follows a date, or stands alone: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
+public final class TimeOfDay {
     private static final int WRONG = Integer.MIN_VALUE;
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
+    private static final byte[] DOTTED_AM = "a.m.".getBytes(UTF_8);
+    private static final byte[] DOTTED_PM = "p.m.".getBytes(UTF_8);
 
-    /** The zones of RFC 822, on which RFC 1123 builds. */
-    private static final List<String> ZONES =
-            List.of("gmt", "utc", "z", "ut", "edt", "est", "cdt", "cst", "mdt", "mst", "pdt", "pst");
+    /** The zones of RFC 822, on which RFC 1123 builds, and Europe's that name one offset only. */
+    private static final List<String> ZONES = List.of(
+            "gmt", "utc", "z", "ut", "edt", "est", "cdt", "cst", "mdt", "mst", "pdt", "pst", "cet", "cest", "eet",
+            "eest");
 
-    private static final int[] ZONE_HOURS = {0, 0, 0, 0, -4, -5, -5, -6, -6, -7, -7, -8};
+    private static final int[] ZONE_HOURS = {0, 0, 0, 0, -4, -5, -5, -6, -6, -7, -7, -8, 1, 2, 2, 3};
 
     private TimeOfDay() {}
 
+    /** A time with no date, as if on 1 January 1970. Its hours may pass 23, as in a duration or a timetable. */
+    public static @Nullable Moment readAlone(byte[] text, int from, int to) {
+        Cursor cursor = new Cursor(text, from, to);
+        Moment time = read(cursor, true);
+        return cursor.atEnd() ? time : null;
+    }
+
     /** The time as if its date were 1 January 1970. */
     static @Nullable Moment read(Cursor cursor) {
+        return read(cursor, false);
+    }
+
+    private static @Nullable Moment read(Cursor cursor, boolean alone) {
         int digits = cursor.digits();
-        if (digits < 1 || digits > 2) {
+        if (digits < 1 || digits > (alone ? 3 : 2)) {
             return null;
         }
         int hour = cursor.take(digits);
-        boolean hasMinutes = cursor.skip(':');
+        char mark = !alone && cursor.peek() == '.' ? '.' : ':';
+        boolean hasMinutes = cursor.skip(mark);
         int minute = hasMinutes ? twoDigits(cursor, 59) : 0;
-        boolean hasSeconds = cursor.skip(':');
+        boolean hasSeconds = cursor.skip(mark);
         int second = hasSeconds ? twoDigits(cursor, 60) : 0;
         int nanos = hasSeconds && (cursor.skip('.') || cursor.skip(',')) ? nanos(cursor) : 0;
         cursor.skipSpaces();
         cursor.skip(NARROW_SPACE);
-        boolean afternoon = cursor.skipWord("pm");
-        if (afternoon || cursor.skipWord("am")) {
+        boolean afternoon = cursor.skipWord("pm") || cursor.skip(DOTTED_PM);
+        if (afternoon || cursor.skipWord("am") || cursor.skip(DOTTED_AM)) {
             hour = hour > 12 ? WRONG : hour % 12 + (afternoon ? 12 : 0);
-        } else if (!hasMinutes || hour > 23) {
+        } else if (!hasMinutes || (hour > 23 && !alone)) {
             return null;
         }
+        cursor.skipWord("uhr");
         int offset = offsetSeconds(cursor);
+        if (alone && offset != 0) {
+            // 9:00-17:00 is a span, not a time with an offset.
+            return null;
+        }
         return (hour | minute | second | nanos) < 0 || offset == WRONG
                 ? null
                 : new Moment(hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos);
@@ -74,10 +94,19 @@ final class TimeOfDay {
         int hours = cursor.take(Math.min(digits, 2));
         int minutes = digits == 4 || cursor.skip(':') ? twoDigits(cursor, 59) : 0;
         cursor.skipSpaces();
+        skipZoneName(cursor);
+        return hours > 23 || minutes < 0 ? WRONG : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
+    }
+
+    /** After an offset a name adds nothing: {@code CET}, {@code (Central European Time)}, {@code [Europe/Paris]}. */
+    private static void skipZoneName(Cursor cursor) {
+        int closing = cursor.peek() == '(' ? ')' : cursor.peek() == '[' ? ']' : -1;
+        if (cursor.text[cursor.to - 1] == closing && !cursor.atEnd()) {
+            cursor.at = cursor.to;
+        }
         while (cursor.peek() == '(' || cursor.peek() == ')' || (cursor.peek() >= 'A' && cursor.peek() <= 'Z')) {
             cursor.at++;
         }
-        return hours > 23 || minutes < 0 ? WRONG : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
     }
 
     private static int twoDigits(Cursor cursor, int bound) {

@@ -9,10 +9,15 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 import java.text.NumberFormat;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.FormatStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +42,25 @@ class SpellingTest {
             1.040,50 €              | number(decimal-comma,€) | 1040.5
             12.5% & 3 %             | number(%)               | 12.5
             1 200 km/h              | number(km/h)            | 1200
+            5kg & 10kg              | number(kg)              | 5
+            CHF 1'234.50            | number(CHF)             | 1234.5
+            1.234,50 kr.            | number(decimal-comma,kr.) | 1234.5
+            (1,234.50)              | number                  | -1234.5
+            ($1,234.50)             | number($)               | -1234.5
+            $(1,234.50)             | number($)               | -1234.5
+            (12,50) €               | number(decimal-comma,€) | -12.5
+            1.234,50-               | number(decimal-comma)   | -1234.5
+            9:05 & 10:30            | time(clock)             | 09:05:00
+            1:05 PM                 | time(clock)             | 13:05
+            25:10:00                | time(clock)             | 25:10
+            /Date(-1500)/           | time                    | 1969-12-31T23:59:58.5
+            31.01.2024, 9:05 Uhr    | time(day-first)         | 2024-01-31T09:05
+            2024. 01. 31.           | time                    | 2024-01-31
+            31-JAN-2024 09.05.01.500000 PM | time             | 2024-01-31T21:05:01.5
+            Jan 31, 2024 9:05 p.m.  | time                    | 2024-01-31T21:05
+            Mon Jul 01 10:00:00 CEST 2024  | time             | 2024-07-01T08:00Z
+            2024-01-31T10:00+01:00[Europe/Paris] | time       | 2024-01-31T09:00Z
+            Wed Jan 31 2024 10:00:00 GMT+0100 (Central European Standard Time) | time | 2024-01-31T09:00Z
             2024/01/31              | time                    | 2024-01-31
             2024-1-5 9:05           | time                    | 2024-01-05T09:05
             31.1.2024               | time(day-first)         | 2024-01-31
@@ -66,9 +90,28 @@ class SpellingTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"10.4.1", "10.0.0.1", "1,2,3", "12 Main Street", "555-0100", "12-34-56", "May", "5kg", "1:30"})
+            strings = {
+                "10.4.1",
+                "10.0.0.1",
+                "1,2,3",
+                "12 Main Street",
+                "555-0100",
+                "12-34-56",
+                "May",
+                "12A & 7B",
+                "5kg & 300g",
+                "2:1",
+                "(2019)",
+                "65-",
+                "9:00-17:00",
+                "ISO 9001",
+                "CAD001",
+                "(555) 123-4567",
+                "3 jui 2024",
+                "2024-01-31 report"
+            })
     void leavesLookalikesAsText(String value) {
-        assertThat(Column.of("v", value)).hasToString("v:text");
+        assertThat(Column.of("v", value.split(" & "))).hasToString("v:text");
     }
 
     @ParameterizedTest
@@ -146,6 +189,53 @@ class SpellingTest {
                 .isEqualTo(Category.BAD_REQUEST);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"31/01/2024 10:00 AEST", "31/01/2024 10h30", "Mon Jan  4 01:37:24 IST 2027", "2024年1月31日"})
+    void asksAboutATimeThatItCannotRead(String value) {
+        assertThat(refusal(() -> Column.of("v", value))).contains(value, "by=v:time(", "by=v:text");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"de-DE", "de-AT", "fr-FR", "es-ES", "it-IT", "pt-BR", "nl-NL"})
+    void readsTheMonthNamesThatTheJdkWrites(String language) {
+        Column column = Column.of("v:time");
+        for (FormatStyle style : List.of(FormatStyle.MEDIUM, FormatStyle.LONG)) {
+            DateTimeFormatter format =
+                    DateTimeFormatter.ofLocalizedDate(style).withLocale(Locale.forLanguageTag(language));
+            for (int month = 1; month <= 12; month++) {
+                LocalDate date = LocalDate.of(2024, month, 23);
+                assertThat(column.bytes(format.format(date))).isEqualTo(column.bytes(date.toString()));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.234,50 €", "1\u00A0234,50", "£1,234.50", "1’234.50", "3. März 2024"})
+    void readsWindows1252LikeUtf8(String text) {
+        Value value = Value.of(Value.Kind.TEXT, text.getBytes(Charset.forName("windows-1252")));
+        TypeVote vote = new TypeVote(KeySpec.parse("v"), true);
+        vote.add(value);
+        assertThat(new Column(vote.settle()).bytes(value))
+                .isEqualTo(Column.of("v", text).bytes(text));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1,5    | number(decimal-comma)
+            $5     | number($)
+            1,50 € | number(decimal-comma,€)
+            """)
+    void namesTheSpellingThatReadsALateValue(String late, String type) {
+        assertThat(refusal(() -> Column.of("v", "20").bytes(late))).contains(":" + type + ")");
+        assertThat(List.of("20", late)).allMatch(Column.of("v:" + type)::fits);
+    }
+
+    @Test
+    void placesASpreadsheetsErrorsAmongTheWords() {
+        Column column = Column.of("v", "20");
+        assertThat(column.bytes("#DIV/0!")).isStrictlyBetween(column.bytes("1e99"), column.bytes("#VALUE!"));
+    }
+
     @Test
     void settlesTheUnitAndOrderOfADeclaredType() {
         assertThat(Column.of("v:number", "$5")).hasToString("v:number($)");
@@ -173,5 +263,9 @@ class SpellingTest {
         for (BigDecimal amount : amounts) {
             assertThat(column.bytes(format.format(amount))).isEqualTo(plain.bytes(amount.toString()));
         }
+    }
+
+    private static String refusal(ThrowingCallable call) {
+        return catchThrowableOfType(ProblemException.class, call).problem().detail();
     }
 }

@@ -1,0 +1,61 @@
+package dev.sortie.spelling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Reads the name of a month in English, German, French, Spanish, Italian, Portuguese or Dutch, or three or more of its
+ * first letters. The names are listed here so that a stored job's order does not depend on a JDK's locale data.
+ */
+final class MonthNames {
+    private static final List<String> ENGLISH =
+            List.of("january february march april may june july august september october november december".split(" "));
+
+    /** Each name has a space before it. */
+    private static final List<String> OTHERS = List.of(
+            " januar jänner janvier enero gennaio janeiro januari",
+            " februar février febrero febbraio fevereiro februari",
+            " märz mrz mars marzo março maart mrt",
+            " avril abril aprile",
+            " mai mayo maggio maio mei",
+            " juni juin junio giugno junho",
+            " juli juillet julio luglio julho",
+            " août agosto augustus",
+            " septembre septiembre settembre setembro",
+            " oktober octobre octubre ottobre outubro",
+            " novembre noviembre novembro",
+            " dezember décembre diciembre dicembre dezembro");
+
+    private MonthNames() {}
+
+    /** Skips a name and gives its month, from 1; else 0. */
+    static int read(Cursor cursor) {
+        int start = cursor.at;
+        int month = cursor.skipName(ENGLISH);
+        if (month > 0 && cursor.peek() < 0x80) {
+            return month;
+        }
+        while (cursor.peek() >= 0x80 || Character.isLetter(cursor.peek())) {
+            cursor.at++;
+        }
+        String word = new String(cursor.text, start, cursor.at - start, UTF_8).toLowerCase(Locale.ROOT);
+        month = word.length() < 3 ? 0 : onlyMonthWith(" " + word);
+        cursor.at = month == 0 ? start : cursor.at;
+        return month;
+    }
+
+    private static int onlyMonthWith(String beginning) {
+        int month = 0;
+        for (int index = 0; index < OTHERS.size(); index++) {
+            if (OTHERS.get(index).contains(beginning)) {
+                if (month > 0) {
+                    return 0;
+                }
+                month = index + 1;
+            }
+        }
+        return month;
+    }
+}
