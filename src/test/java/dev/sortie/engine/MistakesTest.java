@@ -91,4 +91,9 @@ class MistakesTest {
         assertThat(rig.refusal("by=total", "\1\2\0abc\377").detail()).contains("binary");
         assertThat(rig.sort("by=total", "id,name\n").text()).isEqualTo("id,name\n");
     }
+
+    @Test
+    void findsAColumnNamedInWindows1252() throws IOException {
+        assertThat(rig.sort("by=Größe", "id;Größe\na;10\nb;9\n").text()).endsWith("b;9\na;10\n");
+    }
 }
