@@ -241,15 +241,15 @@ final class CellScanner extends RecordScanner {
         return false;
     }
 
-    /** The text of every cell of the last row. The scanner must have been made with a key. */
-    List<String> cells() {
+    /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
+    List<String> cells(int most) {
         int linesBefore = line() - 1;
-        boundedCells = Math.max(boundedCells, cellCount);
+        boundedCells = Math.max(boundedCells, Math.min(cellCount, most));
         lines = linesBefore;
         findCells();
         Value cell = new Value();
         List<String> cells = new ArrayList<>();
-        for (int column = 0; column < cellCount; column++) {
+        for (int column = 0; column < Math.min(cellCount, most); column++) {
             point(cell, 0, column);
             cells.add(cell.text());
         }

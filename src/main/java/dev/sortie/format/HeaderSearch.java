@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds a table's delimiter and header in its opening rows, by trying each delimiter that it may have. */
 final class HeaderSearch {
     private static final int ROWS = 20;
+
+    /** A name costs the heap some fifty bytes, however short it is. */
+    private static final int MOST_COLUMNS = 100_000;
+
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
 
@@ -61,9 +65,19 @@ final class HeaderSearch {
             }
         }
         if (hasHeader) {
+            checkWidth(best != null ? best.header().names() : fullestRow);
             return best != null ? best : withoutMatch(dialect);
         }
         return new Finding(best != null ? best.dialect() : dialect, new Header(opening.mark(), 0, List.of()), 0);
+    }
+
+    private static void checkWidth(List<String> names) {
+        if (names.size() > MOST_COLUMNS) {
+            throw Category.BAD_DATA
+                    .because("The header has more than " + MOST_COLUMNS
+                            + " columns. Add header=false if it is a row of data.")
+                    .pastLimit(MOST_COLUMNS);
+        }
     }
 
     private @Nullable Finding search(Dialect dialect) throws IOException {
@@ -78,8 +92,9 @@ final class HeaderSearch {
         long filledAbove = 0;
         try {
             for (int row = 1; row <= ROWS && scanner.next() && (opening.whole() || scanner.end <= length); row++) {
-                List<String> cells =
-                        scanner instanceof CellScanner table ? table.cells() : ((LineScanner) scanner).cells();
+                List<String> cells = scanner instanceof CellScanner table
+                        ? table.cells(MOST_COLUMNS + 1)
+                        : ((LineScanner) scanner).cells(MOST_COLUMNS + 1);
                 long filled = filled(cells);
                 mostRows = Math.max(mostRows, row);
                 fullestRow = filled > filled(fullestRow) ? cells : fullestRow;

@@ -57,13 +57,15 @@ final class LineScanner extends RecordScanner {
 
     @Override
     List<String> fieldNames() {
-        return FieldNames.numbered(cells().size());
+        return FieldNames.numbered(cells(FieldNames.MOST).size());
     }
 
-    List<String> cells() {
+    /** The first fields of the last line, up to so many. */
+    List<String> cells(int most) {
         return Pattern.compile("[ \t]+")
                 .splitAsStream(new String(bytes, start, contentEnd - start, UTF_8))
                 .filter(cell -> !cell.isEmpty())
+                .limit(most)
                 .toList();
     }
 }

@@ -27,6 +27,9 @@ record DeclaredType(String name, String expectation, boolean takesAnyText, Encod
         return size != null && SortKey.fits(NumberType.PLAIN, size.toString(), key);
     });
 
+    private static final int PIECE = 32 << 10;
+    private static final int LONGEST_CHARACTER = 4;
+
     /** As {@link KeyType#encode}. */
     interface Encoder {
         boolean encode(byte[] text, int from, int to, KeyBuffer key);
@@ -59,12 +62,28 @@ record DeclaredType(String name, String expectation, boolean takesAnyText, Encod
 
     private static Encoder asText(Ranking ranking) {
         return (text, from, to, key) -> {
+            checkRoom(ranking, text, from, to, key);
             byte[] rank = ranking.rank(text, from, to);
             if (rank != null) {
                 TextType.put(rank, 0, rank.length, key);
             }
             return rank != null;
         };
+    }
+
+    /** A rank can be many times its text, so that of a long value is measured in pieces before the heap must hold it whole. */
+    private static void checkRoom(Ranking ranking, byte[] text, int from, int to, KeyBuffer key) {
+        long needed = key.length();
+        for (int at = from; to - at > PIECE + LONGEST_CHARACTER; ) {
+            int end = at + PIECE;
+            while (end < at + PIECE + LONGEST_CHARACTER && (text[end] & 0xC0) == 0x80) {
+                end++;
+            }
+            byte[] rank = ranking.rank(text, at, end);
+            needed += rank == null ? 0 : rank.length;
+            key.checkLimit(needed);
+            at = end;
+        }
     }
 
     /** ASCII is folded where it lies in the key, whose tag and escapes are no letters. */
@@ -79,8 +98,9 @@ record DeclaredType(String name, String expectation, boolean takesAnyText, Encod
             bytes[at] = (byte) (character >= 'A' && character <= 'Z' ? character | ' ' : character);
         }
         if (all < 0) {
-            byte[] folded = CaseFolding.fold(text, from, to);
             key.truncate(start);
+            checkRoom(CaseFolding::fold, text, from, to, key);
+            byte[] folded = CaseFolding.fold(text, from, to);
             TextType.put(folded, 0, folded.length, key);
         }
         return true;

@@ -63,7 +63,8 @@ public final class KeyBuffer {
         return bytes;
     }
 
-    private void checkLimit(int needed) {
+    /** Refuses keys that would take so many bytes. */
+    void checkLimit(long needed) {
         if (needed > limit) {
             throw Category.TOO_LARGE
                     .because("The keys of this record take more than " + limit + " bytes. Use fewer or shorter keys.")

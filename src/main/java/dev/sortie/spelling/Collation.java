@@ -10,9 +10,14 @@ import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The order of a language's dictionaries, by ICU. */
 public final class Collation {
+    private static final int LONG_TEXT = 256;
+    private static final Pattern LONG_RUN = Pattern.compile("\\p{M}{30}(?=\\p{M})");
+    private static final char GRAPHEME_JOINER = 0x034F;
+
     /** A frozen collator lets one thread in at a time. Its copies share the tables. */
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<Collator> own;
@@ -43,10 +48,19 @@ public final class Collation {
     /** Bytes in this order. Text that is not UTF-8 is followed by its own bytes, so that it equals no other. */
     public byte[] rank(byte[] text, int from, int to) {
         String decoded = new String(text, from, to - from, UTF_8);
-        RawCollationKey key = own.get().getRawCollationKey(decoded, new RawCollationKey(2 * decoded.length() + 8));
+        RawCollationKey key =
+                own.get().getRawCollationKey(withShortRuns(decoded), new RawCollationKey(2 * decoded.length() + 8));
         if (decoded.indexOf('\uFFFD') >= 0) {
             key.append(text, from, to);
         }
         return Arrays.copyOf(key.bytes, key.size);
+    }
+
+    /**
+     * Sorting a run of accents takes ICU a time that is quadratic in its length. So a run longer than any language has is
+     * parted by a character that collation ignores, as in Unicode's stream-safe format.
+     */
+    private static String withShortRuns(String text) {
+        return text.length() < LONG_TEXT ? text : LONG_RUN.matcher(text).replaceAll("$0" + GRAPHEME_JOINER);
     }
 }

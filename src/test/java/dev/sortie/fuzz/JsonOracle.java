@@ -29,6 +29,11 @@ public final class JsonOracle {
     private static final int RAW_BYTES = 0xF700;
 
     private static final Pattern ESCAPED_LIKE_RAW_BYTE = Pattern.compile("\\\\u[fF]7");
+
+    /** Jackson refuses half a surrogate pair in a name, which RFC 8259's grammar allows. */
+    private static final Pattern SURROGATE_IN_NAME =
+            Pattern.compile("\\\\u[dD][89a-fA-F](?:[^\"\\\\]++|\\\\.)*+\"\\s*:");
+
     private static final Pattern JACKSONS_OWN_NUMBER = Pattern.compile("\\+.*|-?INF");
     private static final JsonFactory JACKSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -44,7 +49,8 @@ public final class JsonOracle {
     static Reading read(String body, Layout layout) {
         List<Field> fields =
                 layout.keys().stream().map(key -> key.spec().field()).toList();
-        if (ESCAPED_LIKE_RAW_BYTE.matcher(body).find()) {
+        if (ESCAPED_LIKE_RAW_BYTE.matcher(body).find()
+                || SURROGATE_IN_NAME.matcher(body).find()) {
             return Reading.UNSPECIFIED;
         } else if (layout.dialect().format() == Format.JSON) {
             return elements(body, fields);
