@@ -8,8 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.WritableByteChannel;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
@@ -62,10 +62,10 @@ final class GzipCompressor implements Compressor {
         int count = bytes.remaining();
         int pieces = Math.ceilDiv(count, pieceSize * deflaters.size()) * deflaters.size();
         int share = Math.max(SMALL_PIECE, Math.ceilDiv(count, Math.max(1, pieces)));
-        Iterator<Deflater> free = deflaters.iterator();
+        AtomicInteger lanes = new AtomicInteger();
         Lanes.run(
                 Math.min(deflaters.size(), Math.ceilDiv(count, share)),
-                turn -> new PieceLane(bytes, share, free.next(), turn));
+                turn -> new PieceLane(bytes, share, lanes.getAndIncrement(), turn));
         length += count;
         return count;
     }
@@ -77,12 +77,12 @@ final class GzipCompressor implements Compressor {
         private final Lanes.Turn turn;
         private final ByteBuffer deflated;
 
-        PieceLane(ByteBuffer bytes, int share, Deflater deflater, Lanes.Turn turn) {
+        PieceLane(ByteBuffer bytes, int share, int lane, Lanes.Turn turn) {
             this.bytes = bytes;
             this.share = share;
-            this.deflater = deflater;
+            this.deflater = deflaters.get(lane);
             this.turn = turn;
-            this.deflated = room.view((long) deflaters.indexOf(deflater) * bound(pieceSize), bound(pieceSize));
+            this.deflated = room.view((long) lane * bound(pieceSize), bound(pieceSize));
         }
 
         @Override

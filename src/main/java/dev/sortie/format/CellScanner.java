@@ -21,10 +21,11 @@ final class CellScanner extends RecordScanner {
     private final boolean dropsBlankLines;
     private final int[] columns;
     private final int width;
+    private final int keyCells;
     private final byte[][] unescaped;
 
     /** The first cells of the last row: cell i lies between bounds i and i + 1, which are its delimiters. */
-    private int[] bounds = new int[16];
+    private int[] bounds = new int[1];
 
     private int boundedCells;
     private int cellCount;
@@ -46,16 +47,19 @@ final class CellScanner extends RecordScanner {
         this.columns = columns;
         this.width = width;
         this.unescaped = new byte[columns.length][0];
-        this.boundedCells = Math.max(width, Arrays.stream(columns).max().orElse(0) + 1);
+        this.keyCells = Arrays.stream(columns).max().orElse(0) + 1;
     }
 
     @Override
     boolean scan() {
         findCells();
+        if (boundedCells < keyCells && cellCount > boundedCells) {
+            bound(Math.min(cellCount, keyCells));
+        }
         if (cellCount == 1 && dropsBlankLines && isBlankLine()) {
             return false;
         }
-        if (cellCount > width && width > 0 && isFilled(bounds[width], contentEnd)) {
+        if (cellCount > width && width > 0 && isFilled(endOfCell(width), contentEnd)) {
             fault = "This row has " + cellCount + " cells under a header of " + width + ", so its columns have probably"
                     + " shifted. Put quotes around cells that hold the delimiter, or keep such rows at the end with"
                     + " invalid=last.";
@@ -96,17 +100,34 @@ final class CellScanner extends RecordScanner {
         }
     }
 
+    /** Notes the bounds of at least so many cells, from the last row on. Cells beyond those are only counted. */
+    private void bound(int cells) {
+        if (cells > boundedCells) {
+            boundedCells = cells;
+            bounds = new int[cells + 1];
+            lines = line() - 1;
+            findCells();
+        }
+    }
+
+    /** Where the last row's cell of this number, from 1, ends. */
+    private int endOfCell(int number) {
+        bound(number);
+        return bounds[number];
+    }
+
     private void endCells(int base, long delimiterBits) {
-        for (long bits = delimiterBits; bits != 0; bits &= bits - 1) {
-            endCell(base + Long.numberOfTrailingZeros(bits));
+        int[] ends = bounds;
+        int count = cellCount;
+        long bits = delimiterBits;
+        cellCount += Long.bitCount(bits);
+        for (; count < boundedCells && bits != 0; bits &= bits - 1) {
+            ends[++count] = base + Long.numberOfTrailingZeros(bits);
         }
     }
 
     private void endCell(int at) {
         if (++cellCount <= boundedCells) {
-            if (cellCount == bounds.length) {
-                bounds = Arrays.copyOf(bounds, 2 * cellCount);
-            }
             bounds[cellCount] = at;
         }
     }
@@ -243,10 +264,7 @@ final class CellScanner extends RecordScanner {
 
     /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
     List<String> cells(int most) {
-        int linesBefore = line() - 1;
-        boundedCells = Math.max(boundedCells, Math.min(cellCount, most));
-        lines = linesBefore;
-        findCells();
+        bound(Math.min(cellCount, most));
         Value cell = new Value();
         List<String> cells = new ArrayList<>();
         for (int column = 0; column < Math.min(cellCount, most); column++) {

@@ -1,6 +1,7 @@
 package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sortie.decode.JsonLines;
 import dev.sortie.key.Field;
@@ -32,7 +33,7 @@ final class JsonScanner extends RecordScanner {
 
     private final Value name = new Value();
     private boolean tooDeep;
-    private JsonShape.Step[] shape = {};
+    private @Nullable JsonShape shape;
 
     /** By how much the lines of another shape have lately outnumbered those of the known one. */
     private int surprises = SURPRISES_TO_RELEARN - 2;
@@ -58,13 +59,13 @@ final class JsonScanner extends RecordScanner {
     }
 
     private boolean check() {
-        if (hasKnownShape()) {
+        if (shape != null && hasShape(shape)) {
             surprises = Math.max(0, surprises - 1);
             return true;
         }
         boolean isRecord = parse();
         if (isRecord && fault == null && ++surprises >= SURPRISES_TO_RELEARN && end - start <= JsonShape.LONGEST_LINE) {
-            JsonShape learnt = new JsonShape(bytes, start);
+            JsonShape.Learner learnt = new JsonShape.Learner(bytes, start);
             learn(skipSpace(start), root, 0, learnt);
             shape = learnt.finish(end);
             surprises = 0;
@@ -72,29 +73,45 @@ final class JsonScanner extends RecordScanner {
         return isRecord;
     }
 
-    private boolean hasKnownShape() {
+    private boolean hasShape(JsonShape known) {
         for (int key : root.keysBelow) {
             values[key].clear();
         }
-        JsonShape.Step[] steps = shape;
-        byte[] block = bytes;
-        int at = start;
-        for (int index = 0; index < steps.length && at >= 0 && steps[index].standsAt(block, at); index++) {
+        JsonShape.Step[] steps = known.steps;
+        for (int index = 0, at = start; at >= 0; index++) {
+            index = known.skim(bytes, index, at);
+            at = index == 0 ? start : steps[index - 1].to;
             JsonShape.Step step = steps[index];
-            at += step.length;
-            if (index == steps.length - 1) {
-                endAt(at - 1);
+            if (!step.standsAt(bytes, at)) {
+                return false;
+            } else if (index == steps.length - 1) {
+                endAt(at + step.length - 1);
+                pointAtSkimmed(known);
                 return true;
             }
-            at = step.paths == null && (block[at] | ' ') != '{'
-                    ? JsonTokens.scalarEnd(block, at)
-                    : value(at, step.paths, step.depth);
+            at = value(at + step.length, step.paths, step.depth);
+            step.from = at;
+            step.to = at;
         }
         return false;
     }
 
+    /** A step that was not skimmed has an empty value, and its keys have been pointed. */
+    private void pointAtSkimmed(JsonShape known) {
+        for (JsonShape.Step step : known.keySteps) {
+            if (step.from < step.to) {
+                int quote = bytes[step.from] == '"' ? 1 : 0;
+                Value.Kind kind =
+                        quote > 0 ? Value.Kind.TEXT : bytes[step.from] == 'n' ? Value.Kind.NULL : Value.Kind.LITERAL;
+                for (int key : requireNonNull(step.paths).keys) {
+                    values[key].set(kind, bytes, step.from + quote, step.to - quote);
+                }
+            }
+        }
+    }
+
     /** Walks a checked value into the shape: an object by its members, unless it is a key's value, and any other whole. */
-    private int learn(int from, @Nullable JsonPaths paths, int depth, JsonShape learnt) {
+    private int learn(int from, @Nullable JsonPaths paths, int depth, JsonShape.Learner learnt) {
         if (paths != null) {
             learnt.visit(paths);
         }

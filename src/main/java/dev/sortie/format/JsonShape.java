@@ -18,17 +18,21 @@ final class JsonShape {
     /** Longer lines are mostly values, and would make a shape that is costly to keep. */
     static final int LONGEST_LINE = 16 << 10;
 
-    private final List<Step> steps = new ArrayList<>();
-    private final Set<JsonPaths> visited = new HashSet<>();
-    private final byte[] line;
-    private int textStart;
-    private boolean repeatsName;
+    final Step[] steps;
+
+    /** The steps whose values are those of keys. */
+    final Step[] keySteps;
 
     /** Fixed text, and the place in the record of the value that follows it. */
     static final class Step {
         final @Nullable JsonPaths paths;
         final int depth;
         final int length;
+
+        /** Where the value lies in the line that is being matched. */
+        int from;
+
+        int to;
 
         /** Most texts fit two words, which are compared without a loop. */
         private final long first;
@@ -56,31 +60,73 @@ final class JsonShape {
         boolean standsAt(byte[] bytes, int at) {
             long differing = ((Words.get(bytes, at) ^ first) & firstMask)
                     | ((Words.get(bytes, at + Long.BYTES) ^ second) & secondMask);
-            return differing == 0
-                    && (length <= 2 * Long.BYTES
-                            || Arrays.equals(text, 0, length, bytes, at, Math.min(at + length, bytes.length)));
+            for (int done = 2 * Long.BYTES; done < length && differing == 0; done += Long.BYTES) {
+                int offset = Math.min(done, length - Long.BYTES);
+                differing = Words.get(bytes, at + offset) ^ Words.get(text, offset);
+            }
+            return differing == 0;
         }
     }
 
-    /** Starts to learn from the line at this place. */
-    JsonShape(byte[] line, int start) {
-        this.line = line;
-        this.textStart = start;
+    /** Takes down the shape of one line. */
+    static final class Learner {
+        private final List<Step> steps = new ArrayList<>();
+        private final Set<JsonPaths> visited = new HashSet<>();
+        private final byte[] line;
+        private int textStart;
+        private boolean repeatsName;
+
+        Learner(byte[] line, int start) {
+            this.line = line;
+            this.textStart = start;
+        }
+
+        /** Notes that the walk has come to a member which some key's path leads to. */
+        void visit(JsonPaths paths) {
+            repeatsName |= !visited.add(paths);
+        }
+
+        void addValue(int from, int to, @Nullable JsonPaths paths, int depth) {
+            steps.add(new Step(line, textStart, from, paths, depth));
+            textStart = to;
+        }
+
+        /** The shape, up to the end of the line end; null if a repeated name makes its values no guide to the keys. */
+        @Nullable
+        JsonShape finish(int end) {
+            addValue(end, end, null, 0);
+            return repeatsName ? null : new JsonShape(steps);
+        }
     }
 
-    /** Notes that the walk has come to a member which some key's path leads to. */
-    void visit(JsonPaths paths) {
-        repeatsName |= !visited.add(paths);
+    private JsonShape(List<Step> steps) {
+        this.steps = steps.toArray(Step[]::new);
+        this.keySteps = steps.stream()
+                .filter(step -> step.paths != null && step.paths.keys.length > 0)
+                .toArray(Step[]::new);
     }
 
-    void addValue(int from, int to, @Nullable JsonPaths paths, int depth) {
-        steps.add(new Step(line, textStart, from, paths, depth));
-        textStart = to;
-    }
-
-    /** The steps, up to the end of the line end; none if a repeated name makes their values no guide to the keys. */
-    Step[] finish(int end) {
-        addValue(end, end, null, 0);
-        return repeatsName ? new Step[0] : steps.toArray(Step[]::new);
+    /**
+     * Goes through the steps from one on, as long as their values are of the commonest kinds, and gives the first that is
+     * left. It is a method of its own so that it makes no call, which would cost it its registers.
+     */
+    int skim(byte[] bytes, int firstStep, int from) {
+        Step[] all = steps;
+        int at = from;
+        int index = firstStep;
+        for (; index < all.length - 1 && all[index].standsAt(bytes, at); index++) {
+            Step step = all[index];
+            at += step.length;
+            step.from = at;
+            byte first = bytes[at];
+            at = first == '"'
+                    ? JsonTokens.plainStringEnd(bytes, at)
+                    : first <= '9' ? JsonTokens.plainNumberEnd(bytes, at) : JsonTokens.plainWordEnd(bytes, at);
+            if (at < 0) {
+                break;
+            }
+            step.to = at;
+        }
+        return index;
     }
 }

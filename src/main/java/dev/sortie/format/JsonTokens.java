@@ -10,25 +10,45 @@ import java.util.HexFormat;
  * <p>The line's terminator is a control character, so no token can run past it.
  */
 final class JsonTokens {
-    /** Swaps the quote with the space, which puts it right after the control characters. */
-    private static final long QUOTE_TO_SPACE = Words.repeat('"' ^ ' ');
-
-    private static final long BACKSLASHES = Words.repeat('\\');
     private static final String SHORT_ESCAPES = "\"\\/bfnrt";
     private static final String SHORT_ESCAPED = "\"\\/\b\f\n\r\t";
     private static final int UNICODE_ESCAPE_LENGTH = 6;
+
+    private static final long TRUE = Words.of("true");
+    private static final long FALSE = Words.of("false");
+    private static final long NULL = Words.of("null");
 
     private JsonTokens() {}
 
     /** The first quote, backslash or control character. */
     static int plainTextEnd(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
-            long word = Words.get(bytes, at);
-            long marks = Words.below(word ^ QUOTE_TO_SPACE, ' ' + 1) | Words.equal(word, BACKSLASHES);
+            long marks = Words.jsonSpecials(Words.get(bytes, at));
             if (marks != 0) {
                 return at + Words.first(marks);
             }
         }
+    }
+
+    /** A string with no escape. Like the other plain kinds, any other token gives a negative number. */
+    static int plainStringEnd(byte[] bytes, int quote) {
+        int at = plainTextEnd(bytes, quote + 1);
+        return bytes[at] == '"' ? at + 1 : ~at;
+    }
+
+    /** A number with no exponent. */
+    static int plainNumberEnd(byte[] bytes, int from) {
+        int at = mantissaEnd(bytes, from);
+        return at >= 0 && (bytes[at] | ' ') == 'e' ? ~at : at;
+    }
+
+    /** True, false or null. Which of the first two comes is a coin's toss, so they are told apart with no branch. */
+    static int plainWordEnd(byte[] bytes, int from) {
+        long word = Words.get(bytes, from);
+        int isFalse = (((int) word & 0xFF) - 'g') >>> 31;
+        int length = 4 + isFalse;
+        boolean isBoolean = (word ^ TRUE ^ ((TRUE ^ FALSE) & -isFalse)) << (Long.SIZE - length * Byte.SIZE) == 0;
+        return isBoolean || (int) word == (int) NULL ? from + length : ~from;
     }
 
     static int stringEnd(byte[] bytes, int quote) {
@@ -60,18 +80,20 @@ final class JsonTokens {
     }
 
     private static int numberEnd(byte[] bytes, int from) {
-        int start = bytes[from] == '-' ? from + 1 : from;
-        int at = bytes[start] == '0' ? start + 1 : digitsEnd(bytes, start);
-        if (at < 0) {
-            return start > from ? literalEnd(bytes, start, "Infinity") : at;
+        if (bytes[from] == '-' && bytes[from + 1] > '9') {
+            return literalEnd(bytes, from + 1, "Infinity");
         }
-        if (bytes[at] == '.') {
-            at = digitsEnd(bytes, at + 1);
-        }
+        int at = mantissaEnd(bytes, from);
         if (at >= 0 && (bytes[at] | ' ') == 'e') {
             at = digitsEnd(bytes, bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1);
         }
         return at;
+    }
+
+    private static int mantissaEnd(byte[] bytes, int from) {
+        int start = bytes[from] == '-' ? from + 1 : from;
+        int at = bytes[start] == '0' ? start + 1 : digitsEnd(bytes, start);
+        return at >= 0 && bytes[at] == '.' ? digitsEnd(bytes, at + 1) : at;
     }
 
     private static int digitsEnd(byte[] bytes, int from) {
@@ -85,16 +107,8 @@ final class JsonTokens {
     }
 
     private static int wordEnd(byte[] bytes, int from) {
-        return literalEnd(
-                bytes,
-                from,
-                switch (bytes[from]) {
-                    case 't' -> "true";
-                    case 'f' -> "false";
-                    case 'n' -> "null";
-                    case 'N' -> "NaN";
-                    default -> "Infinity";
-                });
+        int at = plainWordEnd(bytes, from);
+        return at >= 0 ? at : literalEnd(bytes, from, bytes[from] == 'N' ? "NaN" : "Infinity");
     }
 
     private static int literalEnd(byte[] bytes, int from, String literal) {

@@ -69,7 +69,10 @@ public record Layout(
         String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
         return Category.BAD_DATA
                 .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
-                        + (seen.isEmpty() ? "" : " The fields seen are " + listed + "."))
+                        + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
+                        + (listed.contains("\uFFFD")
+                                ? " Some of them are not in UTF-8. Give the column's number, or save the file as UTF-8."
+                                : ""))
                 .forKey(field.toString());
     }
 }

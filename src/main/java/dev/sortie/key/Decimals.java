@@ -26,10 +26,48 @@ final class Decimals {
     private static final int LEAST_SHORT_EXPONENT = -59;
     private static final long NO_EXPONENT = Long.MIN_VALUE;
 
+    private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
+    private static final long ONE_A_PAIR = 0x0001000100010001L;
+
     private Decimals() {}
 
     /** Reads {@code [+-] digits [. digits] [e [+-] digits]}, where the point needs a digit on one side, or an infinity. */
     static boolean encode(byte[] text, int from, int to, KeyBuffer key) {
+        return encodeShort(text, from, to, key) || encodeAny(text, from, to, key);
+    }
+
+    /** Gives the same bytes, with no loop, for a number above zero of up to eight digits and a point. Puts nothing for others. */
+    static boolean encodeShort(byte[] text, int from, int to, KeyBuffer key) {
+        int length = to - from;
+        if (length < 1 || length > Long.BYTES || from + Long.BYTES > text.length) {
+            return false;
+        }
+        long values = (Words.get(text, from) ^ Words.repeat('0')) & (-1L >>> (Long.SIZE - length * Byte.SIZE));
+        long marks = Words.notDigits(values ^ Words.repeat('0'));
+        int point = Math.min(length, Words.first(marks));
+        if (marks != 0) {
+            long whole = (1L << (point * Byte.SIZE)) - 1;
+            if (text[from + point] != '.' || (marks >>> (point * Byte.SIZE)) >>> Byte.SIZE != 0) {
+                return false;
+            }
+            values = (values & whole) | ((values >>> Byte.SIZE) & ~whole);
+        }
+        if (values == 0) {
+            return false;
+        }
+        int zeros = Words.first(values);
+        values >>>= zeros * Byte.SIZE;
+        int pairs = (Long.SIZE + 15 - Long.numberOfLeadingZeros(values)) / 16;
+        // Each pair's byte is made in 16 bits of its own, and then the four are moved together.
+        long bytes = 2 * ((values * 10 + (values >>> Byte.SIZE)) & EVEN_BYTES)
+                + (ONE_A_PAIR >>> 16 >>> (Long.SIZE - 16 * pairs));
+        bytes = (bytes | bytes >>> Byte.SIZE) & 0x0000FFFF0000FFFFL;
+        bytes = (bytes | bytes >>> 16) & 0xFFFFFFFFL;
+        key.putWord(bytes << Byte.SIZE | (TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros), 1 + pairs);
+        return true;
+    }
+
+    static boolean encodeAny(byte[] text, int from, int to, KeyBuffer key) {
         if (from == to) {
             return false;
         }

@@ -1,7 +1,6 @@
 package dev.sortie.key;
 
-import java.time.LocalDate;
-import java.util.stream.IntStream;
+import dev.sortie.spelling.Days;
 
 /**
  * Encodes an instant, and reads the RFC 3339 spelling of one without making objects.
@@ -25,16 +24,6 @@ final class Instants {
     private static final int WRONG = Integer.MIN_VALUE;
 
     private static final long HYPHENS_TO_ZEROS = (long) ('-' ^ '0') << 32 | (long) ('-' ^ '0') << 56;
-
-    /** The calendar repeats itself after so many years and days. */
-    private static final int CYCLE_YEARS = 400;
-
-    private static final int CYCLE_DAYS = 146_097;
-
-    /** The epoch day on which each month from the year 0 on starts, through one cycle. */
-    private static final int[] MONTH_STARTS = IntStream.rangeClosed(0, CYCLE_YEARS * 12)
-            .map(month -> (int) LocalDate.of(month / 12, month % 12 + 1, 1).toEpochDay())
-            .toArray();
 
     private Instants() {}
 
@@ -76,16 +65,10 @@ final class Instants {
         long pairs = values * 10 + (values >>> Byte.SIZE);
         int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
         int month = (int) (pairs >>> 40 & 0xFF);
-        int day = twoDigits(text, from + 8, 31);
-        if (month < 1 || month > 12 || day < 1) {
+        long epochDay = Days.of(year, month, twoDigits(text, from + 8, 31));
+        if (epochDay == Days.NONE) {
             return false;
         }
-        int monthOfCycle = year % CYCLE_YEARS * 12 + month - 1;
-        int dayOfCycle = MONTH_STARTS[monthOfCycle] + day - 1;
-        if (dayOfCycle >= MONTH_STARTS[monthOfCycle + 1]) {
-            return false;
-        }
-        long epochDay = dayOfCycle + (long) (year / CYCLE_YEARS) * CYCLE_DAYS;
         int at = from + DATE_LENGTH;
         return at == to ? put(epochDay, 0, false, 0, key) : encodeTimeOfDay(epochDay, text, at, to, key);
     }

@@ -29,7 +29,12 @@ public final class KeyBuffer {
 
     /** Puts the lowest bytes of the value, most significant first. */
     public void put(long value, int count) {
-        Words.putBigEndian(reserve(Long.BYTES), length, value << (Long.SIZE - count * Byte.SIZE));
+        putWord(Long.reverseBytes(value << (Long.SIZE - count * Byte.SIZE)), count);
+    }
+
+    /** Puts the first bytes of a word. */
+    void putWord(long word, int count) {
+        Words.put(reserve(Long.BYTES), length, word);
         length += count;
     }
 

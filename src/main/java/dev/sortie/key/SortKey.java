@@ -74,7 +74,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return appendNull(key);
         }
         int start = key.length();
-        if (fits(type(), text, key)) {
+        if (text.length() < value.to() - value.from() && fits(type(), text, key)) {
             return finish(value, bySpelling, start, key);
         }
         key.truncate(start);

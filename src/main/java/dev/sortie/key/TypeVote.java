@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -28,18 +27,12 @@ public final class TypeVote {
 
     private static final List<Order> ORDERS = List.of(Order.DAY_FIRST, Order.MONTH_FIRST, Order.YEAR_FIRST);
 
-    /** Dates that text would put out of order: with the year last and a time of day, or in Chinese, Japanese or Korean. */
-    private static final Pattern LIKE_A_TIME = Pattern.compile(
-            "(\\p{L}{2,12}[., ]{1,2}){0,2}\\d{1,2}[-/. ]{1,2}((\\d{1,2}|\\p{L}{3,12})[-/. ]{1,2})?\\d{4},? (\\p{L}{1,4} )?\\d{1,2}[:h]\\d\\d[^,;]{0,12}"
-                    + "|\\p{L}{3} \\p{L}{3} {1,2}\\d{1,2} [\\d:]{8} \\p{L}{2,5} \\d{4}"
-                    + "|\\d{4}[年년] ?\\d{1,2}[月월] ?\\d{1,2}[日일][\\d: ]{0,9}");
-
     private final KeySpec spec;
     private final boolean semicolons;
     private final KeyBuffer scratch = new KeyBuffer();
 
     /** The cells and strings that hold a digit, or are infinite. No other text can be a number or a time. */
-    private final List<String> values = new ArrayList<>();
+    private final List<Sample> values = new ArrayList<>();
 
     private int votes;
     private int jsonNumbers;
@@ -55,13 +48,13 @@ public final class TypeVote {
         if (!isOpen() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
             return;
         }
-        String text = value.text().strip();
-        if (!SortKey.meansNoValue(text)) {
+        Sample sample = new Sample(value, scratch);
+        if (!SortKey.meansNoValue(sample.text)) {
             votes++;
             if (value.kind() == Value.Kind.LITERAL) {
-                jsonNumbers += fits(NumberType.PLAIN, text) ? 1 : 0;
-            } else if (text.chars().anyMatch(Decimals::isDigit) || fits(NumberType.PLAIN, text)) {
-                values.add(text);
+                jsonNumbers += sample.fits(NumberType.PLAIN) ? 1 : 0;
+            } else if (sample.hasDigit() || sample.fits(NumberType.PLAIN)) {
+                values.add(sample);
             }
         }
     }
@@ -101,7 +94,7 @@ public final class TypeVote {
             return number(unit(numbers));
         }
         List<KeyType> readings = times(FIRST_YEAR);
-        long times = count(text -> readings.stream().anyMatch(reading -> fits(reading, text)));
+        long times = count(sample -> sample.fitsAny(readings));
         if (times * 2 > votes) {
             return time();
         }
@@ -109,8 +102,8 @@ public final class TypeVote {
             return TimeType.CLOCK;
         }
         List<String> unread = values.stream()
-                .filter(text -> LIKE_A_TIME.matcher(text).matches())
-                .filter(text -> readings.stream().noneMatch(reading -> fits(reading, text)))
+                .filter(sample -> DateSpelling.looksLikeOne(sample.text) && !sample.fitsAny(readings))
+                .map(sample -> sample.text)
                 .toList();
         if ((times + unread.size()) * 2 > votes) {
             throw Category.BAD_DATA
@@ -131,13 +124,13 @@ public final class TypeVote {
         Map<String, Integer> numbers = new LinkedHashMap<>();
         Map<String, List<KeyType>> readings = new HashMap<>();
         Set<String> joined = new HashSet<>();
-        for (String text : values) {
-            String unit = fits(NumberType.PLAIN, text) ? "" : Numeral.unitOf(text);
+        for (Sample sample : values) {
+            String unit = sample.unit();
             List<KeyType> types = readings.computeIfAbsent(
                     unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
-            if (fits(types.getFirst(), text) || fits(types.getLast(), text)) {
+            if (sample.fitsAny(types)) {
                 numbers.merge(unit, 1, Integer::sum);
-                if (Numeral.endsInJoinedWord(text, unit)) {
+                if (Numeral.endsInJoinedWord(sample.text, unit)) {
                     joined.add(unit);
                 }
             }
@@ -203,13 +196,14 @@ public final class TypeVote {
 
     /** Refuses the type if some value does not fit it, but does fit one of the readings. */
     private KeyType unlessInDoubt(KeyType type, List<KeyType> readings, String note) {
-        for (String text : values) {
-            if (!fits(type, text) && readings.stream().anyMatch(reading -> fits(reading, text))) {
+        for (Sample sample : values) {
+            if (!sample.fits(type) && sample.fitsAny(readings)) {
                 String offers = readings.stream()
                         .map(reading -> "by=" + spec.withType(reading))
                         .collect(Collectors.joining(" or "));
                 throw Category.BAD_DATA
-                        .because(Problem.quote(text) + " can be read in more than one way, and the first records do not"
+                        .because(Problem.quote(sample.text)
+                                + " can be read in more than one way, and the first records do not"
                                 + " show which is meant. Choose with " + offers + " or, to sort it as text, by="
                                 + spec.withType(new TextType()) + " for this key." + note)
                         .forKey(spec.toString());
@@ -219,15 +213,10 @@ public final class TypeVote {
     }
 
     private long fitting(KeyType type) {
-        return count(text -> fits(type, text));
+        return count(sample -> sample.fits(type));
     }
 
-    private long count(Predicate<String> test) {
+    private long count(Predicate<Sample> test) {
         return values.stream().filter(test).count();
-    }
-
-    private boolean fits(KeyType type, String text) {
-        scratch.reset(Integer.MAX_VALUE);
-        return SortKey.fits(type, text, scratch);
     }
 }

@@ -2,8 +2,6 @@ package dev.sortie.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.charset.Charset;
-
 /** What a record holds for one key: a view of bytes, which a scanner points anew for each record. */
 public final class Value {
     /** What sort of thing a field holds. */
@@ -21,7 +19,6 @@ public final class Value {
     }
 
     private static final Kind[] KINDS = Kind.values();
-    private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
     /** An ordinal, because storing a reference for each record would cost a garbage collector's barrier. */
     private int kind;
@@ -67,9 +64,7 @@ public final class Value {
         return to;
     }
 
-    /** Bytes that are not UTF-8 are taken for Windows-1252, in which Excel saves its euro signs and no-break spaces. */
     public String text() {
-        String text = new String(bytes, from, to - from, UTF_8);
-        return text.indexOf('\uFFFD') < 0 ? text : new String(bytes, from, to - from, WINDOWS_1252);
+        return new String(bytes, from, to - from, UTF_8);
     }
 }

@@ -1,8 +1,11 @@
 package dev.sortie.key;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Looks at eight bytes at a time, in a {@code long} whose lowest byte is the first.
@@ -25,8 +28,9 @@ public final class Words {
         LITTLE.set(bytes, at, word);
     }
 
-    static void putBigEndian(byte[] bytes, int at, long word) {
-        put(bytes, at, Long.reverseBytes(word));
+    /** A word that starts with this ASCII text. */
+    public static long of(String text) {
+        return get(Arrays.copyOf(text.getBytes(US_ASCII), Long.BYTES), 0);
     }
 
     /** A word with this byte in every place. */
@@ -55,10 +59,23 @@ public final class Words {
         return (word - ONES * bound) & ~word & TOPS;
     }
 
-    /** Marks the bytes that are no ASCII digits. */
+    /** Sets some bit in each byte that is no ASCII digit. */
     public static long notDigits(long word) {
         long values = word ^ repeat('0');
-        return ((values + repeat(128 - 10)) | values) & TOPS;
+        return ((values + repeat(16 - 10)) | values) & repeat(0xF0);
+    }
+
+    /**
+     * Marks quotes, backslashes and control characters. Each sum carries into the top bit unless the byte is one of those. The
+     * constants are ones that ARM has within an instruction; any other takes it four more, in every round of a loop.
+     */
+    public static long jsonSpecials(long word) {
+        long low = word & ~TOPS;
+        long noQuote = (low ^ repeat('"')) + ~TOPS;
+        long noControl = low + repeat(0x80 - ' ');
+        // A backslash has the low six bits of a control character.
+        long noBackslash = ((word & repeat(0x3F)) ^ repeat('\\' & 0x3F)) + ~TOPS;
+        return ~((noQuote & noControl & noBackslash) | word) & TOPS;
     }
 
     /** The place of the first mark, or 8 if there is none. */

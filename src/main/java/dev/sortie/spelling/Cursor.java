@@ -1,7 +1,5 @@
 package dev.sortie.spelling;
 
-import java.util.List;
-
 /** A place in some bytes, which moves on over what it is asked for and finds. */
 final class Cursor {
     final byte[] text;
@@ -52,7 +50,7 @@ final class Cursor {
 
     boolean contains(char wanted) {
         int place = at;
-        while (place < to && text[place] != wanted) {
+        while (place < to && text[place] != (byte) wanted) {
             place++;
         }
         return place < to;
@@ -75,15 +73,14 @@ final class Cursor {
     }
 
     /** Skips one of these names, or three or more of its first letters, and gives its place from 1; else 0. */
-    int skipName(List<String> lowerCase) {
+    int skipName(Names names) {
         int length = letters();
-        for (int index = 0; length >= 3 && index < lowerCase.size(); index++) {
-            if (begins(lowerCase.get(index), length)) {
-                at += length;
-                return index + 1;
-            }
+        int place = length < Names.SHORTEST ? 0 : names.placeOf(text, at);
+        if (place == 0 || !begins(names.get(place), length)) {
+            return 0;
         }
-        return 0;
+        at += length;
+        return place;
     }
 
     private boolean begins(String word, int length) {

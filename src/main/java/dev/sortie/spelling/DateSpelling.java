@@ -4,14 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.DayOfWeek;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +33,13 @@ public record DateSpelling(Order order, int firstYear) {
     public static final DateSpelling PLAIN = new DateSpelling(Order.UNKNOWN, 0);
 
     private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
-    private static final List<String> WEEKDAYS = lowerCase(DayOfWeek.values());
-    private static final long NO_DAY = Long.MIN_VALUE;
+    /** With the year last and a time of day, or in Chinese, Japanese or Korean. */
+    private static final Pattern LIKE_A_TIME = Pattern.compile(
+            "(\\p{L}{2,12}[., ]{1,2}){0,2}\\d{1,2}[-/. ]{1,2}((\\d{1,2}|\\p{L}{3,12})[-/. ]{1,2})?\\d{4},? (\\p{L}{1,4} )?\\d{1,2}[:h]\\d\\d[^,;]{0,12}"
+                    + "|\\p{L}{3} \\p{L}{3} {1,2}\\d{1,2} [\\d:]{8} \\p{L}{2,5} \\d{4}"
+                    + "|\\d{4}[年년] ?\\d{1,2}[月월] ?\\d{1,2}[日일][\\d: ]{0,9}");
+
+    private static final Names WEEKDAYS = new Names(DayOfWeek.values());
     private static final int SECONDS_A_DAY = 86_400;
     private static final Moment MIDNIGHT = new Moment(0, false, 0);
 
@@ -55,10 +56,9 @@ public record DateSpelling(Order order, int firstYear) {
         }
     }
 
-    private static List<String> lowerCase(Enum<?>[] names) {
-        return Stream.of(names)
-                .map(each -> each.name().toLowerCase(Locale.ROOT))
-                .toList();
+    /** Whether this is probably a time, readable or not, which would be out of order as text. */
+    public static boolean looksLikeOne(String text) {
+        return LIKE_A_TIME.matcher(text).matches();
     }
 
     public @Nullable Moment read(byte[] text, int from, int to) {
@@ -117,7 +117,9 @@ public record DateSpelling(Order order, int firstYear) {
     }
 
     static @Nullable Moment moment(long day, Moment time) {
-        return day == NO_DAY ? null : new Moment(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
+        return day == Days.NONE
+                ? null
+                : new Moment(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
     }
 
     private static @Nullable Part part(Cursor cursor) {
@@ -167,7 +169,7 @@ public record DateSpelling(Order order, int firstYear) {
         boolean likely = month.isName()
                 ? year.isFullYear() || separator == '-'
                 : (separator == '-' || separator == '/') && year.value >= 1000 && year.value < 3000;
-        return likely ? of(year, month, Part.FIRST_DAY) : NO_DAY;
+        return likely ? of(year, month, Part.FIRST_DAY) : Days.NONE;
     }
 
     private long dayOf(Part first, Part second, Part third) {
@@ -183,22 +185,15 @@ public record DateSpelling(Order order, int firstYear) {
         if (order == Order.MONTH_FIRST || second.value > 12) {
             return of(third, first, second);
         }
-        return first.value > 12 || first.value == second.value ? of(third, second, first) : NO_DAY;
+        return first.value > 12 || first.value == second.value ? of(third, second, first) : Days.NONE;
     }
 
     private long of(Part year, Part month, Part day) {
         boolean shortYear = year.digits == 2 && firstYear > 0;
         if (!(year.isFullYear() || shortYear) || month.isFullYear() || day.isFullYear() || day.isName()) {
-            return NO_DAY;
+            return Days.NONE;
         }
         int fullYear = shortYear ? firstYear + Math.floorMod(year.value - firstYear, 100) : year.value;
-        return epochDay(fullYear, month.value, day.value);
-    }
-
-    /** For a date that does not exist, a day of which {@link #moment} makes null. */
-    static long epochDay(int year, int month, int day) {
-        boolean exists =
-                month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
-        return exists ? LocalDate.of(year, month, day).toEpochDay() : NO_DAY;
+        return Days.of(fullYear, month.value, day.value);
     }
 }

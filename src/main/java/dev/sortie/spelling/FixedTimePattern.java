@@ -59,7 +59,7 @@ final class FixedTimePattern {
         }
         Cursor cursor = new Cursor(text, from, to);
         int year = field(cursor, from, 0, 4);
-        long day = DateSpelling.epochDay(year, field(cursor, from, 1, 2), field(cursor, from, 2, 2));
+        long day = Days.of(year, field(cursor, from, 1, 2), field(cursor, from, 2, 2));
         int hour = field(cursor, from, 3, 2);
         int minute = field(cursor, from, 4, 2);
         int second = field(cursor, from, 5, 2);

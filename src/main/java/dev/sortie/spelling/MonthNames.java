@@ -2,6 +2,7 @@ package dev.sortie.spelling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Month;
 import java.util.List;
 import java.util.Locale;
 
@@ -10,23 +11,22 @@ import java.util.Locale;
  * first letters. The names are listed here so that a stored job's order does not depend on a JDK's locale data.
  */
 final class MonthNames {
-    private static final List<String> ENGLISH =
-            List.of("january february march april may june july august september october november december".split(" "));
+    private static final Names ENGLISH = new Names(Month.values());
 
-    /** Each name has a space before it. */
+    /** Each name has a space before it, and a ? for each letter with an accent, which is then read in any encoding. */
     private static final List<String> OTHERS = List.of(
-            " januar jänner janvier enero gennaio janeiro januari",
-            " februar février febrero febbraio fevereiro februari",
-            " märz mrz mars marzo março maart mrt",
+            " januar j?nner janvier enero gennaio janeiro januari",
+            " februar f?vrier febrero febbraio fevereiro februari",
+            " m?rz mrz mars marzo mar?o maart mrt",
             " avril abril aprile",
             " mai mayo maggio maio mei",
             " juni juin junio giugno junho",
             " juli juillet julio luglio julho",
-            " août agosto augustus",
+            " ao?t agosto augustus",
             " septembre septiembre settembre setembro",
             " oktober octobre octubre ottobre outubro",
             " novembre noviembre novembro",
-            " dezember décembre diciembre dicembre dezembro");
+            " dezember d?cembre diciembre dicembre dezembro");
 
     private MonthNames() {}
 
@@ -40,7 +40,9 @@ final class MonthNames {
         while (cursor.peek() >= 0x80 || Character.isLetter(cursor.peek())) {
             cursor.at++;
         }
-        String word = new String(cursor.text, start, cursor.at - start, UTF_8).toLowerCase(Locale.ROOT);
+        String word = new String(cursor.text, start, cursor.at - start, UTF_8)
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[äçéû\uFFFD]", "?");
         month = word.length() < 3 ? 0 : onlyMonthWith(" " + word);
         cursor.at = month == 0 ? start : cursor.at;
         return month;

@@ -3,6 +3,7 @@ package dev.sortie.spelling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Currency;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,9 +29,17 @@ public final class Numeral {
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
     private static final byte[] APOSTROPHE = "’".getBytes(UTF_8);
 
+    /** Excel's CSV has these signs, a no-break space and an apostrophe as one byte each, which is no UTF-8. */
+    private static final Map<String, Character> ONE_BYTE_SIGNS = Map.of("€", '\u0080', "£", '\u00A3', "¥", '\u00A5');
+
+    private static final char ONE_BYTE_SPACE = '\u00A0';
+    private static final byte[] LAST_ONE_BYTE_SPACE = {(byte) ONE_BYTE_SPACE};
+    private static final char ONE_BYTE_APOSTROPHE = '\u0092';
+
     private final char mark;
     private final char separator;
     private final byte[] unit;
+    private final byte[] oneByteUnit;
     private final boolean currency;
 
     /** The unit is empty if there is none. A number may always leave it out. */
@@ -38,6 +47,8 @@ public final class Numeral {
         this.mark = decimalComma ? ',' : '.';
         this.separator = decimalComma ? '.' : ',';
         this.unit = unit.getBytes(UTF_8);
+        Character sign = ONE_BYTE_SIGNS.get(unit);
+        this.oneByteUnit = sign == null ? this.unit : new byte[] {(byte) sign.charValue()};
         this.currency = isCurrency(unit);
     }
 
@@ -57,6 +68,16 @@ public final class Numeral {
             return "";
         }
         return shown.group(shown.start(1) >= 0 ? 1 : 2);
+    }
+
+    /** The same for a value that is no UTF-8. */
+    public static String oneByteUnitOf(byte[] text) {
+        return ONE_BYTE_SIGNS.entrySet().stream()
+                .filter(sign -> new Cursor(text, 0, text.length).contains(sign.getValue()))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .findFirst()
+                .orElse("");
     }
 
     /** Whether the text ends in this unit, which is a word with no space before it, as in {@code 5kg} or {@code 12B}. */
@@ -80,11 +101,14 @@ public final class Numeral {
     public int simplify(byte[] text, int from, int to, byte[] plain) {
         Cursor cursor = new Cursor(text, from, to);
         int length = copySign(cursor, plain);
-        if (currency && cursor.skip(unit)) {
+        if (currency && (cursor.skip(unit) || cursor.skip(oneByteUnit))) {
             skipSpace(cursor);
             length = length == 0 ? copySign(cursor, plain) : length;
-        } else if (unit.length > 0 && cursor.dropLast(unit)) {
-            boolean _ = cursor.dropLast(SPACE) || cursor.dropLast(NO_BREAK_SPACE) || cursor.dropLast(NARROW_SPACE);
+        } else if (unit.length > 0 && (cursor.dropLast(unit) || cursor.dropLast(oneByteUnit))) {
+            boolean _ = cursor.dropLast(SPACE)
+                    || cursor.dropLast(NO_BREAK_SPACE)
+                    || cursor.dropLast(NARROW_SPACE)
+                    || cursor.dropLast(LAST_ONE_BYTE_SPACE);
             length = length == 0 ? copySign(cursor, plain) : length;
         }
         int digits = cursor.digits();
@@ -130,10 +154,17 @@ public final class Numeral {
     }
 
     private boolean skipSeparator(Cursor cursor) {
-        return cursor.skip(separator) || skipSpace(cursor) || cursor.skip('\'') || cursor.skip(APOSTROPHE);
+        return cursor.skip(separator)
+                || skipSpace(cursor)
+                || cursor.skip('\'')
+                || cursor.skip(APOSTROPHE)
+                || cursor.skip(ONE_BYTE_APOSTROPHE);
     }
 
     private static boolean skipSpace(Cursor cursor) {
-        return cursor.skip(' ') || cursor.skip(NO_BREAK_SPACE) || cursor.skip(NARROW_SPACE);
+        return cursor.skip(' ')
+                || cursor.skip(NO_BREAK_SPACE)
+                || cursor.skip(NARROW_SPACE)
+                || cursor.skip(ONE_BYTE_SPACE);
     }
 }

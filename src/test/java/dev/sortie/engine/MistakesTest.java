@@ -93,7 +93,9 @@ class MistakesTest {
     }
 
     @Test
-    void findsAColumnNamedInWindows1252() throws IOException {
-        assertThat(rig.sort("by=Größe", "id;Größe\na;10\nb;9\n").text()).endsWith("b;9\na;10\n");
+    void saysThatAColumnsNameIsNotUtf8() throws IOException {
+        assertThat(rig.refusal("by=Größe", "id;Größe\na;10\nb;9\n").detail())
+                .contains("not in UTF-8", "column's number");
+        assertThat(rig.sort("by=2&format=csv", "id;Größe\na;10\nb;9\n").text()).endsWith("b;9\na;10\n");
     }
 }
