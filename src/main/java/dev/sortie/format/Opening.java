@@ -37,14 +37,13 @@ record Opening(String text, boolean whole) {
             private int at = offset;
 
             @Override
+            @SuppressWarnings("deprecation") // It takes each character for one byte, as is wanted here.
             public int read(byte[] bytes, int from, int length) {
                 if (at >= text.length()) {
                     return -1;
                 }
                 int count = Math.min(length, text.length() - at);
-                for (int index = 0; index < count; index++) {
-                    bytes[from + index] = (byte) text.charAt(at + index);
-                }
+                text.getBytes(at, at + count, bytes, from);
                 at += count;
                 return count;
             }
