@@ -15,14 +15,12 @@ paths:
     get:
       operationId: getRoot
       security: []
-      summary: Lead to this document.
+      summary: The console, for a browser.
       responses:
-        '302':
-          description: The way to this document.
-          headers:
-            Location:
-              required: true
-              schema: {const: /openapi.yaml}
+        '200':
+          description: The console's page.
+          content:
+            text/html: {}
         '403': {$ref: '#/components/responses/Problem'}
   /v1/sort:
     parameters:
@@ -59,6 +57,42 @@ paths:
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '200': {$ref: '#/components/responses/Sorted'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '408': {$ref: '#/components/responses/Problem'}
+        '413': {$ref: '#/components/responses/Problem'}
+        '415': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '429': {$ref: '#/components/responses/Retry'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
+  /v1/preview:
+    post:
+      operationId: preview
+      summary: Try a sort on a file's opening, of at most 1 MiB, which may be cut anywhere.
+      parameters:
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/unique'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/invalid'
+        - name: whole
+          in: query
+          description: Whether the body is the whole file. Otherwise a last record without an end is taken to be cut, and left out.
+          schema: {type: boolean, default: false}
+      requestBody: {$ref: '#/components/requestBodies/Records'}
+      responses:
+        '200':
+          description: How the opening is read and sorted.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Preview'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
@@ -212,11 +246,29 @@ paths:
         '500': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
+  /v1/jobs/{id}/pass:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: getPass
+      summary: Set a cookie with which a browser can download this job's result for 15 minutes.
+      responses:
+        '204':
+          description: The cookie is set, unless the service has no API keys and so needs none.
+          headers:
+            Set-Cookie:
+              schema: {type: string, pattern: '^sortie-pass='}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /v1/jobs/{id}/result:
     parameters:
       - $ref: '#/components/parameters/id'
     get:
       operationId: getResult
+      security: [{apiKey: []}, {pass: []}, {}]
       summary: Stream a job's result, or a page, a shard or a byte range of it.
       description: Waits while the job is `sorting`. A job that is `receiving` or `failed` gives a 409.
       parameters:
@@ -361,6 +413,11 @@ paths:
         '403': {$ref: '#/components/responses/Problem'}
 components:
   securitySchemes:
+    pass:
+      type: apiKey
+      in: cookie
+      name: sortie-pass
+      description: Set by `POST /v1/jobs/{id}/pass`, and good only for that job's result.
     apiKey:
       type: http
       scheme: bearer
@@ -566,6 +623,47 @@ components:
             spilledBytes: {$ref: '#/components/schemas/Count'}
             mergePasses: {$ref: '#/components/schemas/Count'}
         problem: {$ref: '#/components/schemas/Problem'}
+    Preview:
+      type: object
+      additionalProperties: false
+      required: [format, fields, order, keys, records, sorted, inputRecords, whole]
+      properties:
+        format: {$ref: '#/components/schemas/Format'}
+        fields:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, by]
+            properties:
+              name: {type: string, description: What to call the field. It is empty for the whole record.}
+              by: {type: string, description: The field as it is written in `by`.}
+        order: {type: string, description: The keys with their types.}
+        keys:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [by, type, inferred, descending]
+            properties:
+              by: {type: string}
+              type: {type: string}
+              inferred: {type: boolean}
+              descending: {type: boolean}
+        records: {$ref: '#/components/schemas/Rows'}
+        sorted: {$ref: '#/components/schemas/Rows'}
+        inputRecords: {$ref: '#/components/schemas/Count'}
+        whole: {type: boolean, description: Whether all of the file was sorted.}
+    Rows:
+      type: array
+      maxItems: 100
+      items:
+        type: object
+        additionalProperties: false
+        required: [cells]
+        properties:
+          cells: {type: array, description: One for each field., items: {type: [string, 'null']}}
+          invalid: {type: string, description: 'The text of a record that cannot be read, which has no cells.'}
     JobPage:
       type: object
       additionalProperties: false

@@ -26,6 +26,13 @@ spring:
     exclude: org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   main:
     banner-mode: off
+  # The jar's files all have one date in every version, so a browser must not keep the console by it.
+  web:
+    resources:
+      cache:
+        use-last-modified: false
+        cachecontrol:
+          no-cache: true
   # Both would read a whole body into memory.
   mvc:
     formcontent:

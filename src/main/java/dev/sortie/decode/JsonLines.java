@@ -1,8 +1,10 @@
 package dev.sortie.decode;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.key.Words;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,8 @@ public final class JsonLines extends InputStream {
 
     /** The most that one byte of the source can add to the output, which is a fault's detail. */
     private static final int ROOM = 512;
+
+    private static final String CUT_OFF = "The JSON ends before all that it opens is closed. Send the whole file.";
 
     private enum Place {
         START,
@@ -58,6 +62,14 @@ public final class JsonLines extends InputStream {
 
     public JsonLines(InputStream source) {
         this.source = source;
+    }
+
+    /** The lines of a source that was cut off, without the value in which the cut falls. */
+    public static InputStream upToCut(InputStream source) throws IOException {
+        String lines = new String(new JsonLines(source).readAllBytes(), ISO_8859_1);
+        int fault = lines.indexOf("\r" + CUT_OFF);
+        int length = fault < 0 ? lines.length() : lines.lastIndexOf('\n', fault) + 1;
+        return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
     }
 
     /** The detail of the fault that a line of the output carries, if it does. */
@@ -118,7 +130,7 @@ public final class JsonLines extends InputStream {
         inputAt = 0;
         inputEnd = Math.max(0, count);
         if (count < 0 && (inString || depth > 0 || inArray())) {
-            fail("The JSON ends before all that it opens is closed. Send the whole file.");
+            fail(CUT_OFF);
         } else if (count < 0) {
             endValue();
             place = Place.END;

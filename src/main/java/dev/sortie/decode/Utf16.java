@@ -11,6 +11,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** Converts a body with a UTF-16 byte order mark to UTF-8 without one. */
@@ -30,6 +31,20 @@ public final class Utf16 {
                 .setReader(new Checked(input, charset))
                 .setCharset(UTF_8)
                 .get();
+    }
+
+    /** The length of a body that was cut off, less any part of a character that its conversion would refuse. */
+    public static int wholeCharacters(byte[] body) {
+        String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Packing.MAGIC_LENGTH));
+        if (!mark.startsWith("fffe") && !mark.startsWith("feff")) {
+            return body.length;
+        }
+        if (mark.equals("fffe0000")) {
+            return body.length & -Integer.BYTES;
+        }
+        int length = body.length & -Character.BYTES;
+        byte high = body[length - (mark.startsWith("fffe") ? 1 : 2)];
+        return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
     }
 
     /**

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A body that has been admitted, as a stream that is unpacked, in UTF-8 and held to {@code max-input-size}. */
@@ -24,12 +25,17 @@ final class Inflow implements AutoCloseable {
     private @Nullable Unpacked unpacked;
 
     Inflow(Engine engine, Body body) throws IOException {
+        this(engine, body, Utf16::convertIfMarked);
+    }
+
+    /** Takes what is to be done to the unpacked bytes in place of the conversion to UTF-8. */
+    Inflow(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
         this.engine = engine;
         this.lease = engine.budget().admit(engine.settings().floor(body.length()));
         try {
             PushbackInputStream sent = new PushbackInputStream(body.stream(), Packing.MAGIC_LENGTH);
             Packing packing = Packing.of(sent);
-            this.stream = Utf16.convertIfMarked(counted(packing == Packing.NONE ? sent : unpack(sent, packing), size));
+            this.stream = conversion.apply(counted(packing == Packing.NONE ? sent : unpack(sent, packing), size));
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;

@@ -14,7 +14,7 @@ public final class Intake implements AutoCloseable {
     private static final int SURVEY_BLOCK = 64 << 10;
 
     /** The survey's two, and the one that is kept to be read again. */
-    private static final int OPENING_COPIES = 3;
+    static final int OPENING_COPIES = 3;
 
     /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
     static final int HEAP_COPIES = 4;
@@ -52,7 +52,7 @@ public final class Intake implements AutoCloseable {
     }
 
     /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
-    private static long openingCost(EngineSettings settings, long length) {
+    static long openingCost(EngineSettings settings, long length) {
         long most = Math.min(LayoutSurvey.OPENING_LENGTH, settings.leastBatch() / OPENING_COPIES);
         return length < 0 ? most : Math.min(most, length);
     }

@@ -66,6 +66,14 @@ public final class BlockCutter implements BlockSource {
         return cut > 0;
     }
 
+    /** The length of the records that end within these bytes, from a record's start on. */
+    public static int wholeRecords(byte[] bytes, int from, Dialect dialect) {
+        int length = bytes.length - from;
+        Block block = new Block(length, _ -> {});
+        System.arraycopy(bytes, from, block.bytes(), 0, length);
+        return new BlockCutter(InputStream.nullInputStream(), dialect, length).lastRecordEnd(block.bytes(), 0, length);
+    }
+
     static ProblemException tooLarge(int maxRecordSize, String hint) {
         return Category.TOO_LARGE
                 .because("This record is longer than max-record-size, " + maxRecordSize + " bytes." + hint)

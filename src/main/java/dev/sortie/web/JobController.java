@@ -2,10 +2,12 @@ package dev.sortie.web;
 
 import dev.sortie.job.JobName;
 import dev.sortie.job.Jobs;
+import dev.sortie.web.access.DownloadPasses;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -21,8 +23,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/v1/jobs")
 class JobController {
     private final Jobs jobs;
+    private final DownloadPasses passes;
 
-    JobController(Jobs jobs) {
+    JobController(Jobs jobs, DownloadPasses passes) {
+        this.passes = passes;
         this.jobs = jobs;
     }
 
@@ -58,6 +62,14 @@ class JobController {
     ResponseEntity<JobPage> list(HttpServletRequest request) {
         JobPage.Query query = Requests.query(request, JobPage.Query::parse);
         return json(ResponseEntity.ok(), JobPage.of(jobs.list(Requests.owner(request)), query));
+    }
+
+    @PostMapping("/{id}/pass")
+    ResponseEntity<Void> pass(@PathVariable String id, HttpServletRequest request) {
+        String existing = jobs.get(name(id, request)).job().name().id();
+        HttpHeaders headers = new HttpHeaders();
+        passes.issue(request, existing).ifPresent(cookie -> headers.add(HttpHeaders.SET_COOKIE, cookie.toString()));
+        return ResponseEntity.noContent().headers(headers).build();
     }
 
     @DeleteMapping("/{id}")

@@ -31,6 +31,11 @@ class OpenApiIT extends SharedService {
         assertThat(fresh.post("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
         assertThat(fresh.put("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
 
+        assertThat(fresh.post("/v1/preview" + EVERY_SORT_PARAMETER + "&whole=true", INPUT)
+                        .json()
+                        .get("sorted"))
+                .hasToString("[{\"cells\":[\"\\\"x\",\"1\"]},{\"cells\":[\"y\",\"3\"]}]");
+
         String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1";
         for (Answer created : List.of(fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, ""))) {
             String job = created.expect(201).header("Location");
@@ -51,6 +56,7 @@ class OpenApiIT extends SharedService {
         fresh.get(result, "If-Match", "\"another\"", "Range", "bytes=2-").expect(412);
         fresh.get("/v1/jobs?after="
                 + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
+        fresh.post("/v1/jobs/named/pass", "").expect(204);
         fresh.delete("/v1/jobs/named").expect(204);
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
         Stream.of("/", "/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);

@@ -6,6 +6,7 @@ import dev.sortie.problem.Category;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.time.Clock;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.observation.SecurityObservationSettings;
@@ -40,15 +42,22 @@ class AccessWiring {
         return new ApiKeys(environment);
     }
 
+    @Bean
+    DownloadPasses downloadPasses(ApiKeys keys) {
+        return new DownloadPasses(keys, Clock.systemUTC());
+    }
+
     /** A separate management port gets this chain but no other filter, so the failure filter is made part of it. */
     @Bean
     SecurityFilterChain chain(
             HttpSecurity http,
             ApiKeys keys,
+            DownloadPasses passes,
             Environment environment,
             @Qualifier("failureFilter") Filter failureFilter) {
         makeStateless(http);
         http.addFilterBefore(failureFilter, SecurityContextHolderFilter.class);
+        http.addFilterAfter(new ContentPolicyFilter(), SecurityContextHolderFilter.class);
         if (keys.isEmpty()) {
             return http.addFilterBefore(
                             new ForeignSiteFilter(Listening.allowsAnonymous(environment)),
@@ -56,7 +65,11 @@ class AccessWiring {
                     .build();
         }
         RequestMatcher open = openPaths(environment);
-        AuthenticationFilter bearer = new AuthenticationFilter(keys, AccessWiring::offeredKey);
+        AuthenticationFilter bearer = new AuthenticationFilter(
+                (AuthenticationManager) offer -> offer.isAuthenticated() ? offer : keys.authenticate(offer),
+                request -> request.getHeader(HttpHeaders.AUTHORIZATION) == null
+                        ? passes.admit(request)
+                        : offeredKey(request));
         bearer.setRequestMatcher(new NegatedRequestMatcher(open));
         bearer.setSuccessHandler((_, _, _) -> {});
         bearer.setFailureHandler((_, response, _) ->
@@ -75,6 +88,8 @@ class AccessWiring {
                 && request.getLocalPort() == environment.getProperty("local.management.port", Integer.class, -1);
         return RequestMatchers.anyOf(
                 pathPattern("/"),
+                pathPattern("/console/**"),
+                pathPattern("/webjars/**"),
                 pathPattern("/openapi.yaml"),
                 pathPattern("/actuator/health/**"),
                 RequestMatchers.allOf(pathPattern("/actuator/prometheus"), onManagementPort));

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -50,6 +52,15 @@ final class ApiKeys implements AuthenticationManager {
 
     boolean isEmpty() {
         return digests.isEmpty();
+    }
+
+    Set<String> owners() {
+        return digests.keySet();
+    }
+
+    /** A signature that only a holder of this owner's key can make, in hexadecimal. */
+    String sign(String owner, String message) {
+        return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, digests.get(owner)).hmacHex(message);
     }
 
     /** Compares digests, and all of them, so that the time taken tells nothing of any key. */

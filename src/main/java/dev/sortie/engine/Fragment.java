@@ -1,0 +1,129 @@
+package dev.sortie.engine;
+
+import dev.sortie.decode.JsonLines;
+import dev.sortie.decode.Packing;
+import dev.sortie.decode.Utf16;
+import dev.sortie.format.BlockCutter;
+import dev.sortie.format.BulkInputStream;
+import dev.sortie.format.Format;
+import dev.sortie.format.Layout;
+import dev.sortie.format.LayoutSurvey;
+import dev.sortie.format.ReadOptions;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/**
+ * The opening of a file, unpacked and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
+ * once, and each layer drops what the cut has spoilt.
+ */
+final class Fragment {
+    /** The most bytes that are taken, and the most that are unpacked: all that settles a layout. */
+    private static final int LONGEST = LayoutSurvey.OPENING_LENGTH;
+
+    /** A decoder that comes to the cut loses what it has unpacked in that read, so reads are short. */
+    private static final int STEP = 64;
+
+    private final byte[] bytes;
+    private final boolean whole;
+
+    private Fragment(byte[] bytes, boolean whole) {
+        this.bytes = bytes;
+        this.whole = whole;
+    }
+
+    /** The body, which is refused once it is known to be too long. */
+    static Body limited(Body body) {
+        checkLength(body.length());
+        AtomicLong read = new AtomicLong();
+        return new Body(
+                BulkInputStream.watched(body.stream(), count -> checkLength(read.addAndGet(count))),
+                body.length(),
+                body.mediaType());
+    }
+
+    private static void checkLength(long length) {
+        if (length > LONGEST) {
+            throw Category.TOO_LARGE
+                    .because("A preview takes at most " + LONGEST + " bytes. Send the file's opening, as head -c "
+                            + LONGEST + " gives it.")
+                    .pastLimit(LONGEST);
+        }
+    }
+
+    /** Reads the unpacked stream of a body, which its sender has said to be whole or not. */
+    static Fragment read(InputStream unpacked, Body body, boolean sentWhole) throws IOException {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        byte[] step = new byte[STEP];
+        try {
+            for (int count = 0; count >= 0 && text.size() <= LONGEST; count = unpacked.read(step)) {
+                text.write(step, 0, count);
+            }
+        } catch (ProblemException e) {
+            boolean atTheCut = !sentWhole
+                    && e.category() == Category.BAD_DATA
+                    && e.problem().limit() == null
+                    && body.stream().read() < 0;
+            if (!atTheCut) {
+                throw e;
+            }
+        }
+        boolean whole = sentWhole && text.size() <= LONGEST;
+        byte[] bytes = text.toByteArray();
+        int length = whole ? bytes.length : Utf16.wholeCharacters(bytes);
+        return new Fragment(
+                Utf16.convertIfMarked(new ByteArrayInputStream(bytes, 0, length))
+                        .readAllBytes(),
+                whole);
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    boolean whole() {
+        return whole;
+    }
+
+    LayoutSurvey survey(ReadOptions options, Body body) throws IOException {
+        return new LayoutSurvey(new ByteArrayInputStream(bytes), options, body.mediaType());
+    }
+
+    /** Drops a last record that has no end, so that it has no vote on the types. JSON's is dropped as it is converted. */
+    Fragment wholeRecords(ReadOptions options, Body body) throws IOException {
+        if (whole) {
+            return this;
+        }
+        LayoutSurvey survey;
+        try {
+            survey = survey(options, body);
+        } catch (ProblemException e) {
+            boolean inFirstLine = IntStream.range(0, bytes.length).noneMatch(at -> bytes[at] == '\n');
+            boolean inMagicNumber = bytes.length < Packing.MAGIC_LENGTH;
+            if (inFirstLine && (inMagicNumber || e.lineInBlock() != null)) {
+                return new Fragment(new byte[0], false);
+            }
+            throw e;
+        }
+        if (survey.dialect().format() == Format.JSON) {
+            return this;
+        }
+        int header = Math.min(bytes.length, survey.header().text().length());
+        int end = header + BlockCutter.wholeRecords(bytes, header, survey.dialect());
+        return new Fragment(Arrays.copyOf(bytes, end), false);
+    }
+
+    /** What follows the header, as the scanners take it. */
+    byte[] records(Layout layout) throws IOException {
+        Format format = layout.dialect().format();
+        InputStream input = new ByteArrayInputStream(bytes);
+        input.readNBytes(layout.header().text().length());
+        return (format == Format.JSON && !whole ? JsonLines.upToCut(input) : format.records(input)).readAllBytes();
+    }
+}

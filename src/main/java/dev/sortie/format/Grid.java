@@ -1,0 +1,160 @@
+package dev.sortie.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.key.Field;
+import dev.sortie.key.KeyParser;
+import dev.sortie.key.Value;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays the first records of some texts out as cells under common columns, as the scanners of a sort see them. */
+public final class Grid {
+    /** How many records of each text are laid out. */
+    public static final int ROWS = 100;
+
+    private static final int MOST_COLUMNS = 200;
+    private static final int LONGEST_CELL = 500;
+
+    private final Layout layout;
+    private final List<Field> fields = new ArrayList<>();
+    private final List<Column> columns = new ArrayList<>();
+
+    /**
+     * A field that can be sorted by.
+     *
+     * @param name what to call it; empty for the whole record
+     * @param by how it is written in {@code by}
+     */
+    public record Column(String name, String by) {}
+
+    /**
+     * A record.
+     *
+     * @param cells one for each column, null where it has no value; none if it is invalid
+     * @param invalid the text of a record that cannot be read
+     */
+    public record Row(
+            List<@Nullable String> cells,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String invalid) {}
+
+    /** Finds the columns of these texts, which are whole records without a header. */
+    public Grid(Layout layout, List<byte[]> texts) throws IOException {
+        this.layout = layout;
+        Set<String> seen = new LinkedHashSet<>();
+        for (byte[] text : texts) {
+            scan(text, List.of(Field.WHOLE_RECORD), record -> {
+                if (record.fault == null && seen.size() < MOST_COLUMNS) {
+                    seen.addAll(record.fieldNames());
+                }
+            });
+        }
+        Format format = layout.dialect().format();
+        List<String> names = layout.header().names();
+        if (format == Format.TEXT || (seen.isEmpty() && names.isEmpty())) {
+            add("", Field.WHOLE_RECORD);
+        }
+        if (format.isJson()) {
+            addPaths(List.copyOf(seen), texts);
+        } else {
+            int width = names.isEmpty() ? seen.size() : Math.min(names.size(), MOST_COLUMNS);
+            IntStream.range(0, width).forEach(this::addColumn);
+        }
+    }
+
+    /** A column goes by its number unless its name leads to it: the name may be empty, repeated or not in UTF-8. */
+    private void addColumn(int index) {
+        Header header = layout.header();
+        String number = String.valueOf(index + 1);
+        String name = index < header.names().size() ? header.names().get(index) : "";
+        Field named = new Field(List.of(name));
+        boolean usable = !name.isEmpty()
+                && name.length() <= LONGEST_CELL
+                && !name.contains("\uFFFD")
+                && header.columnNamed(named) == index;
+        add(name.isEmpty() ? number : name, usable ? named : new Field(List.of(number)));
+    }
+
+    /** An array or object is left out for its members, unless some record has a plain value in its place. */
+    private void addPaths(List<String> paths, List<byte[]> texts) throws IOException {
+        List<Field> all = paths.stream()
+                .map(path -> KeyParser.parse(path).getFirst().field())
+                .toList();
+        boolean[] plain = new boolean[all.size()];
+        for (byte[] text : texts) {
+            scan(text, all, record -> {
+                for (int index = 0; index < plain.length && record.fault == null; index++) {
+                    Value.Kind kind = record.values[index].kind();
+                    plain[index] |= kind == Value.Kind.TEXT || kind == Value.Kind.LITERAL;
+                }
+            });
+        }
+        for (int index = 0; index < plain.length; index++) {
+            String inside = paths.get(index) + ".";
+            if (plain[index] || paths.stream().noneMatch(path -> path.startsWith(inside))) {
+                add(paths.get(index), all.get(index));
+            }
+        }
+    }
+
+    private void add(String name, Field field) {
+        fields.add(field);
+        columns.add(new Column(shortened(name), field.toString()));
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The first records of a text. */
+    public List<Row> rows(byte[] text) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        scan(text, fields, record -> rows.add(row(record)));
+        return rows;
+    }
+
+    private Row row(RecordScanner record) {
+        if (record.fault != null) {
+            return new Row(
+                    List.of(),
+                    shortened(new String(record.bytes, record.start, record.contentEnd - record.start, UTF_8)));
+        }
+        @Nullable String[] cells = new String[fields.size()];
+        for (int index = 0; index < cells.length; index++) {
+            Value value = record.values[index];
+            if (fields.get(index).isWholeRecord()) {
+                record.pointAtWholeRecord(value);
+            }
+            boolean none = value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL;
+            cells[index] = none ? null : shortened(value.text());
+        }
+        return new Row(Arrays.<@Nullable String>asList(cells), null);
+    }
+
+    private static String shortened(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_CELL
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL)) + "…";
+    }
+
+    private void scan(byte[] text, List<Field> wanted, Consumer<RecordScanner> visitor) throws IOException {
+        Block block = new Block(text.length + 1, _ -> {});
+        new BlockCutter(new ByteArrayInputStream(text), layout.dialect(), text.length + 1).next(block);
+        RecordScanner scanner = RecordScanner.of(layout.dialect(), layout.header(), wanted);
+        scanner.begin(block);
+        for (int row = 0; row < ROWS && scanner.next(); row++) {
+            visitor.accept(scanner);
+        }
+    }
+}

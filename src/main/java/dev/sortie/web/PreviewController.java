@@ -1,0 +1,36 @@
+package dev.sortie.web;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.Preview;
+import dev.sortie.engine.SortRequest;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The dry run. */
+@RestController
+class PreviewController {
+    private final Engine engine;
+
+    PreviewController(Engine engine) {
+        this.engine = engine;
+    }
+
+    private record Asked(SortRequest sort, boolean whole) {}
+
+    @PostMapping("/v1/preview")
+    ResponseEntity<Preview> preview(HttpServletRequest request) throws IOException {
+        Asked asked = Requests.query(
+                request,
+                parameters -> new Asked(
+                        SortRequest.parse(parameters),
+                        parameters.choice("whole", List.of(true, false)).orElse(false)));
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(Preview.of(engine, asked.sort(), Requests.body(request), asked.whole()));
+    }
+}

@@ -1,0 +1,48 @@
+// The caller's jobs, newest first.
+
+import {get, poll, target} from './api.js';
+import {el, fill, keepingFocus, problemBox} from './dom.js';
+import {jobState} from './job-screen.js';
+import {count, moment, size} from './units.js';
+
+function row(job) {
+  return el('tr', {},
+    el('td', {}, el('a', {id: `job-${job.id}`, href: `#/jobs/${job.id}`}, job.id)),
+    el('td', {}, jobState(job)),
+    el('td', {}, el('code', {}, job.order ?? '')),
+    el('td', {}, count(job.inputRecords)),
+    el('td', {}, size(job.inputBytes)),
+    el('td', {}, moment(job.createdAt)));
+}
+
+function table(jobs) {
+  const headings = ['Job', 'State', 'Order', 'Records', 'Size', 'Created'];
+  return el('div.grid.tall', {}, el('table', {},
+    el('thead', {}, el('tr', {}, headings.map((heading) => el('th', {scope: 'col'}, heading)))),
+    el('tbody', {}, jobs.map(row))));
+}
+
+export function jobsScreen(signal) {
+  const problem = problemBox();
+  const card = el('div.card.flush');
+  let after = null;
+  let drawn;
+
+  async function load() {
+    const page = await get(target('/v1/jobs', {after}), signal);
+    if (drawn === JSON.stringify(page)) return;
+    drawn = JSON.stringify(page);
+    const turn = (label, cursor) => el('button', {
+      onclick() {
+        after = cursor;
+        load().catch(problem.show);
+      },
+    }, label);
+    keepingFocus(() => fill(card,
+      page.jobs.length ? table(page.jobs) : el('p.empty', {}, 'No jobs here. ', el('a', {href: '#/sort'}, 'Sort a file')),
+      (after || page.next) && el('div.actions.bar', {}, after && turn('Newest', null), page.next && turn('Older', page.next))));
+  }
+
+  poll(load, problem, signal);
+  return el('section', {}, el('h1.title', {}, 'Jobs'), problem.element, card);
+}

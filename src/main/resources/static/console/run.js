@@ -1,0 +1,35 @@
+// Makes a job of a file, with a progress bar.
+
+import {call, jobPath, target, upload} from './api.js';
+import {el, fill, gauge} from './dom.js';
+import {rememberDialect} from './result.js';
+import {size} from './units.js';
+
+function newId(file) {
+  const stem = file.name.replace(/\..*/, '').replace(/[^\w-]+/g, '-').slice(0, 40);
+  const suffix = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+  return `${stem || 'job'}-${suffix}`;
+}
+
+/** Resolves to the job once its input is stored. Until then it draws into `place`. */
+export async function runJob(file, parameters, place) {
+  const id = newId(file);
+  const running = new AbortController();
+  const bar = el('div.grow');
+  const draw = (sent) =>
+    fill(bar, gauge(sent < file.size ? 'Sending and sorting' : 'Finishing', sent, file.size, `${size(sent)} of ${size(file.size)}`));
+  draw(0);
+  fill(place, el('div.card.spread', {}, bar, el('button', {onclick: () => running.abort()}, 'Cancel')));
+  addEventListener('beforeunload', (event) => event.preventDefault(), {signal: running.signal});
+  rememberDialect(id, parameters);
+  try {
+    return await upload(target(jobPath(id), parameters), file, draw, running.signal);
+  } catch (error) {
+    // A job that outlives this is still in the list of jobs, and expires.
+    if (running.signal.aborted) call('DELETE', jobPath(id)).catch(() => {});
+    throw error;
+  } finally {
+    running.abort();
+    fill(place);
+  }
+}
