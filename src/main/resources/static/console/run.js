@@ -6,7 +6,7 @@ import {rememberDialect} from './result.js';
 import {size} from './units.js';
 
 function newId(file) {
-  const stem = file.name.replace(/\..*/, '').replace(/[^\w-]+/g, '-').slice(0, 40);
+  const stem = file.name.replace(/\..*/, '').match(/\w+/g)?.join('-').slice(0, 40);
   const suffix = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
   return `${stem || 'job'}-${suffix}`;
 }

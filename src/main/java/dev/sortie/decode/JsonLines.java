@@ -41,6 +41,10 @@ public final class JsonLines extends InputStream {
     }
 
     private final InputStream source;
+
+    /** Whether the source is known to be cut off, so that a number at its end may be too. */
+    private final boolean cut;
+
     private final byte[] input = new byte[BUFFER + Long.BYTES];
     private final byte[] output = new byte[BUFFER + ROOM];
     private int inputAt;
@@ -61,12 +65,17 @@ public final class JsonLines extends InputStream {
     private boolean afterWord;
 
     public JsonLines(InputStream source) {
+        this(source, false);
+    }
+
+    private JsonLines(InputStream source, boolean cut) {
+        this.cut = cut;
         this.source = source;
     }
 
     /** The lines of a source that was cut off, without the value in which the cut falls. */
     public static InputStream upToCut(InputStream source) throws IOException {
-        String lines = new String(new JsonLines(source).readAllBytes(), ISO_8859_1);
+        String lines = new String(new JsonLines(source, true).readAllBytes(), ISO_8859_1);
         int fault = lines.indexOf("\r" + CUT_OFF);
         int length = fault < 0 ? lines.length() : lines.lastIndexOf('\n', fault) + 1;
         return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
@@ -129,7 +138,7 @@ public final class JsonLines extends InputStream {
         int count = source.read(input, 0, BUFFER);
         inputAt = 0;
         inputEnd = Math.max(0, count);
-        if (count < 0 && (inString || depth > 0 || inArray())) {
+        if (count < 0 && (inString || depth > 0 || inArray() || (cut && inValue))) {
             fail(CUT_OFF);
         } else if (count < 0) {
             endValue();

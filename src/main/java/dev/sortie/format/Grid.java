@@ -28,6 +28,7 @@ public final class Grid {
     private final Layout layout;
     private final List<Field> fields = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
+    private boolean someHaveNoFields;
 
     /**
      * A field that can be sorted by.
@@ -56,13 +57,15 @@ public final class Grid {
         for (byte[] text : texts) {
             scan(text, List.of(Field.WHOLE_RECORD), record -> {
                 if (record.fault == null && seen.size() < MOST_COLUMNS) {
-                    seen.addAll(record.fieldNames());
+                    List<String> own = record.fieldNames();
+                    seen.addAll(own);
+                    someHaveNoFields |= own.isEmpty();
                 }
             });
         }
         Format format = layout.dialect().format();
         List<String> names = layout.header().names();
-        if (format == Format.TEXT || (seen.isEmpty() && names.isEmpty())) {
+        if (format == Format.TEXT || someHaveNoFields || (seen.isEmpty() && names.isEmpty())) {
             add("", Field.WHOLE_RECORD);
         }
         if (format.isJson()) {

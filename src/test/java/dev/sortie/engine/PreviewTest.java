@@ -87,6 +87,20 @@ class PreviewTest {
     }
 
     @Test
+    void aRecordWithoutFieldsIsShownWhole() throws IOException {
+        assertThat(preview("format=ndjson&by=:text", "7\n{\"a\":1}").records())
+                .map(row -> row.cells().getFirst())
+                .containsExactly("7", "{\"a\":1}");
+    }
+
+    @Test
+    void aLoneNumberAtTheCutIsLeftOut() throws IOException {
+        byte[] file = "1 22 333".getBytes(UTF_8);
+        assertThat(preview("format=json", file, 7, false).inputRecords()).isEqualTo(2);
+        assertThat(preview("format=json", file, 5, false).inputRecords()).isEqualTo(2);
+    }
+
+    @Test
     void anInvalidRecordKeepsItsText() throws IOException {
         assertThat(preview("format=ndjson&by=a&invalid=last", "oops\n{\"a\":1}").sorted())
                 .containsExactly(new Grid.Row(List.of("1"), null), new Grid.Row(List.of(), "oops"));

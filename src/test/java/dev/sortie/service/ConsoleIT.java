@@ -203,6 +203,23 @@ class ConsoleIT {
     }
 
     @Test
+    void aResultOfUnknownLengthIsPaged() {
+        String[] key = {"Authorization", "Bearer " + KEY};
+        String part = IntStream.range(0, 70).mapToObj(n -> n + ";x\n").collect(Collectors.joining());
+        Client client = service.client();
+        client.put("/v1/jobs/twice?format=csv&header=false&by=1&unique=true&parts=2", "", key)
+                .expect(201);
+        client.put("/v1/jobs/twice/parts/1", part, key).expect(200);
+        page.navigate(service.uri("/#/jobs/twice").toString());
+        assertThat(page.locator(".state")).hasText("receiving 1/2");
+        client.put("/v1/jobs/twice/parts/2", part, key).expect(200);
+        button("Next").click();
+        assertThat(cell(2)).hasText("50");
+        assertThat(page.getByRole(AriaRole.STATUS)).hasText("51–70");
+        assertThat(button("Next")).isDisabled();
+    }
+
+    @Test
     void aPassOpensOneResultAndNothingElse() {
         Client client = service.client();
         String[] key = {"Authorization", "Bearer " + KEY};

@@ -49,7 +49,9 @@ class SharingIT {
         for (Contract.Operation operation : Contract.OPERATIONS) {
             String path = operation.path().replaceAll("\\{\\w+}", "1");
             boolean open = path.matches("/|/openapi.yaml|/actuator/health.*");
-            assertThat(operation.node().has("security")).as(path).isEqualTo(open);
+            assertThat(operation.node().path("security").toString().equals("[]"))
+                    .as(path)
+                    .isEqualTo(open);
             for (String offer : new String[] {"Basic YTpi", "Bearer", ALICE[1] + "x"}) {
                 Answer answer = client.send(operation.method(), path, BodyPublishers.noBody(), "Authorization", offer);
                 assertThat(answer.status() == 401).as(path).isEqualTo(!open);
