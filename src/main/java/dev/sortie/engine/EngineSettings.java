@@ -61,8 +61,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
 
     /** Half of the container, or less where the heap and the runtime would not leave that much. */
     private static long defaultMemory(long heap) {
-        long container =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long container = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
         return Math.max(SMALLEST_MEMORY, Math.min(container / 2, (container - heap - RUNTIME_MEMORY) / 4 * 3));
     }
 

@@ -80,7 +80,6 @@ public final class ExternalSort implements AutoCloseable {
         this.batchRegion = lease.growable(Math.min(largest, knownLength < 0 ? Batch.LARGEST : SMALL_BATCH));
         this.batch = new Batch(batchRegion);
         this.top = newTop();
-        this.linesRead = layout.header().lines();
     }
 
     /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
@@ -98,14 +97,26 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
     public Tally read(int part) throws IOException {
-        for (int lane = 0; lane < lanes; lane++) {
+        return read(blocks, layout, part);
+    }
+
+    /** Reads another part into the same sort, and gives the tally of all so far. Its layout must have the same keys. */
+    public Tally read(BlockSource source, Layout partLayout, int part) throws IOException {
+        linesRead = partLayout.header().lines();
+        while (outputs.size() < lanes) {
             outputs.add(lease.allocate(chunkSize));
         }
         List<Framer> framers = new ArrayList<>();
         setReading(true);
         try (Phase.Span _ = Phase.READ.enter()) {
             Lanes.run(lanes, turn -> {
-                framers.add(new Framer(this, blocks, Frame.firstPosition(part), chunkSize, turn));
+                framers.add(new Framer(
+                        this,
+                        source,
+                        () -> new KeyExtractor(partLayout, settings.maxRecordSize()),
+                        Frame.firstPosition(part),
+                        chunkSize,
+                        turn));
                 return framers.getLast();
             });
         } catch (UncheckedIOException e) {
@@ -256,10 +267,6 @@ public final class ExternalSort implements AutoCloseable {
     @Nullable
     TopN top() {
         return top;
-    }
-
-    KeyExtractor newExtractor() {
-        return new KeyExtractor(layout, settings.maxRecordSize());
     }
 
     int largestFrame() {

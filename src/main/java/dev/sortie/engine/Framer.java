@@ -11,6 +11,7 @@ import dev.sortie.problem.ProblemException;
 import dev.sortie.sort.TopN;
 import dev.sortie.store.Frame;
 import java.io.IOException;
+import java.util.function.Supplier;
 
 /** A lane that takes a block of input, makes frames of its records, and appends them to the sort in its turn. */
 final class Framer implements Lanes.Lane, AutoCloseable {
@@ -26,18 +27,26 @@ final class Framer implements Lanes.Lane, AutoCloseable {
     private final int blockSize;
     private final Region frames;
     private final int usualCapacity;
+    private final Supplier<KeyExtractor> extractors;
     private KeyExtractor extractor;
     private int length;
     private int count;
 
-    Framer(ExternalSort sort, BlockSource source, long firstPosition, int blockSize, Lanes.Turn turn) {
+    Framer(
+            ExternalSort sort,
+            BlockSource source,
+            Supplier<KeyExtractor> extractors,
+            long firstPosition,
+            int blockSize,
+            Lanes.Turn turn) {
         this.sort = sort;
         this.source = source;
         this.turn = turn;
         this.lease = sort.lease();
         this.firstPosition = firstPosition;
         this.blockSize = blockSize;
-        this.extractor = sort.newExtractor();
+        this.extractors = extractors;
+        this.extractor = extractors.get();
         lease.holdOnHeap(blockSize);
         this.block = new Block(blockSize, this::payForGrowth);
         this.usualCapacity = 2 * blockSize + 256;
@@ -75,7 +84,7 @@ final class Framer implements Lanes.Lane, AutoCloseable {
         if (block.capacity() > blockSize || frames.size() > usualCapacity) {
             block.shrink();
             frames.resize(usualCapacity);
-            extractor = sort.newExtractor();
+            extractor = extractors.get();
         }
     }
 

@@ -33,6 +33,7 @@ public final class KeyExtractor {
 
     private long keysFound;
     private long invalidRecords;
+    private int groupLength;
 
     public KeyExtractor(Layout layout, int maxRecordSize) {
         List<Field> fields =
@@ -90,7 +91,7 @@ public final class KeyExtractor {
     private void encodeKeys() {
         key.reset(longestKey(recordLength(), maxRecordSize));
         boolean grouped = true;
-        int groupLength = 0;
+        int uniqueLength = 0;
         for (int index = 0; index < keys.length; index++) {
             Value value = scanner.values[index];
             if (wholeRecord[index]) {
@@ -103,10 +104,10 @@ public final class KeyExtractor {
             boolean hasValue = keys[index].append(value, inGroup, key);
             if (inGroup) {
                 grouped &= hasValue;
-                groupLength = key.length();
+                uniqueLength = key.length();
             }
         }
-        endKey(grouped ? groupLength : 0);
+        endKey(grouped ? uniqueLength : 0);
         key.checkLimit();
     }
 
@@ -125,7 +126,8 @@ public final class KeyExtractor {
         endKey(0);
     }
 
-    private void endKey(int groupLength) {
+    private void endKey(int length) {
+        groupLength = length;
         if (uniqueKeys > 0) {
             key.put(groupLength, Integer.BYTES);
         }
@@ -155,6 +157,16 @@ public final class KeyExtractor {
 
     public int keyLength() {
         return recordIsKey ? scanner.contentEnd - scanner.start : key.length();
+    }
+
+    /** Under {@code unique}: the leading key bytes that make its group, or 0 if it has none. */
+    public int groupLength() {
+        return recordIsKey ? keyLength() : groupLength;
+    }
+
+    /** The line in the block on which the record starts. */
+    public int line() {
+        return scanner.line();
     }
 
     /** The lines scanned in this block so far. */

@@ -47,7 +47,7 @@ public final class LocalDisk implements Disk {
         }
     }
 
-    private record OpenFile(FileChannel channel) implements Input, Output {
+    record OpenFile(FileChannel channel) implements Input, Output {
         @Override
         public void write(ByteBuffer bytes) throws IOException {
             while (bytes.hasRemaining()) {

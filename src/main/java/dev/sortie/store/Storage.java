@@ -35,11 +35,13 @@ public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
 
     private final Disk disk;
-    private final List<DataDirectory> directories = new ArrayList<>();
+    private final List<Path> directories;
+    private final List<DataDirectory> locks = new ArrayList<>();
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
     private final AtomicLong used = new AtomicLong();
     private final AtomicInteger turn = new AtomicInteger();
-    private final DataDirectory main;
+    private final Path main;
+    private final String id;
     private final long quota;
 
     /** The files whose last replacement or durable removal failed at a point where it may have taken effect. */
@@ -56,9 +58,10 @@ public final class Storage implements Closeable {
      */
     public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
         this.disk = disk;
+        this.directories = List.copyOf(paths);
         Set<FileStore> volumes = new HashSet<>();
         for (Path path : paths) {
-            directories.add(new DataDirectory(path));
+            locks.add(new DataDirectory(path));
             volumes.add(Files.getFileStore(path));
             try (Stream<Path> listed = Files.list(path)) {
                 for (Path file : listed.toList()) {
@@ -71,10 +74,12 @@ public final class Storage implements Closeable {
                 }
             }
         }
-        this.main = DataDirectory.unite(directories);
+        DataDirectory first = DataDirectory.unite(locks);
+        this.main = first.path();
+        this.id = first.id();
         // A killed process may have changed a manifest without a sync. Nothing may rest on that until it is safe.
-        disk.sync(main.path());
-        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(id -> delete(kind, id)));
+        disk.sync(main);
+        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
         long space = used.get();
         for (FileStore volume : volumes) {
             space += volume.getUsableSpace();
@@ -82,9 +87,18 @@ public final class Storage implements Closeable {
         this.quota = quota != null ? quota : space / 5 * 4;
     }
 
+    /** Files for this process alone, in a directory that others may share. However the process ends, they are gone. */
+    public Storage(Path temporaryDirectory) {
+        this.disk = new NamelessDisk();
+        this.directories = List.of(temporaryDirectory);
+        this.main = temporaryDirectory;
+        this.id = "";
+        this.quota = Long.MAX_VALUE;
+    }
+
     /** The lasting id of these directories. */
     public String id() {
-        return main.id();
+        return id;
     }
 
     public long quota() {
@@ -116,8 +130,8 @@ public final class Storage implements Closeable {
         return create(directories.get(next), kind.fileName(id));
     }
 
-    private FileWriter create(DataDirectory directory, String name) {
-        StoredFile file = new StoredFile(directory.path().resolve(name), new AtomicLong());
+    private FileWriter create(Path directory, String name) {
+        StoredFile file = new StoredFile(directory.resolve(name), new AtomicLong());
         files.put(name, file);
         try {
             return new FileWriter(file, disk.create(file.path()));
@@ -158,7 +172,7 @@ public final class Storage implements Closeable {
         String name = kind.fileName(id);
         String draftName = FileKind.DRAFT.fileName(UUID.randomUUID());
         StoredFile old = files.get(name);
-        Path target = old != null ? old.path() : main.path().resolve(name);
+        Path target = old != null ? old.path() : main.resolve(name);
         Path draft = target.resolveSibling(draftName);
         files.put(draftName, new StoredFile(draft, new AtomicLong()));
         try {
@@ -182,7 +196,7 @@ public final class Storage implements Closeable {
     /** Removes a file so that it stays removed after a loss of power, or throws. */
     public void deleteDurably(FileKind kind, UUID id) {
         String name = kind.fileName(id);
-        StoredFile file = files.getOrDefault(name, new StoredFile(main.path().resolve(name), new AtomicLong()));
+        StoredFile file = files.getOrDefault(name, new StoredFile(main.resolve(name), new AtomicLong()));
         try {
             inDoubt.add(name);
             remove(name, file);
@@ -254,8 +268,7 @@ public final class Storage implements Closeable {
         } else {
             LOG.error("The storage failed", cause);
         }
-        boolean full =
-                directories.stream().anyMatch(each -> each.path().toFile().getUsableSpace() < 1 << 20);
+        boolean full = directories.stream().anyMatch(each -> each.toFile().getUsableSpace() < 1 << 20);
         return (full
                         ? Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.")
                         : Category.INTERNAL.because("The service's storage failed. Its log has the cause."))
@@ -264,7 +277,7 @@ public final class Storage implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (DataDirectory directory : directories) {
+        for (DataDirectory directory : locks) {
             directory.close();
         }
     }

@@ -1,0 +1,114 @@
+package dev.sortie.cli;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** A bar on standard error, if that is a terminal and the work takes long enough to want one. Thread-safe. */
+final class Progress implements AutoCloseable {
+    private static final Duration FIRST_SHOWN_AFTER = Duration.ofMillis(500);
+    private static final Duration REDRAWN_EVERY = Duration.ofMillis(100);
+    private static final int WIDTH = 30;
+    private static final String CLEAR_LINE = "\r\033[K";
+    private static final int STANDARD_INPUT = 0;
+
+    private static final int STANDARD_ERROR = 2;
+
+    private final AtomicLong done = new AtomicLong();
+    private String step = "";
+    private long total;
+    private boolean mayMeetRecords;
+    private boolean shown;
+    private boolean closed;
+
+    private Progress() {}
+
+    static Progress start() {
+        Progress progress = new Progress();
+        Thread.ofPlatform().name("sortie-progress").daemon().start(progress::keepDrawing);
+        return progress;
+    }
+
+    /** Starts a step of so many bytes, or -1 if that is not known. */
+    synchronized void begin(String newStep, long bytes) {
+        step = newStep;
+        total = bytes;
+        done.set(0);
+    }
+
+    /** The same for the step that writes the result, which must not be drawn over if it goes to the terminal. */
+    synchronized void beginWriting(String newStep, long bytes, Target target) {
+        begin(newStep, bytes);
+        mayMeetRecords = !target.isSeekable();
+        clear();
+    }
+
+    void advance(long bytes) {
+        done.addAndGet(bytes);
+    }
+
+    private void keepDrawing() {
+        LockSupport.parkNanos(FIRST_SHOWN_AFTER.toNanos());
+        if (isTerminal(STANDARD_ERROR)) {
+            boolean typed = isTerminal(STANDARD_INPUT);
+            while (draw(typed)) {
+                LockSupport.parkNanos(REDRAWN_EVERY.toNanos());
+            }
+        }
+    }
+
+    /** Returns whether to go on. What a pipe gets may come to the terminal too, so only a file's writing is shown. */
+    private synchronized boolean draw(boolean typed) {
+        if (closed || mayMeetRecords) {
+            return false;
+        }
+        long bytes = done.get();
+        if (total > 0) {
+            int filled = (int) (Math.min(bytes, total) * WIDTH / total);
+            show("%s [%s%s] %d%%"
+                    .formatted(
+                            step,
+                            "#".repeat(filled),
+                            " ".repeat(WIDTH - filled),
+                            Math.min(bytes, total) * 100 / total));
+        } else if (!typed || bytes >= 1_000_000) {
+            show(step + " " + bytes / 1_000_000 + " MB");
+        }
+        return true;
+    }
+
+    private void show(String line) {
+        System.err.print(CLEAR_LINE + line);
+        shown = true;
+    }
+
+    private void clear() {
+        if (shown) {
+            System.err.print(CLEAR_LINE);
+            shown = false;
+        }
+    }
+
+    /** The JDK tells this only of standard input and output together. */
+    private static boolean isTerminal(int descriptor) {
+        Linker linker = Linker.nativeLinker();
+        MethodHandle isatty = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("isatty"),
+                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
+        try {
+            return (int) isatty.invokeExact(descriptor) == 1;
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        clear();
+        closed = true;
+    }
+}

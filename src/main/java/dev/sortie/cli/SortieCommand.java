@@ -1,0 +1,52 @@
+package dev.sortie.cli;
+
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The root of the commands. */
+@Command(
+        name = "sortie",
+        description =
+                "Sorts NDJSON, JSON, CSV, TSV and text of any size. Records stay as they are, and the order is stable.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = SortieCommand.Version.class,
+        usageHelpAutoWidth = true,
+        subcommands = {SortCommand.class, InstallCommand.class})
+public final class SortieCommand {
+    private SortieCommand() {}
+
+    public static void main(String[] arguments) {
+        // Logback would write to standard output, and take long to start.
+        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
+        System.exit(
+                arguments.length == 1 && arguments[0].equals(Rehearsal.ARGUMENT)
+                        ? Rehearsal.run()
+                        : execute(arguments));
+    }
+
+    static int execute(String... arguments) {
+        return commandLine().execute(arguments);
+    }
+
+    static CommandLine commandLine() {
+        CommandLine root =
+                new CommandLine(new SortieCommand()).addSubcommand("completion", new AutoComplete.GenerateCompletion());
+        return root.setExpandAtFiles(false)
+                .setParameterExceptionHandler((fault, _) -> Failure.usage(fault.getMessage() + ". See "
+                                + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help.")
+                        .report())
+                .setExecutionExceptionHandler((fault, _, _) -> Failure.of(fault).report());
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"sortie " + SortieCommand.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sortie.cli;
+
+import dev.sortie.engine.Body;
+import dev.sortie.format.BulkInputStream;
+import dev.sortie.format.Format;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A file to be sorted, or standard input.
+ *
+ * @param length its bytes; -1 for what is no regular file, and so can be read only once
+ */
+record Source(String argument, long length) {
+    static final String STANDARD = "-";
+
+    /** Refuses a file that is not there before any other is read. */
+    static Source of(String argument) throws IOException {
+        if (argument.equals(STANDARD)) {
+            return new Source(argument, -1);
+        }
+        BasicFileAttributes file = Files.readAttributes(Path.of(argument), BasicFileAttributes.class);
+        if (file.isDirectory()) {
+            throw Failure.in(argument, null, Exit.FAILED, "Is a directory");
+        }
+        return new Source(argument, file.isRegularFile() ? file.size() : -1);
+    }
+
+    /** Their bytes together, or -1 if that is not known. */
+    static long totalLength(List<Source> sources) {
+        return sources.stream().anyMatch(source -> source.length < 0)
+                ? -1
+                : sources.stream().mapToLong(Source::length).sum();
+    }
+
+    String name() {
+        return argument.equals(STANDARD) ? "standard input" : argument;
+    }
+
+    /** The type that its extension stands for; empty if the content is to decide. */
+    String mediaType() {
+        String name = argument.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst)$", "");
+        return switch (name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "") {
+            case "csv" -> Format.CSV.mediaType();
+            case "tsv", "tab" -> Format.TSV.mediaType();
+            case "ndjson", "jsonl" -> Format.NDJSON.mediaType();
+            case "json" -> "application/json";
+            default -> "";
+        };
+    }
+
+    /** The length is left open, as a file may grow, and those in /proc show none. */
+    Body body(InputStream opened) {
+        return new Body(opened, -1, mediaType());
+    }
+
+    /** Its bytes, which are counted as progress. */
+    InputStream open(Progress progress) throws IOException {
+        FileChannel channel = argument.equals(STANDARD)
+                ? new FileInputStream(FileDescriptor.in).getChannel()
+                : FileChannel.open(Path.of(argument));
+        return new BulkInputStream() {
+            @Override
+            public int read(byte[] bytes, int from, int wanted) throws IOException {
+                int count = channel.read(ByteBuffer.wrap(bytes, from, wanted));
+                progress.advance(Math.max(0, count));
+                return count;
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        };
+    }
+}

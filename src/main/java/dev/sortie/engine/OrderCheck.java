@@ -1,0 +1,83 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Block;
+import dev.sortie.format.KeyExtractor;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether an input is in the order that a sort would give it, in one pass and with no memory but a block. */
+public final class OrderCheck {
+    private final Input input;
+    private final int blockSize;
+    private final KeyExtractor records;
+    private final boolean unique;
+    private byte[] previous = new byte[256];
+    private int previousLength;
+    private Tally tally = Tally.NONE;
+
+    /**
+     * The first record that is out of place.
+     *
+     * @param repeats whether it is in order, but {@code unique} would drop it or the one before
+     */
+    public record Disorder(long line, boolean repeats) {}
+
+    public OrderCheck(EngineSettings settings, Input input) {
+        this.input = input;
+        this.blockSize = settings.chunkSize();
+        this.records = new KeyExtractor(input.layout(), settings.maxRecordSize());
+        this.unique = input.layout().uniqueKeys() > 0;
+    }
+
+    /**
+     * Reads up to the first disorder.
+     *
+     * @throws ProblemException for what a sort would refuse
+     */
+    public Optional<Disorder> run() throws IOException {
+        Block block = new Block(blockSize, input.lease()::holdOnHeap);
+        long lines = input.layout().header().lines();
+        try {
+            for (; input.blocks().next(block); lines += records.lines()) {
+                Disorder found = check(block, lines);
+                if (found != null) {
+                    return Optional.of(found);
+                }
+            }
+        } catch (ProblemException e) {
+            Long line = e.lineInBlock();
+            throw line == null ? e : e.atLine(lines + line);
+        }
+        tally.checkFieldsFound(input.layout());
+        return Optional.empty();
+    }
+
+    private @Nullable Disorder check(Block block, long linesBefore) {
+        long count = 0;
+        for (records.begin(block); records.next(); count++) {
+            byte[] key = records.keyBytes();
+            int from = records.keyStart();
+            int length = records.keyLength();
+            boolean falls = Arrays.compareUnsigned(previous, 0, previousLength, key, from, from + length) > 0;
+            if (falls || (unique && tally.records() + count > 0 && isInPreviousGroup())) {
+                return new Disorder(linesBefore + records.line(), !falls);
+            }
+            previous = previous.length < length ? new byte[length] : previous;
+            System.arraycopy(key, from, previous, 0, length);
+            previousLength = length;
+        }
+        tally = tally.plus(new Tally(count, 0, records.invalidRecords(), records.keysFound()));
+        return null;
+    }
+
+    /** No key's bytes are the start of another's, unless the key is the whole record. */
+    private boolean isInPreviousGroup() {
+        int length = records.groupLength();
+        int from = records.keyStart();
+        return (records.recordIsKey() ? length == previousLength : length > 0 && length <= previousLength)
+                && Arrays.equals(previous, 0, length, records.keyBytes(), from, from + length);
+    }
+}
