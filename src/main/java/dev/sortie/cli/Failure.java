@@ -44,6 +44,7 @@ final class Failure extends RuntimeException {
     static Failure of(Throwable fault) {
         return switch (fault) {
             case Failure failure -> failure;
+            case Refusal refusal -> refusal.failure();
             // The engine's own words are about a service's disk.
             case ProblemException e
             when e.getCause() instanceof IOException cause && e.category().status() >= Category.INTERNAL.status() ->

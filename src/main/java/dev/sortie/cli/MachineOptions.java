@@ -34,6 +34,10 @@ final class MachineOptions {
             description = "The default is 32MB, or less where memory is small.")
     private @Nullable String maxRecordSize;
 
+    boolean isGiven() {
+        return memory != null || threads != null || temporaryDirectory != null || maxRecordSize != null;
+    }
+
     Engine engine() {
         EngineSettings settings = EngineSettings.derive(
                 bytes("--memory", memory), threads, null, bytes("--max-record-size", maxRecordSize));

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Option;
             "  sortie sort revisions.csv --by page,rev:desc --unique=page",
             "  du -h | sortie sort --by 1:size",
             "  sortie sort sales.csv --by date --check",
+            "  sortie sort *.csv --by date -o all.csv --server http://localhost:8080",
             "%nExit codes:",
             "  0 done, 1 not in order, 2 bad options, 3 bad data, 4 any other failure"
         })
@@ -48,8 +50,19 @@ final class SortCommand implements Callable<Integer> {
     @Mixin
     private MachineOptions machine = new MachineOptions();
 
+    @Mixin
+    private RemoteOptions remote = new RemoteOptions();
+
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
+        String server = remote.server;
+        if (server == null && !remote.parameters().isEmpty()) {
+            throw Failure.usage("--ttl and --copies need --server.");
+        }
+        if (server != null && (check || machine.isGiven())) {
+            throw Failure.usage(
+                    "--check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
+        }
         SortRequest request = SortRequest.parse(new Parameters(sort.parameters()));
         List<Source> sources = new ArrayList<>();
         for (Path file : files.isEmpty() ? List.of(Path.of(Source.STANDARD)) : files) {
@@ -65,7 +78,13 @@ final class SortCommand implements Callable<Integer> {
         }
         try (Target target = Target.open(output.file);
                 Progress progress = Progress.start()) {
-            new LocalSort(machine.engine(), request, progress).run(sources, output, target);
+            if (server == null) {
+                new LocalSort(machine.engine(), request, progress).run(sources, output, target);
+            } else {
+                Map<String, List<String>> job = remote.parameters();
+                job.putAll(sort.parameters());
+                new RemoteSort(new Server(server), progress).run(sources, job, output, target);
+            }
             target.commit();
         }
         return Exit.DONE.code;

@@ -29,12 +29,21 @@ public final class SortieCommand {
     }
 
     static int execute(String... arguments) {
-        return commandLine().execute(arguments);
+        boolean sorts = arguments.length > 0 && arguments[0].equals("sort");
+        return commandLine(!sorts).execute(arguments);
     }
 
     static CommandLine commandLine() {
+        return commandLine(true);
+    }
+
+    /** A sort starts sooner for not loading the commands for jobs. */
+    private static CommandLine commandLine(boolean withJobs) {
         CommandLine root =
                 new CommandLine(new SortieCommand()).addSubcommand("completion", new AutoComplete.GenerateCompletion());
+        if (withJobs) {
+            root.addSubcommand(new JobsCommand());
+        }
         return root.setExpandAtFiles(false)
                 .setParameterExceptionHandler((fault, _) -> Failure.usage(fault.getMessage() + ". See "
                                 + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help.")

@@ -1,0 +1,92 @@
+package dev.sortie.cli;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+/** {@code sortie jobs}. */
+@Command(
+        name = "jobs",
+        description = "List, fetch and delete the jobs on a service.",
+        footer = {"%nExamples:", JobsCommand.LIST, JobsCommand.GET, JobsCommand.DELETE})
+final class JobsCommand {
+    static final String LIST = "  sortie jobs list --server http://localhost:8080";
+    static final String GET = "  sortie jobs get year -o year.csv.zst --server http://localhost:8080";
+    static final String DELETE = "  sortie jobs delete year --server http://localhost:8080";
+
+    private static final List<String> COLUMNS =
+            List.of("id", "state", "inputRecords", "inputBytes", "createdAt", "expiresAt", "order");
+
+    /** The service whose jobs are meant. */
+    static final class Address {
+        @Option(
+                names = "--server",
+                paramLabel = "URL",
+                required = true,
+                description = "The service. Its key, if it needs one, is read from SORTIE_API_KEY.")
+        private String url = "";
+    }
+
+    @Command(
+            name = "list",
+            description = "List the jobs as TSV, newest first.",
+            footer = {"%nExample:", LIST})
+    void list(@Mixin Address address) throws IOException, InterruptedException {
+        Server server = new Server(address.url);
+        try (Target target = Target.open(null)) {
+            JsonNode page = server.get("/v1/jobs", "jobs");
+            writeRow(target, COLUMNS.stream());
+            while (true) {
+                for (JsonNode job : page.path("jobs")) {
+                    writeRow(target, COLUMNS.stream().map(name -> job.path(name).asString("")));
+                }
+                if (!page.hasNonNull("next")) {
+                    return;
+                }
+                page = server.get(
+                        "/v1/jobs"
+                                + Server.query(Map.of(
+                                        "after", List.of(page.path("next").asString()))),
+                        "jobs");
+            }
+        }
+    }
+
+    private static void writeRow(Target target, Stream<String> cells) {
+        List<String> plain = cells.map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList();
+        target.write(StandardCharsets.UTF_8.encode(String.join("\t", plain) + "\n"));
+    }
+
+    @Command(
+            name = "get",
+            description = "Fetch a job's result. The job stays.",
+            footer = {"%nExample:", GET})
+    void get(@Parameters(paramLabel = "ID") String id, @Mixin Address address, @Mixin OutputOptions output)
+            throws IOException, InterruptedException {
+        Server server = new Server(address.url);
+        try (Target target = Target.open(output.file);
+                Progress progress = Progress.start()) {
+            new ResultDownload(server, Server.jobPath(id), output, target, progress).run();
+            target.commit();
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Delete jobs.",
+            footer = {"%nExample:", DELETE})
+    void delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin Address address)
+            throws InterruptedException {
+        Server server = new Server(address.url);
+        for (String job : ids.stream().map(Server::jobPath).toList()) {
+            server.persist(() -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sortie.cli;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The service that is to sort, and the parameters that only a job has. */
+final class RemoteOptions {
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description = "Sort on this service. Its key, if it needs one, is read from SORTIE_API_KEY.")
+    @Nullable
+    String server;
+
+    @Option(
+            names = "--ttl",
+            paramLabel = "TIME",
+            description = "With --server: when the job expires, finished or not, such as 30m.")
+    private @Nullable String ttl;
+
+    @Option(names = "--copies", paramLabel = "N", description = "With --server: on how many replicas the job is kept.")
+    private @Nullable String copies;
+
+    /** As in a query, with those left out that are not given. */
+    Map<String, List<String>> parameters() {
+        Map<String, List<String>> given = new TreeMap<>();
+        if (ttl != null) {
+            given.put("ttl", List.of(ttl));
+        }
+        if (copies != null) {
+            given.put("copies", List.of(copies));
+        }
+        return given;
+    }
+}

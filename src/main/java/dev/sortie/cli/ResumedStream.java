@@ -1,0 +1,112 @@
+package dev.sortie.cli;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.function.ObjLongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One download, which goes on from where it broke. It ends well only with every byte of one and the same result. */
+final class ResumedStream {
+    private static final Pattern RANGE = Pattern.compile("bytes ([0-9]{1,18})-[0-9]+/([0-9]{1,18})");
+
+    private final Server server;
+    private final String path;
+    private final ObjLongConsumer<ByteBuffer> sink;
+    private final Patience patience = new Patience();
+    private String tag;
+    private long length;
+    private long received;
+
+    /** The tag is empty and the length -1 if they are not known. The sink gets each piece with its offset, in order. */
+    ResumedStream(Server server, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
+        this.server = server;
+        this.path = path;
+        this.tag = tag;
+        this.length = length;
+        this.sink = sink;
+    }
+
+    static long length(HttpHeaders headers) {
+        return headers.firstValueAsLong("Content-Length").orElse(-1);
+    }
+
+    /** Empty if there is none, as for a compressed result. */
+    static String strongTag(HttpHeaders headers) {
+        return headers.firstValue("ETag").filter(tag -> tag.startsWith("\"")).orElse("");
+    }
+
+    /** Returns how many bytes there were. */
+    long run() throws InterruptedException {
+        return server.persist(patience, () -> {
+            try {
+                attempt();
+            } catch (Refusal refusal) {
+                // It broke after the last byte, but before the mark of the end.
+                if (!refusal.header("Content-Range").equals("bytes */" + received)) {
+                    throw refusal;
+                }
+            } catch (IOException e) {
+                if (received > 0 && tag.isEmpty()) {
+                    throw server.failure("The download broke, and this result cannot be resumed.");
+                }
+                throw e;
+            }
+            return received;
+        });
+    }
+
+    private void attempt() throws IOException, InterruptedException {
+        HttpRequest.Builder request = server.request("GET", path);
+        if (!tag.isEmpty()) {
+            request.header("If-Match", tag);
+        }
+        if (received > 0) {
+            request.header("Range", "bytes=" + received + "-").header("If-Range", tag);
+        }
+        HttpResponse<InputStream> response = server.send(request);
+        try (InputStream body = response.body()) {
+            accept(response, body);
+            byte[] buffer = new byte[Server.BUFFER_BYTES];
+            for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                if (length >= 0 && received + count > length) {
+                    throw server.failure("The result is longer than was announced.");
+                }
+                sink.accept(ByteBuffer.wrap(buffer, 0, count), received);
+                received += count;
+                patience.renew();
+            }
+        }
+        if (received < length) {
+            throw new EOFException("the result ended early");
+        }
+    }
+
+    /** Makes sure that the body goes on from what has been received, and that its end can be told from a break. */
+    private void accept(HttpResponse<?> response, InputStream body) throws IOException {
+        HttpHeaders headers = response.headers();
+        Matcher range = RANGE.matcher(headers.firstValue("Content-Range").orElse(""));
+        boolean whole = response.statusCode() == 200;
+        if (!whole && !(range.matches() && Long.parseLong(range.group(1)) == received)) {
+            throw server.failure("The answer is not the part of the result that was asked for.");
+        }
+        long announced = whole ? length(headers) : Long.parseLong(range.group(2));
+        if ((!tag.isEmpty() && !tag.equals(strongTag(headers)))
+                || (length >= 0 && announced >= 0 && announced != length)) {
+            throw server.failure("The result has changed during the download.");
+        }
+        tag = strongTag(headers);
+        length = Math.max(length, announced);
+        if (length < 0 && headers.firstValue("Transfer-Encoding").isEmpty()) {
+            throw server.failure("The result comes with no mark of its end, so a broken download would look whole.");
+        }
+        if (whole) {
+            body.skipNBytes(received);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sortie.cli;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Runs uploads or downloads, a few at a time. */
+final class Transfers {
+    static final int AT_ONCE = 4;
+
+    private Transfers() {}
+
+    /** They start in order. The failure of the earliest in that order is thrown, and the rest are given up. */
+    static void run(List<Callable<?>> transfers) throws InterruptedException {
+        ExecutorService threads = Executors.newFixedThreadPool(
+                AT_ONCE, Thread.ofPlatform().daemon().factory());
+        try {
+            for (Future<?> transfer : transfers.stream().map(threads::submit).toList()) {
+                transfer.get();
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+}
