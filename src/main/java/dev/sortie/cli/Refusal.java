@@ -53,7 +53,6 @@ final class Refusal extends RuntimeException {
             return failure();
         }
         Source source = parts.get(part >= 1 && part <= parts.size() ? part - 1 : 0);
-        return Failure.in(
-                source.name(), line, Exit.BAD_DATA, detail.replaceFirst("^Line \\d+: ", ""));
+        return Failure.in(source.name(), line, Exit.BAD_DATA, detail.replaceFirst("^Line \\d+: ", ""));
     }
 }
