@@ -39,8 +39,8 @@ final class JobsCommand {
             description = "List the jobs as TSV, newest first.",
             footer = {"%nExample:", LIST})
     void list(@Mixin Address address) throws IOException, InterruptedException {
-        Server server = new Server(address.url);
-        try (Target target = Target.open(null)) {
+        try (Server server = new Server(address.url);
+                Target target = Target.open(null)) {
             JsonNode page = server.get("/v1/jobs", "jobs");
             writeRow(target, COLUMNS.stream());
             while (true) {
@@ -70,8 +70,8 @@ final class JobsCommand {
             footer = {"%nExample:", GET})
     void get(@Parameters(paramLabel = "ID") String id, @Mixin Address address, @Mixin OutputOptions output)
             throws IOException, InterruptedException {
-        Server server = new Server(address.url);
-        try (Target target = Target.open(output.file);
+        try (Server server = new Server(address.url);
+                Target target = Target.open(output.file);
                 Progress progress = Progress.start()) {
             new ResultDownload(server, Server.jobPath(id), output, target, progress).run();
             target.commit();
@@ -84,9 +84,10 @@ final class JobsCommand {
             footer = {"%nExample:", DELETE})
     void delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin Address address)
             throws InterruptedException {
-        Server server = new Server(address.url);
-        for (String job : ids.stream().map(Server::jobPath).toList()) {
-            server.persist(() -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
+        try (Server server = new Server(address.url)) {
+            for (String job : ids.stream().map(Server::jobPath).toList()) {
+                server.persist(() -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
+            }
         }
     }
 }

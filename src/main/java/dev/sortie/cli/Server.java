@@ -11,18 +11,22 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /** A service as its client sees it: the address, the key, and calls that are tried again. Thread-safe. */
-final class Server {
+final class Server implements AutoCloseable {
     static final int BUFFER_BYTES = 256 * 1024;
     static final Duration SHORT_CALL = Duration.ofSeconds(30);
 
@@ -50,7 +54,28 @@ final class Server {
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NEVER)
                 .connectTimeout(Duration.ofSeconds(10))
+                .sslContext(tlsFor(URI.create(base)))
                 .build();
+    }
+
+    /** The client insists on a context. For plain HTTP it gets one that trusts nobody, and so reads no certificates. */
+    private static SSLContext tlsFor(URI uri) {
+        try {
+            if ("https".equalsIgnoreCase(uri.getScheme())) {
+                return SSLContext.getDefault();
+            }
+            SSLContext unused = SSLContext.getInstance("TLS");
+            unused.init(new KeyManager[0], new TrustManager[0], null);
+            return unused;
+        } catch (GeneralSecurityException e) {
+            throw new Failure(Exit.FAILED, "TLS cannot be set up: " + e.getMessage());
+        }
+    }
+
+    /** The JVM's exit would wait 0.3 s for the client's selector thread. */
+    @Override
+    public void close() {
+        http.shutdownNow();
     }
 
     /** A URL that is refused is not quoted, as it may hold a secret. */

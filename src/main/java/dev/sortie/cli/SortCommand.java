@@ -83,7 +83,9 @@ final class SortCommand implements Callable<Integer> {
             } else {
                 Map<String, List<String>> job = remote.parameters();
                 job.putAll(sort.parameters());
-                new RemoteSort(new Server(server), progress).run(sources, job, output, target);
+                try (Server service = new Server(server)) {
+                    new RemoteSort(service, progress).run(sources, job, output, target);
+                }
             }
             target.commit();
         }

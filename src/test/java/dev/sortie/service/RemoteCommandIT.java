@@ -66,6 +66,7 @@ class RemoteCommandIT {
         }
         HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.createContext("/", this::relayBadly);
+        proxy.setExecutor(Thread::startVirtualThread);
         proxy.start();
         try {
             String sort = "sort a.csv b.csv --by n --server http://127.0.0.1:"
