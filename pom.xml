@@ -127,12 +127,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.microsoft.playwright</groupId>
-      <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
       <scope>test</scope>
@@ -205,6 +199,23 @@
   </build>
 
   <profiles>
+    <!-- Playwright's drivers are large, and Maven would fetch them even for a build that compiles no tests. -->
+    <profile>
+      <id>browser</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>playwright</artifactId>
+          <version>1.64.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The linters parse Java 25 inside Maven's own JVM, so they run only when Maven runs on 25. -->
     <profile>
       <id>lint</id>

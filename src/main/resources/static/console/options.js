@@ -2,7 +2,7 @@
 
 import {el, select} from './dom.js';
 
-const EXTENSIONS = new Map([['csv', 'csv'], ['tsv', 'tsv'], ['json', 'json'], ['ndjson', 'ndjson'], ['jsonl', 'ndjson']]);
+const EXTENSIONS = new Map([['csv', 'csv'], ['tsv', 'tsv'], ['tab', 'tsv'], ['json', 'json'], ['ndjson', 'ndjson'], ['jsonl', 'ndjson']]);
 const FOR_CELLS = ['delimiter', 'header', 'quote'];
 const MENUS = [
   ['format', 'Format', [['csv', 'CSV'], ['tsv', 'TSV'], ['ndjson', 'NDJSON'], ['json', 'JSON'], ['text', 'Text']]],

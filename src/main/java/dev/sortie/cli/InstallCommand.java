@@ -28,6 +28,11 @@ final class InstallCommand implements Callable<Integer> {
     private static final List<String> JVM_FLAGS =
             List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable", "--enable-native-access=ALL-UNNAMED");
 
+    /** Java reads arguments and file names as ASCII under the C locale, and under one that is named but not installed. */
+    private static final String UTF_8_LOCALE = """
+            case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX | *.[Uu][Tt][Ff]*8*) export LC_ALL=C.UTF-8 ;; esac
+            """;
+
     @Parameters(paramLabel = "PREFIX", arity = "0..1", description = "The default is ~/.local.")
     private Path prefix = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".local");
 
@@ -57,7 +62,7 @@ final class InstallCommand implements Callable<Integer> {
                 .toList());
         Path launcher = write(
                 root.resolve("bin/sortie"),
-                "#!/bin/sh\nexec "
+                "#!/bin/sh\n" + UTF_8_LOCALE + "exec "
                         + command(home, "-XX:AOTCache=")
                                 .map(InstallCommand::quoted)
                                 .collect(Collectors.joining(" ")) + " \"$@\"\n");

@@ -9,6 +9,7 @@ import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Result;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.Tally;
+import dev.sortie.format.Block;
 import dev.sortie.format.Layout;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.problem.ProblemException;
@@ -17,17 +18,29 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(List<Source> sources, OutputOptions output, Target target) {
+    void run(List<Source> given, OutputOptions output, Target target) {
         Compression compression = SortRequest.compression(new Parameters(output.parameters()), engine.settings());
+        int empty = 0;
+        while (given.size() > 1 && empty < given.size() && hasNoRecords(given.get(empty))) {
+            empty++;
+        }
+        // A file without records cannot settle the types, and its place makes no difference to the order.
+        List<Source> sources = new ArrayList<>(given);
+        sources.subList(0, empty).sort(Comparator.comparingLong(Source::length).reversed());
+        Collections.rotate(sources, -empty);
         progress.begin("reading", Source.totalLength(sources));
         Source first = sources.getFirst();
         boolean several = sources.size() > 1;
         try (InputStream stream = first.open(progress);
-                Intake intake = engine.admit(first.body(stream), request.options(), null, several)) {
+                Intake intake =
+                        engine.admit(first.body(stream), request.options(), null, several && empty < sources.size())) {
             Input input = intake.records();
             Input all = several ? new Input(input.blocks(), input.layout(), input.lease(), -1) : input;
             try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
@@ -40,6 +53,23 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
             }
         } catch (IOException | ProblemException e) {
             throw Failure.in(first.name(), e);
+        }
+    }
+
+    /** False for what can be read only once. */
+    private boolean hasNoRecords(Source source) {
+        if (source.length() < 0) {
+            return false;
+        }
+        try (InputStream stream = source.open(progress);
+                Intake intake = engine.admit(source.body(stream), request.options(), null, false)) {
+            Input input = intake.records();
+            return !input.blocks().next(new Block(engine.settings().chunkSize(), input.lease()::holdOnHeap));
+        } catch (ProblemException _) {
+            // The sort meets it again, and knows its line.
+            return false;
+        } catch (IOException e) {
+            throw Failure.in(source.name(), e);
         }
     }
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * is removed on any other end but {@code kill -9}.
  */
 final class Target implements AutoCloseable {
+    /** As many as Linux follows. */
+    private static final int MOST_LINKS = 40;
+
     private final String name;
     private final FileChannel channel;
     private final @Nullable Draft draft;
@@ -49,13 +52,25 @@ final class Target implements AutoCloseable {
                         FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.APPEND),
                         null);
             }
-            Path goal = exists ? file.toRealPath() : file;
+            Path goal = exists ? file.toRealPath() : endOfLinks(file);
             Draft draft = new Draft(
                     goal.resolveSibling(".sortie-" + Long.toHexString(new Random().nextLong())), goal, exists);
             return new Target(file.toString(), create(draft), draft);
         } catch (IOException e) {
             throw Failure.in(file.toString(), e);
         }
+    }
+
+    /** The name to create for a file that is not there, which may be a link to one. */
+    private static Path endOfLinks(Path file) throws IOException {
+        Path end = file;
+        for (int links = 0; Files.isSymbolicLink(end); links++) {
+            if (links == MOST_LINKS) {
+                throw new IOException("Too many levels of symbolic links");
+            }
+            end = end.resolveSibling(Files.readSymbolicLink(end));
+        }
+        return end;
     }
 
     /** Such a name may lead to a regular file, which the shell has open and so must stay. */
