@@ -17,6 +17,7 @@ final class Servers implements AutoCloseable {
     private final Options options;
     private final Path temporaryDirectory;
     private final Map<OptionalInt, Server> byMemory = new HashMap<>();
+private CommandLine commandLine;
 
     Servers(Options options, Path temporaryDirectory) {
         this.options = options;
@@ -37,15 +38,19 @@ final class Servers implements AutoCloseable {
     Server start(List<String> launcher, List<String> settings) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
         var command = new ArrayList<>(launcher);
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Commands.JAVA);
         command.addAll(options.jvmFlags());
         command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
         command.addAll(settings);
         return Server.start(command, home.resolve("log"));
     }
 
-    @Override
-    public void close() throws InterruptedException {
+    /** The command line, installed when it is first needed. */
+CommandLine commandLine() throws IOException, InterruptedException {
+if (commandLine == null) { commandLine = CommandLine.install(options.jar(), temporaryDirectory.resolve("installed")); }
+return commandLine; }
+
+@Override public void close() throws InterruptedException {
         for (Server server : byMemory.values()) {
             server.close();
         }
