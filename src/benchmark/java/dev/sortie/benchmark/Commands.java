@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 
 /** Runs programs to their end. */
 final class Commands {
-    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-private Commands() {}
+    private Commands() {}
 
     /** Runs curl with no proxy and none of the user's settings. An error status fails. */
     static String curl(Object... arguments) throws IOException, InterruptedException {

@@ -3,13 +3,14 @@ package dev.sortie.benchmark;
 /** The ways into Sortie. Each is a contender with ratios of its own. */
 enum Interface {
     SINGLE_CALL,
-    JOB, COMMAND_LINE;
+    JOB,
+    COMMAND_LINE;
 
-Contender open(Servers servers) throws IOException, InterruptedException {
+    Contender open(Servers servers) throws IOException, InterruptedException {
         return switch (this) {
             case SINGLE_CALL -> new SingleCall(servers);
             case JOB -> new JobCalls(servers);
-case COMMAND_LINE -> servers.commandLine();
+            case COMMAND_LINE -> servers.commandLine();
         };
     }
 }

@@ -17,7 +17,7 @@ final class Servers implements AutoCloseable {
     private final Options options;
     private final Path temporaryDirectory;
     private final Map<OptionalInt, Server> byMemory = new HashMap<>();
-private CommandLine commandLine;
+    private CommandLine commandLine;
 
     Servers(Options options, Path temporaryDirectory) {
         this.options = options;
@@ -46,11 +46,15 @@ private CommandLine commandLine;
     }
 
     /** The command line, installed when it is first needed. */
-CommandLine commandLine() throws IOException, InterruptedException {
-if (commandLine == null) { commandLine = CommandLine.install(options.jar(), temporaryDirectory.resolve("installed")); }
-return commandLine; }
+    CommandLine commandLine() throws IOException, InterruptedException {
+        if (commandLine == null) {
+            commandLine = CommandLine.install(options.jar(), temporaryDirectory.resolve("installed"));
+        }
+        return commandLine;
+    }
 
-@Override public void close() throws InterruptedException {
+    @Override
+    public void close() throws InterruptedException {
         for (Server server : byMemory.values()) {
             server.close();
         }

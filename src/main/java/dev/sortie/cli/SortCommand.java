@@ -68,6 +68,12 @@ final class SortCommand implements Callable<Integer> {
         for (Path file : files.isEmpty() ? List.of(Path.of(Source.STANDARD)) : files) {
             sources.add(Source.of(file.toString()));
         }
+        if (sources.stream()
+                        .filter(source -> source.argument().equals(Source.STANDARD))
+                        .count()
+                > 1) {
+            throw Failure.usage("Standard input can be read only once.");
+        }
         if (check) {
             if (output.file != null
                     || !output.parameters().isEmpty()
