@@ -26,7 +26,7 @@ function headers() {
 }
 
 function failure(status, problem) {
-  return new Error(problem?.detail ?? `The service answered with status ${status}.`);
+  return Object.assign(new Error(problem?.detail ?? `The service answered with status ${status}.`), {status});
 }
 
 export async function call(method, path, {body, signal} = {}) {
@@ -66,7 +66,7 @@ export function upload(path, file, onProgress, signal) {
   });
 }
 
-/** Repeats a step until it returns true or the signal fires. Its failures go to a problem box. */
+/** Repeats a step until it returns true, what it asks for is gone, or the signal fires. Its failures go to a problem box. */
 export async function poll(step, problem, signal) {
   while (!signal.aborted) {
     try {
@@ -75,6 +75,7 @@ export async function poll(step, problem, signal) {
       if (done) return;
     } catch (error) {
       problem.show(error);
+      if (error.status === 404) return;
     }
     do {
       await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));

@@ -1,5 +1,15 @@
 package dev.sortie.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Sortie's command, installed as its users have it, as a whole process from file to file. */
 record CommandLine(Path launcher) implements Contender {
     static CommandLine install(Path jar, Path prefix) throws IOException, InterruptedException {

@@ -1,5 +1,7 @@
 package dev.sortie.benchmark;
 
+import java.io.IOException;
+
 /** The ways into Sortie. Each is a contender with ratios of its own. */
 enum Interface {
     SINGLE_CALL,

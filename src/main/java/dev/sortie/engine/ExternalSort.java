@@ -227,6 +227,10 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
+    void prepareRoom() {
+        batch.prepareRoom();
+    }
+
     synchronized void append(Region frames, int length, int count) throws IOException {
         checkRepayment();
         while (!batch.tryAppend(frames, length, count)) {

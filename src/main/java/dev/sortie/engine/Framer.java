@@ -136,6 +136,7 @@ final class Framer implements Lanes.Lane, AutoCloseable {
     }
 
     private void append() throws IOException {
+        sort.prepareRoom();
         turn.await();
         if (count > 0) {
             sort.append(frames, length, count);

@@ -21,6 +21,7 @@ final class Mapping {
     private static final int FIXED = 0x10;
     private static final int HUGE_PAGES = 14;
     private static final int NO_HUGE_PAGES = 15;
+    private static final int POPULATE = 23;
 
     /** Huge pages make first touches four times as fast, but would round each small buffer up to 2 MiB. */
     private static final long SMALL_PAGES_UP_TO = 4 << 20;
@@ -54,6 +55,13 @@ final class Mapping {
         map(address + start, capacity + PAGE - start, FIXED);
         advise();
         resident = offset;
+    }
+
+    /** Has the system provide these pages now, and changes none of their bytes. Only a hint. */
+    void populate(long offset, long length) {
+        if (LINUX) {
+            call(() -> (int) MADVISE.invokeExact(address + offset, length, POPULATE));
+        }
     }
 
     void unmap() {

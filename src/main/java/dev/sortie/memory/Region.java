@@ -55,6 +55,13 @@ public final class Region implements AutoCloseable {
         return resized;
     }
 
+    /** Takes the cost of first touching some whole pages now. Other threads may be using or resizing the region. */
+    public void populate(long offset, long length) {
+        if (offset + length <= size()) {
+            mapping.populate(offset, length);
+        }
+    }
+
     public byte getByte(long offset) {
         return ALL.get(ValueLayout.JAVA_BYTE, at(offset));
     }

@@ -5,6 +5,7 @@ import dev.sortie.memory.Region;
 import dev.sortie.store.Frame;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Frames in input order, in one region that also has room to sort them. One thread at a time. */
 public final class Batch {
@@ -16,8 +17,14 @@ public final class Batch {
 
     static final int CACHE_LINE = 64;
 
+    private static final int HUGE_PAGE = 2 << 20;
+
     private final Region region;
     private final List<Stretch> stretches = new ArrayList<>();
+    /** How far the pages have been asked for, and how far they soon will be needed. */
+    private final AtomicLong populated = new AtomicLong();
+
+    private volatile long wanted;
     private long size;
     private int count;
 
@@ -46,6 +53,17 @@ public final class Batch {
         return count;
     }
 
+    /**
+     * Gets the memory for coming frames from the system, which in a fresh process can take longer than framing them. Any thread
+     * may call this at any time, so that it is not done in a lane's turn, while the others wait.
+     */
+    public void prepareRoom() {
+        long from = populated.get();
+        if (from < wanted && populated.compareAndSet(from, from + HUGE_PAGE)) {
+            region.populate(from, HUGE_PAGE);
+        }
+    }
+
     /** Appends whole frames, if the memory can be had. An empty batch waits for it. */
     public boolean tryAppend(Region frames, int length, int frameCount) {
         long needed = footprint(size + length, (long) count + frameCount);
@@ -60,6 +78,7 @@ public final class Batch {
         region.put(size, frames, 0, length);
         size += length;
         count += frameCount;
+        wanted = size + 2L * HUGE_PAGE;
         return true;
     }
 
