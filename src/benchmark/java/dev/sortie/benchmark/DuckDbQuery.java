@@ -21,7 +21,7 @@ record DuckDbQuery(Task task) {
     /** The delimiter is one that no record holds. The header, if any, is written as the name of the one column. */
     private static final String COPY_LINES = """
             COPY (
-                SELECT line AS "%s"
+                SELECT %s line AS "%s"
                 FROM (
                     SELECT line, %s AS fields
                     FROM %s)
@@ -53,7 +53,15 @@ record DuckDbQuery(Task task) {
         String name = header.isEmpty() ? "line" : String.join(format.lineEnd, header);
         String options = (format.lineEnd.equals("\n") ? "" : ", NEW_LINE '\\r\\n'")
                 + (task.output() == Packing.PLAIN ? "" : ", USE_TMP_FILE false");
-        return COPY_LINES.formatted(name, fields(), lines(input), order(), literal(output), !header.isEmpty(), options);
+        return COPY_LINES.formatted(
+                distinct(),
+                name.replace("\"", "\"\""),
+                fields(),
+                lines(input),
+                order(),
+                literal(output),
+                !header.isEmpty(),
+                options);
     }
 
     private String lines(Path input) {
@@ -82,7 +90,11 @@ record DuckDbQuery(Task task) {
                     task.keys().stream().map(key -> literal("$." + key.field())).collect(joining(", "));
             return "json_extract_string(line, " + (task.keys().size() == 1 ? paths : "[" + paths + "]") + ")";
         }
-        return "string_split(line, " + literal(format.delimiter) + ")";
+        return "string_split(line, " + literal(format.splitter()) + ")";
+    }
+
+    private String distinct() {
+        return task.unique() ? "DISTINCT ON (" + order().replace(" DESC", "") + ")" : "";
     }
 
     private String order() {
@@ -104,7 +116,7 @@ record DuckDbQuery(Task task) {
         return switch (task.dataset().format()) {
             case QUOTED_CSV -> '"' + field + '"';
             case NDJSON -> task.keys().size() == 1 ? "fields" : "fields[" + (index + 1) + "]";
-            default -> "fields[" + task.dataset().column(field) + "]";
+            default -> "fields[" + task.dataset().piece(field) + "]";
         };
     }
 

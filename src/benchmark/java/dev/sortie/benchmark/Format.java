@@ -1,9 +1,10 @@
 package dev.sortie.benchmark;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** How the fields of a record are written, and how the referee finds them again. Only one format quotes cells. */
+/** How the fields of a record are written, and how the referee finds them again. */
 enum Format {
     /** No header, and a space between fields, if there are any. */
     TEXT(" ", "\n"),
@@ -11,6 +12,8 @@ enum Format {
     CSV(",", "\n"),
     /** Quotes the cells that hold a comma or a quote, as most writers do. No cell holds a line break. */
     QUOTED_CSV(",", "\n"),
+    /** Quotes every cell, the header's too. No cell holds a quote. */
+    ALL_QUOTED_CSV(",", "\n"),
     TSV("\t", "\n"),
     SEMICOLONS(";", "\n"),
     /** As a European spreadsheet saves it: with a title above the header. */
@@ -28,6 +31,7 @@ enum Format {
         return switch (this) {
             case TEXT, NDJSON -> List.of();
             case CSV, QUOTED_CSV, TSV, SEMICOLONS -> List.of(String.join(delimiter, names));
+            case ALL_QUOTED_CSV -> List.of('"' + String.join("\",\"", names) + '"');
             case SPREADSHEET -> List.of("Sales by customer", String.join(delimiter, names));
         };
     }
@@ -38,8 +42,14 @@ enum Format {
             case NDJSON -> '"' + column.name() + "\":" + (column.isNumber() ? value : '"' + value + '"');
             case QUOTED_CSV ->
                 value.contains(delimiter) || value.contains("\"") ? '"' + value.replace("\"", "\"\"") + '"' : value;
+            case ALL_QUOTED_CSV -> '"' + value + '"';
             default -> value;
         };
+    }
+
+    /** Where a peer that parses no quotes splits a line. */
+    String splitter() {
+        return this == ALL_QUOTED_CSV ? "\"" : delimiter;
     }
 
     String record(List<String> fields) {
@@ -60,13 +70,27 @@ enum Format {
 
     private static String member(String record, int start) {
         if (record.charAt(start) == '"') {
-            return record.substring(start + 1, record.indexOf('"', start + 1));
+            return string(record, start + 1);
         }
         int end = start;
         while (record.charAt(end) != ',' && record.charAt(end) != '}') {
             end++;
         }
         return record.substring(start, end);
+    }
+
+    /** Undoes the escapes that {@link Values#escapedWord} writes. */
+    private static String string(String record, int start) {
+        var text = new StringBuilder();
+        for (int at = start; record.charAt(at) != '"'; at++) {
+            if (record.charAt(at) == '\\' && record.charAt(++at) == 'u') {
+                text.append((char) HexFormat.fromHexDigits(record, at + 1, at + 5));
+                at += 4;
+            } else {
+                text.append(record.charAt(at));
+            }
+        }
+        return text.toString();
     }
 
     private String cell(String row, int column) {

@@ -86,10 +86,13 @@ final class GnuSort implements Contender {
                 "--temporary-directory=" + temporaryDirectory));
         if (!task.keys().isEmpty()) {
             // Being stable spares it comparing whole rows when their keys are equal.
-            arguments.addAll(List.of("--stable", "-t" + task.dataset().format().delimiter));
+            arguments.addAll(List.of("--stable", "-t" + task.dataset().format().splitter()));
+        }
+        if (task.unique()) {
+            arguments.add("--unique");
         }
         for (Key key : task.keys()) {
-            String column = String.valueOf(task.dataset().column(key.field()));
+            String column = String.valueOf(task.dataset().piece(key.field()));
             for (String range : ranges(key.type())) {
                 arguments.add("-k" + range.replace("#", column) + (key.descending() ? "r" : ""));
             }

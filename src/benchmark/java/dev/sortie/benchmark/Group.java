@@ -4,5 +4,6 @@ package dev.sortie.benchmark;
 enum Group {
     CORE,
     TYPES,
-    FORMATS
+    FORMATS,
+    SHAPES
 }

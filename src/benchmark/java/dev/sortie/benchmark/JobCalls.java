@@ -17,11 +17,15 @@ record JobCalls(Servers servers) implements Contender {
 
     @Override
     public Optional<Sort> prepare(Task task) throws IOException, InterruptedException {
-        String job = url(task);
-        return Optional.of((input, output) -> {
-            Commands.curl("-T", input, job + SingleCall.query(SingleCall.sorting(task)));
+        return Optional.of(calls(url(task), task, ""));
+    }
+
+    /** The setting, unless it is empty, is a further parameter of the upload. */
+    static Sort calls(String job, Task task, String setting) {
+        return (input, output) -> {
+            Commands.curl("-T", input, job + SingleCall.query(SingleCall.sorting(task), setting));
             Commands.curl("-o", output, job + "/result" + SingleCall.query(SingleCall.delivery(task)));
-        });
+        };
     }
 
     @Override

@@ -23,7 +23,7 @@ record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
                 String lap = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
                         Locale.ROOT,
-                        "%s, %s, %s: %.2f s, %,d bytes%n",
+                        "%s, %s, %s: %.3g s, %,d bytes%n",
                         Options.id(workload),
                         lap,
                         contender.name(),

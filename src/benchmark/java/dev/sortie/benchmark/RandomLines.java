@@ -2,15 +2,15 @@ package dev.sortie.benchmark;
 
 import java.util.random.RandomGenerator;
 
-/** Lines of 100 bytes, line end included, that differ within their first few. */
-record RandomLines() implements Dataset {
+/** Lines of so many bytes, line end included, that differ within their first few. */
+record RandomLines(int bytes) implements Dataset {
     @Override
     public String fileName() {
-        return "lines.txt";
+        return "lines-" + bytes + ".txt";
     }
 
     @Override
     public String record(long sequence, RandomGenerator random) {
-        return Values.alphanumeric(99, random);
+        return Values.alphanumeric(bytes - 1, random);
     }
 }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
@@ -26,8 +26,7 @@ import org.apache.commons.io.input.BoundedInputStream;
  *
  * <p>That goes for a peer that parses records and prints them anew, too: those inputs are written as it prints them.
  *
- * <p>A limit that falls between equal keys would leave an unstable peer a choice that is refused here. Among the first
- * hundred of a month's milliseconds that is rare, and another seed avoids it.
+ * <p>Where a limit or unique keys leave records out, a peer may choose among those with equal keys.
  */
 final class Referee {
     /** An output that has passed. Knowing it again is far quicker than reading its records. */
@@ -36,18 +35,20 @@ final class Referee {
     /** Records that follow one another and are in order. */
     private record Stretch(Ranked first, Ranked last, Digest digest) {}
 
-    private static final int STRETCH_RECORDS = 4096;
+    private static final int STRETCH_RECORDS = 1024;
 
     private final Task task;
-    private final Digest expected;
+    private final Optional<Selection> selection;
+    private final Digest exact;
     private final Set<Passed> passed = new HashSet<>();
 
     /** The input is the plain one, whatever packing the contenders get. */
     Referee(Task task, Path input) throws IOException {
         this.task = task;
-        try (Stream<String> lines = Files.lines(input)) {
-            Stream<String> records = lines.skip(task.dataset().header().size());
-            expected = Digest.of(task.limit().isPresent() ? first(task, records) : records);
+        selection =
+                task.limit().isPresent() || task.unique() ? Optional.of(new Selection(task, input)) : Optional.empty();
+        try (Stream<String> records = task.dataset().records(input)) {
+            exact = selection.map(Selection::digest).orElseGet(() -> Digest.of(records));
         }
     }
 
@@ -57,13 +58,22 @@ final class Referee {
             long size = bytes.transferTo(OutputStream.nullOutputStream());
             var candidate = new Passed(size, bytes.getChecksum().getValue(), stable);
             if (!passed.contains(candidate)) {
-                checkRecords(output, new Order(task, stable));
+                checkRecords(output, new Order(task, stable), stable || selection.isEmpty() ? exact : choice(output));
                 passed.add(candidate);
             }
         }
     }
 
-    private void checkRecords(Path output, Order order) throws IOException {
+    private Digest choice(Path output) throws IOException {
+        try (var lines = new BufferedReader(new InputStreamReader(task.output().unpack(output), UTF_8))) {
+            List<String> chosen =
+                    lines.lines().skip(task.dataset().header().size()).toList();
+            require(selection.orElseThrow().allows(chosen), "The wrong records were kept");
+            return Digest.of(chosen.stream());
+        }
+    }
+
+    private void checkRecords(Path output, Order order, Digest expected) throws IOException {
         Dataset dataset = task.dataset();
         try (var bytes = BoundedInputStream.builder()
                 .setInputStream(task.output().unpack(output))
@@ -98,21 +108,6 @@ final class Referee {
             requireInOrder(ranked.get(i - 1), ranked.get(i), order);
         }
         return new Stretch(ranked.getFirst(), ranked.getLast(), Digest.of(records.stream()));
-    }
-
-    private static Stream<String> first(Task task, Stream<String> records) {
-        var order = new Order(task, true);
-        var kept = new PriorityQueue<>(order.reversed());
-        int limit = task.limit().orElseThrow();
-        records.map(order::rank).forEach(record -> {
-            if (kept.size() < limit) {
-                kept.add(record);
-            } else if (order.compare(record, kept.peek()) < 0) {
-                kept.remove();
-                kept.add(record);
-            }
-        });
-        return kept.stream().map(Ranked::record);
     }
 
     private static void requireInOrder(Ranked earlier, Ranked later, Order order) {

@@ -43,6 +43,17 @@ record Report(Options options, List<Contender> contenders, List<Result> results)
         for (Group group : Group.values()) {
             printMean(sortie, "of the group " + Options.id(group), workload -> workload.group == group);
         }
+        printMean(sortie, "of all rows", _ -> true);
+        List<String> slower = results.stream()
+                .filter(result -> result.ratio(sortie).orElse(1) < 1)
+                .map(result -> Options.id(result.workload()))
+                .toList();
+        System.out.printf(
+                Locale.ROOT,
+                "%nRows in which %s is slower than the fastest peer: %d %s%n",
+                sortie.name(),
+                slower.size(),
+                slower);
     }
 
     private void printMean(Contender sortie, String which, Predicate<Workload> counts) {
@@ -86,6 +97,6 @@ record Report(Options options, List<Contender> contenders, List<Result> results)
     }
 
     private static String number(OptionalDouble value) {
-        return value.isPresent() ? String.format(Locale.ROOT, "%.2f", value.getAsDouble()) : "";
+        return value.isPresent() ? String.format(Locale.ROOT, "%.3g", value.getAsDouble()) : "";
     }
 }

@@ -49,6 +49,9 @@ record SingleCall(Servers servers) implements Contender {
                     .collect(joining(",", "by=", "")));
         }
         task.limit().ifPresent(limit -> query.add("limit=" + limit));
+        if (task.unique()) {
+            query.add("unique=true");
+        }
         if (task.keys().stream().anyMatch(key -> key.type() == Key.Type.DIRTY_MONEY)) {
             query.add("invalid=last");
         }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Random columns in any format. A column with the record's position goes in front of them. */
 record Table(String fileName, Format format, List<Column> columns) implements Dataset {
-    private static final Column POSITION = Column.number(SEQUENCE, _ -> "");
+    private static final Column POSITION = new Column(SEQUENCE, true, (sequence, _) -> sequence);
 
     Table(String fileName, Format format, Column... columns) {
         this(fileName, format, List.of(columns));
@@ -30,7 +30,8 @@ record Table(String fileName, Format format, List<Column> columns) implements Da
         var fields = new ArrayList<String>();
         fields.add(format.field(POSITION, Long.toString(sequence)));
         for (Column column : columns) {
-            fields.add(format.field(column, column.values().apply(random).toString()));
+            fields.add(
+                    format.field(column, column.values().apply(sequence, random).toString()));
         }
         return format.record(fields);
     }

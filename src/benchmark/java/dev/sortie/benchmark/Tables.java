@@ -7,10 +7,13 @@ import static dev.sortie.benchmark.Values.alphanumeric;
 import static dev.sortie.benchmark.Values.oneOf;
 
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The tables that workloads sort. Their rows have 60 to 90 bytes, and as JSON about twice that. */
+/** The tables that workloads sort. Most have rows of 60 to 90 bytes, and as JSON about twice that. */
 final class Tables {
     /** The column that {@link #around} fills. */
     static final String KEY = "key";
@@ -49,11 +52,31 @@ final class Tables {
             QUANTITY,
             NOTE);
 
+    /** A hundred fields, of which {@link #KEY} is the last. */
+    static final Table WIDE = new Table(
+            "wide.ndjson",
+            Format.NDJSON,
+            Stream.concat(
+                            IntStream.range(2, 100).mapToObj(Tables::filler),
+                            Stream.of(text(KEY, random -> alphanumeric(12, random))))
+                    .toList());
+
     private Tables() {}
+
+    private static Column filler(int position) {
+        return position % 2 == 0
+                ? number("field" + position, random -> random.nextInt(100_000))
+                : text("field" + position, random -> alphanumeric(8, random));
+    }
 
     /** A table with these values in its column {@link #KEY}. */
     static Table around(Key.Type type, Format format, Function<RandomGenerator, Object> keys) {
-        String fileName = (type + "." + format).toLowerCase(Locale.ROOT);
-        return new Table(fileName, format, text(KEY, keys), CUSTOMER, COUNTRY, NOTE);
+        return around(type.name(), format, (_, random) -> keys.apply(random));
+    }
+
+    /** The same with keys that may depend on their record's position. */
+    static Table around(String name, Format format, BiFunction<Long, RandomGenerator, Object> keys) {
+        String fileName = (name + "." + format).toLowerCase(Locale.ROOT);
+        return new Table(fileName, format, new Column(KEY, false, keys), CUSTOMER, COUNTRY, NOTE);
     }
 }

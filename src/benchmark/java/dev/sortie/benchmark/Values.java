@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** The random values that records are made of. */
@@ -21,6 +22,8 @@ final class Values {
             List.of("an ber da el fen gar hau in ka lo man ne or pe ri sch ste tu un ver wal zu".split(" "));
     private static final List<String> GERMAN_SYLLABLES = List.of(
             "an än bar bär da el fen gru grü hau häu in ko kö lich mu mü ne ol öl sch ste u ü ver zu".split(" "));
+    private static final List<String> ESCAPED_SYLLABLES =
+            List.of("an ber lo é \\u00e9 ñ ü \\u00fc жи \\u0436 東京 \\u6771 \\\" \\\\ \\/".split(" "));
     private static final List<String> FILE_STEMS = List.of("chapter", "frame", "img", "invoice", "report", "scan");
     private static final List<String> STAGES = List.of("alpha", "beta", "rc");
     private static final String ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -94,6 +97,17 @@ final class Values {
     /** Most have an umlaut. */
     static String germanWord(RandomGenerator random) {
         return word(GERMAN_SYLLABLES, random);
+    }
+
+    /** The inside of a JSON string, in which one letter may be written plainly or as an escape. */
+    static String escapedWord(RandomGenerator random) {
+        return word(ESCAPED_SYLLABLES, random);
+    }
+
+    /** One of a million names, of which the n-th most frequent comes about 1/n as often as the first. */
+    static String zipfName(RandomGenerator random) {
+        long rank = (long) StrictMath.pow(1_000_000, random.nextDouble());
+        return alphanumeric(12, new SplittableRandom(rank));
     }
 
     /** Of three to six syllables. Every other word starts with a capital. */

@@ -2,6 +2,7 @@ package dev.sortie.benchmark;
 
 import static dev.sortie.benchmark.Group.CORE;
 import static dev.sortie.benchmark.Group.FORMATS;
+import static dev.sortie.benchmark.Group.SHAPES;
 import static dev.sortie.benchmark.Group.TYPES;
 import static dev.sortie.benchmark.Key.Type.DATE;
 import static dev.sortie.benchmark.Key.Type.MONEY;
@@ -18,7 +19,7 @@ import java.util.random.RandomGenerator;
 
 /** The rows of the benchmark. A new one takes only a line here: contenders and referee all work from its task. */
 enum Workload {
-    LINES(CORE, "100-byte lines", sort(new RandomLines())),
+    LINES(CORE, "100-byte lines", sort(new RandomLines(100))),
     URLS(CORE, "URLs with long common prefixes", sort(new Urls())),
     NDJSON(CORE, "NDJSON by timestamp", sort(new Events(), ascending("ts", TIME))),
     NDJSON_TWO_KEYS(
@@ -65,7 +66,32 @@ enum Workload {
     GZIP_IN(FORMATS, "CSV from gzip", CSV.task.from(Packing.GZIP)),
     ZSTD_IN(FORMATS, "CSV from zstd", CSV.task.from(Packing.ZSTD)),
     GZIP_OUT(FORMATS, "CSV to gzip", CSV.task.to(Packing.GZIP)),
-    ZSTD_OUT(FORMATS, "CSV to zstd", CSV.task.to(Packing.ZSTD));
+    ZSTD_OUT(FORMATS, "CSV to zstd", CSV.task.to(Packing.ZSTD)),
+
+    TINY_RECORDS(SHAPES, "8-byte lines", sort(new RandomLines(8))),
+    HUGE_RECORDS(SHAPES, "100 KB lines", sort(new RandomLines(100_000))),
+    WIDE_NDJSON(SHAPES, "NDJSON by the last of 100 fields", sort(Tables.WIDE, ascending(Tables.KEY, TEXT))),
+    ESCAPED_KEYS(SHAPES, "NDJSON by escaped and non-ASCII text", Shapes.ESCAPED),
+    ALL_QUOTED(SHAPES, "CSV with every cell quoted", CSV.task.on(SALES.as("all-quoted.csv", Format.ALL_QUOTED_CSV))),
+    SORTED(SHAPES, "Sorted input", Shapes.SORTED),
+    REVERSED(SHAPES, "Reversed input", Shapes.REVERSED),
+    NEARLY_SORTED(SHAPES, "Sorted input with 1% out of place", Shapes.NEARLY_SORTED),
+    EQUAL_KEYS(SHAPES, "All keys equal", Shapes.EQUAL),
+    TEN_KEYS(SHAPES, "Ten distinct keys", Shapes.TEN_KEYS),
+    ZIPF(SHAPES, "Keys with Zipf skew", Shapes.ZIPF),
+    LONG_PREFIX(SHAPES, "Keys with a 1 KB common prefix", Shapes.LONG_PREFIX),
+    FIVE_KEYS(
+            SHAPES,
+            "CSV by five keys",
+            sort(
+                    SALES,
+                    ascending("country", TEXT),
+                    descending("quantity", Type.INTEGER),
+                    ascending("date", DATE),
+                    descending("price", MONEY),
+                    ascending("customer", TEXT))),
+    UNIQUE(SHAPES, "CSV, unique among 100,000 keys", Shapes.REPEATED.onePerKey()),
+    CSV_LIMIT(SHAPES, "CSV by date, price descending, first 10,000", CSV.task.first(10_000));
 
     final Group group;
     final String title;
