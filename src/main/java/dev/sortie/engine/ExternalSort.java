@@ -198,7 +198,8 @@ public final class ExternalSort implements AutoCloseable {
 
     private SortedBatch sortBatch() {
         try (Phase.Span _ = Phase.SORT.enter()) {
-            SortedBatch sorted = batch.sort(settings.threads());
+            SortedBatch sorted =
+                    batch.sort(settings.threads(), selection.equals(Selection.EVERYTHING) ? chunkSize / 4 : 0);
             if (!selection.isUnique()) {
                 sorted.truncate(selection.limit());
             }

@@ -102,8 +102,12 @@ public final class Batch {
         region.resize(0);
     }
 
-    /** Sorts it. Nothing may be appended until it is cleared. */
-    public SortedBatch sort(int threads) {
+    /**
+     * Sorts it. Nothing may be appended until it is cleared.
+     *
+     * @param putOffBytes ties whose frames take about so much are sorted only as they are delivered; must be 0 unless all will be
+     */
+    public SortedBatch sort(int threads, long putOffBytes) {
         long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
         Entries entries = new Entries(region, first, count);
         Lanes.forEach(threads, stretches.size(), (_, index) -> {
@@ -112,7 +116,9 @@ public final class Batch {
             entries.create(entries.at(stretch.index()), stretch.offset(), end);
         });
         if (!entries.inOrder()) {
-            new ParallelSorter(entries, threads).sort(PrefixRanks.apply(region, entries, threads));
+
+            new ParallelSorter(entries, threads)
+                    .sort(PrefixRanks.apply(region, entries, threads), (int) (putOffBytes * count / size));
         }
         return new SortedBatch(region, entries, size);
     }

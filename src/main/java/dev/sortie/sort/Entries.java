@@ -26,6 +26,10 @@ final class Entries {
     private static final int LOW = Long.BYTES;
     private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
     private static final long GOES_ON = WINDOW + 1;
+    /** In place of "bytes left": the first entry of a tie that has been put off, and any other of it. */
+    private static final long TIE_STARTS = GOES_ON + 1;
+
+    private static final long TIE_GOES_ON = GOES_ON + 2;
     private static final long LOW_KEY_BYTES = 0xFFFFFFL << 40;
 
     /** How many keys of a range are looked at to guess the prefix that all share. */
@@ -77,6 +81,10 @@ final class Entries {
     /** Where an entry is at home. */
     long at(int index) {
         return home + (long) index * SIZE;
+    }
+
+    int indexOf(long entry) {
+        return (int) ((entry - home) / SIZE);
     }
 
     /** The same place on the other side. */
@@ -227,10 +235,12 @@ final class Entries {
         return start;
     }
 
-    void bringHome(long from, long to) {
+    /** Gives the range's start there. */
+    long bringHome(long from, long to) {
         if (atHome(from) != from) {
             region.put(atHome(from), region, from, to - from);
         }
+        return atHome(from);
     }
 
     private boolean follows(long entry, long high, long low) {
@@ -246,6 +256,35 @@ final class Entries {
     }
 
     boolean goesOn(long entry) {
-        return (region.getLong(entry + LOW) >>> REFERENCE_BITS & 0xF) == GOES_ON;
+        return left(entry) == GOES_ON;
+    }
+
+    private long left(long entry) {
+        return region.getLong(entry + LOW) >>> REFERENCE_BITS & 0xF;
+    }
+
+    /** Marks a range at home whose windows tie at this depth. They tell nothing any more, so the first takes the depth. */
+    void putOff(long from, long to, int depth) {
+        for (long entry = from; entry < to; entry += SIZE) {
+            region.putLong(entry + LOW, (entry == from ? TIE_STARTS : TIE_GOES_ON) << REFERENCE_BITS | frame(entry));
+        }
+        region.putLong(from, depth);
+    }
+
+    boolean startsTie(long entry) {
+        return left(entry) == TIE_STARTS;
+    }
+
+    int depthOfTie(long first) {
+        return (int) region.getLong(first);
+    }
+
+    /** The first place from here on that is not inside a tie that has been put off. */
+    long endOfTie(long from) {
+        long entry = from;
+        while (entry < at(count) && left(entry) == TIE_GOES_ON) {
+            entry += SIZE;
+        }
+        return entry;
     }
 }

@@ -45,7 +45,7 @@ final class ParallelSorter {
     }
 
     /** Sorts all entries, whose windows are at this depth. */
-    void sort(int depth) {
+    void sort(int depth, int largestPutOff) {
         int largestTask = Math.max(FEWEST_SHARED, entries.count() / (TASKS_A_THREAD * threads));
         int passesLeft = threads == 1 ? 0 : MOST_PASSES_A_THREAD * threads;
         List<Range> tasks = new ArrayList<>();
@@ -57,8 +57,9 @@ final class ParallelSorter {
             }
         }
         tasks.sort(Comparator.comparingInt(Range::count).reversed());
-        List<RadixSorter> sorters =
-                Stream.generate(() -> new RadixSorter(entries)).limit(threads).toList();
+        List<RadixSorter> sorters = Stream.generate(() -> new RadixSorter(entries, largestPutOff))
+                .limit(threads)
+                .toList();
         Lanes.forEach(threads, tasks.size(), (lane, index) -> {
             Range task = tasks.get(index);
             sorters.get(lane).sort(task.from(), task.to(), task.depth());

@@ -9,6 +9,9 @@ import java.util.List;
  *
  * <p>Each pass takes its digit from the first bits that differ, so shared prefixes cost nothing, and entries whose
  * windows tie get deeper ones. It recurses into all buckets but the largest, so it goes at most log n levels deep.
+ *
+ * <p>Deeper windows have to be fetched from the frames, and so do the records later. A sorter that puts small ties off leaves
+ * them to {@link #breakTies}, just before their records are copied, so that each frame comes from memory once.
  */
 final class RadixSorter {
     /** Up to this size, insertion is quicker than another pass. */
@@ -18,10 +21,23 @@ final class RadixSorter {
     static final int MOST_DIGIT_BITS = 12;
 
     private final Entries entries;
+    private final int largestPutOff;
     private final List<int[]> tables = new ArrayList<>();
 
-    RadixSorter(Entries entries) {
+    /** Ties of up to so many entries are put off; with 0, none. */
+    RadixSorter(Entries entries, int largestPutOff) {
         this.entries = entries;
+        this.largestPutOff = largestPutOff;
+    }
+
+    /** Sorts the ties that were put off and start in this range. This sorter must put none off. */
+    void breakTies(long from, long to) {
+        for (long entry = from; entry < to; entry += Entries.SIZE) {
+            if (entries.startsTie(entry)) {
+                long end = entries.endOfTie(entry + Entries.SIZE);
+                sort(entry, end, deepen(entry, end, entries.depthOfTie(entry)));
+            }
+        }
     }
 
     /** Sorts a range, at home or away, whose windows are at this depth, and leaves it at home. */
@@ -49,11 +65,15 @@ final class RadixSorter {
                     return;
                 }
                 sortBuckets(base, ends, digit.buckets(), largest, depth, level + 1);
-            } else if (entries.goesOn(from)) {
-                depth = deepen(from, to, depth);
-            } else {
+            } else if (!entries.goesOn(from)) {
                 entries.bringHome(from, to);
                 return;
+            } else if (isPutOff(from, to)) {
+                long home = entries.bringHome(from, to);
+                entries.putOff(home, home + (to - from), depth);
+                return;
+            } else {
+                depth = deepen(from, to, depth);
             }
         }
         sortSmall(from, to, depth, level);
@@ -104,7 +124,11 @@ final class RadixSorter {
         for (long entry = tieStart + Entries.SIZE; entry <= end; entry += Entries.SIZE) {
             if (entry == end || !entries.ties(tieStart, entry)) {
                 if (entry - tieStart > Entries.SIZE && entries.goesOn(tieStart)) {
-                    sortSmall(tieStart, entry, deepen(tieStart, entry, depth), level);
+                    if (isPutOff(tieStart, entry)) {
+                        entries.putOff(tieStart, entry, depth);
+                    } else {
+                        sortSmall(tieStart, entry, deepen(tieStart, entry, depth), level);
+                    }
                 }
                 tieStart = entry;
             }
@@ -118,6 +142,10 @@ final class RadixSorter {
         boolean exact = to - from <= SMALL * Entries.SIZE;
         int common = entries.load(from, to, entries.frame(from), exact ? guess : agreed, guess);
         return common == guess ? guess : entries.load(from, to, entries.frame(from), common, common);
+    }
+
+    private boolean isPutOff(long from, long to) {
+        return to - from <= (long) largestPutOff * Entries.SIZE;
     }
 
     private int[] table(int level, int buckets) {

@@ -61,7 +61,7 @@ public final class SortedBatch {
                 }
                 from = next;
                 to = next + Math.min(share, end - next);
-                to = delivery.isUnique() ? endOfGroup(to - 1) : to;
+                to = delivery.isUnique() ? endOfGroup(to - 1) : entries.indexOf(entries.endOfTie(entries.at(to)));
                 next = to;
                 return true;
             }
@@ -74,9 +74,11 @@ public final class SortedBatch {
     }
 
     private void gather(long from, long to, Delivery.Buffer buffer) throws IOException {
+        RadixSorter sorter = new RadixSorter(entries, 0);
         for (long group = from; group < to; group += Entries.TOUCHED_AT_ONCE) {
             long groupEnd = Math.min(to, group + Entries.TOUCHED_AT_ONCE);
             entries.touch(group, groupEnd, Math.min(averageFrame, FURTHEST_TOUCH) - 1);
+            sorter.breakTies(group, groupEnd);
             for (long entry = group; entry < groupEnd; entry += Entries.SIZE) {
                 buffer.add(entries.frame(entry));
             }
