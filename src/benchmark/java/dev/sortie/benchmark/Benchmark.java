@@ -60,7 +60,7 @@ public final class Benchmark {
                 contenders.add(way.open(servers));
             }
             for (Peer peer : options.peers()) {
-                contenders.add(peer.open(temporaryDirectory));
+                peer.open(options, temporaryDirectory).ifPresent(contenders::add);
             }
             var race = new Race(contenders, options.warmUps(), options.rounds(), temporaryDirectory.resolve("output"));
             var results = new ArrayList<Result>();

@@ -21,6 +21,7 @@ record Options(
         List<Peer> peers,
         List<Probe> probes,
         Path jar,
+        String python,
         List<String> jvmFlags) {
     static final String USAGE = """
             --size 1GB               of each input before it is packed, in powers of 1000: 500KB, 100MB, 1.5GB
@@ -33,6 +34,7 @@ record Options(
             --peers all              %s
             --probes none            measured once, after the races: %s
             --jar target/sortie.jar  the service
+            --python python3         an interpreter that has Polars, which is left out otherwise
             --jvm-flag FLAG          for the service, to profile it; may be repeated
             A choice is all, none, or names with commas between them, in which * stands for anything.
             """.formatted(
@@ -43,17 +45,18 @@ record Options(
                     ids(Probe.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "--size", "1GB",
-            "--seed", "1",
-            "--dir", "target/benchmark",
-            "--warm-ups", "1",
-            "--rounds", "5",
-            "--only", "all",
-            "--interfaces", "all",
-            "--peers", "all",
-            "--probes", "none",
-            "--jar", "target/sortie.jar");
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry("--size", "1GB"),
+            Map.entry("--seed", "1"),
+            Map.entry("--dir", "target/benchmark"),
+            Map.entry("--warm-ups", "1"),
+            Map.entry("--rounds", "5"),
+            Map.entry("--only", "all"),
+            Map.entry("--interfaces", "all"),
+            Map.entry("--peers", "all"),
+            Map.entry("--probes", "none"),
+            Map.entry("--jar", "target/sortie.jar"),
+            Map.entry("--python", "python3"));
 
     /** Throws {@link IllegalArgumentException} at anything that it cannot read. */
     static Options parse(String... arguments) {
@@ -79,6 +82,7 @@ record Options(
                 select(given.get("--peers"), Peer.values()),
                 select(given.get("--probes"), Probe.values()),
                 Path.of(given.get("--jar")),
+                given.get("--python"),
                 jvmFlags);
     }
 

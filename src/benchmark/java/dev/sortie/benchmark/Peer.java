@@ -1,16 +1,20 @@
 package dev.sortie.benchmark;
 
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The contenders that Sortie is compared with. */
 enum Peer {
     DUCKDB,
+    POLARS,
     SORT;
 
-    Contender open(Path temporaryDirectory) throws Exception {
+    /** Empty if the peer is optional and not installed. */
+    Optional<Contender> open(Options options, Path temporaryDirectory) throws Exception {
         return switch (this) {
-            case DUCKDB -> new DuckDb(temporaryDirectory);
-            case SORT -> new GnuSort(temporaryDirectory);
+            case DUCKDB -> Optional.of(new DuckDb(temporaryDirectory));
+            case POLARS -> Polars.start(options.python());
+            case SORT -> Optional.of(new GnuSort(temporaryDirectory));
         };
     }
 }

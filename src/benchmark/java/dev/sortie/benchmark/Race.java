@@ -19,7 +19,7 @@ record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
         var result = new Result(workload, new LinkedHashMap<>());
         for (int round = 1 - warmUps; round <= rounds; round++) {
             for (Contender contender : sorts.keySet()) {
-                double seconds = time(sorts.get(contender), input);
+                double seconds = time(sorts.get(contender), input, output);
                 String lap = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
                         Locale.ROOT,
@@ -43,7 +43,7 @@ record Race(List<Contender> contenders, int warmUps, int rounds, Path output) {
         return result;
     }
 
-    private double time(Contender.Sort sort, Path input) throws Exception {
+    static double time(Contender.Sort sort, Path input, Path output) throws Exception {
         long start = System.nanoTime();
         sort.run(input, output);
         return (System.nanoTime() - start) / 1e9;

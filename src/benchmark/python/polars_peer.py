@@ -1,0 +1,78 @@
+"""Polars as a peer of the benchmark, in one process that stays warm.
+
+It prints its version and the key types that it knows, and then answers each line of standard input, a task in JSON,
+with a line once the output is written. The file is scanned as whole lines, which are written back untouched, and
+beside that for its keys alone. The order is not made stable.
+"""
+
+import json
+import sys
+
+try:
+    import polars as pl
+except ImportError:
+    sys.exit(1)  # The benchmark says that Polars is left out.
+
+# For each type of key: what the reader parses it as, and what is then ordered by.
+TYPES = {
+    "TEXT": (pl.String, lambda value: value),
+    "MONEY": (pl.Float64, lambda value: value),
+    "DATE": (pl.Date, lambda value: value),
+    # The times are of one width, and parsing them does not pay.
+    "TIME": (pl.String, lambda value: value),
+    "ANY_CASE": (pl.String, lambda value: value.str.to_lowercase()),
+    "INTEGER": (pl.Int64, lambda value: value),
+    "SCIENTIFIC": (pl.Float64, lambda value: value),
+    "DOLLARS": (pl.String, lambda value: value.str.slice(1).str.replace_all(",", "", literal=True).cast(pl.Float64)),
+    "DAY_FIRST_TIME": (pl.String, lambda value: value.str.to_datetime("%d/%m/%Y %H:%M")),
+    "NAMED_MONTH": (pl.String, lambda value: value.str.to_date("%d-%b-%Y")),
+    "DIRTY_MONEY": (pl.String, lambda value: value.cast(pl.Float64, strict=False)),
+}
+
+
+def scan_keys(task):
+    """Parses only the fields that are keys. A JSON path has one dot at most."""
+    types = {key["field"]: TYPES[key["type"]][0] for key in task["keys"]}
+    if task["format"] != "NDJSON":
+        return pl.scan_csv(
+            task["input"],
+            schema={name: types.get(name, pl.String) for name in task["names"]},
+            separator=task["delimiter"],
+            has_header=False,
+            skip_lines=task["top"].count("\n"),
+            quote_char='"' if "QUOTED" in task["format"] else None,
+        )
+    schema, fields = {}, {}
+    for path, dtype in types.items():
+        outer, _, inner = path.partition(".")
+        schema[outer] = pl.Struct({inner: dtype}) if inner else dtype
+        fields[path] = pl.col(outer).struct.field(inner) if inner else pl.col(outer)
+    return pl.scan_ndjson(task["input"], schema=schema).select(**fields)
+
+
+def sort(task):
+    records = pl.scan_lines(task["input"]).slice(task["top"].count("\n"))
+    by, descending = ["line"], [False]
+    if task["keys"]:
+        by = [key["field"] for key in task["keys"]]
+        descending = [key["descending"] for key in task["keys"]]
+        keys = scan_keys(task).select(TYPES[key["type"]][1](pl.col(key["field"])) for key in task["keys"])
+        records = pl.concat([records, keys], how="horizontal", strict=True)
+    if task["unique"]:
+        records = records.unique(by, keep="any")
+    misfits = any(key["type"] == "DIRTY_MONEY" for key in task["keys"])
+    records = records.sort(by, descending=descending, nulls_last=misfits)
+    if task["limit"] is not None:
+        records = records.head(task["limit"])
+    with open(task["output"], "wb", buffering=0) as output:
+        output.write(task["top"].encode())
+        records.select("line").sink_csv(
+            output, include_header=False, quote_style="never", line_terminator=task["lineEnd"]
+        )
+
+
+if __name__ == "__main__":
+    print(pl.__version__, " ".join(TYPES), flush=True)
+    for line in sys.stdin:
+        sort(json.loads(line))
+        print("done", flush=True)
