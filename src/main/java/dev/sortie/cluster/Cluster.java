@@ -70,10 +70,11 @@ public final class Cluster {
         inStep = true;
     }
 
+    /** Lets nothing escape, not even a lack of memory, as the timer would never run that round again. */
     private static void quietly(Runnable round) {
         try {
             round.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (!(e instanceof ProblemException problem && problem.category() == Category.UNAVAILABLE)) {
                 LOG.warn("The upkeep of the cluster failed, and will be tried again", e);
             }

@@ -58,11 +58,7 @@ final class Copies {
     record Fetch(List<Run> runs, String process, UUID attempt) implements Call<Worker, Boolean> {
         @Override
         public Boolean serve(Worker worker) {
-            Peer holder = worker.node.peers().stream()
-                    .filter(peer -> peer.process().equals(process))
-                    .findFirst()
-                    .orElseThrow(() -> Category.UNAVAILABLE.because("A replica was lost. Try again shortly."));
-            fetch(worker, holder, runs);
+            fetch(worker, worker.node.peer(process), runs);
             runs.forEach(run -> worker.kept.put(run.id(), attempt));
             return true;
         }
@@ -77,11 +73,7 @@ final class Copies {
     @SuppressWarnings("ArrayRecordComponent")
     record Keep(Run run, byte[] file, UUID attempt) implements Call<Worker, Boolean> {
         static Keep of(Storage storage, Run run, UUID attempt) {
-            try (Storage.FileReader reader = storage.open(FileKind.RUN, run.id())) {
-                ByteBuffer bytes = ByteBuffer.allocate((int) run.fileSize());
-                reader.read(bytes, 0);
-                return new Keep(run, bytes.array(), attempt);
-            }
+            return new Keep(run, storage.readWhole(FileKind.RUN, run.id()), attempt);
         }
 
         @Override

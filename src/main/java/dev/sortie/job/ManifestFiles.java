@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Storage;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -65,10 +64,8 @@ public final class ManifestFiles {
         List<UUID> ids = storage.list(FileKind.JOB);
         List<Manifest> manifests = new ArrayList<>();
         for (UUID id : ids) {
-            try (Storage.FileReader file = storage.open(FileKind.JOB, id)) {
-                ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));
-                file.read(bytes, 0);
-                manifests.add(decode(bytes.array()));
+            try {
+                manifests.add(decode(storage.readWhole(FileKind.JOB, id)));
             } catch (IllegalArgumentException | ProblemException e) {
                 LOG.error(
                         "Cannot read {}. Until it is restored or removed, no run is taken for an orphan.",

@@ -86,6 +86,14 @@ public final class Node {
                 instance().getCluster().getMembers().stream().map(Peer::new).toList());
     }
 
+    /** The member with this process id, or the refusal that it was lost. */
+    public Peer peer(String process) {
+        return peers().stream()
+                .filter(peer -> peer.process().equals(process))
+                .findFirst()
+                .orElseThrow(Node::lost);
+    }
+
     public Peer self() {
         return reaching(() -> new Peer(instance().getCluster().getLocalMember()));
     }
@@ -221,8 +229,10 @@ public final class Node {
 
     static ProblemException lost(Throwable cause) {
         LOG.debug("Another replica could not be reached", cause);
-        return Category.UNAVAILABLE
-                .because("A replica was lost. Try again shortly.")
-                .causedBy(cause);
+        return lost().causedBy(cause);
+    }
+
+    private static ProblemException lost() {
+        return Category.UNAVAILABLE.because("A replica was lost. Try again shortly.");
     }
 }

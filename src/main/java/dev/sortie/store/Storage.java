@@ -7,11 +7,9 @@ import dev.sortie.problem.ProblemException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +32,9 @@ public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
 
     private final Disk disk;
-    private final List<Path> directories;
-    private final List<DataDirectory> locks = new ArrayList<>();
+    private final Directories directories;
+    private final Quota quota;
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
-    private final AtomicLong used = new AtomicLong();
-    private final AtomicInteger turn = new AtomicInteger();
-    private final Path main;
-    private final String id;
-    private final long quota;
 
     /** The files whose last replacement or durable removal failed at a point where it may have taken effect. */
     private final Set<String> inDoubt = ConcurrentHashMap.newKeySet();
@@ -58,55 +50,37 @@ public final class Storage implements Closeable {
      */
     public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
         this.disk = disk;
-        this.directories = List.copyOf(paths);
-        Set<FileStore> volumes = new HashSet<>();
-        for (Path path : paths) {
-            locks.add(new DataDirectory(path));
-            volumes.add(Files.getFileStore(path));
-            try (Stream<Path> listed = Files.list(path)) {
-                for (Path file : listed.toList()) {
-                    String name = file.getFileName().toString();
-                    if (Stream.of(FileKind.values())
-                            .anyMatch(kind -> kind.idOf(name).isPresent())) {
-                        files.put(name, new StoredFile(file, new AtomicLong(Files.size(file))));
-                        used.addAndGet(Files.size(file));
-                    }
-                }
-            }
-        }
-        DataDirectory first = DataDirectory.unite(locks);
-        this.main = first.path();
-        this.id = first.id();
+        this.directories = Directories.locked(paths);
         // A killed process may have changed a manifest without a sync. Nothing may rest on that until it is safe.
-        disk.sync(main);
-        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
-        long space = used.get();
-        for (FileStore volume : volumes) {
-            space += volume.getUsableSpace();
+        disk.sync(directories.main());
+        long found = 0;
+        for (Path file : directories.ownFiles()) {
+            long size = Files.size(file);
+            files.put(file.getFileName().toString(), new StoredFile(file, new AtomicLong(size)));
+            found += size;
         }
-        this.quota = quota != null ? quota : space / 5 * 4;
+        this.quota = new Quota(quota != null ? quota : (found + directories.freeSpace()) / 5 * 4, found);
+        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
     }
 
     /** Files for this process alone, in a directory that others may share. However the process ends, they are gone. */
     public Storage(Path temporaryDirectory) {
         this.disk = new NamelessDisk();
-        this.directories = List.of(temporaryDirectory);
-        this.main = temporaryDirectory;
-        this.id = "";
-        this.quota = Long.MAX_VALUE;
+        this.directories = Directories.shared(temporaryDirectory);
+        this.quota = new Quota(Long.MAX_VALUE, 0);
     }
 
     /** The lasting id of these directories. */
     public String id() {
-        return id;
+        return directories.id();
     }
 
     public long quota() {
-        return quota;
+        return quota.limit();
     }
 
     public long used() {
-        return used.get();
+        return quota.used();
     }
 
     public boolean has(FileKind kind, UUID id) {
@@ -119,19 +93,13 @@ public final class Storage implements Closeable {
 
     /** Refuses early what is known not to fit. */
     public void checkRoom(long bytes) {
-        if (bytes > quota - used.get()) {
-            throw overQuota();
-        }
+        quota.checkRoom(bytes);
     }
 
     /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
     public FileWriter create(FileKind kind, UUID id) {
-        int next = Math.floorMod(turn.getAndIncrement(), directories.size());
-        return create(directories.get(next), kind.fileName(id));
-    }
-
-    private FileWriter create(Path directory, String name) {
-        StoredFile file = new StoredFile(directory.resolve(name), new AtomicLong());
+        String name = kind.fileName(id);
+        StoredFile file = new StoredFile(directories.next().resolve(name), new AtomicLong());
         files.put(name, file);
         try {
             return new FileWriter(file, disk.create(file.path()));
@@ -147,6 +115,15 @@ public final class Storage implements Closeable {
             return new FileReader(disk.open(file.path()), file.size().get());
         } catch (IOException e) {
             throw failed(e);
+        }
+    }
+
+    /** All the bytes of a small file. */
+    public byte[] readWhole(FileKind kind, UUID id) {
+        try (FileReader file = open(kind, id)) {
+            ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));
+            file.read(bytes, 0);
+            return bytes.array();
         }
     }
 
@@ -172,7 +149,7 @@ public final class Storage implements Closeable {
         String name = kind.fileName(id);
         String draftName = FileKind.DRAFT.fileName(UUID.randomUUID());
         StoredFile old = files.get(name);
-        Path target = old != null ? old.path() : main.resolve(name);
+        Path target = old != null ? old.path() : directories.main().resolve(name);
         Path draft = target.resolveSibling(draftName);
         files.put(draftName, new StoredFile(draft, new AtomicLong()));
         try {
@@ -184,7 +161,7 @@ public final class Storage implements Closeable {
             disk.replace(draft, target);
             files.remove(draftName);
             files.put(name, new StoredFile(target, new AtomicLong(content.length)));
-            used.addAndGet(content.length - (old == null ? 0 : old.size().get()));
+            quota.adjust(content.length - (old == null ? 0 : old.size().get()));
             disk.sync(requireNonNull(target.getParent()));
             inDoubt.remove(name);
         } catch (IOException e) {
@@ -196,7 +173,8 @@ public final class Storage implements Closeable {
     /** Removes a file so that it stays removed after a loss of power, or throws. */
     public void deleteDurably(FileKind kind, UUID id) {
         String name = kind.fileName(id);
-        StoredFile file = files.getOrDefault(name, new StoredFile(main.resolve(name), new AtomicLong()));
+        StoredFile file =
+                files.getOrDefault(name, new StoredFile(directories.main().resolve(name), new AtomicLong()));
         try {
             inDoubt.add(name);
             remove(name, file);
@@ -243,7 +221,7 @@ public final class Storage implements Closeable {
     private void remove(String name, StoredFile file) throws IOException {
         disk.delete(file.path());
         if (files.remove(name, file)) {
-            used.addAndGet(-file.size().get());
+            quota.adjust(-file.size().get());
         }
     }
 
@@ -255,12 +233,6 @@ public final class Storage implements Closeable {
         return file;
     }
 
-    private ProblemException overQuota() {
-        return Category.DISK_FULL
-                .because("The disk quota of " + quota + " bytes is used up. Delete jobs, or raise disk-quota.")
-                .pastLimit(quota);
-    }
-
     /** The JDK has no exception for a full disk, so the free space tells. */
     private ProblemException failed(IOException cause) {
         if (cause instanceof NoSuchFileException missing) {
@@ -268,8 +240,7 @@ public final class Storage implements Closeable {
         } else {
             LOG.error("The storage failed", cause);
         }
-        boolean full = directories.stream().anyMatch(each -> each.toFile().getUsableSpace() < 1 << 20);
-        return (full
+        return (directories.isAnyFull()
                         ? Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.")
                         : Category.INTERNAL.because("The service's storage failed. Its log has the cause."))
                 .causedBy(cause);
@@ -277,9 +248,7 @@ public final class Storage implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (DataDirectory directory : locks) {
-            directory.close();
-        }
+        directories.close();
     }
 
     /** A file being written, within the quota. */
@@ -294,10 +263,7 @@ public final class Storage implements Closeable {
 
         public void write(ByteBuffer bytes) {
             int count = bytes.remaining();
-            if (used.addAndGet(count) > quota) {
-                used.addAndGet(-count);
-                throw overQuota();
-            }
+            quota.take(count);
             file.size().addAndGet(count);
             try {
                 output.write(bytes);
