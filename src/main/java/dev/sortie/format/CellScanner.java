@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Scans rows of delimited cells: CSV as RFC 4180 has it, except that a quote inside a cell is ordinary. */
-final class CellScanner extends RecordScanner {
+final class CellScanner extends RowScanner {
     private static final byte QUOTE = '"';
     private static final long QUOTES = Words.repeat(QUOTE);
 
@@ -262,7 +262,7 @@ final class CellScanner extends RecordScanner {
         return false;
     }
 
-    /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
+    @Override
     List<String> cells(int most) {
         bound(Math.min(cellCount, most));
         Value cell = new Value();

@@ -87,14 +87,12 @@ final class HeaderSearch {
             block = new Block(opening.whole() ? length + 1 : length, _ -> {});
         }
         new BlockCutter(opening.from(mark), dialect, length + 1).next(block);
-        RecordScanner scanner = RecordScanner.of(dialect, new Header("", 0, List.of()), List.of(Field.WHOLE_RECORD));
+        RowScanner scanner = RowScanner.forColumns(dialect, new Header("", 0, List.of()), List.of(Field.WHOLE_RECORD));
         scanner.begin(block);
         long filledAbove = 0;
         try {
             for (int row = 1; row <= ROWS && scanner.next() && (opening.whole() || scanner.end <= length); row++) {
-                List<String> cells = scanner instanceof CellScanner table
-                        ? table.cells(MOST_COLUMNS + 1)
-                        : ((LineScanner) scanner).cells(MOST_COLUMNS + 1);
+                List<String> cells = scanner.cells(MOST_COLUMNS + 1);
                 long filled = filled(cells);
                 mostRows = Math.max(mostRows, row);
                 fullestRow = filled > filled(fullestRow) ? cells : fullestRow;
@@ -116,7 +114,7 @@ final class HeaderSearch {
 
     /** An input with no records has nothing to be wrong about; any other is refused. */
     private Finding withoutMatch(Dialect dialect) {
-        opening.refuseIfJsonUnderRemark();
+        new FormatDetector(opening).refuseIfJsonUnderRemark();
         if (!named.isEmpty()
                 && fullestRow.stream().anyMatch(cell -> CONTROL.matcher(cell).find())) {
             throw Category.BAD_DATA

@@ -58,7 +58,7 @@ public record Layout(
         boolean empty = ownHeader.names().isEmpty();
         if (!empty && !ownHeader.names().equals(header.names())) {
             throw Category.BAD_DATA
-                    .because("This part's header is not that of part 1. Every part must start with the same header.")
+                    .because("This header is not that of the first input. All must start with the same header.")
                     .atLine(ownHeader.lines());
         }
         Header columns = new Header(ownHeader.text(), ownHeader.lines(), header.names());

@@ -47,7 +47,7 @@ public final class LayoutSurvey {
         if (options.format() != Format.TEXT) {
             Signature.refuseIfKnown(opening);
         }
-        Format format = opening.format(options, mediaType);
+        Format format = new FormatDetector(opening).detect(options, mediaType);
         options.checkApplyTo(format, Category.BAD_DATA);
         char usual = format == Format.CSV ? ',' : format == Format.TSV ? '\t' : Dialect.BLANKS;
         Dialect given = new Dialect(
@@ -91,7 +91,7 @@ public final class LayoutSurvey {
         for (Poll poll : polls) {
             if (sawAll && moreParts && !poll.vote.canSettle()) {
                 throw Category.BAD_DATA
-                        .because("Part 1 has no value for the key " + Problem.quote(poll.field.toString())
+                        .because("The first input has no value for the key " + Problem.quote(poll.field.toString())
                                 + ", so its type is not known. Give it one, such as by=" + poll.field + ":number.")
                         .forKey(poll.field.toString());
             }
@@ -111,7 +111,11 @@ public final class LayoutSurvey {
         BlockCutter cutter = new BlockCutter(dialect.format().records(records), dialect, maxRecordSize);
         RecordScanner scanner = RecordScanner.of(
                 dialect, header, polls.stream().map(poll -> poll.field).toList());
-        for (long count = 0; nextRecord(scanner, cutter, block); count++) {
+        for (long count = 0; ; count++) {
+            Step step = advance(scanner, cutter, block);
+            if (step != Step.RECORD) {
+                return step == Step.END;
+            }
             if (scanner.fault != null && !options.keepInvalid()) {
                 return false;
             }
@@ -131,7 +135,6 @@ public final class LayoutSurvey {
                 return false;
             }
         }
-        return block.length() == 0;
     }
 
     /** Listing names is slow, so beyond the first record it is done only where a key's field is missing. */
@@ -141,22 +144,27 @@ public final class LayoutSurvey {
                 && Arrays.stream(scanner.values).anyMatch(value -> value.kind() == Value.Kind.MISSING);
     }
 
-    /** False at the end, which leaves the block empty, and at a fault in the records, which does not. */
-    private static boolean nextRecord(RecordScanner scanner, BlockCutter cutter, Block block) throws IOException {
+    /** What comes next in the input. A fault hides where its record ends, so nothing can be read past it. */
+    private enum Step {
+        RECORD,
+        END,
+        FAULT
+    }
+
+    private static Step advance(RecordScanner scanner, BlockCutter cutter, Block block) throws IOException {
         try {
             while (!scanner.next()) {
                 if (!cutter.next(block)) {
-                    return false;
+                    return Step.END;
                 }
                 scanner.begin(block);
             }
-            return true;
+            return Step.RECORD;
         } catch (ProblemException e) {
             if (e.lineInBlock() == null) {
                 throw e;
             }
-            block.filled(0, 1);
-            return false;
+            return Step.FAULT;
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Scans lines of text, whose fields are parted by runs of spaces and tabs. */
-final class LineScanner extends RecordScanner {
+final class LineScanner extends RowScanner {
     private final long terminators;
     private final int[] columns;
     private final int lastColumn;
@@ -60,7 +60,7 @@ final class LineScanner extends RecordScanner {
         return FieldNames.numbered(cells(FieldNames.MOST).size());
     }
 
-    /** The first fields of the last line, up to so many. */
+    @Override
     List<String> cells(int most) {
         return Pattern.compile("[ \t]+")
                 .splitAsStream(new String(bytes, start, contentEnd - start, UTF_8))

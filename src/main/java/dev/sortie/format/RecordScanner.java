@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A block ends with a terminator and has spare bytes after it, so the inner loops need not look for its end.
  */
-abstract sealed class RecordScanner permits JsonScanner, CellScanner, LineScanner {
+abstract sealed class RecordScanner permits JsonScanner, RowScanner {
     /** One for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
     final Value[] values;
 
@@ -42,15 +42,7 @@ abstract sealed class RecordScanner permits JsonScanner, CellScanner, LineScanne
         if (dialect.format().isJson()) {
             return new JsonScanner(dialect, fields);
         }
-        int[] columns = fields.stream()
-                .mapToInt(field -> field.isWholeRecord() ? -1 : header.columnOf(field))
-                .toArray();
-        return dialect.delimiter() == Dialect.BLANKS
-                ? new LineScanner(dialect, columns)
-                : new CellScanner(
-                        dialect,
-                        columns,
-                        dialect.format().isTable() ? header.names().size() : 0);
+        return RowScanner.forColumns(dialect, header, fields);
     }
 
     void begin(Block block) {
