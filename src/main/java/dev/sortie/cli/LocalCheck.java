@@ -3,6 +3,7 @@ package dev.sortie.cli;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.Intake;
 import dev.sortie.engine.OrderCheck;
+import dev.sortie.engine.Portion;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -31,7 +32,7 @@ record LocalCheck(Engine engine, SortRequest request) {
         try (Progress progress = Progress.start();
                 InputStream stream = source.open(progress)) {
             progress.begin("checking", source.length());
-            try (Intake intake = engine.admit(source.body(stream), request.options(), null, false)) {
+            try (Intake intake = engine.admit(source.body(stream), request.options(), new Portion.Whole())) {
                 return new OrderCheck(engine.settings(), intake.records()).run();
             }
         } catch (IOException | ProblemException e) {

@@ -15,7 +15,6 @@ final class Progress implements AutoCloseable {
     private static final int WIDTH = 30;
     private static final String CLEAR_LINE = "\r\033[K";
     private static final int STANDARD_INPUT = 0;
-
     private static final int STANDARD_ERROR = 2;
 
     private final AtomicLong done = new AtomicLong();
@@ -53,11 +52,21 @@ final class Progress implements AutoCloseable {
 
     private void keepDrawing() {
         LockSupport.parkNanos(FIRST_SHOWN_AFTER.toNanos());
-        if (isTerminal(STANDARD_ERROR)) {
+        if (isTerminal(STANDARD_ERROR) && closeOnExit()) {
             boolean typed = isTerminal(STANDARD_INPUT);
             while (draw(typed)) {
                 LockSupport.parkNanos(REDRAWN_EVERY.toNanos());
             }
+        }
+    }
+
+    /** Sees to it that Ctrl-C leaves no bar behind. Returns false if the process is ending already. */
+    private boolean closeOnExit() {
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+            return true;
+        } catch (IllegalStateException _) {
+            return false;
         }
     }
 

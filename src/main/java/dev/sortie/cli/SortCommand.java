@@ -89,8 +89,12 @@ final class SortCommand implements Callable<Integer> {
             } else {
                 Map<String, List<String>> job = remote.parameters();
                 job.putAll(sort.parameters());
+                List<Source> parts = sources.size() == 1
+                        ? sources
+                        : Lineup.of(sources, machine.engine(), request.options(), progress)
+                                .contributing();
                 try (Server service = new Server(server)) {
-                    new RemoteSort(service, progress).run(sources, job, output, target);
+                    new RemoteSort(service, progress).run(parts, job, output, target);
                 }
             }
             target.commit();

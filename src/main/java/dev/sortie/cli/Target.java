@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.Pipe;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +105,21 @@ final class Target implements AutoCloseable {
                 channel.write(bytes);
             }
         } catch (IOException e) {
-            throw "Broken pipe".equals(e.getMessage()) ? new Failure(Exit.CLOSED_PIPE, "") : Failure.in(name, e);
+            throw isClosedPipe(e) ? new Failure(Exit.CLOSED_PIPE, "") : Failure.in(name, e);
+        }
+    }
+
+    /** The JDK gives only the system's words, in the user's language, so a pipe is broken here to learn them. */
+    private static boolean isClosedPipe(IOException fault) {
+        try {
+            Pipe pipe = Pipe.open();
+            pipe.source().close();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException broken) {
+            return Objects.equals(broken.getMessage(), fault.getMessage());
         }
     }
 

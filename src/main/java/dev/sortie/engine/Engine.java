@@ -11,7 +11,6 @@ import dev.sortie.store.Run;
 import dev.sortie.store.Storage;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What all sorts of a replica share: the settings, the memory and the disk. Thread-safe.
@@ -31,7 +30,7 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
         if (body.length() > settings.memory() && request.selection().equals(Selection.EVERYTHING)) {
             storage.checkRoom(body.length());
         }
-        try (Intake intake = new Intake(this, body, request.options(), null, false);
+        try (Intake intake = admit(body, request.options(), new Portion.Whole());
                 ExternalSort sort = new ExternalSort(this, intake.records(), request.selection(), _ -> {})) {
             Tally tally = sort.read(0);
             Layout layout = intake.records().layout();
@@ -41,15 +40,9 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
         }
     }
 
-    /**
-     * Admits one part of an input, and reads its opening.
-     *
-     * @param settled the layout that part 1 has settled, or null if this is to settle it
-     * @param moreParts whether other parts follow this one
-     */
-    public Intake admit(Body body, ReadOptions options, @Nullable Layout settled, boolean moreParts)
-            throws IOException {
-        return new Intake(this, body, options, settled, moreParts);
+    /** Admits an input, or one part of it, and reads its opening. */
+    public Intake admit(Body body, ReadOptions options, Portion portion) throws IOException {
+        return new Intake(this, body, options, portion);
     }
 
     /** Admits a request that is to read these runs, and opens them. */

@@ -7,7 +7,6 @@ import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** An input that has been admitted, with its layout settled and its records still to be read. */
 public final class Intake implements AutoCloseable {
@@ -24,9 +23,7 @@ public final class Intake implements AutoCloseable {
     private final Layout layout;
     private final BlockCutter cutter;
 
-    /** Takes the layout that part 1 has settled, if this is a later part. */
-    Intake(Engine engine, Body body, ReadOptions options, @Nullable Layout settled, boolean moreParts)
-            throws IOException {
+    Intake(Engine engine, Body body, ReadOptions options, Portion portion) throws IOException {
         this.inflow = new Inflow(engine, body);
         this.input = new Replay(inflow.stream(), engine.storage());
         try {
@@ -35,11 +32,13 @@ public final class Intake implements AutoCloseable {
             long opening = openingCost(engine.settings(), inflow.isPacked() ? -1 : body.length());
             lease.holdOnHeap(OPENING_COPIES * opening);
             LayoutSurvey survey = new LayoutSurvey(
-                    input, settled == null ? options : settled.optionsForPart(options), body.mediaType());
+                    input,
+                    portion instanceof Portion.Later(Layout settled) ? settled.optionsForPart(options) : options,
+                    body.mediaType());
             Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
-            this.layout = settled == null
-                    ? survey.settle(block, maxRecordSize, moreParts)
-                    : settled.forPart(survey.dialect(), survey.header());
+            this.layout = portion instanceof Portion.Later(Layout settled)
+                    ? settled.forPart(survey.dialect(), survey.header())
+                    : survey.settle(block, maxRecordSize, portion instanceof Portion.First);
             block.shrink();
             lease.holdOnHeap(-(OPENING_COPIES - 1) * opening);
             input.rewind(() -> lease.holdOnHeap(-opening));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.Intake;
+import dev.sortie.engine.Portion;
 import dev.sortie.format.Layout;
 import dev.sortie.lane.Selection;
 import dev.sortie.problem.Category;
@@ -13,7 +14,6 @@ import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.JobOutcome;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** Takes one part from its first byte to its commit, or to a failure that leaves nothing of it behind. */
 final class Upload {
@@ -38,33 +38,37 @@ final class Upload {
 
     /** A failed job stays, to be seen, if its caller can know its id. */
     Manifest receive(Body body, boolean keepIfFailed) throws IOException {
-        Problem failure = Category.UNAVAILABLE
-                .because("The upload broke off. Send it again.")
-                .problem();
-        boolean committed = false;
+        Manifest manifest;
         try {
-            Manifest manifest = sortAndCommit(body);
-            committed = true;
-            if (manifest.accepted().size() == job.request().partCount()) {
-                Contents all = manifest.contents();
-                JobOutcome.ACCEPTED.report(
-                        job.name().id(), all.tally().records() + " records, " + all.inputBytes() + " bytes");
-            }
-            return manifest;
+            manifest = sortAndCommit(body);
         } catch (ProblemException e) {
             ProblemException placed = job.request().parts() > 0 ? e.inPart(part) : e;
-            failure = placed.problem();
+            abandon(placed.problem(), keepIfFailed);
             throw placed;
-        } finally {
-            Problem cause = failure;
-            if (!committed) {
-                if (job.request().parts() == 0) {
-                    JobOutcome.FAILED.report(
-                            job.name().id(), "status " + cause.category().status());
-                }
-                work.end(manifest ->
-                        job.request().parts() > 0 ? reopened(manifest) : keepIfFailed ? manifest.failed(cause) : null);
-            }
+        } catch (IOException | RuntimeException | Error e) {
+            abandon(
+                    Category.UNAVAILABLE
+                            .because("The upload broke off. Send it again.")
+                            .problem(),
+                    keepIfFailed);
+            throw e;
+        }
+        if (manifest.accepted().size() == job.request().partCount()) {
+            Contents all = manifest.contents();
+            JobOutcome.ACCEPTED.report(
+                    job.name().id(), all.tally().records() + " records, " + all.inputBytes() + " bytes");
+        }
+        return manifest;
+    }
+
+    /** A part can be sent again, but a job that came whole fails with its upload. */
+    private void abandon(Problem cause, boolean keepIfFailed) {
+        if (job.request().parts() > 0) {
+            work.end(Upload::reopened);
+        } else {
+            JobOutcome.FAILED.report(
+                    job.name().id(), "status " + cause.category().status());
+            work.end(manifest -> keepIfFailed ? manifest.failed(cause) : null);
         }
     }
 
@@ -74,16 +78,15 @@ final class Upload {
             engine.storage()
                     .checkRoom(body.length() / replicas.size() * job.request().copies());
         }
-        Layout settled = job.request().parts() > 0 ? awaitLayout() : null;
+        Portion portion = awaitPortion();
         Body watched = new Body(work.watch(body.stream()), body.length(), body.mediaType());
         Layout layout;
         Contents contents;
-        try (Intake intake = engine.admit(
-                watched, job.request().sort().options(), settled, job.request().parts() > 1)) {
+        try (Intake intake = engine.admit(watched, job.request().sort().options(), portion)) {
             layout = intake.records().layout();
             // Other parts wait for the layout, and those who watch a long upload like to see it.
-            if (settled == null
-                    && (job.request().parts() > 1 || intake.records().knownLength() < 0)) {
+            if (portion instanceof Portion.First
+                    || (portion instanceof Portion.Whole && intake.records().knownLength() < 0)) {
                 work.update(manifest -> manifest.withLayout(layout));
             }
             contents = replicas.sort(intake.records(), job, part - 1, work).withInputBytes(intake.size());
@@ -104,15 +107,22 @@ final class Upload {
         return manifest != null && manifest.contents().runs().containsAll(contents.runs());
     }
 
-    /** The settled layout, or null if this part is to settle it. */
-    private @Nullable Layout awaitLayout() {
+    /** Waits for the layout, unless this part is to settle it. */
+    private Portion awaitPortion() {
+        if (job.request().parts() == 0) {
+            return new Portion.Whole();
+        }
         Manifest manifest = Polling.until(
                 WAIT_FOR_PART_ONE, () -> work.update(current -> current), found -> part == 1 || found.layout() != null);
         if (part > 1 && manifest.layout() == null) {
             throw Category.CONFLICT.because(
                     "Part 1 settles the layout, and is not under way. Send it, then this part again.");
         }
-        return manifest.layout();
+        Layout settled = manifest.layout();
+        if (settled != null) {
+            return new Portion.Later(settled);
+        }
+        return job.request().parts() > 1 ? new Portion.First() : new Portion.Whole();
     }
 
     private Manifest commit(Manifest manifest, Contents contents) {

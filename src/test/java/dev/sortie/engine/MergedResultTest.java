@@ -46,7 +46,8 @@ class MergedResultTest {
         try (Rig rig = new Rig(root, settings)) {
             List<Run> runs;
             Layout layout;
-            try (Intake intake = rig.engine.admit(Rig.body(HEADER + Row.join(rows)), request.options(), null, false);
+            try (Intake intake = rig.engine.admit(
+                            Rig.body(HEADER + Row.join(rows)), request.options(), new Portion.Whole());
                     ExternalSort sort = new ExternalSort(rig.engine, intake.records(), request.selection(), _ -> {})) {
                 sort.read(0);
                 runs = sort.toRuns().handOver();

@@ -138,6 +138,19 @@ class RemoteCommandIT {
     }
 
     @Test
+    void passesOverFilesWithoutRecordsAsALocalSortDoes() throws Exception {
+        Files.writeString(home.resolve("empty.csv"), "");
+        Files.writeString(home.resolve("header.csv"), "n\n");
+        Files.writeString(home.resolve("full.csv"), "n\n10\n9\n");
+        for (String files : List.of("empty.csv header.csv full.csv", "empty.csv header.csv")) {
+            String sort = "sort " + files + " --by n";
+            Outcome remote = run(sort + " --server " + url);
+            assertThat(remote.error).isEmpty();
+            assertThat(remote).isEqualTo(run(sort));
+        }
+    }
+
+    @Test
     void deletesItsJobWhenStopped() throws Exception {
         Process waiting = start("sort --server " + url);
         try {

@@ -1,0 +1,15 @@
+package dev.sortie.engine;
+
+import dev.sortie.format.Layout;
+
+/** How much of an input a body is, which decides where its layout comes from. */
+public sealed interface Portion {
+    /** All of it. It settles the layout. */
+    record Whole() implements Portion {}
+
+    /** The first of several parts. It settles the layout for records that it cannot see, so each key needs a type or a value. */
+    record First() implements Portion {}
+
+    /** A part that is read in a layout that has been settled already. */
+    record Later(Layout settled) implements Portion {}
+}
