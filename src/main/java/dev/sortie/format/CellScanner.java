@@ -149,20 +149,28 @@ final class CellScanner extends RowScanner {
         endAt(at);
     }
 
-    private int endOfPlainCell(int from) {
+    /** Where the pattern's byte or else the terminator next stands. */
+    private int findInLine(int from, long pattern) {
         for (int at = from; ; at += Long.BYTES) {
             long word = Words.get(bytes, at);
-            long marks = Words.equal(word, delimiters) | Words.equal(word, terminators);
+            long marks = Words.equal(word, pattern) | Words.equal(word, terminators);
             if (marks != 0) {
                 return at + Words.first(marks);
             }
         }
     }
 
+    /** Most quoted cells hold neither a quote nor a line break, and have no spaces around them. */
     private int endOfQuotableCell(int from) {
+        int close = bytes[from] == QUOTE ? findInLine(from + 1, QUOTES) : from;
+        boolean simple = bytes[close] == QUOTE && (bytes[close + 1] == delimiter || bytes[close + 1] == terminator);
+        return simple ? close + 1 : endOfAnyCell(from);
+    }
+
+    private int endOfAnyCell(int from) {
         int open = skipSpaces(from);
         if (bytes[open] != QUOTE) {
-            return endOfPlainCell(open);
+            return findInLine(open, delimiters);
         }
         int close = closingQuote(bytes, open + 1, limit);
         if (close == limit) {

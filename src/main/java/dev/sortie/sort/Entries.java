@@ -135,6 +135,9 @@ final class Entries {
     int guessCommonPrefix(long from, long to, int depth) {
         long step = Math.max(1, (to - from) / SIZE / SAMPLE) * SIZE;
         long model = frame(from);
+        if (step == SIZE) {
+            touch(from, to, Frame.HEADER + Math.min(depth, 3 * Batch.CACHE_LINE));
+        }
         int common = Frame.keyLength(region, model);
         for (long entry = from + step; entry < to && common > depth; entry += step) {
             common = Frame.mismatch(region, model, frame(entry), depth, common);
