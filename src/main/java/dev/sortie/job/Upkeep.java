@@ -1,36 +1,28 @@
 package dev.sortie.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
-import dev.sortie.store.Run;
 import dev.sortie.watch.JobOutcome;
 import dev.sortie.watch.LoggedJob;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The work on jobs that no request waits for: expiry, lost attempts, and the merges that end the state {@code sorting}. */
+/** The work on jobs that no request waits for: expiry, lost attempts, and starting the {@link Reducer}. */
 final class Upkeep implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
     private static final Duration ROUND = Duration.ofSeconds(2);
@@ -46,13 +38,13 @@ final class Upkeep implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("sortie-upkeep").daemon().factory());
-    private final ExecutorService merges = Executors.newCachedThreadPool(
-            Thread.ofPlatform().name("sortie-merge").daemon().factory());
+    private final Reducer merges;
 
     Upkeep(Replicas replicas, Catalogue catalogue, Clock clock) {
         this.replicas = replicas;
         this.catalogue = catalogue;
         this.clock = clock;
+        this.merges = new Reducer(replicas, catalogue, job -> begin(job, Attempt.MERGING), this::withoutLostWork);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
@@ -172,70 +164,12 @@ final class Upkeep implements AutoCloseable {
     }
 
     void finishIfSorting(Manifest manifest) {
-        if (manifest.state() == JobState.SORTING && manifest.attempts().isEmpty()) {
-            merges.execute(() -> {
-                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id());
-                        Work work = begin(manifest.job(), Attempt.MERGING)) {
-                    finish(work);
-                }
-            });
-        }
-    }
-
-    private void finish(Work work) {
-        Job job = work.job();
-        try {
-            Manifest manifest = catalogue.update(job.name(), current -> {
-                boolean free = current != null
-                        && current.job().equals(job)
-                        && current.state() == JobState.SORTING
-                        && withoutLostWork(current).attempts().isEmpty();
-                return free ? requireNonNull(current).withAttempt(Attempt.MERGING, work.attempt()) : current;
-            });
-            if (manifest != null
-                    && manifest.hasAttempt(Attempt.MERGING, work.attempt().id())) {
-                reduce(work, manifest.contents().runs());
-            }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            // The runs are whole as they are. Their merge merely takes more memory than it was meant to.
-            Manifest now = catalogue.find(job.name());
-            if (now != null && now.job().equals(job)) {
-                LOG.warn("Could not bring the runs of a job down to the fan-in", e);
-            }
-            work.end(manifest -> manifest.withState(JobState.SUCCEEDED));
-        }
-    }
-
-    private void reduce(Work work, List<HeldRun> before) throws IOException {
-        Contents reduced = replicas.reduce(before, work.job(), work);
-        boolean inDoubt = false;
-        try {
-            work.update(manifest -> manifest.withContents(
-                            manifest.contents().plus(reduced).withRuns(reduced.runs()))
-                    .withState(JobState.SUCCEEDED)
-                    .withAttempt(Attempt.MERGING, null));
-        } catch (ProblemException e) {
-            // Where a lost replica hides whether the commit will count, either set of runs may be the job's. A sweep
-            // decides.
-            inDoubt = e.category() == Category.UNAVAILABLE;
-            throw e;
-        } finally {
-            if (!inDoubt) {
-                deleteUnnamed(work.job(), Stream.concat(before.stream(), reduced.runs().stream()));
-            }
-        }
-    }
-
-    private void deleteUnnamed(Job job, Stream<HeldRun> runs) {
-        Manifest now = catalogue.find(job.name());
-        Set<Run> named = new HashSet<>(
-                now == null ? List.of() : HeldRun.runsOf(now.contents().runs()));
-        replicas.delete(runs.filter(held -> !named.contains(held.run())).toList());
+        merges.startIfSorting(manifest);
     }
 
     @Override
     public void close() {
         timer.shutdown();
-        merges.shutdown();
+        merges.close();
     }
 }
