@@ -1,6 +1,5 @@
 package dev.sortie.store;
 
-import dev.sortie.engine.Input;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
