@@ -198,12 +198,9 @@ public final class ExternalSort implements AutoCloseable {
 
     private SortedBatch sortBatch() {
         try (Phase.Span _ = Phase.SORT.enter()) {
-            SortedBatch sorted =
-                    batch.sort(settings.threads(), selection.equals(Selection.EVERYTHING) ? chunkSize / 4 : 0);
-            if (!selection.isUnique()) {
-                sorted.truncate(selection.limit());
-            }
-            return sorted;
+            return selection.isBounded() && !selection.isUnique()
+                    ? batch.sortFirst(selection.limit(), settings.threads())
+                    : batch.sortAll(chunkSize / 4, settings.threads());
         }
     }
 

@@ -29,7 +29,7 @@ public final class Parameters {
         if (given.size() > 1) {
             throw Category.BAD_REQUEST.because(name + " is given more than once.");
         }
-        return given.stream().findFirst();
+        return given.isEmpty() ? Optional.empty() : Optional.of(given.getFirst());
     }
 
     public Optional<Long> number(String name, long least, long most) {
@@ -48,10 +48,10 @@ public final class Parameters {
 
     /** One of the choices, each of which is written as its {@code toString} in lower case. */
     public <T> Optional<T> choice(String name, List<T> choices) {
-        List<String> words = choices.stream()
-                .map(choice -> String.valueOf(choice).toLowerCase(Locale.ROOT))
-                .toList();
         return text(name).map(text -> {
+            List<String> words = choices.stream()
+                    .map(choice -> String.valueOf(choice).toLowerCase(Locale.ROOT))
+                    .toList();
             if (!words.contains(text)) {
                 throw refuse(name, text, "one of " + String.join(", ", words));
             }

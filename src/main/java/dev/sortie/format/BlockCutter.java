@@ -13,6 +13,9 @@ public final class BlockCutter implements BlockSource {
     private static final byte QUOTE = '"';
     private static final long QUOTES = Words.repeat(QUOTE);
 
+    /** Quotes are followed from a foothold among so many last bytes, if there is one, and else from the block's start. */
+    private static final int FOOTHOLD_SEARCH = 4 << 10;
+
     private final InputStream input;
     private final Dialect dialect;
     private final byte terminator;
@@ -112,9 +115,31 @@ public final class BlockCutter implements BlockSource {
 
     /** Moves a cut that falls inside a quoted cell back to the end of the record before. */
     private int outsideQuotes(byte[] bytes, int cut) {
+        if (followedTo > 0) {
+            return followQuotes(bytes, CellScanner.closingQuote(bytes, followedTo, cut), cut);
+        }
+        int foothold = quoteThatOpensNothing(bytes, Math.max(0, cut - FOOTHOLD_SEARCH), cut);
+        int recordEnd = foothold < cut ? followQuotes(bytes, foothold, cut) : 0;
+        return recordEnd > 0 ? recordEnd : followQuotes(bytes, -1, cut);
+    }
+
+    /**
+     * A lone quote that follows some text, or else the end. It closes a cell or is an ordinary character, so whatever came
+     * before, no cell is open after it.
+     */
+    private int quoteThatOpensNothing(byte[] bytes, int from, int to) {
+        int at = Words.find(bytes, from, to, QUOTES);
+        while (at < to && (opensCell(bytes, at) || bytes[at - 1] == QUOTE || bytes[at + 1] == QUOTE)) {
+            at = Words.find(bytes, at + 1, to, QUOTES);
+        }
+        return at;
+    }
+
+    /** Gives the last record's end between a byte after which no cell is open and the cut, or 0. */
+    private int followQuotes(byte[] bytes, int outside, int cut) {
         int recordEnd = 0;
         // The quote that closed the last quoted cell, or the cut if that cell is still open.
-        int closed = followedTo == 0 ? -1 : CellScanner.closingQuote(bytes, followedTo, cut);
+        int closed = outside;
         int at = closed;
         while (at < cut) {
             at = Words.find(bytes, at + 1, cut, QUOTES);

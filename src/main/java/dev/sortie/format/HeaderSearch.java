@@ -59,7 +59,8 @@ final class HeaderSearch {
         }
         Finding best = null;
         for (char delimiter : delimiterKnown ? List.of(dialect.delimiter()) : DELIMITERS) {
-            Finding found = hasHeader || !delimiterKnown ? search(dialect.withDelimiter(delimiter)) : null;
+            boolean mayWin = best == null || opening.text().indexOf(delimiter) >= 0;
+            Finding found = mayWin && (hasHeader || !delimiterKnown) ? search(dialect.withDelimiter(delimiter)) : null;
             if (found != null && (best == null || found.filledCells() > best.filledCells())) {
                 best = found;
             }

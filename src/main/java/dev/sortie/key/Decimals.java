@@ -39,18 +39,17 @@ final class Decimals {
     /** Gives the same bytes, with no loop, for a number above zero of up to eight digits and a point. Puts nothing for others. */
     static boolean encodeShort(byte[] text, int from, int to, KeyBuffer key) {
         int length = to - from;
-        if (length < 1 || length > Long.BYTES || from + Long.BYTES > text.length) {
+        if (length < 1 || length > Long.BYTES) {
             return false;
         }
-        long values = (Words.get(text, from) ^ Words.repeat('0')) & (-1L >>> (Long.SIZE - length * Byte.SIZE));
+        long values = Words.firstBytes(Words.getNearEnd(text, from) ^ Words.repeat('0'), length);
         long marks = Words.notDigits(values ^ Words.repeat('0'));
         int point = Math.min(length, Words.first(marks));
         if (marks != 0) {
-            long whole = (1L << (point * Byte.SIZE)) - 1;
             if (text[from + point] != '.' || (marks >>> (point * Byte.SIZE)) >>> Byte.SIZE != 0) {
                 return false;
             }
-            values = (values & whole) | ((values >>> Byte.SIZE) & ~whole);
+            values = withoutByte(values, values >>> Byte.SIZE, point);
         }
         if (values == 0) {
             return false;
@@ -58,12 +57,8 @@ final class Decimals {
         int zeros = Words.first(values);
         values >>>= zeros * Byte.SIZE;
         int pairs = (Long.SIZE + 15 - Long.numberOfLeadingZeros(values)) / 16;
-        // Each pair's byte is made in 16 bits of its own, and then the four are moved together.
-        long bytes = 2 * ((values * 10 + (values >>> Byte.SIZE)) & EVEN_BYTES)
-                + (ONE_A_PAIR >>> 16 >>> (Long.SIZE - 16 * pairs));
-        bytes = (bytes | bytes >>> Byte.SIZE) & 0x0000FFFF0000FFFFL;
-        bytes = (bytes | bytes >>> 16) & 0xFFFFFFFFL;
-        key.putWord(bytes << Byte.SIZE | (TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros), 1 + pairs);
+        long tag = TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros;
+        key.putWord(pairBytes(values, pairs - 1) << Byte.SIZE | tag, 1 + pairs);
         return true;
     }
 
@@ -113,15 +108,33 @@ final class Decimals {
         }
         putExponent(exponent + point - first + (first > point ? 1 : 0), key);
         for (int at = first; at <= last; ) {
-            int pair = (text[at] - '0') * 10;
-            at += at + 1 == point ? 2 : 1;
-            if (at <= last) {
-                pair += text[at] - '0';
-                at += at + 1 == point ? 2 : 1;
+            int beforePoint = point >= at && point < last ? Math.min(point - at, Long.BYTES) : Long.BYTES;
+            long digits = Words.getNearEnd(text, at);
+            if (beforePoint < Long.BYTES) {
+                digits = withoutByte(digits, Words.getNearEnd(text, ++at), beforePoint);
             }
-            key.put(2 * pair + (at <= last ? 1 : 0));
+            int count = Math.min(Long.BYTES, last + 1 - at);
+            at += count;
+            int pairs = (count + 1) / 2;
+            long values = Words.firstBytes(digits ^ Words.repeat('0'), count);
+            key.putWord(pairBytes(values, at <= last ? pairs : pairs - 1), pairs);
         }
         return true;
+    }
+
+    /** Takes a byte out of a word, given the word that starts one byte later. */
+    private static long withoutByte(long word, long later, int place) {
+        long before = (1L << (place * Byte.SIZE)) - 1;
+        return (word & before) | (later & ~before);
+    }
+
+    /** The bytes of the four pairs in the values of eight digits, of which so many are not the last of their number. */
+    private static long pairBytes(long values, int notLast) {
+        // Each pair's byte is made in 16 bits of its own, and then the four are moved together.
+        long bytes = 2 * ((values * 10 + (values >>> Byte.SIZE)) & EVEN_BYTES)
+                + (notLast == 0 ? 0 : ONE_A_PAIR >>> (Long.SIZE - 16 * notLast));
+        bytes = (bytes | bytes >>> Byte.SIZE) & 0x0000FFFF0000FFFFL;
+        return (bytes | bytes >>> 16) & 0xFFFFFFFFL;
     }
 
     private static void putExponent(long exponent, KeyBuffer key) {
@@ -156,11 +169,13 @@ final class Decimals {
     }
 
     static int skipDigits(byte[] text, int from, int to) {
-        int at = from;
-        while (at < to && isDigit(text[at])) {
-            at++;
+        for (int at = from; at < to; at += Long.BYTES) {
+            long marks = Words.notDigits(Words.getNearEnd(text, at));
+            if (marks != 0) {
+                return Math.min(to, at + Words.first(marks));
+            }
         }
-        return at;
+        return to;
     }
 
     static boolean isDigit(int character) {

@@ -5,7 +5,7 @@ import dev.sortie.problem.Problem;
 import org.jspecify.annotations.Nullable;
 
 /** An order of values. Immutable and thread-safe; {@code toString} gives the type as it is written in {@code by}. */
-public interface KeyType {
+public sealed interface KeyType permits TextType, NumberType, TimeType, DeclaredType {
     /**
      * Puts the bytes of a value, which keep the invariant of this package.
      *
@@ -20,11 +20,6 @@ public interface KeyType {
 
     /** The type under {@code ignore-case}. */
     default KeyType ignoringCase() {
-        return this;
-    }
-
-    /** The type that reads JSON's own numbers, which have a decimal point however the key's strings are spelled. */
-    default KeyType forLiterals() {
         return this;
     }
 

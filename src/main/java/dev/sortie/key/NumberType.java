@@ -69,11 +69,6 @@ final class NumberType implements KeyType {
         return (plain && Decimals.encode(text, from, to, key)) || encodeSpelled(text, from, to, key);
     }
 
-    @Override
-    public KeyType forLiterals() {
-        return PLAIN;
-    }
-
     private boolean encodeSpelled(byte[] text, int from, int to, KeyBuffer key) {
         if (mark != Mark.EITHER) {
             return encodeAs(mark == Mark.POINT ? withPoint : withComma, text, from, to, key);
@@ -90,7 +85,7 @@ final class NumberType implements KeyType {
     }
 
     private static boolean encodeAs(Numeral numeral, byte[] text, int from, int to, KeyBuffer key) {
-        byte[] plain = new byte[to - from];
+        byte[] plain = new byte[to - from + Long.BYTES]; // Decimals reads whole words.
         int start = key.length();
         boolean fits = Decimals.encode(plain, 0, numeral.simplify(text, from, to, plain), key);
         key.truncate(fits ? key.length() : start);

@@ -29,6 +29,11 @@ final class Sample {
         return false;
     }
 
+    boolean isRfc3339() {
+        scratch.reset(Integer.MAX_VALUE);
+        return Instants.encodeRfc3339(bytes, 0, bytes.length, scratch);
+    }
+
     boolean fits(KeyType type) {
         scratch.reset(Integer.MAX_VALUE);
         return type.encode(bytes, 0, bytes.length, scratch);

@@ -44,12 +44,25 @@ public record SortKey(KeySpec spec, boolean inferred) {
             throw compound(value);
         }
         int start = key.length();
-        KeyType type = kind == Value.Kind.LITERAL ? type().forLiterals() : type();
-        if (!type.encode(value.bytes(), value.from(), value.to(), key)) {
+        if (!encode(value, key)) {
             key.truncate(start);
             return appendMisfit(value, bySpelling, key);
         }
         return finish(value, bySpelling, start, key);
+    }
+
+    /** Once a process has served several types, a call through their interface takes as long as encoding a date. */
+    private boolean encode(Value value, KeyBuffer key) {
+        byte[] text = value.bytes();
+        return switch (spec.type()) {
+            case TextType type -> type.encode(text, value.from(), value.to(), key);
+            // JSON's own numbers have a decimal point, however the key's strings are spelled.
+            case NumberType type ->
+                (value.kind() == Value.Kind.LITERAL ? NumberType.PLAIN : type).encode(text, value.from(), value.to(), key);
+            case TimeType type -> type.encode(text, value.from(), value.to(), key);
+            case DeclaredType type -> type.encode(text, value.from(), value.to(), key);
+            case null -> throw new IllegalStateException("The key has no type");
+        };
     }
 
     private boolean finish(Value value, boolean bySpelling, int start, KeyBuffer key) {

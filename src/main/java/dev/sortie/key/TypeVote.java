@@ -31,11 +31,15 @@ public final class TypeVote {
     private final boolean semicolons;
     private final KeyBuffer scratch = new KeyBuffer();
 
-    /** The cells and strings that hold a digit, or are infinite. No other text can be a number or a time. */
+    /** The values whose reading is not yet clear. Text that has no digit and is not infinite is no number or time. */
     private final List<Sample> values = new ArrayList<>();
 
     private int votes;
+
     private int jsonNumbers;
+
+    /** The values that are times in any spelling, as those of RFC 3339 are. */
+    private int clearTimes;
 
     /** Semicolons between cells hint at decimal commas, so they leave {@code 1,234} in doubt. */
     public TypeVote(KeySpec spec, boolean semicolons) {
@@ -53,6 +57,8 @@ public final class TypeVote {
             votes++;
             if (value.kind() == Value.Kind.LITERAL) {
                 jsonNumbers += sample.fits(NumberType.PLAIN) ? 1 : 0;
+            } else if (sample.isRfc3339()) {
+                clearTimes++;
             } else if (sample.hasDigit() || sample.fits(NumberType.PLAIN)) {
                 values.add(sample);
             }
@@ -94,7 +100,7 @@ public final class TypeVote {
             return number(unit(numbers));
         }
         List<KeyType> readings = times(FIRST_YEAR);
-        long times = count(sample -> sample.fitsAny(readings));
+        long times = clearTimes + count(sample -> sample.fitsAny(readings));
         if (times * 2 > votes) {
             return time();
         }
@@ -135,7 +141,8 @@ public final class TypeVote {
                 }
             }
         }
-        if (readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1 || sum(numbers) < values.size()) {
+        boolean allNumbers = sum(numbers) == values.size() + clearTimes;
+        if (!allNumbers || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
             numbers.keySet().removeAll(joined);
         }
         return numbers;
@@ -217,6 +224,10 @@ public final class TypeVote {
     }
 
     private long count(Predicate<Sample> test) {
-        return values.stream().filter(test).count();
+        int count = 0;
+        for (Sample sample : values) {
+            count += test.test(sample) ? 1 : 0;
+        }
+        return count;
     }
 }

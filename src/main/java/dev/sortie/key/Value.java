@@ -18,11 +18,7 @@ public final class Value {
         COMPOUND
     }
 
-    private static final Kind[] KINDS = Kind.values();
-
-    /** An ordinal, because storing a reference for each record would cost a garbage collector's barrier. */
-    private int kind;
-
+    private Kind kind = Kind.MISSING;
     private byte[] bytes = {};
     private int from;
     private int to;
@@ -34,9 +30,12 @@ public final class Value {
         return value;
     }
 
-    @SuppressWarnings({"EnumOrdinal", "ReferenceEquality"})
+    /** References are stored only when they change, because each store costs a garbage collector's barrier. */
+    @SuppressWarnings("ReferenceEquality")
     public void set(Kind newKind, byte[] source, int start, int end) {
-        kind = newKind.ordinal();
+        if (kind != newKind) {
+            kind = newKind;
+        }
         if (bytes != source) {
             bytes = source;
         }
@@ -45,11 +44,11 @@ public final class Value {
     }
 
     public void clear() {
-        kind = 0;
+        kind = Kind.MISSING;
     }
 
     public Kind kind() {
-        return KINDS[kind];
+        return kind;
     }
 
     public byte[] bytes() {

@@ -28,6 +28,16 @@ public final class Words {
         LITTLE.set(bytes, at, word);
     }
 
+    /** Like {@link #get}, but for an array that may end within the word. Zeros stand for what it lacks. */
+    static long getNearEnd(byte[] bytes, int at) {
+        return at <= bytes.length - Long.BYTES ? get(bytes, at) : get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
+    }
+
+    /** Keeps the first bytes of a word, from one to eight. */
+    static long firstBytes(long word, int count) {
+        return word & (-1L >>> (Long.SIZE - count * Byte.SIZE));
+    }
+
     /** A word that starts with this ASCII text. */
     public static long of(String text) {
         return get(Arrays.copyOf(text.getBytes(US_ASCII), Long.BYTES), 0);

@@ -86,7 +86,9 @@ public final class Lanes {
                 helpers.add(
                         Thread.ofPlatform().name("sortie-lane").daemon().start(LoggedJob.handOn(() -> guard(loop))));
             }
-            loops.stream().limit(1).forEach(Runnable::run);
+            if (!loops.isEmpty()) {
+                loops.getFirst().run();
+            }
         });
         for (Thread helper : helpers) {
             waitUninterruptibly(helper::join);

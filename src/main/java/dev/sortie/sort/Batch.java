@@ -105,9 +105,18 @@ public final class Batch {
     /**
      * Sorts it. Nothing may be appended until it is cleared.
      *
-     * @param putOffBytes ties whose frames take about so much are sorted only as they are delivered; must be 0 unless all will be
+     * @param putOffBytes ties whose frames take up to about so much are sorted only as they are delivered
      */
-    public SortedBatch sort(int threads, long putOffBytes) {
+    public SortedBatch sortAll(long putOffBytes, int threads) {
+        return new SortedBatch(region, sort(putOffBytes, threads), count, size);
+    }
+
+    /** The same, for only so many of the first frames. It puts no tie off, as the limit might fall inside one. */
+    public SortedBatch sortFirst(long limit, int threads) {
+        return new SortedBatch(region, sort(0, threads), (int) Math.min(count, limit), size);
+    }
+
+    private Entries sort(long putOffBytes, int threads) {
         long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
         Entries entries = new Entries(region, first, count);
         Lanes.forEach(threads, stretches.size(), (_, index) -> {
@@ -116,10 +125,9 @@ public final class Batch {
             entries.create(entries.at(stretch.index()), stretch.offset(), end);
         });
         if (!entries.inOrder()) {
-
             new ParallelSorter(entries, threads)
                     .sort(PrefixRanks.apply(region, entries, threads), (int) (putOffBytes * count / size));
         }
-        return new SortedBatch(region, entries, size);
+        return entries;
     }
 }

@@ -131,13 +131,19 @@ final class Entries {
         return true;
     }
 
+    /** Whether a range whose keys agree up to a depth needs no sorting, as when they are equal. */
+    boolean framesInOrder(long from, long to, int depth) {
+        long entry = from + SIZE;
+        while (entry < to && Frame.compare(region, frame(entry - SIZE), frame(entry), depth) < 0) {
+            entry += SIZE;
+        }
+        return entry >= to;
+    }
+
     /** How far the keys of a range, which agree up to a depth, probably agree. Exact if the range is small. */
     int guessCommonPrefix(long from, long to, int depth) {
         long step = Math.max(1, (to - from) / SIZE / SAMPLE) * SIZE;
         long model = frame(from);
-        if (step == SIZE) {
-            touch(from, to, Frame.HEADER + Math.min(depth, 3 * Batch.CACHE_LINE));
-        }
         int common = Frame.keyLength(region, model);
         for (long entry = from + step; entry < to && common > depth; entry += step) {
             common = Frame.mismatch(region, model, frame(entry), depth, common);
@@ -282,10 +288,10 @@ final class Entries {
         return (int) region.getLong(first);
     }
 
-    /** The first place from here on that is not inside a tie that has been put off. */
-    long endOfTie(long from) {
-        long entry = from;
-        while (entry < at(count) && left(entry) == TIE_GOES_ON) {
+    /** The first place from here on that is not inside a tie that has been put off, or else the end. */
+    long endOfTie(long from, long end) {
+        long entry = Math.min(from, end);
+        while (entry < end && left(entry) == TIE_GOES_ON) {
             entry += SIZE;
         }
         return entry;

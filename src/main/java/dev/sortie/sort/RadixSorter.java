@@ -30,12 +30,15 @@ final class RadixSorter {
         this.largestPutOff = largestPutOff;
     }
 
-    /** Sorts the ties that were put off and start in this range. This sorter must put none off. */
+    /** Sorts the ties that were put off and lie in this range. This sorter must put none off. */
     void breakTies(long from, long to) {
         for (long entry = from; entry < to; entry += Entries.SIZE) {
             if (entries.startsTie(entry)) {
-                long end = entries.endOfTie(entry + Entries.SIZE);
-                sort(entry, end, deepen(entry, end, entries.depthOfTie(entry)));
+                long end = entries.endOfTie(entry + Entries.SIZE, to);
+                int depth = entries.depthOfTie(entry);
+                if (!entries.framesInOrder(entry, end, depth + Entries.WINDOW)) {
+                    sort(entry, end, deepen(entry, end, depth));
+                }
             }
         }
     }

@@ -19,19 +19,15 @@ public final class SortedBatch {
     private final Region region;
     private final Entries entries;
     private final int averageFrame;
+    private final int end;
     private int next;
-    private int end;
 
-    SortedBatch(Region region, Entries entries, long frameBytes) {
+    /** Takes the first of the entries, up to an end. */
+    SortedBatch(Region region, Entries entries, int end, long frameBytes) {
         this.region = region;
         this.entries = entries;
-        this.end = entries.count();
-        this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, end));
-    }
-
-    /** Drops all frames after so many. */
-    public void truncate(long count) {
-        end = (int) Math.min(end, count);
+        this.end = end;
+        this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, entries.count()));
     }
 
     public int remaining() {
@@ -60,8 +56,8 @@ public final class SortedBatch {
                     return false;
                 }
                 from = next;
-                to = next + Math.min(share, end - next);
-                to = delivery.isUnique() ? endOfGroup(to - 1) : entries.indexOf(entries.endOfTie(entries.at(to)));
+                to = entries.indexOf(entries.endOfTie(entries.at(next) + (long) share * Entries.SIZE, entries.at(end)));
+                to = delivery.isUnique() ? endOfGroup(to - 1) : to;
                 next = to;
                 return true;
             }
@@ -75,8 +71,8 @@ public final class SortedBatch {
 
     private void gather(long from, long to, Delivery.Buffer buffer) throws IOException {
         RadixSorter sorter = new RadixSorter(entries, 0);
-        for (long group = from; group < to; group += Entries.TOUCHED_AT_ONCE) {
-            long groupEnd = Math.min(to, group + Entries.TOUCHED_AT_ONCE);
+        for (long group = from, groupEnd; group < to; group = groupEnd) {
+            groupEnd = entries.endOfTie(group + Entries.TOUCHED_AT_ONCE, to);
             entries.touch(group, groupEnd, Math.min(averageFrame, FURTHEST_TOUCH) - 1);
             sorter.breakTies(group, groupEnd);
             for (long entry = group; entry < groupEnd; entry += Entries.SIZE) {
@@ -86,6 +82,7 @@ public final class SortedBatch {
         buffer.finish();
     }
 
+    /** Ties that have been put off do not mislead this search: each holds whole groups, or lies within one. */
     private int endOfGroup(int member) {
         int low = member + 1;
         for (int high = end; low < high; ) {

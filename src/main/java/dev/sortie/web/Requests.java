@@ -1,5 +1,6 @@
 package dev.sortie.web;
 
+import java.util.Set;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Parameters;
 import dev.sortie.problem.Category;
@@ -18,6 +19,8 @@ import org.springframework.http.HttpHeaders;
 
 /** Reads the parts of an HTTP request that the engine takes. */
 final class Requests {
+    private static final Set<String> ENCODINGS = Set.of("", "identity", "gzip", "zstd");
+
     private Requests() {}
 
     /** Reads the query by a parser, and refuses any parameter that the parser did not ask for. */
@@ -36,13 +39,13 @@ final class Requests {
 
     static Body body(HttpServletRequest request) throws IOException {
         String contentType = Objects.requireNonNullElse(request.getContentType(), "");
-        String mediaType = contentType.replaceFirst(";.*", "").strip().toLowerCase(Locale.ROOT);
+        String mediaType = contentType.split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
         if (mediaType.startsWith("multipart/")) {
             throw Category.UNSUPPORTED_BODY.because(
                     "Send the file itself as the body, as curl -T does, not as a form.");
         }
         String encoding = String.join(",", Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)));
-        if (!encoding.matches("(?i)|identity|gzip|zstd")) {
+        if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
             throw Category.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
                     + " is not supported. Send the body plain, or packed with gzip or zstd.");
         }

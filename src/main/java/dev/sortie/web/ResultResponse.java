@@ -1,5 +1,7 @@
 package dev.sortie.web;
 
+import jakarta.servlet.ServletResponseWrapper;
+import jakarta.servlet.ServletResponse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.compress.Compression;
@@ -40,11 +42,18 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response, 
         result.length().ifPresent(response::setContentLengthLong);
         if (!request.getMethod().equals("HEAD")) {
             try (Phase.Span _ = Phase.SEND.enter()) {
-                result.writeTo(new BodyChannel(response.getOutputStream(), Pace.of(request), checkpoint));
+                result.writeTo(new BodyChannel(containerStream(response), Pace.of(request), checkpoint));
             }
             result.records().ifPresent(Count.OUTPUT_RECORDS::add);
         }
         response.flushBuffer();
+    }
+
+    /** The stream of Spring's wrapper takes only arrays, so it would copy each buffer into a new one. */
+    private static ServletOutputStream containerStream(ServletResponse response) throws IOException {
+        return response instanceof ServletResponseWrapper wrapper
+                ? containerStream(wrapper.getResponse())
+                : response.getOutputStream();
     }
 
     private record BodyChannel(ServletOutputStream stream, Pace pace, Runnable checkpoint)
