@@ -5,10 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * Races the packaged service against its peers, checks every output and prints the medians. Progress goes to standard
- * error and the table to standard output.
+ * error, the table to standard output, and the {@link Chart} to {@code chart.svg} beside the inputs.
  *
  * <pre>
  * mvn -q -Pbenchmark package -DskipTests -Dbenchmark.args='--size 100MB --only lines,urls'
@@ -69,6 +70,12 @@ public final class Benchmark {
             }
             if (!results.isEmpty()) {
                 new Report(options, contenders, results).print();
+            }
+            List<Result> headline = results.stream()
+                    .filter(result -> result.workload().isHeadline())
+                    .toList();
+            if (!headline.isEmpty()) {
+                Files.writeString(options.inputs().directory().resolve("chart.svg"), Chart.of(headline));
             }
             for (Probe probe : options.probes()) {
                 Path input = options.inputs().of(Workload.LINES.task.dataset());

@@ -16,7 +16,7 @@ final class CrowdProbe {
 
     static String measure(Server server, int warmUps) throws Exception {
         List<SmallCall> clients = IntStream.range(0, CLIENTS)
-                .mapToObj(seed -> SmallCall.sort(server, seed))
+                .mapToObj(seed -> SmallCall.sort(server, Workload.LINES.task, seed))
                 .toList();
         try {
             run(clients, WARM_UP.multipliedBy(warmUps));

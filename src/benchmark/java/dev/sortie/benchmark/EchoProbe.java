@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 
 /** A small sort against an echo of its body by a bare Spring Boot application with the same libraries. They take turns. */
 final class EchoProbe {
@@ -19,11 +20,20 @@ final class EchoProbe {
     private EchoProbe() {}
 
     static String measure(Options options, Server sortie, Path directory) throws Exception {
+        try (Server bare = start(options, Files.createTempDirectory(directory, "echo"))) {
+            var lines = new StringJoiner("\n");
+            for (Workload workload : List.of(Workload.LINES, Workload.CSV, Workload.NDJSON_TWO_KEYS)) {
+                lines.add(compare(workload, options, sortie, bare));
+            }
+            return lines.toString();
+        }
+    }
+
+    private static String compare(Workload workload, Options options, Server sortie, Server bare) throws Exception {
         var sorts = new ArrayList<Double>();
         var echoes = new ArrayList<Double>();
-        try (Server bare = start(options, Files.createTempDirectory(directory, "echo"));
-                var sort = SmallCall.sort(sortie, options.inputs().seed());
-                var echo = SmallCall.echo(bare, options.inputs().seed())) {
+        try (var sort = SmallCall.sort(sortie, workload.task, options.inputs().seed());
+                var echo = SmallCall.echo(bare, workload.task, options.inputs().seed())) {
             for (int turn = 0; turn < TURNS_A_WARM_UP * options.warmUps(); turn++) {
                 sort.repeat(TURN);
                 echo.repeat(TURN);
@@ -37,7 +47,8 @@ final class EchoProbe {
         double echo = SmallCall.percentile(echoes, 50);
         return String.format(
                 Locale.ROOT,
-                "Medians for %d records: a sort %.3g ms, an echo by Spring Boot %.3g ms, ratio %.2f.",
+                "%s, medians for %d records: a sort %.3g ms, an echo by Spring Boot %.3g ms, ratio %.2f.",
+                workload.title,
                 SmallCall.RECORDS,
                 sort,
                 echo,

@@ -19,7 +19,7 @@ final class LatencyProbe {
     static String measure(Server server, Path input, Path output) throws Exception {
         URI url = server.address().resolve("/v1/sort");
         var times = new ArrayList<Double>();
-        try (var probe = SmallCall.sort(server, 0)) {
+        try (var probe = SmallCall.sort(server, Workload.LINES.task, 0)) {
             for (int count = 0; count < WARM_UPS; count++) {
                 probe.milliseconds();
             }

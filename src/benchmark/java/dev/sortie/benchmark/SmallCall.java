@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** A request of a hundred lines that is sent again and again, over one connection, and whose every answer is checked. */
+/** A request of a hundred records that is sent again and again, over one connection, and whose every answer is checked. */
 final class SmallCall implements AutoCloseable {
     static final int RECORDS = 100;
 
@@ -24,31 +24,42 @@ final class SmallCall implements AutoCloseable {
     private final HttpRequest request;
     private final String expected;
 
-    private SmallCall(URI url, List<String> sent, List<String> expected) {
+    private SmallCall(URI url, Dataset dataset, List<String> sent, List<String> expected) {
         this.request = HttpRequest.newBuilder(url)
                 .version(HttpClient.Version.HTTP_1_1)
-                .PUT(HttpRequest.BodyPublishers.ofString(String.join("\n", sent) + "\n"))
+                .PUT(HttpRequest.BodyPublishers.ofString(file(dataset, sent)))
                 .build();
-        this.expected = String.join("\n", expected) + "\n";
+        this.expected = file(dataset, expected);
     }
 
-    static SmallCall sort(Server server, long seed) {
-        List<String> lines = lines(seed);
+    static SmallCall sort(Server server, Task task, long seed) {
+        List<String> records = records(task.dataset(), seed);
+        var order = new Order(task, true);
         return new SmallCall(
-                server.address().resolve("/v1/sort"),
-                lines,
-                lines.stream().sorted().toList());
+                server.address().resolve("/v1/sort" + SingleCall.query(SingleCall.sorting(task))),
+                task.dataset(),
+                records,
+                records.stream()
+                        .map(order::rank)
+                        .sorted(order)
+                        .map(Order.Ranked::record)
+                        .toList());
     }
 
-    static SmallCall echo(Server server, long seed) {
-        return new SmallCall(server.address().resolve("/echo"), lines(seed), lines(seed));
+    static SmallCall echo(Server server, Task task, long seed) {
+        List<String> records = records(task.dataset(), seed);
+        return new SmallCall(server.address().resolve("/echo"), task.dataset(), records, records);
     }
 
-    private static List<String> lines(long seed) {
+    private static List<String> records(Dataset dataset, long seed) {
         var random = new SplittableRandom(seed);
         return IntStream.range(0, RECORDS)
-                .mapToObj(line -> Workload.LINES.task.dataset().record(line, random))
+                .mapToObj(position -> dataset.record(position, random))
                 .toList();
+    }
+
+    private static String file(Dataset dataset, List<String> records) {
+        return dataset.top() + String.join(dataset.format().lineEnd, records) + dataset.format().lineEnd;
     }
 
     static double percentile(List<Double> times, int percent) {
