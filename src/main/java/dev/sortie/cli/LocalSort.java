@@ -15,8 +15,6 @@ import dev.sortie.memory.MemoryBudget;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
 import java.util.List;
 
@@ -64,22 +62,9 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
 
     private void write(Result result, Target target) throws IOException {
         progress.beginWriting("writing", result.length().orElse(-1L), target);
-        result.writeTo(new WritableByteChannel() {
-            @Override
-            public int write(ByteBuffer bytes) {
-                int count = bytes.remaining();
-                target.write(bytes);
-                progress.advance(count);
-                return count;
-            }
-
-            @Override
-            public boolean isOpen() {
-                return true;
-            }
-
-            @Override
-            public void close() {}
+        result.writeTo(bytes -> {
+            progress.advance(bytes.remaining());
+            target.write(bytes);
         });
     }
 }

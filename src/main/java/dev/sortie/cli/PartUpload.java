@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.format.BulkInputStream;
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.problem.Category;
 import java.io.IOException;
 import java.io.InputStream;

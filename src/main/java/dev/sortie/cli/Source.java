@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.engine.Body;
-import dev.sortie.format.BulkInputStream;
 import dev.sortie.format.Format;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

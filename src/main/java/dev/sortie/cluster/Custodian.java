@@ -92,7 +92,6 @@ final class Custodian {
     }
 
     private void sweep(Map<UUID, UUID> kept, List<Manifest> jobs) {
-
         Set<UUID> underWay = jobs.stream()
                 .flatMap(manifest -> manifest.attempts().values().stream())
                 .map(Attempt::id)

@@ -64,7 +64,6 @@ final class Dealer implements BlockSource {
 
     /** Returns once every share is sorted and copied. If any fails, the runs of all are deleted or left to the sweep. */
     Contents sort(UUID attempt) throws IOException {
-
         try {
             // An input that ended within its opening stays where it arrived.
             if (input.knownLength() < 0) {

@@ -2,7 +2,6 @@ package dev.sortie.compress;
 
 import dev.sortie.decode.Packing;
 import dev.sortie.memory.Lease;
-import java.nio.channels.WritableByteChannel;
 
 /**
  * How a result is to be compressed.
@@ -22,7 +21,7 @@ public record Compression(Packing packing, int threads) {
     }
 
     /** Takes the memory from the lease, and writes nothing until it is written to. */
-    public Compressor open(WritableByteChannel target, Lease lease) {
+    public Compressor open(Outlet target, Lease lease) {
         return packing == Packing.GZIP
                 ? new GzipCompressor(target, lease, threads)
                 : new ZstdCompressor(target, lease, threads);

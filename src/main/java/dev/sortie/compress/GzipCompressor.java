@@ -6,7 +6,6 @@ import dev.sortie.memory.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.WritableByteChannel;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,15 +32,15 @@ final class GzipCompressor implements Compressor {
     /** What zlib allocates for itself. */
     private static final int DEFLATER_MEMORY = 300 << 10;
 
-    private final WritableByteChannel target;
+    private final Outlet target;
     private final Region room;
     private final int pieceSize;
     private final List<Deflater> deflaters;
-    private final ByteBuffer header = ByteBuffer.wrap(HEADER);
     private final CRC32 checksum = new CRC32();
+    private boolean headerSent;
     private long length;
 
-    GzipCompressor(WritableByteChannel target, Lease lease, int threads) {
+    GzipCompressor(Outlet target, Lease lease, int threads) {
         boolean ample = lease.canAfford((long) threads * (bound(PIECE) + DEFLATER_MEMORY));
         int count = ample ? threads : 1;
         this.target = target;
@@ -58,7 +57,7 @@ final class GzipCompressor implements Compressor {
     }
 
     @Override
-    public int write(ByteBuffer bytes) throws IOException {
+    public void write(ByteBuffer bytes) throws IOException {
         int count = bytes.remaining();
         int pieces = Math.ceilDiv(count, pieceSize * deflaters.size()) * deflaters.size();
         int share = Math.max(SMALL_PIECE, Math.ceilDiv(count, Math.max(1, pieces)));
@@ -67,7 +66,6 @@ final class GzipCompressor implements Compressor {
                 Math.min(deflaters.size(), Math.ceilDiv(count, share)),
                 turn -> new PieceLane(bytes, share, lanes.getAndIncrement(), turn));
         length += count;
-        return count;
     }
 
     private final class PieceLane implements Lanes.Lane {
@@ -117,9 +115,11 @@ final class GzipCompressor implements Compressor {
     }
 
     private void send(ByteBuffer bytes) throws IOException {
-        while (bytes.hasRemaining()) {
-            target.write(header.hasRemaining() ? header : bytes);
+        if (!headerSent) {
+            headerSent = true;
+            target.write(ByteBuffer.wrap(HEADER));
         }
+        target.write(bytes);
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 
 /** Writes one zstd frame, on the library's own threads where there is memory for them. */
 final class ZstdCompressor implements Compressor {
@@ -19,11 +18,11 @@ final class ZstdCompressor implements Compressor {
     /** What the library allocates for itself at this level, with no thread of its own. */
     private static final int CONTEXT_MEMORY = 3 << 19;
 
-    private final WritableByteChannel target;
+    private final Outlet target;
     private final Region room;
     private final ZstdCompressCtx context;
 
-    ZstdCompressor(WritableByteChannel target, Lease lease, int threads) {
+    ZstdCompressor(Outlet target, Lease lease, int threads) {
         // The library holds three more jobs than it has threads, each as input and as output.
         long parallelMemory = (long) threads * CONTEXT_MEMORY + 2L * (threads + 3) * JOB;
         boolean parallel = threads > 1 && lease.canAfford(BUFFER + parallelMemory);
@@ -36,12 +35,10 @@ final class ZstdCompressor implements Compressor {
     }
 
     @Override
-    public int write(ByteBuffer bytes) throws IOException {
-        int count = bytes.remaining();
+    public void write(ByteBuffer bytes) throws IOException {
         while (bytes.hasRemaining()) {
             step(bytes, EndDirective.CONTINUE);
         }
-        return count;
     }
 
     @Override
@@ -55,10 +52,7 @@ final class ZstdCompressor implements Compressor {
     private boolean step(ByteBuffer bytes, EndDirective directive) throws IOException {
         ByteBuffer output = room.view(0, BUFFER);
         boolean drained = context.compressByteBufferStream(output, bytes, directive);
-        output.flip();
-        while (output.hasRemaining()) {
-            target.write(output);
-        }
+        target.write(output.flip());
         return drained;
     }
 

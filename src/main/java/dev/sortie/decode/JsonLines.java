@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A fault that hides where a value ends must be reported in its turn, after those of earlier values. So it travels in
  * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
  */
-public final class JsonLines extends InputStream {
+public final class JsonLines extends BulkInputStream {
     private static final int BUFFER = 16 << 10;
 
     private static final long SPACES = Words.repeat(' ');
@@ -89,11 +89,6 @@ public final class JsonLines extends InputStream {
             }
         }
         return null;
-    }
-
-    @Override
-    public int read() throws IOException {
-        return hasOutput() ? output[outputAt++] & 0xFF : -1;
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The contents of all the members of a gzip or zstd body. A fault in the data is a problem; a fault of the source stays
  * the {@code IOException} that it was. Closing it frees the decoder and leaves the source open.
  */
-public final class Unpacked extends InputStream {
+public final class Unpacked extends BulkInputStream {
     /** The gzip decoder keeps a member's name and comment on the heap, however long they are. */
     private static final int MOST_GZIP_WITHOUT_CONTENTS = 1 << 20;
 
@@ -29,12 +29,6 @@ public final class Unpacked extends InputStream {
         this.packing = packing;
         this.window = window;
         this.source = new Source(packed);
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a body with a UTF-16 byte order mark to UTF-8 without one. */
 public final class Utf16 {
@@ -21,12 +22,10 @@ public final class Utf16 {
     /** The body in UTF-8 if it has such a mark, and else as it is. */
     public static InputStream convertIfMarked(InputStream body) throws IOException {
         PushbackInputStream input = new PushbackInputStream(body, Packing.MAGIC_LENGTH);
-        String mark = Packing.peek(input);
-        if (!mark.startsWith("fffe") && !mark.startsWith("feff")) {
+        Charset charset = markedBy(Packing.peek(input));
+        if (charset == null) {
             return input;
         }
-        // The little-endian mark of UTF-32 starts like that of UTF-16.
-        Charset charset = mark.equals("fffe0000") ? StandardCharsets.UTF_32 : StandardCharsets.UTF_16;
         return ReaderInputStream.builder()
                 .setReader(new Checked(input, charset))
                 .setCharset(UTF_8)
@@ -36,15 +35,21 @@ public final class Utf16 {
     /** The length of a body that was cut off, less any part of a character that its conversion would refuse. */
     public static int wholeCharacters(byte[] body) {
         String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Packing.MAGIC_LENGTH));
-        if (!mark.startsWith("fffe") && !mark.startsWith("feff")) {
-            return body.length;
-        }
-        if (mark.equals("fffe0000")) {
-            return body.length & -Integer.BYTES;
+        Charset charset = markedBy(mark);
+        if (!StandardCharsets.UTF_16.equals(charset)) {
+            return charset == null ? body.length : body.length & -Integer.BYTES;
         }
         int length = body.length & -Character.BYTES;
         byte high = body[length - (mark.startsWith("fffe") ? 1 : 2)];
         return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
+    }
+
+    /** Takes the first bytes in hexadecimal. The little-endian mark of UTF-32 starts like that of UTF-16. */
+    private static @Nullable Charset markedBy(String mark) {
+        if (mark.equals("fffe0000")) {
+            return StandardCharsets.UTF_32;
+        }
+        return mark.startsWith("fffe") || mark.startsWith("feff") ? StandardCharsets.UTF_16 : null;
     }
 
     /**

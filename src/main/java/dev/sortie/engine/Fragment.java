@@ -1,10 +1,10 @@
 package dev.sortie.engine;
 
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.decode.JsonLines;
 import dev.sortie.decode.Packing;
 import dev.sortie.decode.Utf16;
 import dev.sortie.format.BlockCutter;
-import dev.sortie.format.BulkInputStream;
 import dev.sortie.format.Format;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;

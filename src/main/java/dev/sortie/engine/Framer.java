@@ -148,8 +148,7 @@ final class Framer implements Lanes.Lane, AutoCloseable {
     /** A line in this block can be told in the input once all blocks before it have been counted. */
     private ProblemException located(ProblemException fault) {
         turn.await();
-        Long line = fault.lineInBlock();
-        return line == null ? fault : fault.atLine(block.linesBefore().orElse(sort.linesRead()) + line);
+        return fault.afterLines(block.linesBefore().orElse(sort.linesRead()));
     }
 
     @Override

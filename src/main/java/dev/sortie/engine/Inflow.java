@@ -1,9 +1,9 @@
 package dev.sortie.engine;
 
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.decode.Packing;
 import dev.sortie.decode.Unpacked;
 import dev.sortie.decode.Utf16;
-import dev.sortie.format.BulkInputStream;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
 import java.io.InputStream;

@@ -48,8 +48,7 @@ public final class OrderCheck {
                 }
             }
         } catch (ProblemException e) {
-            Long line = e.lineInBlock();
-            throw line == null ? e : e.atLine(lines + line);
+            throw e.afterLines(lines);
         }
         tally.checkFieldsFound(input.layout());
         return Optional.empty();

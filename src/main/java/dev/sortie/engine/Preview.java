@@ -93,7 +93,7 @@ public record Preview(
 
     private static byte[] withoutHeader(Result result, Layout layout) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        result.writeTo(Channels.newChannel(text));
+        result.writeTo(Channels.newChannel(text)::write);
         return Arrays.copyOfRange(text.toByteArray(), layout.header().text().length(), text.size());
     }
 }

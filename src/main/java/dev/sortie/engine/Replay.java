@@ -1,6 +1,6 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.BulkInputStream;
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Storage;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.sortie.engine;
 
 import dev.sortie.compress.Compression;
 import dev.sortie.compress.Compressor;
+import dev.sortie.compress.Outlet;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
-import java.nio.channels.WritableByteChannel;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class Result {
 
     @FunctionalInterface
     private interface Writing {
-        void to(WritableByteChannel channel) throws IOException;
+        void to(Outlet outlet) throws IOException;
     }
 
     private Result(@Nullable Long records, @Nullable Long length, Lease lease, Writing writing) {
@@ -37,16 +37,13 @@ public final class Result {
                 extent == null ? null : extent.records(),
                 length,
                 lease,
-                channel -> new ChannelSink(channel, header, 0, Long.MAX_VALUE).fill(producer, length));
+                outlet -> new ResultSink(outlet, header, 0, Long.MAX_VALUE).fill(producer, length));
     }
 
     /** So many bytes in all: the header's, and then the producer's after the first, surplus ones. */
     static Result ofBytes(byte[] header, long surplus, long length, Lease lease, Spill.Producer producer) {
         return new Result(
-                null,
-                length,
-                lease,
-                channel -> new ChannelSink(channel, header, surplus, length).fill(producer, length));
+                null, length, lease, outlet -> new ResultSink(outlet, header, surplus, length).fill(producer, length));
     }
 
     public Optional<Long> records() {
@@ -61,8 +58,8 @@ public final class Result {
     public Result compressed(Compression compression) {
         return compression.isNone()
                 ? this
-                : new Result(records, null, lease, channel -> {
-                    try (Compressor compressor = compression.open(channel, lease)) {
+                : new Result(records, null, lease, outlet -> {
+                    try (Compressor compressor = compression.open(outlet, lease)) {
                         writeTo(compressor);
                         compressor.finish();
                     }
@@ -70,7 +67,7 @@ public final class Result {
     }
 
     /** Writes it whole, or throws. */
-    public void writeTo(WritableByteChannel channel) throws IOException {
-        writing.to(channel);
+    public void writeTo(Outlet outlet) throws IOException {
+        writing.to(outlet);
     }
 }

@@ -77,7 +77,6 @@ public final class Spill implements AutoCloseable {
     /** Merges runs until one merge can take them all. */
     public void reduce() throws IOException {
         for (List<Run> inputs = nextMerge(); !inputs.isEmpty(); inputs = nextMerge()) {
-
             int merges = inputs.stream()
                     .mapToInt(run -> written.getOrDefault(run, 0))
                     .max()

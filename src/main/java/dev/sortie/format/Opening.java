@@ -3,6 +3,7 @@ package dev.sortie.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.decode.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -116,7 +116,6 @@ public final class Jobs implements AutoCloseable {
     }
 
     private Manifest upload(Work work, Body body, boolean keepIfFailed) throws IOException {
-
         Manifest manifest = new Upload(engine, replicas, catalogue, work).receive(body, keepIfFailed);
         upkeep.finishIfSorting(manifest);
         return manifest;

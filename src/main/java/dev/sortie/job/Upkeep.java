@@ -38,13 +38,13 @@ final class Upkeep implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("sortie-upkeep").daemon().factory());
-    private final Reducer merges;
+    private final Reducer reducer;
 
     Upkeep(Replicas replicas, Catalogue catalogue, Clock clock) {
         this.replicas = replicas;
         this.catalogue = catalogue;
         this.clock = clock;
-        this.merges = new Reducer(replicas, catalogue, job -> begin(job, Attempt.MERGING), this::withoutLostWork);
+        this.reducer = new Reducer(replicas, catalogue, job -> begin(job, Attempt.MERGING), this::withoutLostWork);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
@@ -164,12 +164,12 @@ final class Upkeep implements AutoCloseable {
     }
 
     void finishIfSorting(Manifest manifest) {
-        merges.startIfSorting(manifest);
+        reducer.startIfSorting(manifest);
     }
 
     @Override
     public void close() {
         timer.shutdown();
-        merges.close();
+        reducer.close();
     }
 }

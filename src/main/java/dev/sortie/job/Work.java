@@ -2,7 +2,7 @@ package dev.sortie.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.format.BulkInputStream;
+import dev.sortie.decode.BulkInputStream;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.InputStream;

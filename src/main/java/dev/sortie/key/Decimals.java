@@ -57,7 +57,7 @@ final class Decimals {
         int zeros = Words.first(values);
         values >>>= zeros * Byte.SIZE;
         int pairs = (Long.SIZE + 15 - Long.numberOfLeadingZeros(values)) / 16;
-        long tag = TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros;
+        int tag = TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros;
         key.putWord(pairBytes(values, pairs - 1) << Byte.SIZE | tag, 1 + pairs);
         return true;
     }

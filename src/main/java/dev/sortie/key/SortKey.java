@@ -58,7 +58,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
             case TextType type -> type.encode(text, value.from(), value.to(), key);
             // JSON's own numbers have a decimal point, however the key's strings are spelled.
             case NumberType type ->
-                (value.kind() == Value.Kind.LITERAL ? NumberType.PLAIN : type).encode(text, value.from(), value.to(), key);
+                (value.kind() == Value.Kind.LITERAL ? NumberType.PLAIN : type)
+                        .encode(text, value.from(), value.to(), key);
             case TimeType type -> type.encode(text, value.from(), value.to(), key);
             case DeclaredType type -> type.encode(text, value.from(), value.to(), key);
             case null -> throw new IllegalStateException("The key has no type");

@@ -142,7 +142,8 @@ public final class TypeVote {
             }
         }
         boolean allNumbers = sum(numbers) == values.size() + clearTimes;
-        if (!allNumbers || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
+        if (!allNumbers
+                || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
             numbers.keySet().removeAll(joined);
         }
         return numbers;

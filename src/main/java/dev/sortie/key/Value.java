@@ -23,13 +23,6 @@ public final class Value {
     private int from;
     private int to;
 
-    /** A value with its own copy of the text. */
-    public static Value of(Kind kind, byte[] text) {
-        Value value = new Value();
-        value.set(kind, text, 0, text.length);
-        return value;
-    }
-
     /** References are stored only when they change, because each store costs a garbage collector's barrier. */
     @SuppressWarnings("ReferenceEquality")
     public void set(Kind newKind, byte[] source, int start, int end) {

@@ -30,7 +30,9 @@ public final class Words {
 
     /** Like {@link #get}, but for an array that may end within the word. Zeros stand for what it lacks. */
     static long getNearEnd(byte[] bytes, int at) {
-        return at <= bytes.length - Long.BYTES ? get(bytes, at) : get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
+        return at <= bytes.length - Long.BYTES
+                ? get(bytes, at)
+                : get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
     }
 
     /** Keeps the first bytes of a word, from one to eight. */

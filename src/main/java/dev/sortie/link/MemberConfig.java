@@ -1,7 +1,5 @@
 package dev.sortie.link;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.hazelcast.config.AdvancedNetworkConfig;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
@@ -11,12 +9,10 @@ import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.spi.MemberAddressProvider;
 import java.io.ObjectInputFilter;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.Security;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The Hazelcast member's configuration: closed to all but peers, silent towards the outside, and quick to notice a loss. */
 final class MemberConfig {
@@ -56,7 +52,7 @@ final class MemberConfig {
         // The JVM would remember for half a minute where the replicas were, or that there were none.
         Security.setProperty("networkaddress.cache.ttl", "2");
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
-        Config config = new Config().setClusterName(clusterName(settings.secret()));
+        Config config = new Config().setClusterName(DigestUtils.sha256Hex("sortie:" + settings.secret()));
         PROPERTIES.forEach(config::setProperty);
         config.setProperty(
                 "hazelcast.max.no.heartbeat.seconds",
@@ -113,15 +109,6 @@ final class MemberConfig {
         if (ObjectInputFilter.Config.getSerialFilter() == null) {
             ObjectInputFilter.Config.setSerialFilter(ObjectInputFilter.Config.createFilter(
                     "maxdepth=64;" + String.join("**;", TRUSTED_PACKAGES) + "**;!*"));
-        }
-    }
-
-    private static String clusterName(String secret) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(("sortie:" + secret).getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

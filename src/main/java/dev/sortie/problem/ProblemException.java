@@ -42,6 +42,12 @@ public final class ProblemException extends RuntimeException {
         return lineIsFinal ? null : problem.line();
     }
 
+    /** With its line counted from the start of the input, given the lines before its block. */
+    public ProblemException afterLines(long lines) {
+        Long line = lineInBlock();
+        return line == null ? this : atLine(lines + line);
+    }
+
     public ProblemException forKey(String key) {
         return with(problem.line(), key, problem.part(), problem.limit());
     }

@@ -21,6 +21,7 @@ public final class Batch {
 
     private final Region region;
     private final List<Stretch> stretches = new ArrayList<>();
+
     /** How far the pages have been asked for, and how far they soon will be needed. */
     private final AtomicLong populated = new AtomicLong();
 

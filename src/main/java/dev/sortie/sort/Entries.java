@@ -26,6 +26,7 @@ final class Entries {
     private static final int LOW = Long.BYTES;
     private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
     private static final long GOES_ON = WINDOW + 1;
+
     /** In place of "bytes left": the first entry of a tie that has been put off, and any other of it. */
     private static final long TIE_STARTS = GOES_ON + 1;
 

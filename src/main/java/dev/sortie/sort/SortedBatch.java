@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** The frames of a batch in order, handed out from first to last. */
 public final class SortedBatch {
-
     /** Further into a frame, the processor fetches ahead by itself. */
     private static final int FURTHEST_TOUCH = 512;
 

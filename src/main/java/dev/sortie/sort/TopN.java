@@ -42,7 +42,8 @@ public final class TopN {
         }
         // Nearly all keys are turned away by their first word, which spares them a call.
         if (Math.min(length, bound.length) >= Long.BYTES && Words.get(key, from) != Words.get(bound, 0)) {
-            return Long.compareUnsigned(Long.reverseBytes(Words.get(key, from)), Long.reverseBytes(Words.get(bound, 0))) < 0;
+            return Long.compareUnsigned(Long.reverseBytes(Words.get(key, from)), Long.reverseBytes(Words.get(bound, 0)))
+                    < 0;
         }
         return Arrays.compareUnsigned(key, from, from + length, bound, 0, bound.length) < 0;
     }

@@ -26,6 +26,10 @@ public enum Count {
         total.add(amount);
     }
 
+    public void reset() {
+        total.reset();
+    }
+
     public long total() {
         return total.sum();
     }

@@ -46,6 +46,10 @@ public enum Phase {
         }
     }
 
+    public synchronized void reset() {
+        endedNanos = 0;
+    }
+
     /** Spans that are still open count too, so that an hour's upload shows as it goes and not as a spike at its end. */
     public synchronized double seconds() {
         long now = System.nanoTime();

@@ -50,7 +50,6 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
             @DefaultValue("10s") Duration lostAfter,
             @DefaultValue("2m") Duration repairDelay,
             @DefaultValue("60s") Duration drainTime) {
-
         boolean isSet() {
             return address != null || dns != null || !members.isEmpty() || !secret.isEmpty() || size != null;
         }

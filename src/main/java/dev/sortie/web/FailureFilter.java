@@ -88,14 +88,13 @@ class FailureFilter extends OncePerRequestFilter {
             case ProblemException e -> ProblemView.of(e.problem());
             case HttpRequestMethodNotSupportedException e ->
                 ProblemView.of(e.getStatusCode().value(), otherMethods(e, request));
-            case ErrorResponse e ->
-                ProblemView.of(e.getStatusCode().value(), "There is no such call. /openapi.yaml lists them all.");
+            case ErrorResponse e -> ProblemView.of(e.getStatusCode().value(), ProblemView.NO_SUCH_CALL);
             case InvalidParameterException _ ->
                 ProblemView.of(Category.BAD_REQUEST.status(), "The query is not properly percent-encoded UTF-8.");
             case IOException _ -> ProblemView.of(Category.BAD_REQUEST.status(), "The body broke off.");
             default -> {
                 LOG.error("A request failed", failure);
-                yield ProblemView.of(Category.INTERNAL.status(), "The service failed. Its log has the cause.");
+                yield ProblemView.of(Category.INTERNAL.status(), ProblemView.SERVICE_FAILED);
             }
         };
     }

@@ -42,8 +42,8 @@ public final class ProblemValve extends ErrorReportValve {
                 "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
                         + " and send the whole body.";
             case REQUEST_TIMEOUT -> "The body stopped arriving. Send it again.";
-            case INTERNAL_SERVER_ERROR -> "The service failed. Its log has the cause.";
-            default -> "There is no such call. /openapi.yaml lists them all.";
+            case INTERNAL_SERVER_ERROR -> ProblemView.SERVICE_FAILED;
+            default -> ProblemView.NO_SUCH_CALL;
         };
     }
 }

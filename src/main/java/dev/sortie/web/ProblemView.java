@@ -15,6 +15,8 @@ record ProblemView(
         @Nullable String key,
         @Nullable Integer part,
         @Nullable Long limit) {
+    static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
+    static final String SERVICE_FAILED = "The service failed. Its log has the cause.";
 
     static ProblemView of(Problem problem) {
         int status = problem.category().status();

@@ -1,6 +1,5 @@
 package dev.sortie.web;
 
-import java.util.Set;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Parameters;
 import dev.sortie.problem.Category;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.springframework.http.HttpHeaders;
 

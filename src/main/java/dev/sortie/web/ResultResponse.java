@@ -1,10 +1,9 @@
 package dev.sortie.web;
 
-import jakarta.servlet.ServletResponseWrapper;
-import jakarta.servlet.ServletResponse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.compress.Compression;
+import dev.sortie.compress.Outlet;
 import dev.sortie.engine.Result;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
@@ -13,11 +12,11 @@ import dev.sortie.watch.Count;
 import dev.sortie.watch.Phase;
 import dev.sortie.web.pace.Pace;
 import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.util.UriUtils;
 
@@ -42,7 +41,7 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response, 
         result.length().ifPresent(response::setContentLengthLong);
         if (!request.getMethod().equals("HEAD")) {
             try (Phase.Span _ = Phase.SEND.enter()) {
-                result.writeTo(new BodyChannel(containerStream(response), Pace.of(request), checkpoint));
+                result.writeTo(body(checkpoint));
             }
             result.records().ifPresent(Count.OUTPUT_RECORDS::add);
         }
@@ -56,24 +55,14 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response, 
                 : response.getOutputStream();
     }
 
-    private record BodyChannel(ServletOutputStream stream, Pace pace, Runnable checkpoint)
-            implements WritableByteChannel {
-        @Override
-        public int write(ByteBuffer bytes) throws IOException {
+    private Outlet body(Runnable checkpoint) throws IOException {
+        ServletOutputStream stream = containerStream(response);
+        Pace pace = Pace.of(request);
+        return bytes -> {
             checkpoint.run();
             int count = bytes.remaining();
             pace.write(bytes, stream);
             Count.OUTPUT_BYTES.add(count);
-            return count;
-        }
-
-        @Override
-        public boolean isOpen() {
-            return true;
-        }
-
-        /** Closing the stream would end the response cleanly, which only the server may do. */
-        @Override
-        public void close() {}
+        };
     }
 }

@@ -14,6 +14,7 @@ import org.springframework.util.unit.DataSize;
  * The settings under {@code sortie}. Those that are null are derived from the container.
  *
  * @param longestWait how long a request waits for memory before it is refused
+ * @param warmUp whether to run the {@link WarmUp}
  */
 @ConfigurationProperties("sortie")
 public record Settings(
@@ -25,7 +26,8 @@ public record Settings(
         @Nullable DataSize maxInputSize,
         @Nullable DataSize maxRecordSize,
         @DefaultValue("24h") Duration jobTtl,
-        @DefaultValue("30s") Duration longestWait) {
+        @DefaultValue("30s") Duration longestWait,
+        @DefaultValue("true") boolean warmUp) {
 
     EngineSettings engine() {
         try {

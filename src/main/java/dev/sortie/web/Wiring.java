@@ -43,13 +43,17 @@ class Wiring {
     }
 
     @Bean
-    Engine engine(Settings settings, Storage storage) {
-        EngineSettings engine = settings.engine();
-        return new Engine(
-                engine,
-                new MemoryBudget(engine.memory(), settings.longestWait()),
+    Engine engine(Settings settings, Storage storage) throws IOException {
+        EngineSettings derived = settings.engine();
+        Engine engine = new Engine(
+                derived,
+                new MemoryBudget(derived.memory(), settings.longestWait()),
                 storage,
                 Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota()));
+        if (settings.warmUp()) {
+            WarmUp.run(engine);
+        }
+        return engine;
     }
 
     @Bean(initMethod = "start")

@@ -33,10 +33,12 @@ class CompressionTest {
         MemoryBudget budget = new MemoryBudget(memory, Duration.ZERO);
         Random random = new Random(1);
         try (Lease lease = budget.admit(0)) {
-            try (Compressor compressor = new Compression(packing, threads).open(Channels.newChannel(file), lease)) {
+            try (Compressor compressor =
+                    new Compression(packing, threads).open(Channels.newChannel(file)::write, lease)) {
                 for (int at = 0; at < contents.length; ) {
                     int length = Math.min(contents.length - at, 1 << random.nextInt(23));
-                    at += compressor.write(ByteBuffer.wrap(contents, at, length));
+                    compressor.write(ByteBuffer.wrap(contents, at, length));
+                    at += length;
                     pauses.add(file.size());
                 }
                 compressor.finish();

@@ -148,7 +148,7 @@ class EngineFailureTest {
         });
         try (Rig rig = new Rig(root, Rig.settings(memory, 3, 3, 512))) {
             assertThatThrownBy(() -> rig.engine.sort(
-                            Rig.request(QUERY), Rig.body(INPUT), (_, _, result) -> result.writeTo(broken)))
+                            Rig.request(QUERY), Rig.body(INPUT), (_, _, result) -> result.writeTo(broken::write)))
                     .isSameAs(gone);
         }
     }

@@ -4,16 +4,43 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Keys that begin in one of a few long ways, which the in-memory sort ranks before it starts. */
+/** Keys that begin in one of a few long ways, which the in-memory sort ranks first, or tells apart last. */
 class LongPrefixTest {
     @TempDir
     Path root;
+
+    /** Groups lie within the ties that are put off, or hold several of them, and the lanes must part neither. */
+    @ParameterizedTest
+    @CsvSource({"'', first", "'', last", "-and-a-long-way-further, first", "-and-a-long-way-further, last"})
+    void keepsOneOfEachGroupAmongTies(String middle, String keep) throws IOException {
+        Random random = new Random(1);
+        Map<String, TreeSet<String>> groups = new TreeMap<>();
+        StringBuilder input = new StringBuilder();
+        for (int index = 100_000; index < 200_000; index++) {
+            String group = random.nextInt(100, 400) + middle + random.nextInt(10);
+            String line = group + " " + random.nextInt(3) + "-of-some-length-" + random.nextInt(3) + " " + index + "\n";
+            groups.computeIfAbsent(group, _ -> new TreeSet<>()).add(line);
+            input.append(line);
+        }
+        try (Rig rig = new Rig(root, Rig.settings(32 << 20, 3, 8, 4096))) {
+            Rig.assertSame(
+                    rig.sort("format=text&by=1:text,2:text&unique=1&keep=" + keep, input.toString())
+                            .text(),
+                    groups.values().stream()
+                            .map(keep.equals("first") ? TreeSet::first : TreeSet::last)
+                            .collect(Collectors.joining()),
+                    keep);
+        }
+    }
 
     /** The hostile input shows the sample only a few prefixes, and has too many between the sampled places. */
     @ParameterizedTest

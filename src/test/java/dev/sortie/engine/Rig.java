@@ -60,7 +60,7 @@ public final class Rig implements AutoCloseable {
 
     static String text(Result result) throws IOException {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        result.writeTo(Channels.newChannel(output));
+        result.writeTo(Channels.newChannel(output)::write);
         return output.toString(ISO_8859_1);
     }
 

@@ -87,7 +87,7 @@ class SharedBudgetTest {
             SortStats stats = rig.engine.sort(
                     Rig.request(order.query()),
                     Rig.body(Row.join(rows)),
-                    (_, _, result) -> result.writeTo(Channels.newChannel(reader)));
+                    (_, _, result) -> result.writeTo(Channels.newChannel(reader)::write));
 
             Rig.assertSame(reader.toString(ISO_8859_1), Row.join(order.sort(rows)), order);
             assertThat(stats.runs()).isOne();

@@ -5,12 +5,55 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Records that are far longer than a block. */
+/** Where blocks of quoted records end. */
 class BlockCutterTest {
+    private static final List<String> CELLS = List.of(
+            "plain",
+            "5\" nail",
+            "a\"\"",
+            "\"\"",
+            "\"a\"",
+            " \"a, b\" ",
+            "\"a\n\"",
+            "\"\n\"\"a\"\"\n,\"",
+            "\"a\"\"\"",
+            "\"a\n, \"");
+
+    /** The blocks are longer than the stretch in which the cutter looks for a foothold. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 40, 1500})
+    void cutsAfterTheLastWholeRecord(int mostCells) throws IOException {
+        Random random = new Random(mostCells);
+        StringBuilder input = new StringBuilder();
+        NavigableSet<Long> ends = new TreeSet<>();
+        while (input.length() < 3 << 20) {
+            input.append(random.ints(random.nextInt(1, mostCells), 0, CELLS.size())
+                    .mapToObj(CELLS::get)
+                    .collect(Collectors.joining(",", "", "\n")));
+            ends.add((long) input.length());
+        }
+        BlockCutter cutter = new BlockCutter(
+                new ByteArrayInputStream(input.toString().getBytes(US_ASCII)),
+                new Dialect(Format.CSV, ',', true, "\n"),
+                1 << 20);
+        Block block = new Block(12_000, _ -> {});
+        long end = 0;
+        while (cutter.next(block)) {
+            end = block.offset() + block.length();
+            assertThat(end).isEqualTo(ends.floor(block.offset() + block.capacity()));
+        }
+        assertThat(end).isEqualTo(input.length());
+    }
+
     /** Following the quotes from the record's start after each read would take hours. */
     @ParameterizedTest
     @ValueSource(strings = {"line\n", "a\"\"\n", "a\n\",\""})

@@ -8,6 +8,7 @@ import dev.sortie.key.KeyBuffer;
 import dev.sortie.key.KeyParser;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
+import dev.sortie.key.Values;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayInputStream;
@@ -52,7 +53,7 @@ public final class Scan {
         KeyBuffer key = new KeyBuffer();
         for (int index = 0; index < values.size(); index++) {
             String text = values.get(index);
-            Value value = text == null ? new Value() : Value.of(Value.Kind.TEXT, text.getBytes(ISO_8859_1));
+            Value value = text == null ? new Value() : Values.of(Value.Kind.TEXT, text.getBytes(ISO_8859_1));
             layout.keys().get(index).append(value, false, key);
         }
         return new Keyed(record, HEX.formatHex(key.bytes(), 0, key.length()));

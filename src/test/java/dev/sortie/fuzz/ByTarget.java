@@ -7,6 +7,7 @@ import dev.sortie.key.KeyParser;
 import dev.sortie.key.KeySpec;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
+import dev.sortie.key.Values;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.util.HexFormat;
@@ -58,7 +59,7 @@ final class ByTarget implements Targets.Target {
     private static Object encode(KeySpec key, String text) {
         KeyBuffer buffer = new KeyBuffer();
         try {
-            new SortKey(key, false).append(Value.of(Value.Kind.TEXT, text.getBytes(UTF_8)), false, buffer);
+            new SortKey(key, false).append(Values.of(Value.Kind.TEXT, text.getBytes(UTF_8)), false, buffer);
         } catch (ProblemException e) {
             return e.problem();
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sortie.format.Dialect;
 import dev.sortie.format.Layout;
 import dev.sortie.key.Value;
+import dev.sortie.key.Values;
 import java.util.List;
 
 /**
@@ -33,7 +34,7 @@ record Reading(List<Row> rows, long lostAt) {
     }
 
     static Value value(Value.Kind kind, String text) {
-        return Value.of(kind, text.getBytes(ISO_8859_1));
+        return Values.of(kind, text.getBytes(ISO_8859_1));
     }
 
     /** The body with a line end after its last record. */

@@ -116,7 +116,7 @@ final class Machine implements AutoCloseable {
     private static void check(Result result, String expected) throws IOException {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         try {
-            result.writeTo(Channels.newChannel(output));
+            result.writeTo(Channels.newChannel(output)::write);
         } finally {
             assertThat(expected.startsWith(output.toString(UTF_8)))
                     .as("every byte is right")

@@ -57,7 +57,7 @@ class StoredFormatTest {
     private static String result(Jobs jobs, String id) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JobResult result = jobs.open(Machine.name(id))) {
-            result.merged().page(0, Selection.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes));
+            result.merged().page(0, Selection.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes)::write);
         }
         return bytes.toString(UTF_8);
     }

@@ -22,7 +22,7 @@ record Column(SortKey key) {
     }
 
     static Value cell(String text) {
-        return Value.of(Value.Kind.TEXT, text.getBytes(UTF_8));
+        return Values.of(Value.Kind.TEXT, text.getBytes(UTF_8));
     }
 
     /** In hexadecimal, which keeps the order. */

@@ -76,6 +76,6 @@ class DeclaredTypeTest {
     }
 
     private static Value latin1(String text) {
-        return Value.of(Value.Kind.TEXT, text.getBytes(ISO_8859_1));
+        return Values.of(Value.Kind.TEXT, text.getBytes(ISO_8859_1));
     }
 }

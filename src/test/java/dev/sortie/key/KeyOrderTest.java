@@ -155,7 +155,7 @@ class KeyOrderTest {
     void refusesWhatDoesNotFitADeclaredType(String type, String text) {
         ProblemException refusal = catchThrowableOfType(
                 ProblemException.class,
-                () -> encode(key(type, false), Value.of(Value.Kind.TEXT, text.getBytes(UTF_8))));
+                () -> encode(key(type, false), Values.of(Value.Kind.TEXT, text.getBytes(UTF_8))));
 
         assertThat(refusal.category()).isEqualTo(Category.BAD_DATA);
         assertThat(refusal.problem().detail()).contains(text);
@@ -165,7 +165,7 @@ class KeyOrderTest {
     @CsvSource({"number, -inf 2 10 inf pending true NA", "number:desc, inf 10 2 -inf true pending NA"})
     void wordsFollowTheValuesOfAnInferredKey(String type, String ordered) {
         assertThat(Stream.of(ordered.split(" "))
-                        .map(text -> encode(key(type, true), Value.of(Value.Kind.TEXT, text.getBytes(UTF_8))))
+                        .map(text -> encode(key(type, true), Values.of(Value.Kind.TEXT, text.getBytes(UTF_8))))
                         .toList())
                 .isSortedAccordingTo(Arrays::compareUnsigned);
     }
@@ -178,7 +178,7 @@ class KeyOrderTest {
             Comparator<T> order = nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values);
             byte[] none = encode(key, new Value());
             List<byte[]> keys = samples.stream()
-                    .map(sample -> encode(key, Value.of(Value.Kind.TEXT, sample.spelling())))
+                    .map(sample -> encode(key, Values.of(Value.Kind.TEXT, sample.spelling())))
                     .toList();
             for (int first = 0; first < keys.size(); first++) {
                 T value = samples.get(first).value();

@@ -212,7 +212,7 @@ class SpellingTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.234,50 €", "1\u00A0234,50", "£1,234.50", "1’234.50", "3. März 2024"})
     void readsWindows1252LikeUtf8(String text) {
-        Value value = Value.of(Value.Kind.TEXT, text.getBytes(Charset.forName("windows-1252")));
+        Value value = Values.of(Value.Kind.TEXT, text.getBytes(Charset.forName("windows-1252")));
         TypeVote vote = new TypeVote(KeySpec.parse("v"), true);
         vote.add(value);
         assertThat(new Column(vote.settle()).bytes(value))
@@ -245,7 +245,7 @@ class SpellingTest {
     @Test
     void readsJsonNumbersWithAPointAmongDecimalCommas() {
         Column column = Column.of("v", "7,5");
-        assertThat(column.bytes(Value.of(Value.Kind.LITERAL, "1.234".getBytes(UTF_8))))
+        assertThat(column.bytes(Values.of(Value.Kind.LITERAL, "1.234".getBytes(UTF_8))))
                 .isEqualTo(column.bytes("1,234"));
     }
 

@@ -13,6 +13,10 @@ class MonitoringIT extends SharedService {
     private static final String INPUT = "pear\napple\n" + Lines.SECRET + "\n";
 
     private Map<String, Double> scrape() {
+        return scrape(client);
+    }
+
+    private static Map<String, Double> scrape(Client client) {
         return client.get("/actuator/prometheus")
                 .expect(200)
                 .text()
@@ -91,6 +95,26 @@ class MonitoringIT extends SharedService {
         assertThat(takeLog())
                 .containsPattern("\\[broken] .*Job failed: status 422")
                 .doesNotContain(Lines.SECRET);
+    }
+
+    @Test
+    void theWarmUpPassesTheSmallestLimitsAndLeavesNoTrace() throws IOException {
+        try (Service warmed = Service.prepare(
+                        "--sortie.memory=16MB",
+                        "--sortie.disk-quota=1B",
+                        "--sortie.max-input-size=100B",
+                        "--sortie.max-record-size=10B",
+                        "--logging.level.dev.sortie.web.WarmUp=debug")
+                .withVariable("SORTIE_WARM_UP", "true")) {
+            warmed.restart();
+            assertThat(warmed.log()).containsPattern("Warmed up on [1-9][0-9]+ records");
+            assertThat(scrape(warmed.client()))
+                    .containsEntry("input_records_total", 0.0)
+                    .containsEntry("phase_seconds_total{phase=read}", 0.0)
+                    .containsEntry("memory_used_bytes", 0.0);
+            assertThat(warmed.client().post("/v1/sort", "b\na\n").expect(200).text())
+                    .isEqualTo("a\nb\n");
+        }
     }
 
     @Test

@@ -29,7 +29,10 @@ public final class Service implements AutoCloseable {
     private final Path home;
     private final int port;
     private final List<String> command = new ArrayList<>();
-    private final Map<String, String> environment = new HashMap<>();
+
+    /** The warm-up would add a second or two to each start. */
+    private final Map<String, String> environment = new HashMap<>(Map.of("SORTIE_WARM_UP", "false"));
+
     private final Client client;
     private int probePort;
     private volatile Process process;

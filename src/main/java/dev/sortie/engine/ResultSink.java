@@ -1,27 +1,27 @@
 package dev.sortie.engine;
 
+import dev.sortie.compress.Outlet;
 import dev.sortie.lane.Sink;
 import dev.sortie.memory.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a header and then records to a channel. It holds the header back until there are records, so that an early failure
+ * Writes a header and then records to an outlet. It holds the header back until there are records, so that an early failure
  * can still be answered as one.
  */
-final class ChannelSink implements Sink {
-    private final WritableByteChannel channel;
-    private final ByteBuffer pendingHeader;
+final class ResultSink implements Sink {
+    private final Outlet outlet;
+    private byte[] pendingHeader;
     private final long most;
     private long toSkip;
     private volatile long written;
 
     /** It skips the first bytes of the records, and writes no more than the most in all. */
-    ChannelSink(WritableByteChannel channel, byte[] header, long skipped, long most) {
-        this.channel = channel;
-        this.pendingHeader = ByteBuffer.wrap(header);
+    ResultSink(Outlet outlet, byte[] header, long skipped, long most) {
+        this.outlet = outlet;
+        this.pendingHeader = header;
         this.toSkip = skipped;
         this.most = most;
     }
@@ -29,7 +29,7 @@ final class ChannelSink implements Sink {
     /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
     void fill(Spill.Producer producer, @Nullable Long length) throws IOException {
         producer.writeTo(this);
-        writeAll(pendingHeader);
+        writeHeader();
         if (length != null && written != length) {
             throw new IllegalStateException("The result has " + written + " bytes instead of " + length);
         }
@@ -37,16 +37,21 @@ final class ChannelSink implements Sink {
 
     @Override
     public void write(Region region, long from, int count) throws IOException {
-        writeAll(pendingHeader);
+        writeHeader();
         int skipped = (int) Math.min(toSkip, count);
         toSkip -= skipped;
         writeAll(region.view(from + skipped, (int) Math.min(count - skipped, most - written)));
     }
 
+    private void writeHeader() throws IOException {
+        writeAll(ByteBuffer.wrap(pendingHeader));
+        pendingHeader = new byte[0];
+    }
+
     private void writeAll(ByteBuffer bytes) throws IOException {
         long total = written + bytes.remaining();
-        while (bytes.hasRemaining()) {
-            channel.write(bytes);
+        if (bytes.hasRemaining()) {
+            outlet.write(bytes);
         }
         written = total;
     }

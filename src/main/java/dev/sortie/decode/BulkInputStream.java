@@ -1,4 +1,4 @@
-package dev.sortie.format;
+package dev.sortie.decode;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,0 +1,55 @@
+package dev.sortie.web;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.engine.MadeUpInput;
+import dev.sortie.engine.Parameters;
+import dev.sortie.engine.SortRequest;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.Phase;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sorts made-up records before the service opens its port, so that its first request finds the engine compiled. */
+final class WarmUp {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+    private static final long MOST_BYTES = 12 << 20;
+
+    /** Each format undoes some of what was compiled for the others, until all have been seen. */
+    private static final int ROUNDS = 3;
+
+    /** Inputs of this share of the memory stay off the disk, which may be full. */
+    private static final int SHARE_OF_MEMORY = 16;
+
+    private WarmUp() {}
+
+    /** Nothing else may be using the engine, since the metrics are set back to zero. */
+    static void run(Engine engine) throws IOException {
+        EngineSettings own = engine.settings();
+        Engine withoutLimits = new Engine(
+                EngineSettings.derive(own.memory(), own.threads(), null, null),
+                engine.budget(),
+                engine.storage(),
+                Long.MAX_VALUE);
+        for (int round = 0; round < ROUNDS; round++) {
+            for (MadeUpInput input : MadeUpInput.values()) {
+                sort(input, withoutLimits);
+            }
+        }
+        LOG.debug("Warmed up on {} records", Count.INPUT_RECORDS.total());
+        Stream.of(Count.values()).forEach(Count::reset);
+        Stream.of(Phase.values()).forEach(Phase::reset);
+    }
+
+    private static void sort(MadeUpInput input, Engine engine) throws IOException {
+        engine.sort(
+                SortRequest.parse(new Parameters(Map.of("by", List.of(input.by())))),
+                new Body(input.open(Math.min(MOST_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
+                (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
+    }
+}
