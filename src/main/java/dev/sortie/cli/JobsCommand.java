@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.problem.Category;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -82,12 +83,22 @@ final class JobsCommand {
             name = "delete",
             description = "Delete jobs.",
             footer = {"%nExample:", DELETE})
-    void delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin Address address)
+    int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin Address address)
             throws InterruptedException {
         try (Server server = new Server(address.url)) {
+            int exit = Exit.DONE.code;
             for (String job : ids.stream().map(Server::jobPath).toList()) {
-                server.persist(() -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
+                try {
+                    server.persist(
+                            () -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
+                } catch (Refusal refusal) {
+                    if (refusal.status != Category.NOT_FOUND.status()) {
+                        throw refusal;
+                    }
+                    exit = refusal.failure().report();
+                }
             }
+            return exit;
         }
     }
 }

@@ -59,6 +59,7 @@ final class HeaderSearch {
         }
         Finding best = null;
         for (char delimiter : delimiterKnown ? List.of(dialect.delimiter()) : DELIMITERS) {
+            // A delimiter that does not occur gives one cell, which beats nothing.
             boolean mayWin = best == null || opening.text().indexOf(delimiter) >= 0;
             Finding found = mayWin && (hasHeader || !delimiterKnown) ? search(dialect.withDelimiter(delimiter)) : null;
             if (found != null && (best == null || found.filledCells() > best.filledCells())) {

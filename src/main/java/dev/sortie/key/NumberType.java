@@ -85,7 +85,7 @@ final class NumberType implements KeyType {
     }
 
     private static boolean encodeAs(Numeral numeral, byte[] text, int from, int to, KeyBuffer key) {
-        byte[] plain = new byte[to - from + Long.BYTES]; // Decimals reads whole words.
+        byte[] plain = new byte[to - from + Long.BYTES]; // The spare word saves Decimals a copy.
         int start = key.length();
         boolean fits = Decimals.encode(plain, 0, numeral.simplify(text, from, to, plain), key);
         key.truncate(fits ? key.length() : start);

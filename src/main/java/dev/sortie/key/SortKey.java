@@ -51,7 +51,10 @@ public record SortKey(KeySpec spec, boolean inferred) {
         return finish(value, bySpelling, start, key);
     }
 
-    /** Once a process has served several types, a call through their interface takes as long as encoding a date. */
+    /**
+     * The arms are alike on purpose. Each is a direct call, where one through the interface takes as long as encoding a date
+     * once a process has served several types.
+     */
     private boolean encode(Value value, KeyBuffer key) {
         byte[] text = value.bytes();
         return switch (spec.type()) {

@@ -31,15 +31,15 @@ public final class TypeVote {
     private final boolean semicolons;
     private final KeyBuffer scratch = new KeyBuffer();
 
-    /** The values whose reading is not yet clear. Text that has no digit and is not infinite is no number or time. */
+    /** The values on which readings are tried: all that hold a digit or are infinite, but for those counted below. */
     private final List<Sample> values = new ArrayList<>();
 
     private int votes;
 
     private int jsonNumbers;
 
-    /** The values that are times in any spelling, as those of RFC 3339 are. */
-    private int clearTimes;
+    /** The times of RFC 3339. Every reading takes them alike, so they have a say in the type, but not in its spelling. */
+    private int standardTimes;
 
     /** Semicolons between cells hint at decimal commas, so they leave {@code 1,234} in doubt. */
     public TypeVote(KeySpec spec, boolean semicolons) {
@@ -58,7 +58,7 @@ public final class TypeVote {
             if (value.kind() == Value.Kind.LITERAL) {
                 jsonNumbers += sample.fits(NumberType.PLAIN) ? 1 : 0;
             } else if (sample.isRfc3339()) {
-                clearTimes++;
+                standardTimes++;
             } else if (sample.hasDigit() || sample.fits(NumberType.PLAIN)) {
                 values.add(sample);
             }
@@ -100,7 +100,7 @@ public final class TypeVote {
             return number(unit(numbers));
         }
         List<KeyType> readings = times(FIRST_YEAR);
-        long times = clearTimes + count(sample -> sample.fitsAny(readings));
+        long times = standardTimes + count(sample -> sample.fitsAny(readings));
         if (times * 2 > votes) {
             return time();
         }
@@ -141,7 +141,7 @@ public final class TypeVote {
                 }
             }
         }
-        boolean allNumbers = sum(numbers) == values.size() + clearTimes;
+        boolean allNumbers = sum(numbers) == values.size() + standardTimes;
         if (!allNumbers
                 || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
             numbers.keySet().removeAll(joined);
@@ -178,7 +178,8 @@ public final class TypeVote {
         List<KeyType> best = fittest(times(0));
         List<KeyType> withShortYears = fittest(times(FIRST_YEAR));
         KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
-        return fitting(withShortYears.getFirst()) > fitting(best.getFirst())
+        // The plain type counts too, or the year-first reading would win by taking both 31/01/2024 and 01/30/2024.
+        return fitting(withShortYears.getFirst()) > Math.max(fitting(best.getFirst()), fitting(TimeType.PLAIN))
                 ? unlessInDoubt(
                         chosen,
                         withShortYears,

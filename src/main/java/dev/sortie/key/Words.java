@@ -116,6 +116,14 @@ public final class Words {
         return to;
     }
 
+    /** Compares a stretch with an array, unsigned. Most differ in their first word, which spares them a call. */
+    public static int compare(byte[] bytes, int from, int length, byte[] other) {
+        if (Math.min(length, other.length) >= Long.BYTES && get(bytes, from) != get(other, 0)) {
+            return Long.compareUnsigned(Long.reverseBytes(get(bytes, from)), Long.reverseBytes(get(other, 0)));
+        }
+        return Arrays.compareUnsigned(bytes, from, from + length, other, 0, other.length);
+    }
+
     /** How often the byte occurs in a stretch. */
     public static int count(byte[] bytes, int from, int to, byte wanted) {
         long pattern = repeat(wanted);

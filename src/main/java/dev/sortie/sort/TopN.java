@@ -37,15 +37,7 @@ public final class TopN {
     /** Whether a record that comes after all in the batch may be among the first N. */
     public boolean admits(byte[] key, int from, int length) {
         byte[] bound = cutoff;
-        if (bound == null) {
-            return true;
-        }
-        // Nearly all keys are turned away by their first word, which spares them a call.
-        if (Math.min(length, bound.length) >= Long.BYTES && Words.get(key, from) != Words.get(bound, 0)) {
-            return Long.compareUnsigned(Long.reverseBytes(Words.get(key, from)), Long.reverseBytes(Words.get(bound, 0)))
-                    < 0;
-        }
-        return Arrays.compareUnsigned(key, from, from + length, bound, 0, bound.length) < 0;
+        return bound == null || Words.compare(key, from, length, bound) < 0;
     }
 
     /** Takes in what has been appended to the batch. */

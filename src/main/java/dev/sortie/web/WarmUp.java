@@ -41,7 +41,7 @@ final class WarmUp {
                 sort(input, withoutLimits);
             }
         }
-        LOG.debug("Warmed up on {} records", Count.INPUT_RECORDS.total());
+        LOG.info("Warmed up on {} made-up records", Count.INPUT_RECORDS.total());
         Stream.of(Count.values()).forEach(Count::reset);
         Stream.of(Phase.values()).forEach(Phase::reset);
     }

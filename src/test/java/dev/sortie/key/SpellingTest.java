@@ -243,6 +243,20 @@ class SpellingTest {
     }
 
     @Test
+    void aDateSpelledTheOtherWayIsAMisfitAndRaisesNoDoubt() {
+        Column column = Column.of("v", "31/01/2024", "29/01/2024", "01/30/2024");
+        assertThat(column).hasToString("v:time(day-first)");
+        assertThat(column.fits("01/30/2024")).isFalse();
+    }
+
+    @Test
+    void standardDatesCountTowardsTimeAndAgainstAJoinedUnit() {
+        assertThat(Column.of("v", "2024-01-31", "2024-02-01T10:00Z", "13/02/2024", "7", "8"))
+                .hasToString("v:time(day-first)");
+        assertThat(Column.of("v", "12A", "7A", "2024-01-31")).hasToString("v:text");
+    }
+
+    @Test
     void readsJsonNumbersWithAPointAmongDecimalCommas() {
         Column column = Column.of("v", "7,5");
         assertThat(column.bytes(Values.of(Value.Kind.LITERAL, "1.234".getBytes(UTF_8))))

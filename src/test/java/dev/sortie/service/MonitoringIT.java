@@ -103,11 +103,10 @@ class MonitoringIT extends SharedService {
                         "--sortie.memory=16MB",
                         "--sortie.disk-quota=1B",
                         "--sortie.max-input-size=100B",
-                        "--sortie.max-record-size=10B",
-                        "--logging.level.dev.sortie.web.WarmUp=debug")
+                        "--sortie.max-record-size=10B")
                 .withVariable("SORTIE_WARM_UP", "true")) {
             warmed.restart();
-            assertThat(warmed.log()).containsPattern("Warmed up on [1-9][0-9]+ records");
+            assertThat(warmed.log()).containsPattern("Warmed up on [1-9][0-9]+ made-up records");
             assertThat(scrape(warmed.client()))
                     .containsEntry("input_records_total", 0.0)
                     .containsEntry("phase_seconds_total{phase=read}", 0.0)

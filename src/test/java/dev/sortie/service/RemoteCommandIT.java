@@ -172,6 +172,15 @@ class RemoteCommandIT {
         assertThat(jobs()).isEmpty();
     }
 
+    @Test
+    void deletesTheJobsAfterOneThatIsNotThere() throws Exception {
+        service.client().put("/v1/jobs/later", "a\n", AUTHORIZED);
+        assertThat(run("jobs delete gone later --server " + url))
+                .isEqualTo(new Outcome(
+                        4, "", "sortie: There is no job gone. It may have been deleted, or have expired.\n"));
+        assertThat(jobs()).isEmpty();
+    }
+
     private static JsonNode jobs() {
         return service.client().get("/v1/jobs", AUTHORIZED).json().get("jobs");
     }

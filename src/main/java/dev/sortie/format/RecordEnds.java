@@ -1,0 +1,96 @@
+package dev.sortie.format;
+
+import dev.sortie.key.Words;
+
+/** Finds where the last whole record of a block ends: after its last terminator that is not inside a quoted cell. */
+final class RecordEnds {
+    private static final byte QUOTE = '"';
+    private static final long QUOTES = Words.repeat(QUOTE);
+
+    /** Quotes are followed from a foothold among so many last bytes, if there is one, and else from the block's start. */
+    private static final int FOOTHOLD_SEARCH = 4 << 10;
+
+    private final Dialect dialect;
+    private final byte terminator;
+
+    /** While no record has ended: a place inside a quoted cell, up to which quotes have been followed; or 0. */
+    private int openAt;
+
+    RecordEnds(Dialect dialect) {
+        this.dialect = dialect;
+        this.terminator = dialect.terminator();
+    }
+
+    /**
+     * The end, or 0 if there is none yet. It may then be asked again when the block has more bytes.
+     *
+     * @param searched the length that it was last given for this block, or 0 for a new block
+     */
+    int last(byte[] bytes, int searched, int length) {
+        openAt = searched == 0 ? 0 : openAt;
+        int cut = afterLastTerminator(bytes, searched, length);
+        if (cut == 0 || !dialect.quoted()) {
+            return cut;
+        }
+        int end = openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
+        openAt = end == 0 ? cut : 0;
+        return end;
+    }
+
+    /** Whether it is an open quote that has kept the record from ending. */
+    boolean isInQuotes() {
+        return openAt > 0;
+    }
+
+    private int fromOpenCell(byte[] bytes, int cut) {
+        int close = CellScanner.closingQuote(bytes, openAt, cut);
+        return close == cut ? 0 : followQuotes(bytes, close + 1, cut);
+    }
+
+    /**
+     * A foothold is a lone quote that follows some text. It closes a cell or is an ordinary character, so whatever came
+     * before, no cell is open after it.
+     */
+    private int fromFoothold(byte[] bytes, int cut) {
+        int at = Words.find(bytes, Math.max(0, cut - FOOTHOLD_SEARCH), cut, QUOTES);
+        while (at < cut && (opensCell(bytes, at) || bytes[at - 1] == QUOTE || bytes[at + 1] == QUOTE)) {
+            at = Words.find(bytes, at + 1, cut, QUOTES);
+        }
+        int end = at < cut ? followQuotes(bytes, at + 1, cut) : 0;
+        return end > 0 ? end : followQuotes(bytes, 0, cut);
+    }
+
+    /** The last record's end from a place where no cell is open up to the cut, or 0. */
+    private int followQuotes(byte[] bytes, int from, int cut) {
+        int recordEnd = 0;
+        int outside = from;
+        for (int at = Words.find(bytes, from, cut, QUOTES); at < cut; at = Words.find(bytes, at + 1, cut, QUOTES)) {
+            if (opensCell(bytes, at)) {
+                recordEnd = Math.max(recordEnd, afterLastTerminator(bytes, outside, at));
+                at = CellScanner.closingQuote(bytes, at + 1, cut);
+                if (at == cut) {
+                    return recordEnd;
+                }
+                outside = at + 1;
+            }
+        }
+        return cut;
+    }
+
+    private boolean opensCell(byte[] bytes, int quote) {
+        int before = quote - 1;
+        while (before >= 0 && bytes[before] == ' ' && dialect.delimiter() != ' ') {
+            before--;
+        }
+        return before < 0 || bytes[before] == dialect.delimiter() || bytes[before] == terminator;
+    }
+
+    private int afterLastTerminator(byte[] bytes, int from, int to) {
+        for (int at = to; at > from; at--) {
+            if (bytes[at - 1] == terminator) {
+                return at;
+            }
+        }
+        return 0;
+    }
+}
