@@ -6,6 +6,7 @@ import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.MadeUpInput;
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.Count;
 import dev.sortie.watch.Phase;
 import java.io.IOException;
@@ -36,12 +37,17 @@ final class WarmUp {
                 engine.budget(),
                 engine.storage(),
                 Long.MAX_VALUE);
-        for (int round = 0; round < ROUNDS; round++) {
-            for (MadeUpInput input : MadeUpInput.values()) {
-                sort(input, withoutLimits);
+        try {
+            for (int round = 0; round < ROUNDS; round++) {
+                for (MadeUpInput input : MadeUpInput.values()) {
+                    sort(input, withoutLimits);
+                }
             }
+            LOG.info("Warmed up on {} made-up records", Count.INPUT_RECORDS.total());
+        } catch (ProblemException e) {
+            // Small requests may still fit, so this is no reason not to start.
+            LOG.warn("The warm-up was refused ({}), as large requests may be", e.category());
         }
-        LOG.info("Warmed up on {} made-up records", Count.INPUT_RECORDS.total());
         Stream.of(Count.values()).forEach(Count::reset);
         Stream.of(Phase.values()).forEach(Phase::reset);
     }
