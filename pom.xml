@@ -20,6 +20,7 @@
   <properties>
     <java.version>25</java.version>
     <native.access>--enable-native-access=ALL-UNNAMED</native.access>
+    <tomcat.version>11.0.30</tomcat.version>
   </properties>
 
   <dependencies>

@@ -1,12 +1,8 @@
 server:
   address: 127.0.0.1
   tomcat:
-    # Each connection has its own buffers, outside sortie.memory.
-    max-connections: 1000
+    # max-connections and threads.max follow from the memory: see Connectors.
     keep-alive-timeout: 60s
-    # A thread for each connection, so that clients that stall or wait for memory leave threads for the others.
-    threads:
-      max: ${server.tomcat.max-connections}
     # Connections that arrive in a burst wait here. The usual 100 would make the rest try again a second later.
     accept-count: 1000
     # The buffers of so many finished requests are kept. The usual 200 would stay on the heap after a burst.

@@ -16,7 +16,6 @@ import java.time.Clock;
 import java.util.Objects;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -25,9 +24,6 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(Settings.class)
 class Wiring {
-    /** Tomcat's 8 KiB would take a system call for every eighty lines. Each connection has two such buffers. */
-    private static final int SOCKET_BUFFER = 128 << 10;
-
     @Bean
     Storage storage(Settings settings) {
         try {
@@ -69,16 +65,5 @@ class Wiring {
     @Bean
     TomcatContextCustomizer reportingProblems() {
         return context -> ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
-    }
-
-    @Bean
-    TomcatConnectorCustomizer streamingConnector() {
-        return connector -> {
-            // A request that is refused for its parameters or for want of room is then refused before its upload.
-            connector.setProperty("continueResponseTiming", "onRead");
-            connector.setProperty("socket.directBuffer", "true");
-            connector.setProperty("socket.appReadBufSize", String.valueOf(SOCKET_BUFFER));
-            connector.setProperty("socket.appWriteBufSize", String.valueOf(SOCKET_BUFFER));
-        };
     }
 }
