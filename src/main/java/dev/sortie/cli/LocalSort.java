@@ -34,8 +34,8 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
             Input all = several ? new Input(input.blocks(), input.layout(), input.lease(), -1) : input;
             try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
                 Tally tally = sort.read(0);
-                for (int part = 1; part < sources.size(); part++) {
-                    tally = readLater(sort, input.layout(), sources.get(part), part);
+                for (Source later : sources.subList(1, sources.size())) {
+                    tally = readLater(sort, input.layout(), later);
                 }
                 tally.checkFieldsFound(input.layout());
                 write(sort.result().compressed(compression), target);
@@ -46,7 +46,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
     }
 
     /** The opening of a later file is paid for apart, as the sort may have borrowed all that there is. */
-    private Tally readLater(ExternalSort sort, Layout layout, Source source, int part) {
+    private Tally readLater(ExternalSort sort, Layout layout, Source source) {
         Engine reader = new Engine(
                 engine.settings(),
                 new MemoryBudget(engine.settings().memory(), Duration.ZERO),
@@ -54,7 +54,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
                 Long.MAX_VALUE);
         try (InputStream stream = source.open(progress);
                 Intake intake = reader.admit(source.body(stream), request.options(), new Portion.Later(layout))) {
-            return sort.read(intake.records().blocks(), intake.records().layout(), part);
+            return sort.readNext(intake.records().blocks(), intake.records().layout());
         } catch (IOException | ProblemException e) {
             throw Failure.in(source.name(), e);
         }

@@ -2,6 +2,7 @@ package dev.sortie.cli;
 
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.job.JobRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -93,6 +94,10 @@ final class SortCommand implements Callable<Integer> {
                         ? sources
                         : Lineup.of(sources, machine.engine(), request.options(), progress)
                                 .contributing();
+                if (parts.size() > JobRequest.MOST_PARTS) {
+                    throw Failure.usage("--server takes at most " + JobRequest.MOST_PARTS
+                            + " files, one for each part of the job. Join some, or sort without it.");
+                }
                 try (Server service = new Server(server)) {
                     new RemoteSort(service, progress).run(parts, job, output, target);
                 }

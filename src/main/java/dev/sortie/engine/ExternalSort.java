@@ -56,6 +56,9 @@ public final class ExternalSort implements AutoCloseable {
     /** While reading, these belong to the lane whose turn it is. */
     private long linesRead;
 
+    /** A position beyond those of all records so far. */
+    private long endPosition;
+
     private Tally tally = Tally.NONE;
 
     /**
@@ -97,11 +100,18 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
     public Tally read(int part) throws IOException {
-        return read(blocks, layout, part);
+        return read(blocks, layout, Frame.firstPosition(part));
     }
 
-    /** Reads another part into the same sort, and gives the tally of all so far. Its layout must have the same keys. */
-    public Tally read(BlockSource source, Layout partLayout, int part) throws IOException {
+    /**
+     * Reads more input into the same sort, and gives the tally of all so far. Its layout must have the same keys. Its
+     * positions go on from the last, so there may be any number of such inputs.
+     */
+    public Tally readNext(BlockSource source, Layout nextLayout) throws IOException {
+        return read(source, nextLayout, endPosition);
+    }
+
+    private Tally read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
         linesRead = partLayout.header().lines();
         while (outputs.size() < lanes) {
             outputs.add(lease.allocate(chunkSize));
@@ -114,7 +124,7 @@ public final class ExternalSort implements AutoCloseable {
                         this,
                         source,
                         () -> new KeyExtractor(partLayout, settings.maxRecordSize()),
-                        Frame.firstPosition(part),
+                        firstPosition,
                         chunkSize,
                         turn));
                 return framers.getLast();
@@ -250,9 +260,10 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    synchronized void countBlock(Tally block, int lines) {
+    synchronized void countBlock(Tally block, int lines, long blockEnd) {
         tally = tally.plus(block);
         linesRead += lines;
+        endPosition = blockEnd;
         Count.INPUT_RECORDS.add(block.records());
         Count.INPUT_BYTES.add(block.recordBytes());
         progress.accept(block.records());

@@ -80,7 +80,7 @@ final class Framer implements Lanes.Lane, AutoCloseable {
             throw located(e);
         }
         append();
-        sort.countBlock(tally, extractor.lines());
+        sort.countBlock(tally, extractor.lines(), firstPosition + block.offset() + block.length());
         if (block.capacity() > blockSize || frames.size() > usualCapacity) {
             block.shrink();
             frames.resize(usualCapacity);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,6 +100,30 @@ class CommandLineIT {
                 .containsExactly("k,v", "2,b", "2,c", "10,a");
         expectFailure("sortie sort lf.csv other.csv -b k", 3, "other.csv:");
         expectFailure("sortie sort crlf.csv bad.csv -b k:number", 3, "bad.csv:3: ");
+    }
+
+    /** More files than 15 bits can number. The large one forces a merge, which breaks ties by position. */
+    @Test
+    void equalKeysKeepTheOrderOfAnyNumberOfFiles() throws Exception {
+        write("early", "k early\n");
+        write("x", "x\n");
+        write("late", "k late\n");
+        expect(
+                "sortie sort early \"$LARGE\" $(yes x | head -n 32766) late -b 1 -S 16M -T . --threads 1 | head -n 2",
+                0,
+                "k early\nk late\n");
+    }
+
+    @Test
+    void moreFilesThanAJobHasPartsAreRefusedBeforeAnyCall() throws Exception {
+        write("a", "k\n");
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            expectFailure(
+                    "timeout 30 sortie sort $(yes a | head -n 10001) --server http://127.0.0.1:"
+                            + silent.getLocalPort(),
+                    2,
+                    "--server takes at most 10000 files");
+        }
     }
 
     @Test
