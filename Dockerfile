@@ -27,7 +27,8 @@ ENV SERVER_ADDRESS=0.0.0.0 \
     SPRING_CONFIG_IMPORT=optional:configtree:/secrets/ \
     LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs
 VOLUME ["/data", "/tmp"]
-# The API, and the probes and metrics. The member port, 5701, is left out so that `docker run -P` cannot publish it.
+# The API, and the probes and metrics. The member and peer ports, 5701 and 5801, are left out so that
+# `docker run -P` cannot publish them.
 EXPOSE 8080 8081
 # Java images need not have curl.
 HEALTHCHECK --interval=5s --timeout=5s --start-period=2m CMD ["bash", "-c", \

@@ -79,7 +79,7 @@ services:
     restart: unless-stopped
 
 networks:
-  # The member port is bound in this network alone, which only the replicas join.
+  # The member and peer ports, 5701 and 5801, are bound in this network alone, which only the replicas join.
   members:
     internal: true
 

@@ -8,10 +8,8 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# At least three, because every call on jobs needs a majority.
+# At least three, because every call on jobs needs a majority. Lower it by one at a time.
 replicas: 3
-# The number of which a majority is needed; 0 for replicas. Set it only while scaling down.
-clusterSize: 0
 clusterDomain: cluster.local
 
 # The callers. Each gets a key, in the Secret's entry api-key-NAME.
@@ -51,7 +49,7 @@ service:
   port: 8080
   annotations: {}
 
-# Only replicas reach the member port. The lists hold NetworkPolicy peers; an empty one admits everyone.
+# Only replicas reach the member and peer ports. The lists hold NetworkPolicy peers; an empty one admits everyone.
 networkPolicy:
   enabled: true
   # Who reaches the API.

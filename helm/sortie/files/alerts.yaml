@@ -25,26 +25,48 @@ groups:
             alert can tell their state until it does.
 
       - alert: SortieReplicaMissing
-        expr: sortie_replicas_reachable < sortie_replicas_expected and 2 * sortie_replicas_reachable > sortie_replicas_expected
+        expr: sortie_replicas_reachable < sortie_replicas_expected and sortie_catalog_majority == 1
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The cluster works with fewer replicas than it should have.
           description: >-
-            GET /v1/cluster lists those in reach. Bring the missing one back, and restart no other until then. If it
-            was removed on purpose, lower sortie.cluster.size on the rest.
+            GET /v1/cluster names it. Bring it back, and restart no other until then. If it was stopped for good,
+            wait until no run is short of copies, and call DELETE /v1/cluster/replicas/NAME.
 
       - alert: SortieNoMajority
-        expr: 2 * sortie_replicas_reachable <= sortie_replicas_expected
+        expr: sortie_catalog_majority == 0
         for: 1m
         labels:
           severity: critical
         annotations:
           summary: A replica is without a majority, and answers 503 to calls on jobs.
           description: >-
-            Start the other replicas. If they run, check that the member port is open between them and that all have
-            the same secret. Keep the data directories, as the jobs return with the majority.
+            Start the other replicas; a new or just upgraded cluster needs all of them. If they run, check that the
+            member and peer ports are open between them, and that all have the same secret and version. Keep the data
+            directories: the jobs return with the majority, and an empty disk does not count towards it.
+
+      - alert: SortieClockSkew
+        expr: abs(sortie_clock_skew_seconds) > 30
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A replica's clock is over 30 seconds from the time that most agree on.
+          description: >-
+            Fix the time synchronisation of its machine. One wrong clock expires no job early, but most of them do.
+
+      - alert: SortieDamagedCopies
+        expr: sortie_runs_damaged > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A replica has damaged or missing copies that have not been replaced.
+          description: >-
+            Check its disk, and stop no other replica. Replacement needs an intact copy in reach and room for it.
+            Delete jobs that have no intact copy left, and send them again.
 
       - alert: SortieRunsShortOfCopies
         expr: sortie_runs_short_of_copies > 0
@@ -65,8 +87,8 @@ groups:
         annotations:
           summary: A replica has used over 85% of its disk quota.
           description: >-
-            Delete jobs that have been fetched, shorten their ttl, or enlarge the volume and sortie.disk-quota. One
-            full replica fails large uploads to all, as each takes a share.
+            Delete jobs that have been fetched, shorten their ttl, or enlarge the volume and sortie.disk-quota. A
+            full replica is passed over, and uploads fail once too few have room for their copies.
 
       - alert: SortieDiskFull
         expr: sum without (call) (increase(sortie_requests_total{outcome="disk_full"}[10m])) > 0
@@ -75,8 +97,8 @@ groups:
         annotations:
           summary: Requests have been refused for want of disk.
           description: >-
-            Compare disk use with the quota on every replica, and make room. If all are well below it, either one
-            input was larger than the room left or something else has filled the volume.
+            Make room on the replicas that GET /v1/cluster shows as full. If none is, either one input was larger than
+            the room left or something else has filled the volume.
 
       - alert: SortieRefusingRequests
         expr: sum without (call) (increase(sortie_requests_total{outcome="busy"}[5m])) > 0
@@ -107,5 +129,5 @@ groups:
         annotations:
           summary: Downloads keep falling back on other copies.
           description: >-
-            Look for a replica that keeps restarting, or for a damaged run in the logs. To replace a damaged copy,
-            stop its replica, delete the file that the log names, and start it again.
+            Look for a replica that keeps restarting, or for a damaged run in the logs. A damaged copy is replaced by
+            itself, so damage that recurs points to a failing disk.

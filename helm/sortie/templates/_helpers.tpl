@@ -18,6 +18,15 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/component: replica
 {{- end }}
 
+{{/*
+Replicas of different protocols cannot form a cluster, so a rolling update from one to the next would wait for ever for its
+first pod. A StatefulSet's selector cannot be changed, which makes the API server refuse such an update from any tool.
+*/}}
+{{- define "sortie.selector" -}}
+{{ include "sortie.replicaLabels" . }}
+sortie/cluster-protocol: "2"
+{{- end }}
+
 {{- define "sortie.labels" -}}
 {{ include "sortie.releaseLabels" . }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
@@ -60,10 +69,6 @@ securityContext:
     drop: [ALL]
 {{- end }}
 
-{{- define "sortie.clusterSize" -}}
-{{- .Values.clusterSize | default .Values.replicas | int }}
-{{- end }}
-
 {{/* Some volumes are a directory on a larger disk, whose free space the service would take for its own. */}}
 {{- define "sortie.diskQuota" -}}
 {{- $size := .Values.persistence.size }}
@@ -78,10 +83,9 @@ securityContext:
   "shutdown-delay" (print (int .Values.shutdown.delay) "s")
   "shutdown-grace" (print (int .Values.shutdown.grace) "s")
   "cluster.drain-time" (print (int .Values.shutdown.drain) "s")
-  "cluster.size" (include "sortie.clusterSize" .)
   "cluster.dns" (printf "%s-peers.%s.svc.%s" (include "sortie.name" .) .Release.Namespace .Values.clusterDomain) }}
 {{- range $name, $_ := .Values.settings }}
-{{- if or (hasKey $derived $name) (regexMatch "^(api-keys|cluster.(address|members|secret))" $name) }}
+{{- if or (hasKey $derived $name) (regexMatch "^(api-keys|cluster.(address|members|peer.?port|secret|size))" $name) }}
 {{- fail (printf "settings.%s cannot be given, because the chart derives it from its other values." $name) }}
 {{- end }}
 {{- end }}
@@ -92,24 +96,21 @@ securityContext:
 {{- end }}
 {{- end }}
 
-{{/* Refuses a change of scale that could take both copies of a run, or the majority. */}}
-{{- define "sortie.checkScale" -}}
+{{/* Refuses a change that needs a full stop, or that could take both copies of a run or the majority. */}}
+{{- define "sortie.checkChange" -}}
+{{- $name := include "sortie.name" . }}
 {{- $replicas := int .Values.replicas }}
-{{- $size := int (include "sortie.clusterSize" .) }}
-{{- if not (has (sub $size $replicas | int) (list 0 1)) }}
-{{- fail "clusterSize must be 0, replicas, or one more than replicas." }}
-{{- end }}
-{{- $set := lookup "apps/v1" "StatefulSet" .Release.Namespace (include "sortie.name" .) }}
+{{- $set := lookup "apps/v1" "StatefulSet" .Release.Namespace $name }}
 {{- $running := dig "spec" "replicas" 0 $set | int }}
-{{- range dig "spec" "template" "spec" "containers" list $set }}{{ range .env }}
-{{- if and (eq .name "SORTIE_CLUSTER_SIZE") (lt $replicas $running) (ne (int .value) $running) }}
-{{- fail "Finish the last scale-down first, with clusterSize=0. See docs/kubernetes.md." }}
+{{- if and $set (not (deepEqual $set.spec.selector.matchLabels (include "sortie.selector" . | fromYaml))) }}
+{{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See docs/kubernetes.md." .Release.Namespace $name) }}
 {{- end }}
-{{- end }}{{ end }}
-{{- if and $running (gt $replicas (add1 $running | int)) }}
-{{- fail "Scale up one replica at a time, so that the new ones are no majority." }}
+{{- if lt $replicas (sub $running 1) }}
+{{- fail (printf "Scale down one replica at a time: first set replicas=%d. See docs/kubernetes.md." (sub $running 1)) }}
 {{- end }}
-{{- if and (lt $replicas $running) (ne $size $running) }}
-{{- fail (printf "Scale down one replica at a time: first set replicas=%d and clusterSize=%d. See docs/kubernetes.md." (sub $running 1) $running) }}
+{{- /* Deleting its claim is the last step in removing a replica. */}}
+{{- $claim := printf "data-%s-%d" $name (max $replicas $running) }}
+{{- if and (or (not $running) (lt $replicas $running)) (lookup "v1" "PersistentVolumeClaim" .Release.Namespace $claim) }}
+{{- fail (printf "The claim %s may still hold jobs. Raise replicas to include it, or finish removing its replica. See docs/kubernetes.md." $claim) }}
 {{- end }}
 {{- end }}

@@ -9,7 +9,7 @@ spec:
     matchLabels: {{- include "sortie.replicaLabels" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: 5701}]
+    - ports: [{port: 5701}, {port: 5801}]
       from:
         - podSelector:
             matchLabels: {{- include "sortie.replicaLabels" . | nindent 14 }}

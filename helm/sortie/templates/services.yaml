@@ -26,4 +26,5 @@ spec:
   selector: {{- include "sortie.replicaLabels" . | nindent 4 }}
   ports:
     - {name: member, port: 5701, targetPort: member, appProtocol: tcp}
+    - {name: peer, port: 5801, targetPort: peer, appProtocol: tcp}
     - {name: management, port: 8081, targetPort: management, appProtocol: http}

@@ -1,4 +1,4 @@
-{{- include "sortie.checkScale" . -}}
+{{- include "sortie.checkChange" . -}}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -7,14 +7,14 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   serviceName: {{ include "sortie.name" . }}-peers
-  # Readiness needs a majority, so a first pod that started alone would never be followed.
+  # A cluster is founded only once all its replicas are there, so a first pod that started alone would never be followed.
   podManagementPolicy: Parallel
   minReadySeconds: 10
   selector:
-    matchLabels: {{- include "sortie.replicaLabels" . | nindent 6 }}
+    matchLabels: {{- include "sortie.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "sortie.replicaLabels" . | nindent 8 }}
+      labels: {{- include "sortie.selector" . | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -43,6 +43,7 @@ spec:
             - {name: http, containerPort: 8080}
             - {name: management, containerPort: 8081}
             - {name: member, containerPort: 5701}
+            - {name: peer, containerPort: 5801}
           env:
             - name: SERVER_ADDRESS
               value: 0.0.0.0
@@ -54,6 +55,9 @@ spec:
                 fieldRef: {fieldPath: status.podIP}
             - name: SORTIE_CLUSTER_ADDRESS
               value: $(POD_IP):5701
+            - name: SORTIE_CLUSTER_SIZE
+              valueFrom:
+                configMapKeyRef: {name: {{ include "sortie.name" . }}-size, key: size}
             - name: SORTIE_CLUSTER_SECRET
               valueFrom:
                 secretKeyRef: {name: {{ include "sortie.secretName" . | quote }}, key: cluster-secret}

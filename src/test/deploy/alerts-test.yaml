@@ -8,6 +8,7 @@ tests:
     input_series:
       - {series: 'sortie_replicas_expected', values: 3x60}
       - {series: 'sortie_replicas_reachable', values: 3x4 2x3 3x50}
+      - {series: 'sortie_catalog_majority', values: 1x6 0 1x50}
       - {series: 'up{job="sortie"}', values: 1x4 0x3 1x50}
       - {series: 'sortie_runs_short_of_copies', values: 0x4 9x3 0x50}
       - {series: 'sortie_failovers_total', values: 0x4 3x55}
@@ -29,6 +30,7 @@ tests:
     input_series:
       - {series: 'sortie_replicas_expected', values: 3x60}
       - {series: 'sortie_replicas_reachable', values: 2x60}
+      - {series: 'sortie_catalog_majority', values: 1x60}
       - {series: 'up{job="sortie"}', values: 0x60}
       - {series: 'sortie_runs_short_of_copies', values: 9x60}
     promql_expr_test:
@@ -47,22 +49,66 @@ tests:
           - {labels: '{alertname="SortieReplicaMissing"}', value: 1}
           - {labels: '{alertname="SortieRunsShortOfCopies"}', value: 1}
 
-  - name: half is no majority
+  - name: most replicas are in reach, but too few of those that vote
     interval: 1m
     input_series:
-      - {series: 'sortie_replicas_expected', values: 4x10}
-      - {series: 'sortie_replicas_reachable', values: 2x10}
+      - {series: 'sortie_replicas_expected', values: 7x10}
+      - {series: 'sortie_replicas_reachable', values: 4x10}
+      - {series: 'sortie_catalog_majority', values: 0x10}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 6m
         exp_samples:
           - {labels: '{alertname="SortieNoMajority"}', value: 1}
 
+  - name: half are in reach, with most of those that vote
+    interval: 1m
+    input_series:
+      - {series: 'sortie_replicas_expected', values: 6x10}
+      - {series: 'sortie_replicas_reachable', values: 3x10}
+      - {series: 'sortie_catalog_majority', values: 1x10}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples:
+          - {labels: '{alertname="SortieReplicaMissing"}', value: 1}
+
+  - name: a clock is ahead, one is behind, and one is near enough
+    interval: 1m
+    input_series:
+      - {series: 'sortie_replicas_expected', values: 5x20}
+      - {series: 'sortie_clock_skew_seconds{instance="a"}', values: 600x20}
+      - {series: 'sortie_clock_skew_seconds{instance="b"}', values: -600x20}
+      - {series: 'sortie_clock_skew_seconds{instance="c"}', values: 5x20}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples: []
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{alertname="SortieClockSkew"}', value: 2}
+
+  - name: a damaged copy is replaced, and the next is not
+    interval: 1m
+    input_series:
+      - {series: 'sortie_replicas_expected', values: 3x60}
+      - {series: 'sortie_runs_damaged', values: 1x4 0x14 1x40}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 19m
+        exp_samples: []
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 36m
+        exp_samples:
+          - {labels: '{alertname="SortieDamagedCopies"}', value: 1}
+
   - name: a lone replica is its own majority
     interval: 1m
     input_series:
       - {series: 'sortie_replicas_expected', values: 1x10}
       - {series: 'sortie_replicas_reachable', values: 1x10}
+      - {series: 'sortie_catalog_majority', values: 1x10}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 6m

@@ -62,10 +62,10 @@ up
 expect test "$(curl -s -o /dev/null -w '%{http_code}' 127.0.0.1:8080/v1/jobs)" = 401
 expect test "$(compose exec -T sortie-1 sed -n 's/^Uid:\t\([0-9]*\).*/\1/p' /proc/1/status)" = 10001
 
-echo "Only the API and Prometheus are published, on loopback. The member port is closed in Prometheus's network."
+echo "Only the API and Prometheus are published, on loopback. The member and peer ports are closed in Prometheus's network."
 published=$(compose ps -q | xargs -n 1 docker port | sed 's|/tcp -> | |' | sort | xargs)
 expect test "$published" = "8080 127.0.0.1:8080 8080 127.0.0.1:8082 8080 127.0.0.1:8083 9090 127.0.0.1:9090"
-expect is_closed "$(address sortie-1 default)" 5701
+for port in 5701 5801; do expect is_closed "$(address sortie-1 default)" $port; done
 
 echo "They share the sort of this machine's list of files, and agree with GNU sort."
 find /usr "$JAVA_HOME" -xdev -printf '%s %p\n' | LC_ALL=C grep -a '^[ -~]*$' >"$work/files"

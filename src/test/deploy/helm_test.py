@@ -40,8 +40,17 @@ class ChartCase(unittest.TestCase):
     def helm(self, action, release="sortie", **values):
         return run("helm", "-n", self.namespace, action, release, str(CHART), "-f-", stdin=json.dumps(values))
 
-    def secret(self, name="sortie"):
-        return self.get("secret", name)["data"]
+    def data(self, kind, name):
+        return self.get(kind, name)["data"]
+
+    def secret(self):
+        return self.data("secret", "sortie")
+
+    def claim(self, ordinal):
+        """Makes the claim that the StatefulSet's controller would."""
+        self.create({
+            "apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": f"data-sortie-{ordinal}"},
+            "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}})
 
 
 def pod_of(stateful_set, ordinal):
@@ -60,32 +69,57 @@ def variables(stateful_set):
 
 
 class OnTheApiServer(ChartCase):
-    def test_upgrade_keeps_the_secrets_and_scales_down_only_by_one(self):
+    def test_upgrade_keeps_the_secrets(self):
         run("helm", "lint", "--strict", str(CHART))
-        self.helm("install", replicas=5)
+        self.helm("install")
         before = self.secret()
         self.assertEqual(len(set(before.values())), 2)
-        for unsafe in ({"replicas": 3}, {"replicas": 4}):
-            self.assertRaisesRegex(AssertionError, "replicas=4 and clusterSize=5", self.helm, "upgrade", **unsafe)
-        template = self.get("statefulset", "sortie")["spec"]["template"]
-        self.helm("upgrade", replicas=4, clusterSize=5)
-        self.assertEqual(self.get("statefulset", "sortie")["spec"]["template"], template, "the others would restart")
-        self.assertRaisesRegex(AssertionError, "Finish the last", self.helm, "upgrade", replicas=3, clusterSize=4)
-        self.assertRaisesRegex(AssertionError, "Scale up one", self.helm, "upgrade", replicas=6)
-        self.helm("upgrade", replicas=4, apiKeys=["default", "bob"])
+        self.helm("upgrade", apiKeys=["default", "bob"])
         after = self.secret()
         self.assertNotIn(after.pop("api-key-bob"), before.values())
         self.assertEqual(after, before)
-        self.assertEqual(variables(self.get("statefulset", "sortie"))["SORTIE_CLUSTER_SIZE"], "4")
 
-    def test_pods_are_admitted_and_only_peers_reach_the_member_port(self):
+    def test_scaling_restarts_nobody_and_goes_down_only_by_one(self):
+        self.helm("install")
+        installed = self.get("statefulset", "sortie")
+        self.assertNotIn("scaling down", self.helm("upgrade", replicas=7))
+        self.claim(6)
+        self.assertRaisesRegex(AssertionError, "first set replicas=6", self.helm, "upgrade", replicas=5)
+        self.assertIn("delete pvc data-sortie-6", self.helm("upgrade", replicas=6))
+        self.assertRaisesRegex(AssertionError, "data-sortie-6 may still hold", self.helm, "upgrade", replicas=5)
+        self.assertEqual(self.get("statefulset", "sortie")["spec"], {**installed["spec"], "replicas": 6})
+        size = variables(installed)["SORTIE_CLUSTER_SIZE"]["configMapKeyRef"]
+        self.assertEqual(self.data("configmap", size["name"])[size["key"]], "6")
+
+    def test_an_upgrade_from_the_first_protocol_is_a_full_stop_that_leaves_no_volume_out(self):
+        self.helm("install", replicas=4)
+        self.claim(3)
+        current = self.get("statefulset", "sortie")
+        current["metadata"] = {key: current["metadata"][key] for key in ("name", "labels", "annotations")}
+        old = copy.deepcopy(current)
+        del old["spec"]["selector"]["matchLabels"]["sortie/cluster-protocol"]
+        self.kubectl("delete", "statefulset", "sortie")
+        self.create(old)
+
+        self.assertRaisesRegex(AssertionError, "needs a full stop", self.helm, "upgrade", replicas=4)
+        self.assertRaisesRegex(AssertionError, "is invalid", self.kubectl, "apply", "-f-", stdin=json.dumps(current))
+        self.kubectl("delete", "statefulset", "sortie")
+        self.assertRaisesRegex(AssertionError, "data-sortie-3 may still hold", self.helm, "upgrade", replicas=3)
+        self.helm("upgrade", replicas=4)
+        self.assertEqual(self.get("statefulset", "sortie")["spec"], current["spec"])
+
+    def test_pods_are_admitted_and_only_replicas_reach_the_member_and_peer_ports(self):
         self.helm("install")
         pod = pod_of(self.get("statefulset", "sortie"), 0)
         self.create(pod)
-        peers = {"podSelector": {"matchLabels": pod["metadata"]["labels"]}}
+        peers = {"podSelector": {"matchLabels": self.get("service", "sortie-peers")["spec"]["selector"]}}
+        self.assertLessEqual(peers["podSelector"]["matchLabels"].items(), pod["metadata"]["labels"].items())
         rules = self.get("networkpolicy", "sortie")["spec"]["ingress"]
         sources = {port["port"]: rule.get("from") for rule in rules for port in rule["ports"]}
-        self.assertEqual(sources, {5701: [peers], 8080: None, 8081: None})
+        self.assertEqual(sources, {5701: [peers], 5801: [peers], 8080: None, 8081: None})
+        opened = {port["name"]: port["containerPort"] for port in pod["spec"]["containers"][0]["ports"]}
+        published = self.get("service", "sortie-peers")["spec"]["ports"]
+        self.assertEqual([opened[port["targetPort"]] for port in published], [5701, 5801, 8081])
         pod["metadata"]["name"] = "lax"
         del pod["spec"]["securityContext"]["seccompProfile"]
         self.assertRaisesRegex(AssertionError, "violates PodSecurity", self.create, pod)
@@ -96,6 +130,8 @@ class OnTheApiServer(ChartCase):
                 ("/replicas", {"replicas": 2}),
                 ("/persistence/size", {"persistence": {"size": "20G"}}),
                 ("derives it", {"settings": {"shutdown-grace": "1h"}}),
+                ("peer-port cannot be given", {"settings": {"cluster.peer-port": 6000}}),
+                ("size cannot be given", {"settings": {"cluster.size": 5}}),
                 ("must name a Gateway", {"httpRoute": {"enabled": True}})):
             with self.subTest(message):
                 self.assertRaisesRegex(AssertionError, message, self.helm, "template", **values)
@@ -112,7 +148,7 @@ class OnTheApiServer(ChartCase):
             nodeSelector={"disk": "ssd"}, tolerations=[{"operator": "Exists"}], podAnnotations={"a": "b"},
             networkPolicy={"clients": peers, "monitors": peers}, serviceMonitor=on, prometheusRule=on, dashboard=on,
             httpRoute={**on, "parentRefs": [{"name": "gateway"}], "hostnames": ["sortie.example"]})
-        kinds = "statefulset,secret,configmap,httproute,servicemonitor,prometheusrule"
+        kinds = "statefulset,secret,httproute,servicemonitor,prometheusrule"
         made = {item["kind"]: item for item in self.get(kinds, "-lapp.kubernetes.io/instance=big")["items"]}
         self.assertNotIn("Secret", made)
         settings = variables(made["StatefulSet"])
@@ -122,7 +158,8 @@ class OnTheApiServer(ChartCase):
         self.assertEqual(settings["SORTIE_CLUSTER_REPAIR_DELAY"], "5m")
         self.assertEqual(made["StatefulSet"]["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 695)
         self.assertEqual(made["HTTPRoute"]["spec"]["rules"][0]["backendRefs"], [{"name": "big-sortie", "port": 80}])
-        self.assertEqual(made["ConfigMap"]["data"]["sortie.json"], (CHART / "files/dashboard.json").read_text())
+        self.assertEqual(self.data("configmap", "big-sortie-dashboard")["sortie.json"],
+                         (CHART / "files/dashboard.json").read_text())
         alerts = [rule for group in made["PrometheusRule"]["spec"]["groups"] for rule in group["rules"] if "alert" in rule]
         self.assertEqual(len(alerts), (CHART / "files/alerts.yaml").read_text().count("- alert:"))
         monitor = made["ServiceMonitor"]["spec"]
@@ -153,7 +190,7 @@ class AsContainers(ChartCase):
         self.notes = self.helm("install", image=dict(zip(("repository", "tag"), IMAGE.split(":"))))
         self.stateful_set = self.get("statefulset", "sortie")
         self.key = base64.b64decode(self.secret()["api-key-default"]).decode()
-        self.node = Node(self.secret)
+        self.node = Node(self.data)
         self.addCleanup(self.node.close)
 
     def test_replicas_find_each_other_and_sort(self):
@@ -178,7 +215,8 @@ class AsContainers(ChartCase):
         self.assertEqual(run("docker", "wait", replicas[2]).strip(), "143")
         replicas[2] = self.start(2)
         self.await_cluster(replicas)
-        self.assertEqual(json.loads(self.call(replicas[2], "/v1/cluster"))["runsShortOfCopies"], 0)
+        cluster = json.loads(self.call(replicas[2], "/v1/cluster"))
+        self.assertEqual((cluster["missing"], cluster["majority"], cluster["runsShortOfCopies"]), ([], True, 0))
         self.assertTrue(self.call(replicas[2], "/v1/jobs/dealt/result") == expected)
 
     def start(self, ordinal):

@@ -19,8 +19,8 @@ def run(*command, stdin=None):
 class Node:
     """A Docker network with no route out, and the containers and volumes on it."""
 
-    def __init__(self, read_secret):
-        self.read_secret = read_secret
+    def __init__(self, read_data):
+        self.read_data = read_data
         self.name = f"sortie-helm-{os.getpid()}"
         self.containers, self.volumes, self.last_host = set(), set(), 1
         run("docker", "network", "create", "--internal", "--subnet", SUBNET + "0/24", self.name)
@@ -58,7 +58,9 @@ class Node:
         for variable in container["env"]:
             source = variable.get("valueFrom", {})
             if reference := source.get("secretKeyRef"):
-                value = base64.b64decode(self.read_secret(reference["name"])[reference["key"]]).decode()
+                value = base64.b64decode(self.read_data("secret", reference["name"])[reference["key"]]).decode()
+            elif reference := source.get("configMapKeyRef"):
+                value = self.read_data("configmap", reference["name"])[reference["key"]]
             elif source:
                 value = {"status.podIP": ip}[source["fieldRef"]["fieldPath"]]
             else:

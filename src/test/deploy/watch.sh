@@ -62,6 +62,7 @@ metrics=$2
 
 eventually 'count(up{job=~".*sortie.*"} == 1) == max(sortie_replicas_expected)' "Not every replica is up"
 eventually 'min(sortie_replicas_reachable) == max(sortie_replicas_expected)' "Not every replica is in reach"
+eventually 'min(sortie_catalog_majority) == 1 and sum(sortie_catalog_leader) == 1' "They do not all follow one leader"
 eventually 'sum(sortie_jobs_total{outcome="accepted"}) > 0' "No job has been counted"
 
 all=$(queries)
