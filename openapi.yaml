@@ -139,6 +139,7 @@ paths:
     get:
       operationId: listJobs
       summary: List jobs, newest first.
+      description: Like every call on jobs, it shows all that has been acknowledged, and gets a 503 without a majority.
       parameters:
         - name: limit
           in: query
@@ -270,7 +271,9 @@ paths:
       operationId: getResult
       security: [{apiKey: []}, {pass: []}, {}]
       summary: Stream a job's result, or a page, a shard or a byte range of it.
-      description: Waits while the job is `sorting`. A job that is `receiving` or `failed` gives a 409.
+      description: |
+        Waits while the job is `sorting`, unless it shows a `problem`, whose status is then the answer.
+        A job that is `receiving` or `failed` gives a 409.
       parameters:
         - name: offset
           in: query
@@ -347,10 +350,12 @@ paths:
         '429': {$ref: '#/components/responses/Retry'}
         '500': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
   /v1/cluster:
     get:
       operationId: getCluster
-      summary: List the replicas, with their memory and disk in use.
+      summary: Show the replicas, those that are missing, and whether there is a majority.
+      description: It needs no majority itself.
       responses:
         '200':
           description: The replicas.
@@ -360,6 +365,26 @@ paths:
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+  /v1/cluster/replicas/{name}:
+    parameters:
+      - name: name
+        in: path
+        required: true
+        description: One of the cluster's `missing`.
+        schema: {type: string}
+    delete:
+      operationId: removeReplica
+      summary: Remove a replica that was stopped for good, so that it no longer counts towards the majority.
+      description: Wait until `runsShortOfCopies` is 0 first. A replica that is not missing gives a 409.
+      responses:
+        '204':
+          description: The replica is removed.
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '409': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
   /actuator/health:
     get:
@@ -622,7 +647,9 @@ components:
             runs: {$ref: '#/components/schemas/Count'}
             spilledBytes: {$ref: '#/components/schemas/Count'}
             mergePasses: {$ref: '#/components/schemas/Count'}
-        problem: {$ref: '#/components/schemas/Problem'}
+        problem:
+          $ref: '#/components/schemas/Problem'
+          description: Why the job failed or, while it is `sorting`, why its last merge did. That merge is tried again.
     Preview:
       type: object
       additionalProperties: false
@@ -674,24 +701,39 @@ components:
     Cluster:
       type: object
       additionalProperties: false
-      required: [replicas, runsShortOfCopies]
+      required: [replicas, missing, majority, runsShortOfCopies]
       properties:
+        missing:
+          description: The names of the replicas that belong to the cluster and do not answer.
+          type: array
+          items: {type: string}
+        majority:
+          description: Whether this replica is with a majority of the voters. Without one, calls on jobs get a 503.
+          type: boolean
         runsShortOfCopies:
-          description: The runs that have fewer holders in reach than their jobs ask for.
+          description: The runs that have fewer copies in reach than their jobs ask for. Damaged copies do not count.
           type: integer
         replicas:
+          description: Those that answer now.
           type: array
           items:
             type: object
             description: A replica, with its memory and disk in bytes.
             additionalProperties: false
-            required: [name, memoryUsed, memoryLimit, diskUsed, diskQuota]
+            required: [name, memoryUsed, memoryLimit, diskUsed, diskQuota, voter, leader, full, clockSkewSeconds]
             properties:
               name: {type: string}
               memoryUsed: {$ref: '#/components/schemas/Count'}
               memoryLimit: {$ref: '#/components/schemas/Count'}
               diskUsed: {$ref: '#/components/schemas/Count'}
               diskQuota: {$ref: '#/components/schemas/Count'}
+              voter: {type: boolean, description: Whether it counts towards the majority. At most five do.}
+              leader: {type: boolean, description: Whether it leads the voters.}
+              full: {type: boolean, description: 'Whether it has under 1 MiB of room, and so is passed over.'}
+              clockSkewSeconds:
+                description: How far its clock is ahead of the time that most replicas agree on; negative if behind.
+                type: integer
+                format: int64
     Health:
       type: object
       required: [status]

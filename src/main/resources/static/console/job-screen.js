@@ -58,7 +58,7 @@ export function jobScreen(signal, id) {
   poll(async () => {
     const job = await get(jobPath(id), signal);
     fill(summary, facts(job), job.replicas.length > 0 && el('div.shares', {}, el('h2', {}, 'Sorted by'), shares(job)));
-    if (job.problem) fill(outcome, el('p.problem', {}, job.problem.detail));
+    fill(outcome, job.problem && el('p.problem', {}, job.problem.detail));
     if (job.state === 'succeeded') {
       actions.append(downloadLink(job, problem));
       fill(outcome, resultPages(job, signal));

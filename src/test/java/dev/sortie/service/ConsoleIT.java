@@ -9,6 +9,7 @@ import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
@@ -217,6 +218,28 @@ class ConsoleIT {
         assertThat(cell(2)).hasText("50");
         assertThat(page.getByRole(AriaRole.STATUS)).hasText("51–70");
         assertThat(button("Next")).isDisabled();
+    }
+
+    @Test
+    void theReplicasScreenSaysWhatIsWrong() {
+        String cluster = """
+                {"majority": false, "missing": ["c:5701", "<b>d:5701"], "runsShortOfCopies": 1, "replicas": [
+                  {"name": "a:5701", "memoryUsed": 0, "memoryLimit": 1, "diskUsed": 1, "diskQuota": 1,
+                   "voter": true, "leader": false, "full": true, "clockSkewSeconds": 2},
+                  {"name": "b:5701", "memoryUsed": 0, "memoryLimit": 1, "diskUsed": 0, "diskQuota": 1,
+                   "voter": false, "leader": false, "full": false, "clockSkewSeconds": -600}]}
+                """;
+        page.route("**/v1/cluster", route -> route.fulfill(new Route.FulfillOptions().setBody(cluster)));
+        page.route("**/v1/jobs?*", route -> route.fulfill(new Route.FulfillOptions().setStatus(503)));
+
+        visit("Replicas", "non-voter");
+        assertThat(page.locator("main .problem:visible")).hasText(new String[] {
+            "No majority: calls on jobs fail until more replicas are back.",
+            "Missing: c:5701, <b>d:5701.",
+            "Short of copies: 1 run.",
+            "Full: it takes no new data.",
+            "Its clock is 600 seconds behind."
+        });
     }
 
     @Test

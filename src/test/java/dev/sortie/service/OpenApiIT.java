@@ -20,6 +20,10 @@ class OpenApiIT extends SharedService {
     private static final String INPUT = "a;b\nz;1\n\"x;1\n\"x;2\ny;3\n";
     private static final String OUTPUT = "a;b\n\"x;1\ny;3\n";
 
+    /** It can succeed only in a cluster. */
+    private static final Contract.Operation REMOVE_REPLICA =
+            new Contract.Operation("DELETE", "/v1/cluster/replicas/{name}");
+
     @Test
     void isServed() throws IOException {
         assertThat(client.get("/openapi.yaml").expect(200).text()).isEqualTo(Files.readString(Contract.FILE));
@@ -63,8 +67,16 @@ class OpenApiIT extends SharedService {
 
         assertThat(fresh.exercised())
                 .containsExactlyInAnyOrderElementsOf(Contract.OPERATIONS.stream()
+                        .filter(operation -> !operation.equals(REMOVE_REPLICA))
                         .flatMap(operation -> operation.features(_ -> true).stream())
                         .toList());
+    }
+
+    @Test
+    void onlyAMissingReplicaCanBeRemoved() {
+        assertThat(Contract.OPERATIONS).contains(REMOVE_REPLICA);
+        client.delete("/v1/cluster/replicas/local").expect(409);
+        client.delete("/v1/cluster/replicas/127.0.0.1:5703").expect(404);
     }
 
     /** The refusal of an unknown parameter lists the known ones. */
