@@ -175,6 +175,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${native.access}</argLine>
+          <!-- -DexcludedGroups=nothing adds the tests that are tagged slow. -->
+          <excludedGroups default-value="slow">${excludedGroups}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

@@ -28,6 +28,14 @@ public record Answer(int status, HttpHeaders headers, byte[] body) {
         return this;
     }
 
+    /** Fails unless it is a 200 with this text, which may be too long to print. */
+    Answer expectResult(String wanted) {
+        assertThat(expect(200).text().equals(wanted))
+                .as("the result is whole and right")
+                .isTrue();
+        return this;
+    }
+
     /** What a problem says. */
     public String detail() {
         return json().required("detail").asString();

@@ -51,7 +51,7 @@ class ClusterIT {
 
     @BeforeAll
     static void start() throws IOException {
-        fleet = REPLICAS == 3 ? SharedFleet.get() : new Fleet(REPLICAS, 1);
+        fleet = REPLICAS == 3 ? SharedFleet.get() : Fleet.start(REPLICAS);
     }
 
     @AfterEach
@@ -61,12 +61,6 @@ class ClusterIT {
 
     private static Client replica(int index) {
         return fleet.get(index % REPLICAS).client();
-    }
-
-    private static void assertResult(Answer answer, String expected) {
-        assertThat(answer.expect(200).text().equals(expected))
-                .as("the result is right")
-                .isTrue();
     }
 
     @Test
@@ -82,7 +76,7 @@ class ClusterIT {
         String sorted = csv(ROWS.stream().sorted(BY_KEY));
         StringBuilder shards = new StringBuilder();
         for (int index = 0; index < REPLICAS; index++) {
-            assertResult(replica(index).get("/v1/jobs/even/result"), sorted);
+            replica(index).get("/v1/jobs/even/result").expectResult(sorted);
             shards.append(replica(index)
                     .get("/v1/jobs/even/result?shards=" + REPLICAS + "&shard=" + (index + 1))
                     .text());
@@ -90,9 +84,9 @@ class ClusterIT {
         assertThat(shards.toString().equals(sorted))
                 .as("the shards make the result")
                 .isTrue();
-        assertResult(
-                replica(1).get("/v1/jobs/even/result?offset=77777&limit=20"),
-                csv(ROWS.stream().sorted(BY_KEY).skip(77_777).limit(20)));
+        replica(1)
+                .get("/v1/jobs/even/result?offset=77777&limit=20")
+                .expectResult(csv(ROWS.stream().sorted(BY_KEY).skip(77_777).limit(20)));
         assertThat(replica(2)
                         .get("/v1/jobs/even/result", "Range", "bytes=1234567-2345678")
                         .expect(206)
@@ -104,24 +98,24 @@ class ClusterIT {
     void keepsTheInputOrderWhenAllKeysAreEqual() {
         String input = csv(ROWS.stream().map(row -> "same" + row.substring(4)));
         replica(1).put("/v1/jobs/equal?by=key:desc", input).expect(201);
-        assertResult(replica(2).get("/v1/jobs/equal/result"), input);
+        replica(2).get("/v1/jobs/equal/result").expectResult(input);
     }
 
     @Test
     void limitsAndDeduplicates() {
         replica(0).put("/v1/jobs/top?by=key&limit=300", csv(ROWS.stream())).expect(201);
-        assertResult(
-                replica(1).get("/v1/jobs/top/result"),
-                csv(ROWS.stream().sorted(BY_KEY).limit(300)));
+        replica(1)
+                .get("/v1/jobs/top/result")
+                .expectResult(csv(ROWS.stream().sorted(BY_KEY).limit(300)));
         replica(0)
                 .put("/v1/jobs/last?by=key&unique=true&keep=last", csv(ROWS.stream()))
                 .expect(201);
         Set<String> last = new TreeSet<>(BY_KEY);
         last.addAll(ROWS.reversed().stream().toList());
-        assertResult(replica(2).get("/v1/jobs/last/result"), csv(last.stream()));
-        assertResult(
-                replica(1).get("/v1/jobs/last/result?offset=490&limit=5"),
-                csv(last.stream().skip(490).limit(5)));
+        replica(2).get("/v1/jobs/last/result").expectResult(csv(last.stream()));
+        replica(1)
+                .get("/v1/jobs/last/result?offset=490&limit=5")
+                .expectResult(csv(last.stream().skip(490).limit(5)));
         assertThat(replica(0).get("/v1/jobs/last/result?shard=1&shards=2").text()
                         + replica(1)
                                 .get("/v1/jobs/last/result?shard=2&shards=2")
@@ -138,7 +132,7 @@ class ClusterIT {
                                 "/v1/jobs/parts/parts/" + (part + 1),
                                 csv(ROWS.stream().skip(part * 20_000L).limit(20_000)))
                         .expect(200));
-        assertResult(replica(2).get("/v1/jobs/parts/result"), csv(ROWS.stream().sorted(BY_KEY)));
+        replica(2).get("/v1/jobs/parts/result").expectResult(csv(ROWS.stream().sorted(BY_KEY)));
         assertThat(replica(1)
                         .get("/v1/jobs/parts")
                         .json()
@@ -148,12 +142,12 @@ class ClusterIT {
     }
 
     @Test
-    void carriesRecordsLargerThanItsParcels() {
+    void carriesLargeRecords() {
         List<String> rows = new ArrayList<>(ROWS.subList(0, 20_000));
         IntStream.range(0, 6)
                 .forEach(index -> rows.add(index * 3000 + 1500, "k30" + index + ",0," + "x".repeat(700_000)));
         replica(0).put("/v1/jobs/long?by=key", csv(rows.stream())).expect(201);
-        assertResult(replica(1).get("/v1/jobs/long/result"), csv(rows.stream().sorted(BY_KEY)));
+        replica(1).get("/v1/jobs/long/result").expectResult(csv(rows.stream().sorted(BY_KEY)));
     }
 
     @ParameterizedTest
@@ -179,15 +173,16 @@ class ClusterIT {
 
     @Test
     void aReplicaWithAnotherSecretCannotJoin() throws IOException {
-        try (Service stranger = fleet.start(REPLICAS, "not the secret of the tests")) {
-            assertThat(stranger.client()
-                            .get("/v1/cluster")
-                            .json()
-                            .get("replicas")
-                            .size())
-                    .isEqualTo(1);
-            assertThat(replica(0).get("/v1/cluster").json().get("replicas").size())
-                    .isEqualTo(REPLICAS);
+        replica(0).put("/v1/jobs/private", "b\na\n").expect(201);
+        try (Service stranger = fleet.newcomer().with("sortie.cluster.secret", "not the secret of the tests")) {
+            stranger.launch();
+            stranger.awaitLive();
+            await().during(Duration.ofSeconds(3)).untilAsserted(() -> {
+                assertThat(Fleet.present(stranger)).doesNotContainAnyElementsOf(fleet.names());
+                assertThat(Fleet.present(fleet.get(0))).containsExactlyInAnyOrderElementsOf(fleet.names());
+            });
+            assertThat(stranger.client().get("/v1/jobs/private").status()).isIn(404, 503);
+            assertThat(Fleet.missing(fleet.get(0))).isEmpty();
             assertThat(stranger.log() + fleet.get(0).log())
                     .doesNotContain("secret of the tests")
                     .doesNotContainPattern("[0-9a-f]{64}");

@@ -3,8 +3,6 @@ package dev.sortie.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,10 +21,7 @@ class DiscoveryIT {
         Path hosts = Files.writeString(
                 directory.resolve("hosts"),
                 "127.0.0.1 localhost\n127.0.0.2 replicas.test one.test\n127.0.0.3 replicas.test two.test\n");
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.2"))) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.reserve();
         try (ExecutorService starter = Executors.newSingleThreadExecutor()) {
             Future<Service> starting = starter.submit(() -> start(hosts, "one.test:" + port));
             try (Service two = start(hosts, "two.test:" + port);

@@ -1,59 +1,76 @@
 package dev.sortie.service;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
-/** Replicas of one cluster, as processes on loopback. */
+/** The replicas that found a cluster, as processes. */
 final class Fleet implements AutoCloseable {
     static final String SECRET = "a secret of the tests";
+    static final Duration LOST_AFTER = Duration.ofSeconds(8);
 
-    private final List<String> addresses = new ArrayList<>();
-    private final List<Service> replicas = new CopyOnWriteArrayList<>();
-    private final int size;
+    /** Ample for an election, a rejoin or a repair on a busy machine. */
+    static final Duration RECOVERY = Duration.ofSeconds(90);
 
-    /** Starts so many replicas, and keeps addresses for the spare ones. */
-    Fleet(int size, int spares) throws IOException {
-        this.size = size;
-        List<ServerSocket> free = new ArrayList<>();
-        for (int index = 0; index < size + spares; index++) {
-            free.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-            addresses.add("127.0.0.1:" + free.getLast().getLocalPort());
+    private final List<String> names;
+    private final List<Service> replicas = new ArrayList<>();
+
+    /** Starts a replica at each address, after {@code setUp} has seen it with its index. */
+    Fleet(List<String> addresses, ObjIntConsumer<Service> setUp) throws IOException {
+        names = addresses;
+        for (String address : addresses) {
+            Service replica = prepare(address);
+            setUp.accept(replica, replicas.size());
+            replicas.add(replica);
         }
-        for (ServerSocket socket : free) {
-            socket.close();
+        try {
+            revive();
+        } catch (IOException | RuntimeException | AssertionError e) {
+            close();
+            throw e;
         }
-        replicas.addAll(inParallel(IntStream.range(0, size).boxed().toList(), index -> start(index, SECRET)));
-        awaitWhole();
     }
 
-    /** Starts the replica at an address, which may be a spare one. With another secret, it is a cluster of one. */
-    Service start(int index, String secret) throws IOException {
-        boolean ours = secret.equals(SECRET);
-        return Service.start(
+    /** Starts so many replicas on loopback. */
+    static Fleet start(int size) throws IOException {
+        return start(size, (_, _) -> {});
+    }
+
+    static Fleet start(int size, ObjIntConsumer<Service> setUp) throws IOException {
+        return new Fleet(Stream.generate(Fleet::freeAddress).limit(size).toList(), setUp);
+    }
+
+    static String freeAddress() {
+        return "127.0.0.1:" + Ports.reserve();
+    }
+
+    /** A replica at a new address, with the founders' settings. The caller starts and closes it. */
+    Service newcomer() throws IOException {
+        return prepare(freeAddress());
+    }
+
+    Service prepare(String address) throws IOException {
+        return Service.prepare(
                 List.of("-Xmx192m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                 "--sortie.memory=32MB",
                 "--sortie.fan-in=4",
                 "--sortie.shutdown-delay=1s",
-                "--sortie.cluster.address=" + addresses.get(index),
-                "--sortie.cluster.members=" + String.join(",", addresses.subList(0, ours ? size : 1)),
-                "--sortie.cluster.secret=" + secret,
-                "--sortie.cluster.lost-after=8s",
+                "--sortie.cluster.address=" + address,
+                "--sortie.cluster.members=" + String.join(",", names),
+                "--sortie.cluster.secret=" + SECRET,
+                "--sortie.cluster.lost-after=" + LOST_AFTER.toSeconds() + "s",
                 "--sortie.cluster.repair-delay=4s");
     }
 
@@ -65,86 +82,123 @@ final class Fleet implements AutoCloseable {
         return replicas;
     }
 
+    List<Service> without(Service replica) {
+        return replicas.stream().filter(other -> other != replica).toList();
+    }
+
     String name(int index) {
-        return addresses.get(index);
+        return names.get(index);
     }
 
-    /** Starts those replicas that are down, and waits for all to be ready. */
-    void revive() {
-        inParallel(replicas.stream().filter(replica -> !isUp(replica)).toList(), replica -> {
-            replica.restart();
-            return replica;
-        });
-        awaitWhole();
+    List<String> names() {
+        return names;
     }
 
-    private static boolean isUp(Service replica) {
-        return ProcessHandle.of(replica.pid()).filter(ProcessHandle::isAlive).isPresent();
+    /** The names of the replicas that answer, as one of them sees it. */
+    static List<String> present(Service replica) {
+        return replica.cluster().get("replicas").findValuesAsString("name");
     }
 
-    private void awaitWhole() {
-        replicas.forEach(replica -> awaitMembers(replica, size));
+    static List<String> missing(Service replica) {
+        return replica.cluster()
+                .path("missing")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
     }
 
-    static void awaitMembers(Service replica, int count) {
-        await().ignoreExceptions().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
-            assertThat(replica.client()
-                            .get("/v1/cluster")
-                            .json()
-                            .get("replicas")
-                            .size())
-                    .isEqualTo(count);
-            assertThat(isReady(replica)).isTrue();
-        });
+    static int runsShortOfCopies(Service replica) {
+        return replica.cluster().required("runsShortOfCopies").asInt();
     }
 
-    static boolean isReady(Service replica) {
-        try (InputStream answer =
-                replica.uri("/actuator/health/readiness").toURL().openStream()) {
-            return answer.readAllBytes().length > 0;
-        } catch (IOException notReady) {
-            return false;
+    /** What the first replica says of the one with this index. */
+    JsonNode status(int index) {
+        return get(0).cluster()
+                .get("replicas")
+                .valueStream()
+                .filter(status -> status.get("name").asString().equals(name(index)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Starts those replicas that are down, and waits until all are ready and see each other. */
+    void revive() throws IOException {
+        launchStopped();
+        replicas.forEach(Service::awaitReady);
+        replicas.forEach(replica -> awaitMembers(replica, names));
+    }
+
+    /** Starts those replicas that are down, without waiting for them, and tells how many they were. */
+    int launchStopped() throws IOException {
+        List<Service> stopped =
+                replicas.stream().filter(replica -> !replica.isRunning()).toList();
+        for (Service replica : stopped) {
+            replica.launch();
         }
+        return stopped.size();
+    }
+
+    /** Waits until a replica is ready, and the cluster that it knows has these members and no others. */
+    static void awaitMembers(Service replica, List<String> names) {
+        await().ignoreExceptions().atMost(RECOVERY).untilAsserted(() -> {
+            assertThat(present(replica)).containsExactlyInAnyOrderElementsOf(names);
+            assertThat(missing(replica)).isEmpty();
+            assertThat(replica.isReady()).isTrue();
+        });
+    }
+
+    private List<Service> running() {
+        return replicas.stream().filter(Service::isRunning).toList();
+    }
+
+    /** The run files of the replicas that are up. */
+    private List<Path> runs() throws IOException {
+        List<Path> runs = new ArrayList<>();
+        for (Service replica : running()) {
+            runs.addAll(replica.runs());
+        }
+        return runs;
     }
 
     /** How many of the replicas that are up hold each run, by its file's name. */
     Map<Path, Long> copies() throws IOException {
-        List<Path> files = new ArrayList<>();
-        for (Service replica : replicas) {
-            files.addAll(isUp(replica) ? replica.files() : List.of());
+        return runs().stream().collect(groupingBy(Path::getFileName, counting()));
+    }
+
+    /** The names of the runs that do not have exactly two equal copies on the replicas that are up. */
+    List<Path> unsoundRuns() throws IOException {
+        List<Path> unsound = new ArrayList<>();
+        for (List<Path> copies :
+                runs().stream().collect(groupingBy(Path::getFileName)).values()) {
+            if (copies.size() != 2 || Files.mismatch(copies.getFirst(), copies.getLast()) >= 0) {
+                unsound.add(copies.getFirst().getFileName());
+            }
         }
-        return files.stream()
-                .filter(file -> file.toString().endsWith(".run"))
-                .collect(Collectors.groupingBy(Path::getFileName, Collectors.counting()));
+        return unsound;
+    }
+
+    /** Waits until every run has two equal copies, and the cluster says so. */
+    void awaitTwoCopiesOfEach() {
+        await().ignoreExceptions()
+                .atMost(RECOVERY)
+                .during(Duration.ofSeconds(1))
+                .untilAsserted(() -> {
+                    assertThat(runsShortOfCopies(running().getFirst()))
+                            .as("runsShortOfCopies")
+                            .isZero();
+                    assertThat(unsoundRuns())
+                            .as("runs without two equal copies")
+                            .isEmpty();
+                });
     }
 
     /** Deletes all jobs, and waits until no replica holds a run or a buffer. */
     void clear() {
-        get(0).deleteJobs();
-        await().atMost(Duration.ofSeconds(40)).untilAsserted(() -> {
+        await().atMost(RECOVERY).pollDelay(Duration.ZERO).untilAsserted(() -> {
+            get(0).deleteJobs();
             assertThat(copies()).isEmpty();
-            assertThat(get(0).client().get("/v1/cluster").json().findValues("memoryUsed"))
-                    .allMatch(used -> used.asLong() == 0);
+            assertThat(get(0).cluster().findValues("memoryUsed")).allMatch(used -> used.asLong() == 0);
         });
-    }
-
-    private static <T> List<Service> inParallel(List<T> items, Starter<T> starter) {
-        try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            return items.stream().map(item -> threads.submit(() -> starter.start(item))).toList().stream()
-                    .map(started -> {
-                        try {
-                            return started.get();
-                        } catch (InterruptedException | ExecutionException e) {
-                            throw new IllegalStateException(e);
-                        }
-                    })
-                    .toList();
-        }
-    }
-
-    @FunctionalInterface
-    private interface Starter<T> {
-        Service start(T item) throws IOException;
     }
 
     @Override

@@ -23,7 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A service whose disk, a small tmpfs in a mount namespace of its own, is full long before its quota. */
 @Timeout(120)
 class FullDiskIT {
-    private static final int DISK_SIZE = 4 << 20;
+    /** The catalog's file is preallocated. */
+    private static final int CATALOG_SIZE = 256 << 10;
+
+    private static final int DISK_SIZE = (4 << 20) + CATALOG_SIZE;
     private static final List<String> LAUNCHER = List.of(
             "unshare",
             "-Urm",
@@ -44,13 +47,14 @@ class FullDiskIT {
     static void start(@TempDir Path directory) throws Exception {
         assumeTrue(
                 canMount(directory), "This system does not let unshare -Urm mount a tmpfs, so no disk can be filled");
-        service = Service.startUnder(
-                LAUNCHER,
-                List.of("-XX:TieredStopAtLevel=1"),
-                "--sortie.data-dirs=small",
-                "--sortie.memory=16MB",
-                "--sortie.fan-in=2",
-                "--sortie.disk-quota=1GB");
+        service = Service.prepare(
+                        List.of("-XX:TieredStopAtLevel=1"),
+                        "--sortie.data-dirs=small",
+                        "--sortie.memory=16MB",
+                        "--sortie.fan-in=2",
+                        "--sortie.disk-quota=1GB")
+                .under(LAUNCHER);
+        service.restart();
     }
 
     private static boolean canMount(Path directory) throws InterruptedException {
@@ -72,8 +76,9 @@ class FullDiskIT {
         service.deleteJobs();
         await().untilAsserted(() -> {
             assertThat(service.gauge("memoryUsed") + service.gauge("diskUsed")).isZero();
-            assertThat(data.toFile().list()).containsExactly("identity");
-            assertThat(data.toFile().getUsableSpace())
+            assertThat(Service.filesIn(data)).isEmpty();
+            assertThat(data.toFile().getUsableSpace()
+                            + data.resolve("catalog").toFile().length())
                     .as("space, which open files would hold")
                     .isGreaterThan(DISK_SIZE - 70_000);
         });

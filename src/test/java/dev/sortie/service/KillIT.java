@@ -4,21 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.job.JobState;
-import dev.sortie.job.Manifest;
-import dev.sortie.job.ManifestFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -38,6 +31,7 @@ class KillIT {
     private static final int KILLS = Integer.getInteger("kills", 2);
     private static final long SEED = Long.getLong("seed", 1);
     private static final int CALLERS = 4;
+    private static final int FAN_IN = 2;
 
     private final Random random = new Random(SEED);
     private final Queue<Tracked> jobs = new ConcurrentLinkedQueue<>();
@@ -53,20 +47,12 @@ class KillIT {
         service = Service.start(
                 List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                 "--sortie.memory=16MB",
-                "--sortie.fan-in=2");
+                "--sortie.fan-in=" + FAN_IN);
         for (int kill = 0; kill < KILLS; kill++) {
             workUntilKilled();
-            Set<String> named = namedFiles();
-            count("files left unnamed", service.files().size() - named.size());
-            count("jobs killed while sorting", (int) manifests().stream()
-                    .filter(manifest -> manifest.state() == JobState.SORTING)
-                    .count());
             service.restart();
             jobs.removeIf(job -> !job.check());
-            await().ignoreExceptionsInstanceOf(NoSuchFileException.class)
-                    .untilAsserted(() -> assertThat(service.files())
-                            .map(file -> file.getFileName().toString())
-                            .containsExactlyInAnyOrderElementsOf(namedFiles()));
+            await().untilAsserted(this::assertNoOrphans);
             toDelete.clear();
             toDelete.addAll(jobs);
         }
@@ -110,27 +96,13 @@ class KillIT {
         }
     }
 
-    private List<Manifest> manifests() throws IOException {
-        List<Manifest> manifests = new ArrayList<>();
-        for (Path file : service.files()) {
-            if (file.toString().endsWith(".job")) {
-                manifests.add(ManifestFiles.decode(Files.readAllBytes(file)));
-            }
-        }
-        return manifests;
-    }
-
-    private Set<String> namedFiles() throws IOException {
-        Set<String> names = new HashSet<>();
-        for (Manifest manifest : manifests()) {
-            names.add(manifest.job().uuid() + ".job");
-            manifest.contents().runs().forEach(held -> names.add(held.run().id() + ".run"));
-        }
-        return names;
-    }
-
-    private void count(String what, int more) {
-        seen.merge(what, more, Integer::sum);
+    /** Once all jobs have ended, the disk holds runs only, and as much of them as the quota is charged with. */
+    private void assertNoOrphans() throws IOException {
+        List<Path> files = service.files();
+        assertThat(files).isEqualTo(service.runs());
+        assertThat(files.stream().mapToLong(file -> file.toFile().length()).sum())
+                .isEqualTo(service.gauge("diskUsed"));
+        assertThat(files.size()).as("runs on disk").isBetween(jobs.size(), FAN_IN * jobs.size());
     }
 
     /** A job, with what the service has said of it. */
@@ -179,6 +151,16 @@ class KillIT {
             deleted = true;
         }
 
+        /** A whole upload that was never acknowledged has either been accepted unheard, or fails and can be sent again. */
+        private void redoIfCutOff() {
+            String state = await().until(
+                            () -> service.client().get(path).json().get("state").asString(),
+                            now -> !now.equals("receiving"));
+            if (state.equals("failed")) {
+                upload();
+            }
+        }
+
         /** Checks it after a restart, completes it, and tells whether it exists. */
         boolean check() {
             Answer answer = service.client().get(path);
@@ -188,21 +170,20 @@ class KillIT {
                     : deleting
                             ? "being deleted"
                             : !made ? "unacknowledged" : accepted < parts.size() ? "short of parts" : "acknowledged";
-            count(stage + (exists ? ", present" : ", absent"), 1);
+            String state = exists ? answer.expect(200).json().get("state").asString() : "absent";
+            seen.merge(stage + ", " + state, 1, Integer::sum);
             if (deleted || (made && !deleting)) {
                 assertThat(exists).as("%s, %s, exists", path, stage).isEqualTo(!deleted);
             }
             if (exists) {
-                answer.expect(200);
+                if (parts.size() == 1 && !made) {
+                    redoIfCutOff();
+                }
                 for (int index = accepted; parts.size() > 1 && index < parts.size(); index++) {
                     // Only the part that was under way may have been accepted unheard.
                     assertThat(putPart(index).status()).isIn(200, index == accepted ? 409 : 200);
                 }
-                String result =
-                        service.client().get(path + "/result").expect(200).text();
-                assertThat(result.equals(Lines.sorted(String.join("", parts))))
-                        .as("%s is right", path)
-                        .isTrue();
+                service.client().get(path + "/result").expectResult(Lines.sorted(String.join("", parts)));
                 made = true;
                 accepted = parts.size();
                 deleting = false;

@@ -4,11 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,33 +16,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import tools.jackson.databind.JsonNode;
 
-/** Replicas die and restart, and no acknowledged job is lost. The slowest tests run with {@code -Dthorough=true}. */
-@Timeout(300)
-class ReplicaLossIT {
-    /** Far more than the pipes and sockets hold, so that a paused download still needs its sources. */
+/** Replicas die and restart, and no acknowledged job is lost. */
+class ReplicaLossIT extends SharedFleetTests {
+    /** Far more than the sockets hold, so that a paused download still needs its sources. */
     private static final String INPUT = Lines.random(400_000);
 
     private static final String SORTED = Lines.sorted(INPUT);
-
-    private static Fleet fleet;
-
-    @BeforeAll
-    static void start() throws IOException {
-        fleet = SharedFleet.get();
-    }
-
-    @AfterEach
-    void leavesNothingBehind() {
-        fleet.revive();
-        fleet.clear();
-    }
 
     private static void assertSorted(String result) {
         assertThat(result.equals(SORTED)).as("the result is whole and right").isTrue();
@@ -73,21 +52,18 @@ class ReplicaLossIT {
                 .isPositive();
         first.delete("/v1/jobs/gone").expect(204);
         first.delete("/v1/jobs/single").expect(204);
-        awaitTwoCopiesOfEach();
-        await().untilAsserted(() -> assertThat(
-                        first.get("/v1/cluster").json().get("runsShortOfCopies").asInt())
-                .isZero());
+        fleet.awaitTwoCopiesOfEach();
         assertThat(before).containsAll(fleet.copies().keySet());
 
         // The replica comes back without some of its runs. The others are surplus now.
-        for (Path file : fleet.get(1).files()) {
-            if (file.toString().endsWith(".run") && file.hashCode() % 2 == 0) {
+        for (Path file : fleet.get(1).runs()) {
+            if (file.hashCode() % 2 == 0) {
                 Files.delete(file);
             }
         }
         fleet.revive();
         fleet.get(1).client().get("/v1/jobs/gone").expect(404);
-        awaitTwoCopiesOfEach();
+        fleet.awaitTwoCopiesOfEach();
         String start = download(fleet.get(2), "kept", fleet.get(2)::kill);
         assertThat(start.length()).isLessThan(SORTED.length());
         assertSorted(start
@@ -96,12 +72,6 @@ class ReplicaLossIT {
                         .get("/v1/jobs/kept/result", "Range", "bytes=" + start.length() + "-")
                         .expect(206)
                         .text());
-    }
-
-    private static void awaitTwoCopiesOfEach() {
-        await().atMost(Duration.ofMinutes(1))
-                .during(Duration.ofSeconds(1))
-                .untilAsserted(() -> assertThat(fleet.copies().values()).containsOnly(2L));
     }
 
     @Test
@@ -117,7 +87,7 @@ class ReplicaLossIT {
         fleet.get(1).kill();
         assertThat(fleet.get(0).client().post("/v1/jobs", "a\n").expect(503).detail())
                 .containsAnyOf("majority", "lost");
-        await().atMost(Duration.ofSeconds(30)).until(() -> !Fleet.isReady(fleet.get(0)));
+        await().atMost(Duration.ofSeconds(30)).until(() -> !fleet.get(0).isReady());
         fleet.get(0).kill();
         fleet.revive();
         assertSorted(
@@ -125,23 +95,7 @@ class ReplicaLossIT {
     }
 
     @Test
-    void readsPastADamagedCopy() throws IOException {
-        fleet.get(0).client().put("/v1/jobs/damaged", INPUT).expect(201);
-        for (Path file : fleet.get(1).files()) {
-            if (file.toString().endsWith(".run")) {
-                try (FileChannel run = FileChannel.open(file, StandardOpenOption.WRITE)) {
-                    run.write(ByteBuffer.allocate(64), run.size() / 2);
-                }
-            }
-        }
-        assertSorted(
-                fleet.get(0).client().get("/v1/jobs/damaged/result").expect(200).text());
-        assertSorted(
-                fleet.get(1).client().get("/v1/jobs/damaged/result").expect(200).text());
-    }
-
-    @Test
-    @EnabledIfSystemProperty(named = "thorough", matches = "true")
+    @Tag("slow")
     void aRollingRestartFailsNoRequest() throws Exception {
         String input = Lines.random(30_000);
         String sorted = Lines.sorted(input);
@@ -182,30 +136,13 @@ class ReplicaLossIT {
         }
     }
 
-    private static Client ready() {
+    private Client ready() {
         List<Service> replicas = new ArrayList<>(fleet.all());
         Collections.shuffle(replicas);
         return replicas.stream()
-                .filter(Fleet::isReady)
+                .filter(Service::isReady)
                 .findFirst()
                 .orElseThrow()
                 .client();
-    }
-
-    @Test
-    @EnabledIfSystemProperty(named = "thorough", matches = "true")
-    void aNewReplicaTakesItsShare() throws IOException {
-        try (Service fourth = fleet.start(3, Fleet.SECRET)) {
-            Fleet.awaitMembers(fleet.get(0), 4);
-            JsonNode job = fleet.get(0)
-                    .client()
-                    .put("/v1/jobs/four", INPUT)
-                    .expect(201)
-                    .json();
-            assertThat(job.get("replicas").findValuesAsString("name"))
-                    .hasSize(4)
-                    .contains(fleet.name(3));
-            assertSorted(fourth.client().get("/v1/jobs/four/result").expect(200).text());
-        }
     }
 }

@@ -35,11 +35,10 @@ class SafeDefaultsIT extends SharedService {
     @Test
     void filesArePrivate() throws IOException {
         client.post("/v1/jobs", "b\na\n").expect(201);
-        List<Path> files = service.files();
-        assertThat(files)
-                .hasSizeGreaterThan(1)
-                .allSatisfy(file -> assertThat(mode(file)).isEqualTo("rw-------"));
-        assertThat(mode(files.getFirst().getParent())).isEqualTo("rwx------");
+        assertThat(service.data().toFile().listFiles())
+                .hasSizeGreaterThan(2)
+                .allSatisfy(file -> assertThat(mode(file.toPath())).isEqualTo("rw-------"));
+        assertThat(mode(service.data())).isEqualTo("rwx------");
     }
 
     private static String mode(Path path) throws IOException {

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +16,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
-/** The packaged jar as a process on a free loopback port, with a working directory of its own under {@code target}. */
+/**
+ * The packaged jar as a process on a free loopback port, with a working directory of its own under {@code target}. The
+ * system property {@code jar} names another jar, such as an earlier release.
+ */
 public final class Service implements AutoCloseable {
     private static final Path TARGET = Path.of("target").toAbsolutePath();
+    static final Path JAR =
+            Path.of(System.getProperty("jar", "target/sortie.jar")).toAbsolutePath();
+
+    /** The files that a data directory has whether or not there are jobs. */
+    private static final Set<String> BOOKKEEPING = Set.of("identity", "catalog", "catalog.draft");
+
+    private static final int PROBE_TIMEOUT_MILLIS = 20_000;
     private static Service shared;
 
     private final Path home;
@@ -33,31 +43,37 @@ public final class Service implements AutoCloseable {
     /** The warm-up would add a second or two to each start. */
     private final Map<String, String> environment = new HashMap<>(Map.of("SORTIE_WARM_UP", "false"));
 
-    private final Client client;
+    private String host = "127.0.0.1";
+    private Client client;
     private int probePort;
     private volatile Process process;
 
     private Service(List<String> jvmFlags, List<String> settings) throws IOException {
         home = Files.createTempDirectory(TARGET, "service-");
-        port = freePort();
+        port = Ports.reserve();
         probePort = port;
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Programs.JAVA);
         command.addAll(jvmFlags);
-        command.addAll(List.of("-jar", TARGET.resolve("sortie.jar").toString(), "--server.port=" + port));
+        command.addAll(List.of("-jar", JAR.toString(), "--server.port=" + port));
         command.addAll(settings);
         client = new Client(uri(""));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        }
-    }
-
     /** A small service that has yet to be started, by {@link #restart} or {@link #launch}. */
     static Service prepare(String... settings) throws IOException {
-        return new Service(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), List.of(settings));
+        return prepare(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), settings);
+    }
+
+    static Service prepare(List<String> jvmFlags, String... settings) throws IOException {
+        return new Service(jvmFlags, List.of(settings));
+    }
+
+    /** Adds or replaces a setting, such as {@code sortie.memory}, from the next start on. */
+    Service with(String setting, Object value) {
+        command.removeIf(argument -> argument.startsWith("--" + setting + "="));
+        command.add("--" + setting + "=" + value);
+        return this;
     }
 
     Service withVariable(String name, String value) {
@@ -65,26 +81,38 @@ public final class Service implements AutoCloseable {
         return this;
     }
 
-    Service withManagementPort() throws IOException {
-        probePort = freePort();
+    Service withoutVariable(String name) {
+        environment.remove(name);
+        return this;
+    }
+
+    /** Starts it through a command that prepares the process and then becomes its remaining arguments. */
+    Service under(List<String> launcher) {
+        command.addAll(0, launcher);
+        return this;
+    }
+
+    /** Listens on another address than loopback, which is only safe in a private network namespace. */
+    Service listeningOn(String address) {
+        host = address;
+        client = new Client(uri(""));
+        return with("server.address", address).with("sortie.allow-anonymous", true);
+    }
+
+    Service withManagementPort() {
+        probePort = Ports.reserve();
         command.add("--management.server.port=" + probePort);
         return this;
     }
 
     /** Where probes and metrics are served. */
     URI managementUri(String target) {
-        return URI.create("http://127.0.0.1:" + probePort + target);
+        return URI.create("http://" + host + ":" + probePort + target);
     }
 
     /** Starts a service with settings such as {@code --sortie.memory=16MB}, and waits until it is ready. */
     public static Service start(List<String> jvmFlags, String... settings) throws IOException {
-        return startUnder(List.of(), jvmFlags, settings);
-    }
-
-    /** As {@link #start}, through a command that prepares the process and then becomes its remaining arguments. */
-    static Service startUnder(List<String> launcher, List<String> jvmFlags, String... settings) throws IOException {
-        Service service = new Service(jvmFlags, List.of(settings));
-        service.command.addAll(0, launcher);
+        Service service = prepare(jvmFlags, settings);
         service.restart();
         return service;
     }
@@ -109,7 +137,7 @@ public final class Service implements AutoCloseable {
     public void restart() throws IOException {
         kill();
         launch();
-        await().atMost(Duration.ofMinutes(2)).until(this::isReady);
+        awaitReady();
     }
 
     /** Starts the process, and does not wait for it. */
@@ -124,15 +152,56 @@ public final class Service implements AutoCloseable {
         return process;
     }
 
-    private boolean isReady() throws IOException {
-        assertThat(process.isAlive())
-                .as("The service runs. Its log:%n%s", log())
-                .isTrue();
-        try (InputStream answer =
-                managementUri("/actuator/health/readiness").toURL().openStream()) {
-            return answer.readAllBytes().length > 0;
-        } catch (IOException notYet) {
+    void awaitReady() {
+        awaitProbe("readiness");
+    }
+
+    /** Waits until it answers, which it does without a majority too. */
+    void awaitLive() {
+        awaitProbe("liveness");
+    }
+
+    private void awaitProbe(String probe) {
+        await().atMost(Duration.ofMinutes(2)).until(() -> {
+            assertThat(isRunning()).as("The service runs. Its log:%n%s", log()).isTrue();
+            return passes(probe);
+        });
+    }
+
+    boolean isReady() {
+        return passes("readiness");
+    }
+
+    private boolean passes(String probe) {
+        try {
+            HttpURLConnection call = (HttpURLConnection)
+                    managementUri("/actuator/health/" + probe).toURL().openConnection(Proxy.NO_PROXY);
+            call.setReadTimeout(PROBE_TIMEOUT_MILLIS);
+            int status = call.getResponseCode();
+            call.disconnect();
+            return status == 200;
+        } catch (IOException unreachable) {
             return false;
+        }
+    }
+
+    boolean isRunning() {
+        return process != null && process.isAlive();
+    }
+
+    /** Sends SIGSTOP. */
+    void pause() {
+        signal("STOP");
+    }
+
+    /** Sends SIGCONT. */
+    void resume() {
+        signal("CONT");
+    }
+
+    private void signal(String name) {
+        if (isRunning()) {
+            Programs.run("sh", "-c", "kill -" + name + " " + pid());
         }
     }
 
@@ -156,7 +225,7 @@ public final class Service implements AutoCloseable {
     }
 
     public URI uri(String target) {
-        return URI.create("http://127.0.0.1:" + port + target);
+        return URI.create("http://" + host + ":" + port + target);
     }
 
     /** All that it has printed, over all its starts. */
@@ -164,16 +233,52 @@ public final class Service implements AutoCloseable {
         return new String(Files.readAllBytes(home.resolve("log")), UTF_8);
     }
 
-    /** The runs, manifests and temporary files in the default data directory. */
+    /** The default data directory. */
+    Path data() {
+        return home.resolve("sortie-data");
+    }
+
+    /** The runs and temporary files in the default data directory. */
     public List<Path> files() throws IOException {
-        try (Stream<Path> files = Files.list(home.resolve("sortie-data"))) {
-            return files.filter(file -> !file.endsWith("identity")).sorted().toList();
+        return filesIn(data());
+    }
+
+    static List<Path> filesIn(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(file -> !BOOKKEEPING.contains(file.getFileName().toString()))
+                    .sorted()
+                    .toList();
         }
+    }
+
+    List<Path> runs() throws IOException {
+        return files().stream().filter(file -> file.toString().endsWith(".run")).toList();
+    }
+
+    /** Gives it a copy of a data directory. It must not be running. */
+    Service withDataOf(Path directory) {
+        try {
+            FileSystemUtils.copyRecursively(directory, data());
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Kills it, and empties its disk. */
+    void wipe() {
+        kill();
+        FileSystemUtils.deleteRecursively(data().toFile());
+    }
+
+    /** What it says at {@code /v1/cluster}. */
+    JsonNode cluster() {
+        return client.get("/v1/cluster").expect(200).json();
     }
 
     /** One of the figures in {@code /v1/cluster}. */
     public long gauge(String name) {
-        return client.get("/v1/cluster").json().at("/replicas/0").required(name).asLong();
+        return cluster().at("/replicas/0").required(name).asLong();
     }
 
     /** Waits until it holds no buffer and no file, and fails if that does not come about. */
@@ -186,7 +291,7 @@ public final class Service implements AutoCloseable {
     }
 
     public void deleteJobs() {
-        for (JsonNode job : client.get("/v1/jobs?limit=1000").json().get("jobs")) {
+        for (JsonNode job : client.get("/v1/jobs?limit=1000").expect(200).json().get("jobs")) {
             client.delete("/v1/jobs/" + job.get("id").asString());
         }
     }
@@ -194,7 +299,6 @@ public final class Service implements AutoCloseable {
     /** Kills it and removes its data. Its log stays. */
     @Override
     public void close() {
-        kill();
-        FileSystemUtils.deleteRecursively(home.resolve("sortie-data").toFile());
+        wipe();
     }
 }

@@ -2,7 +2,7 @@ package dev.sortie.service;
 
 import java.io.IOException;
 
-/** The three replicas that test classes share. Tests leave them running, and with no jobs. */
+/** The three replicas that test classes share. Tests leave them running, with no jobs, and add or wipe none. */
 final class SharedFleet {
     private static Fleet fleet;
 
@@ -10,7 +10,7 @@ final class SharedFleet {
 
     static synchronized Fleet get() throws IOException {
         if (fleet == null) {
-            fleet = new Fleet(3, 1);
+            fleet = Fleet.start(3);
         }
         return fleet;
     }

@@ -130,10 +130,7 @@ class StoredResultIT extends SharedService {
     }
 
     private Path firstRun() throws IOException {
-        return service.files().stream()
-                .filter(file -> file.toString().endsWith(".run"))
-                .findFirst()
-                .orElseThrow();
+        return service.runs().getFirst();
     }
 
     @ParameterizedTest
@@ -162,7 +159,7 @@ class StoredResultIT extends SharedService {
         try (Wire upload =
                 new Wire(service, "PUT /v1/jobs/a/parts/1 HTTP/1.1", "Content-Length: " + (LARGE.length() + 2))) {
             upload.send(LARGE);
-            await().until(() -> service.files().size() > 1);
+            await().until(() -> !service.runs().isEmpty());
             client.delete("/v1/jobs/a").expect(204);
             client.put("/v1/jobs/a?parts=1", "").expect(201);
             assertThat(upload.send("z\n").readAll()).startsWith("HTTP/1.1 404");
