@@ -33,7 +33,6 @@ final class ClusterProbe {
     }
 
     String measure() throws Exception {
-        String smallJobs;
         try (Fleet one = Fleet.sharing(servers, 1)) {
             addRow("1", one, WHOLE, 1, options.warmUps());
         }
@@ -41,7 +40,6 @@ final class ClusterProbe {
             addRow("3", three, WHOLE, 2, options.warmUps());
             addRow("3", three, WHOLE, 1, 0);
             addRow("3", three, PARTS_AND_SHARDS, 1, 0);
-            smallJobs = SmallJobProbe.measure(three, input, output);
         }
         for (int size = 1; size <= 2; size++) {
             try (Fleet pinned = Fleet.pinned(servers, size)) {
@@ -51,14 +49,12 @@ final class ClusterProbe {
         double jet = JetSort.seconds(input, output);
         jobs.checkOutput();
         return text.add("")
-                .add(smallJobs)
                 .add(String.format(Locale.ROOT, "Jet's own sort() on one member: %.1f s.", jet))
                 .toString();
     }
 
     private void addRow(String title, Fleet fleet, Route route, int copies, int warmUps) throws Exception {
-        List<Round> all = jobs.run(fleet, route, copies, warmUps + options.rounds());
-        List<Round> timed = all.subList(warmUps, all.size());
+        List<Round> timed = jobs.run(fleet, route, copies, warmUps, options.rounds());
         text.add(String.format(
                 Locale.ROOT,
                 "| %s | %s | %d | %.2f | %.2f | %.0f%% | %s |",

@@ -1,25 +1,30 @@
 package dev.sortie.benchmark;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The replicas of a cluster, as processes on loopback. A fleet of one is the service without a cluster. */
 record Fleet(List<Server> replicas) implements AutoCloseable {
     /** Holds 1 GB of lines in one run, so that a lone replica is not at a disadvantage. */
     private static final String MEMORY = "--sortie.memory=2GB";
 
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(10_000);
     private static final int MOST_POLLS = 600;
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
     /** Replicas that share all cores. */
-    static Fleet sharing(Servers servers, int size) throws Exception {
-        return start(servers, Collections.nCopies(size, List.of()));
+    static Fleet sharing(Servers servers, int size, String... moreSettings) throws Exception {
+        return start(servers, Collections.nCopies(size, List.of()), moreSettings);
     }
 
     /** Replicas with one core each, from core 0 on. */
@@ -31,10 +36,10 @@ record Fleet(List<Server> replicas) implements AutoCloseable {
                         .toList());
     }
 
-    private static Fleet start(Servers servers, List<List<String>> launchers) throws Exception {
+    private static Fleet start(Servers servers, List<List<String>> launchers, String... moreSettings) throws Exception {
         var addresses = new ArrayList<String>();
         while (addresses.size() < launchers.size()) {
-            addresses.add("127.0.0.1:" + Server.freePort());
+            addresses.add("127.0.0.1:" + freeMemberPort());
         }
         String secret = UUID.randomUUID().toString();
         var starts = new ArrayList<Callable<Server>>();
@@ -47,11 +52,29 @@ record Fleet(List<Server> replicas) implements AutoCloseable {
                             "--sortie.cluster.address=" + address,
                             "--sortie.cluster.members=" + String.join(",", addresses),
                             "--sortie.cluster.secret=" + secret);
-            starts.add(() -> servers.start(launcher, settings));
+            starts.add(() -> servers.start(
+                    launcher,
+                    Stream.concat(settings.stream(), Stream.of(moreSettings)).toList()));
         }
         var fleet = new Fleet(Commands.together(starts));
         fleet.awaitWhole();
         return fleet;
+    }
+
+    /** One whose peer port, 100 above it, is free too. Both lie below the ports of outgoing connections. */
+    private static int freeMemberPort() {
+        return IntStream.generate(() -> NEXT_PORT.getAndAdd(200))
+                .filter(port -> isFree(port) && isFree(port + 100))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (var _ = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
+            return true;
+        } catch (IOException inUse) {
+            return false;
+        }
     }
 
     /** A replica is ready with a majority, which need not be all. */
@@ -88,6 +111,14 @@ record Fleet(List<Server> replicas) implements AutoCloseable {
                                 .orElseThrow()
                                 .toNanos()
                         / 1e9)
+                .toList();
+    }
+
+    /** What each process has used since {@link #cpuSeconds} gave these figures. */
+    List<Double> cpuSecondsSince(List<Double> before) {
+        List<Double> now = cpuSeconds();
+        return IntStream.range(0, size())
+                .mapToObj(replica -> now.get(replica) - before.get(replica))
                 .toList();
     }
 

@@ -54,10 +54,11 @@ final class FleetJobs {
         this.referee = new Referee(Workload.LINES.task, input);
     }
 
-    List<Round> run(Fleet fleet, Route route, int copies, int rounds) throws Exception {
+    /** Gives the rounds after the warm-ups. */
+    List<Round> run(Fleet fleet, Route route, int copies, int warmUps, int rounds) throws Exception {
         List<Path> parts = route == Route.WHOLE ? List.of() : split(fleet.size());
         var results = new ArrayList<Round>();
-        while (results.size() < rounds) {
+        while (results.size() < warmUps + rounds) {
             results.add(round(fleet, parts, copies));
             System.err.printf(
                     "%d replicas, %s, copies=%d: %s%n", fleet.size(), Options.id(route), copies, results.getLast());
@@ -65,7 +66,7 @@ final class FleetJobs {
         for (Path part : parts) {
             Files.delete(part);
         }
-        return results;
+        return results.subList(warmUps, results.size());
     }
 
     /** Checks the output, and removes it. */
@@ -97,7 +98,7 @@ final class FleetJobs {
             sendAndFetch(fleet, parts, copies);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
-        List<Double> after = fleet.cpuSeconds();
+        List<Double> cpuSeconds = fleet.cpuSecondsSince(before);
         List<Long> records = SHARE.matcher(Commands.curl(fleet.job(0)))
                 .results()
                 .map(share -> Long.valueOf(share.group(1)))
@@ -105,12 +106,7 @@ final class FleetJobs {
         Commands.curl("-X", "DELETE", fleet.job(0));
         joinShards(parts.size());
         checkOutput();
-        return new Round(
-                seconds,
-                IntStream.range(0, fleet.size())
-                        .mapToObj(replica -> after.get(replica) - before.get(replica))
-                        .toList(),
-                records);
+        return new Round(seconds, cpuSeconds, records);
     }
 
     private void sendAndFetch(Fleet fleet, List<Path> parts, int copies) throws Exception {

@@ -20,6 +20,8 @@ record Options(
         List<Interface> interfaces,
         List<Peer> peers,
         List<Probe> probes,
+        int jobs,
+        int parts,
         Path jar,
         String python,
         List<String> jvmFlags) {
@@ -33,6 +35,8 @@ record Options(
             --interfaces all         of Sortie: %s
             --peers all              %s
             --probes none            measured once, after the races: %s
+            --jobs 100000            that the catalog probe keeps and deletes
+            --parts 2000             of the catalog probe's job, whose cost there is set against that at part 20
             --jar target/sortie.jar  the service
             --python python3         an interpreter that has Polars, which is left out otherwise
             --jvm-flag FLAG          for the service, to profile it; may be repeated
@@ -55,6 +59,8 @@ record Options(
             Map.entry("--interfaces", "all"),
             Map.entry("--peers", "all"),
             Map.entry("--probes", "none"),
+            Map.entry("--jobs", "100000"),
+            Map.entry("--parts", "2000"),
             Map.entry("--jar", "target/sortie.jar"),
             Map.entry("--python", "python3"));
 
@@ -81,6 +87,8 @@ record Options(
                 select(given.get("--interfaces"), Interface.values()),
                 select(given.get("--peers"), Peer.values()),
                 select(given.get("--probes"), Probe.values()),
+                Integer.parseUnsignedInt(given.get("--jobs")),
+                Integer.parseUnsignedInt(given.get("--parts")),
                 Path.of(given.get("--jar")),
                 given.get("--python"),
                 jvmFlags);

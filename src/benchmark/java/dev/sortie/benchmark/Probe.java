@@ -11,7 +11,9 @@ enum Probe {
     CORES,
     ECHO,
     CROWD,
-    CLUSTER;
+    CLUSTER,
+    REPLICATION,
+    CATALOG;
 
     /** The output does not exist beforehand. */
     String measure(Options options, Servers servers, Path input, Path output) throws Exception {
@@ -25,6 +27,8 @@ enum Probe {
                 EchoProbe.measure(options, servers.with(Workload.LINES.task.memoryMebibytes()), output.getParent());
             case CROWD -> CrowdProbe.measure(servers.with(Workload.LINES.task.memoryMebibytes()), options.warmUps());
             case CLUSTER -> new ClusterProbe(options, servers, input, output).measure();
+            case REPLICATION -> ReplicationProbe.measure(options, servers, input, output);
+            case CATALOG -> CatalogProbe.measure(options, servers);
         };
     }
 }

@@ -1,10 +1,6 @@
 package dev.sortie.benchmark;
 
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,13 +24,10 @@ final class SmallJobProbe {
             records = lines.limit(RECORDS).toList();
         }
         var rounds = new ArrayList<Round>();
-        try (var client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .build()) {
+        try (var calls = new Calls()) {
             while (rounds.size() < WARM_UPS + ROUNDS) {
                 rounds.add(
-                        new Round(timeJob(client, fleet.job(0) + rounds.size(), records), timeSync(scratch, records)));
+                        new Round(timeJob(calls, fleet.job(0) + rounds.size(), records), timeSync(scratch, records)));
             }
         }
         List<Round> timed = rounds.subList(WARM_UPS, rounds.size());
@@ -47,20 +40,15 @@ final class SmallJobProbe {
                 Median.of(timed, Round::sync).orElseThrow());
     }
 
-    private static double timeJob(HttpClient client, String job, List<String> records)
+    private static double timeJob(Calls calls, String job, List<String> records)
             throws IOException, InterruptedException {
-        var upload = HttpRequest.newBuilder(URI.create(job))
-                .PUT(HttpRequest.BodyPublishers.ofString(String.join("\n", records) + "\n"))
-                .build();
-        var download = HttpRequest.newBuilder(URI.create(job + "/result")).build();
+        String input = String.join("\n", records) + "\n";
         long start = System.nanoTime();
-        String answer =
-                client.send(upload, HttpResponse.BodyHandlers.ofString()).body();
-        String result =
-                client.send(download, HttpResponse.BodyHandlers.ofString()).body();
+        calls.put(job, input);
+        String result = calls.get(job + "/result");
         long end = System.nanoTime();
         if (!result.equals(String.join("\n", records.stream().sorted().toList()) + "\n")) {
-            throw new IllegalStateException("A small job gave " + answer + " and " + result);
+            throw new IllegalStateException("A small job gave " + result);
         }
         return (end - start) / 1e6;
     }
