@@ -31,7 +31,7 @@ class FullReplicaIT {
 
     /** An input under 1 MiB is usually sorted where it arrives. */
     @ParameterizedTest
-    @CsvSource({"1, 50000", "0, 50000", "2, 2000", "0, 2000"})
+    @CsvSource({"1, 50000", "0, 50000", "1, 2000", "2, 2000", "0, 2000"})
     void aFullReplicaIsPassedOver(int receiver, int records) throws IOException {
         String input = Lines.random(records);
         fleet.get(receiver).client().put("/v1/jobs/a", input).expect(201);

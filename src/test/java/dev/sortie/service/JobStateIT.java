@@ -9,13 +9,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Those who watch a job at the moment that its upload ends see no state that it was never in. */
+@Tag("slow")
 @Timeout(180)
 class JobStateIT {
-    private static final int JOBS = 600;
+    private static final int JOBS = 1000;
     private static final int WATCHERS = 8;
 
     private final AtomicInteger current = new AtomicInteger();

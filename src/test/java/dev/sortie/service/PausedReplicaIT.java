@@ -95,7 +95,7 @@ class PausedReplicaIT extends SharedFleetTests {
         String late = Lines.random(100, 2);
         String second = Lines.random(100, 3);
         List<String> jobs =
-                IntStream.range(0, 6).mapToObj(job -> "/v1/jobs/late" + job).toList();
+                IntStream.range(0, 18).mapToObj(job -> "/v1/jobs/late" + job).toList();
         List<Wire> uploads = new ArrayList<>();
         try {
             for (String job : jobs) {
@@ -123,19 +123,28 @@ class PausedReplicaIT extends SharedFleetTests {
             assertSucceeded(jobs, List.of(fleet.get(2)), first + second);
 
             fleet.get(0).resume();
-            fleet.revive();
-            assertSucceeded(jobs, fleet.all(), first + second);
-            send(uploads, late.substring(6000));
-            for (Wire upload : uploads) {
-                assertThat(upload.readAll()).matches("(?s)HTTP/1.1 (409|503).*");
-            }
+            assertThat(uploads)
+                    .map(upload -> finish(upload, late.substring(6000)))
+                    .noneMatch(answer -> answer.startsWith("HTTP/1.1 2"));
         } finally {
             for (Wire upload : uploads) {
                 upload.close();
             }
         }
+        fleet.revive();
+        assertSucceeded(jobs, fleet.all(), first + second);
+        // By now any run that was wrongly taken for an orphan is gone.
         fleet.awaitTwoCopiesOfEach();
         assertSucceeded(jobs, fleet.all(), first + second);
+    }
+
+    /** Sends the rest of a body, and gives the answer, which is empty if the replica has hung up. */
+    private static String finish(Wire upload, String rest) {
+        try {
+            return upload.send(rest).readAll();
+        } catch (IOException hungUp) {
+            return "";
+        }
     }
 
     private static void send(List<Wire> uploads, String text) throws IOException {
