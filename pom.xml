@@ -46,6 +46,20 @@
       <version>5.7.0</version>
     </dependency>
     <dependency>
+      <groupId>io.microraft</groupId>
+      <artifactId>microraft</artifactId>
+      <version>0.9</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

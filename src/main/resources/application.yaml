@@ -61,7 +61,9 @@ logging:
     org.apache.coyote.http11.Http11Processor: warn
     # It would repeat a failure to start, wrapped in the names of beans.
     org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
-    # Below this level it would log the cluster's name, which stands for the secret.
+    # Its warnings tell of elections and lost messages, which are routine. Sortie logs what comes of them.
+    io.microraft: error
+    # Likewise, of members that come and go.
     com.hazelcast: error
     # A client that goes away fails a Jet job, which is no error of ours.
     com.hazelcast.jet: "off"

@@ -1,7 +1,9 @@
 package dev.sortie;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -26,7 +28,6 @@ class ArchitectureTest {
             "merge",
             "engine",
             "job",
-            "link",
             "cluster",
             "web",
             "cli");
@@ -65,6 +66,14 @@ class ArchitectureTest {
     }
 
     @Test
+    void thePartsOfJobsAndOfTheClusterFormNoCycle() {
+        slices().matching("dev.sortie.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT.that(resideInAnyPackage("..job..", "..cluster..")));
+    }
+
+    @Test
     void theEngineAndJobsKnowNoFramework() {
         noClasses()
                 .that()
@@ -72,7 +81,11 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "org.springframework..", "jakarta.servlet..", "org.apache.catalina..", "com.hazelcast..")
+                        "org.springframework..",
+                        "jakarta.servlet..",
+                        "org.apache.catalina..",
+                        "com.hazelcast..",
+                        "io.microraft..")
                 .check(PRODUCT);
     }
 }

@@ -2,7 +2,7 @@ package dev.sortie.cli;
 
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.SortRequest;
-import dev.sortie.job.JobRequest;
+import dev.sortie.job.model.JobRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

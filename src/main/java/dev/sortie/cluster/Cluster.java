@@ -1,120 +1,340 @@
 package dev.sortie.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.cluster.consensus.Consensus;
+import dev.sortie.cluster.consensus.ConsensusContext;
+import dev.sortie.cluster.consensus.FatalHandler;
+import dev.sortie.cluster.consensus.ThreadEventLoop;
+import dev.sortie.cluster.exchange.DistributedTasks;
+import dev.sortie.cluster.exchange.RunService;
+import dev.sortie.cluster.exchange.TaskCoordinator;
+import dev.sortie.cluster.exchange.TaskWorker;
+import dev.sortie.cluster.membership.ClusterSettings;
+import dev.sortie.cluster.membership.HazelcastMember;
+import dev.sortie.cluster.membership.MajorityClock;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.membership.ReplicaRoster;
+import dev.sortie.cluster.membership.ReplicaStatus;
+import dev.sortie.cluster.peer.Peer;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.cluster.repair.RunCollector;
+import dev.sortie.cluster.repair.RunRepairer;
+import dev.sortie.cluster.repair.RunReplicator;
+import dev.sortie.cluster.repair.RunTransfer;
+import dev.sortie.cluster.upgrade.Format1Upgrade;
 import dev.sortie.engine.Engine;
-import dev.sortie.job.Catalogue;
-import dev.sortie.job.LoneReplica;
-import dev.sortie.job.Polling;
-import dev.sortie.job.Replicas;
-import dev.sortie.link.ClusterSettings;
-import dev.sortie.link.Node;
-import dev.sortie.link.Peer;
-import dev.sortie.problem.Category;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FileKind;
+import dev.sortie.job.JobContext;
+import dev.sortie.job.PeriodicTask;
+import dev.sortie.job.RunningAttempts;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.catalog.Registration;
+import dev.sortie.job.task.LocalTasks;
+import dev.sortie.store.Storage;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** This replica's life in a cluster: joining, staying in step, and draining. */
+/** This replica's life, alone or among others: starting, serving, draining and stopping. Thread-safe. */
 public final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
+    private static final Duration CHECK_EVERY = Duration.ofMillis(50);
+
+    /** An election takes less than this, and does not count as the loss of the majority. */
+    private static final Duration ELECTION = Duration.ofSeconds(2);
 
     /** Time for a replica that has just chosen this one for some work to send it. */
-    private static final Duration NOTICE = Duration.ofSeconds(1);
+    private static final Duration NOTICE = Duration.ofMillis(1500);
 
-    private final Node node;
-    private final Worker worker;
-    private final Ledger ledger;
-    private final SharedCatalogue catalogue;
-    private final Custodian custodian;
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
-            2, Thread.ofPlatform().name("sortie-cluster").daemon().factory());
-    private volatile boolean inStep;
-    private List<String> lastSeen = List.of();
+    private static final long TOLERATED_SKEW_SECONDS = 30;
 
-    /** The repair delay is how long a run may be short of holders before it is copied, which lets a restart pass. */
-    public Cluster(ClusterSettings settings, Engine engine, Duration repairDelay, Clock clock) {
-        LoneReplica local = new LoneReplica(engine, settings.address());
-        this.node = new Node(settings, engine.storage().id(), local.process());
-        this.worker = new Worker(node, engine, local);
-        this.ledger = new Ledger(engine.storage());
-        this.catalogue = new SharedCatalogue(node, ledger, clock);
-        this.custodian = new Custodian(worker, catalogue, ledger, repairDelay);
-        engine.storage().list(FileKind.RUN).forEach(run -> worker.kept.put(run, Custodian.BEFORE_START));
-        node.register(Worker.class, worker);
-        node.register(Ledger.class, ledger);
+    /** A status names no more of them, so that it stays small when a whole directory is lost. */
+    private static final int MOST_DAMAGED_RUNS = 10_000;
+
+    private final Engine engine;
+    private final Clock ownClock;
+    private final FatalHandler fatal;
+    private final @Nullable Ports ports;
+    private final Peer self;
+    private final PeerServer server;
+    private final PeerMonitor peers;
+    private final ThreadEventLoop loop;
+    private final Consensus consensus;
+    private final ReplicaRoster roster;
+    private final MajorityClock clock;
+    private final RunCollector collector;
+    private final RunRepairer repairer;
+    private final TaskCoordinator coordinator;
+    private final TaskWorker worker;
+    private final Format1Upgrade upgrade;
+    private final JobContext jobs;
+    private final List<PeriodicTask> rounds = new CopyOnWriteArrayList<>();
+    private volatile boolean caughtUp;
+    private volatile boolean draining;
+    private boolean skewReported;
+
+    /** Opens the catalog's log. The settings are null for a lone replica. */
+    public Cluster(@Nullable ClusterSettings settings, Engine engine, Clock ownClock, FatalHandler fatal)
+            throws IOException {
+        Storage storage = engine.storage();
+        ClusterSettings.Policy policy = settings == null ? ClusterSettings.Policy.LONE : settings.policy();
+        String process = UUID.randomUUID().toString();
+        this.engine = engine;
+        this.ownClock = ownClock;
+        this.fatal = fatal;
+        this.ports = settings == null ? null : new Ports(settings);
+        this.self = settings == null
+                ? new Peer("local", storage.id(), process, new InetSocketAddress(0))
+                : new Peer(settings.address(), storage.id(), process, settings.peerAddress());
+        PeerClient client = new PeerClient(process, () -> requireNonNull(ports).security());
+        this.server = new PeerServer(process);
+        this.peers = new PeerMonitor(self, this::ownStatus, client, server, policy.lostAfter());
+
+        CatalogState state = new CatalogState();
+        ConsensusTransport transport = new ConsensusTransport(peers, client);
+        this.loop = new ThreadEventLoop(fatal);
+        this.consensus = new Consensus(
+                ConsensusContext.of(storage, loop, transport, fatal),
+                state,
+                new Consensus.Settings(self.name(), process, policy.size(), policy.repairDelay()));
+        transport.serveOn(server, consensus);
+        Catalog catalog = new Catalog(consensus, state, policy.lostAfter());
+        this.upgrade = new Format1Upgrade(storage, catalog, peers, client, server, policy.size());
+        this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
+        this.clock = MajorityClock.of(ownClock, peers, roster::expected);
+
+        RunTransfer transfer = new RunTransfer(engine, client, server);
+        this.collector = new RunCollector(storage, state);
+        this.repairer = new RunRepairer(storage, catalog, peers, roster, transfer, collector);
+        LocalTasks local = new LocalTasks(
+                engine,
+                self.name(),
+                new RunReplicator(peers, client, server, transfer, collector),
+                failure -> settings == null ? failure : RunReplicator.noRoomOn(List.of(self.name())));
+        this.coordinator =
+                new TaskCoordinator(peers, server, () -> requireNonNull(ports).member());
+        this.worker = new TaskWorker(engine, local, peers, client);
+        new RunService(engine).serveOn(server);
+
+        RunningAttempts attempts = new RunningAttempts(state, process);
+        ClusterReplicas replicas = new ClusterReplicas(
+                engine,
+                state,
+                peers,
+                client,
+                roster,
+                new DistributedTasks(engine, local, peers, coordinator),
+                collector);
+        replicas.serveOn(server, attempts);
+        this.jobs = new JobContext(engine, catalog, replicas, attempts, clock);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
-    public void join() {
-        node.join();
-        timer.scheduleWithFixedDelay(() -> quietly(this::keepInStep), 0, ROUND.toMillis(), TimeUnit.MILLISECONDS);
-        timer.scheduleWithFixedDelay(() -> quietly(custodian::round), 0, 2 * ROUND.toMillis(), TimeUnit.MILLISECONDS);
+    public JobContext jobContext() {
+        return jobs;
     }
 
-    private void keepInStep() {
-        List<String> names = node.peers().stream().map(Peer::name).sorted().toList();
-        if (!names.equals(lastSeen)) {
-            LOG.info("The replicas are {}", names);
-            lastSeen = names;
-            inStep &= names.size() >= node.majority();
+    public ReplicaRoster roster() {
+        return roster;
+    }
+
+    /** Before the start: if this replica belongs to the cluster with this id, founds a new one from its own log. */
+    public void recover(String clusterId) throws IOException {
+        if (clusterId.equals(consensus.clusterId())) {
+            consensus.recover();
+            LOG.warn(
+                    "Gave the cluster {} up, and founded {} from this replica's log", clusterId, consensus.clusterId());
+        } else {
+            LOG.warn(
+                    "sortie.cluster.recover is ignored, as this replica belongs to the cluster {}",
+                    consensus.clusterId());
         }
-        catalogue.catchUp();
-        inStep = true;
     }
 
-    /** Lets nothing escape, not even a lack of memory, as the timer would never run that round again. */
-    private static void quietly(Runnable round) {
-        try {
-            round.run();
-        } catch (RuntimeException | Error e) {
-            if (!(e instanceof ProblemException problem && problem.category() == Category.UNAVAILABLE)) {
-                LOG.warn("The upkeep of the cluster failed, and will be tried again", e);
+    /** Joins the others, without waiting for them. A lone replica returns once it serves, unless its disk is too full for that. */
+    public void start() throws IOException {
+        if (ports != null) {
+            ports.open(peers, server, worker, fatal);
+        }
+        boolean needsOthers = consensus.start().join();
+        if (ports == null && needsOthers) {
+            throw new IOException(
+                    "The data directories belong to a cluster of several replicas. Start with its settings or,"
+                            + " if its majority is lost for good, with sortie.cluster.recover="
+                            + consensus.clusterId());
+        }
+        rounds.add(new PeriodicTask("upkeep", ROUND, this::upkeep));
+        rounds.add(new PeriodicTask("collection", ROUND, collector::collect));
+        rounds.add(new PeriodicTask("repair", ROUND, () -> {
+            if (caughtUp && !draining) {
+                repairer.round();
             }
+        }));
+        while (ports == null && !caughtUp && consensus.leaderless().compareTo(ELECTION) < 0) {
+            LockSupport.parkNanos(CHECK_EVERY.toNanos() / 50);
         }
     }
 
-    public Replicas replicas() {
-        return new SpreadReplicas(worker, ledger);
+    private void upkeep() {
+        if (!caughtUp) {
+            catchUp();
+        }
+        roster.tick();
+        long skew = clockSkewSeconds();
+        boolean skewed = Math.abs(skew) > TOLERATED_SKEW_SECONDS;
+        if (skewed && !skewReported) {
+            LOG.warn("This replica's clock is {} s off the time that most agree on, which jobs expire by", skew);
+        }
+        skewReported = skewed;
     }
 
-    public Catalogue catalogue() {
-        return catalogue;
+    /** No file is deleted before the catalog is open, and this replica has applied all that was committed before its start. */
+    private void catchUp() {
+        CatalogState state = jobs.catalog().local();
+        // This waits for the process to have joined.
+        jobs.catalog().commit(new Command.NoOp());
+        while (!state.isOpen()) {
+            if (draining) {
+                return;
+            }
+            if (consensus.isLeader()) {
+                upgrade.importJobs();
+            }
+            state.await(_ -> state.isOpen(), CHECK_EVERY);
+        }
+        if (!upgrade.finish()) {
+            fatal.exit(
+                    "The data directories hold jobs of format 1 that this cluster has not imported, and that joining it would"
+                            + " delete. Start this replica alone to read them, or on empty directories.",
+                    null);
+            return;
+        }
+        collector.start();
+        repairer.checkFiles();
+        LOG.info("This replica is part of the cluster {}", consensus.clusterId());
+        caughtUp = true;
     }
 
-    /** Whether this replica is with the majority, knows all jobs, and can send and receive blocks. */
+    private ReplicaStatus ownStatus() {
+        Storage storage = engine.storage();
+        return new ReplicaStatus(
+                self.name(),
+                engine.budget().used(),
+                engine.budget().total(),
+                storage.used(),
+                storage.quota(),
+                storage.room(),
+                draining,
+                consensus.voters().contains(self.replica()),
+                consensus.isLeader(),
+                ownClock.instant(),
+                storage.damagedRuns().stream().limit(MOST_DAMAGED_RUNS).collect(Collectors.toSet()),
+                coordinator.groupIds());
+    }
+
+    /** Asks the other replicas, and waits for up to a second for them. */
+    public ClusterStatus status() {
+        Set<String> answered = peers.refresh().stream().map(ReplicaStatus::name).collect(Collectors.toSet());
+        List<ClusterStatus.Replica> replicas = Stream.concat(
+                        Stream.of(ClusterStatus.Replica.of(ownStatus(), clockSkewSeconds())),
+                        peers.reachable().stream()
+                                .filter(peer -> peer.isResponsive()
+                                        && answered.contains(peer.peer().name()))
+                                .map(peer -> ClusterStatus.Replica.of(peer.status(), clock.skewSeconds(peer.time()))))
+                .sorted(Comparator.comparing(ClusterStatus.Replica::name))
+                .toList();
+        List<String> missing =
+                roster.missing().stream().map(Registration::name).sorted().toList();
+        return new ClusterStatus(replicas, missing, hasMajority(), runsShortOfCopies());
+    }
+
+    public boolean hasMajority() {
+        return consensus.leaderless().isZero()
+                || (consensus.hasJoined() && consensus.leaderless().compareTo(ELECTION) < 0);
+    }
+
+    public boolean isLeader() {
+        return consensus.isLeader();
+    }
+
+    /** How many replicas are not lost, this one included. */
+    public int reachable() {
+        return peers.reachableIds().size();
+    }
+
+    public long runsShortOfCopies() {
+        return repairer.runsShortOfCopies();
+    }
+
+    public long clockSkewSeconds() {
+        return clock.skewSeconds(ownClock.instant());
+    }
+
+    /** Whether this replica is with the majority, has caught up with the catalog, and can take its share of a job. */
     public boolean isReady() {
-        return inStep
-                && !worker.draining
-                && node.peers().size() >= node.majority()
-                && node.connectable().contains(node.self());
+        return caughtUp && !draining && consensus.hasJoined() && hasMajority() && (ports == null || ports.takesTasks());
     }
 
     /** Takes no new shares or copies from now on. Its own requests go on. */
     public void startDraining() {
-        worker.draining = true;
+        draining = true;
     }
 
-    /** Finishes what it does for others, for up to so long, and leaves without failing any Jet job. */
-    public void leave(Duration grace) {
+    /** Finishes what it does for others, for up to so long, and stops. */
+    public void stop(Duration drainTime) throws IOException {
         startDraining();
-        timer.shutdown();
-        long start = System.nanoTime();
+        rounds.forEach(PeriodicTask::close);
+        if (ports != null) {
+            drain(ports.member(), System.nanoTime() + drainTime.toNanos());
+            ports.close();
+        }
+        server.close();
+        PeerClient.answersWithin(ELECTION, List.of(consensus.stop()));
+        loop.close();
+    }
+
+    /** A Jet job fails when any member leaves, so this one also outlasts those that began before its demotion. */
+    private void drain(HazelcastMember member, long deadline) {
         LockSupport.parkNanos(NOTICE.toNanos());
-        Polling.until(grace, node::hasWorkInHand, busy -> !busy);
-        node.demote();
-        LockSupport.parkNanos(NOTICE.toNanos());
-        Polling.until(
-                grace.minusNanos(System.nanoTime() - start),
-                () -> node.pipes().isCarrying() || node.hasWorkInHand(),
-                busy -> !busy);
-        node.leave();
+        awaitIdle(deadline, () -> !worker.isBusy());
+        member.demote();
+        Set<UUID> begun = taskGroupsOfOthers();
+        awaitIdle(
+                deadline,
+                () -> !worker.isBusy() && !server.isStreaming() && Collections.disjoint(begun, taskGroupsOfOthers()));
+        Set<String> successors = peers.reachable().stream()
+                .filter(peer -> peer.isResponsive() && !peer.status().draining())
+                .map(peer -> peer.peer().replica())
+                .collect(Collectors.toSet());
+        PeerClient.answersWithin(ELECTION, List.of(consensus.handOver(successors)));
+    }
+
+    private Set<UUID> taskGroupsOfOthers() {
+        return peers.refresh().stream()
+                .flatMap(status -> status.taskGroups().stream())
+                .collect(Collectors.toSet());
+    }
+
+    private static void awaitIdle(long deadline, BooleanSupplier idle) {
+        while (!idle.getAsBoolean() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(CHECK_EVERY.toNanos());
+        }
     }
 }

@@ -1,11 +1,17 @@
 /**
- * Jobs across replicas: the seams of {@link dev.sortie.job} on embedded Hazelcast.
+ * A replica among others. {@link dev.sortie.cluster.Cluster} puts it together from the packages below this one, each of which
+ * gives one job to something that is made for it:
  *
- * <p>An upload is dealt block by block to all replicas. Each sorts its share with the one engine, and has the next replica
- * copy its runs. For a download, each holder merges its runs for the wanted slices, and the replica that answers merges
- * those streams with its own runs. If a holder is lost, that merge starts again, where it had got to, on the copies.
+ * <ul>
+ *   <li>{@code consensus}: agreeing on what exists, by Raft;
+ *   <li>{@code membership}: finding replicas, and starting and cancelling work on them, by Hazelcast and Jet;
+ *   <li>{@code peer}: moving data, by HTTP, on which {@code exchange} and {@code repair} build.
+ * </ul>
  *
- * <p>Every replica keeps every manifest. A change needs a majority, and a read asks one, so the two always meet.
+ * <p>Safety rests on the catalog alone. Membership and health only decide whom to ask and when to give up, so a wrong guess
+ * about a replica costs time, and never data.
+ *
+ * <p>A lone replica is the same code with no peers. It starts no Hazelcast member, and opens no port.
  */
 @NullMarked
 package dev.sortie.cluster;

@@ -63,12 +63,15 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
         return new LocalRuns(storage, runs, lease, settings.lanes(), () -> {});
     }
 
-    /** Whether these runs are too many for one merge. */
-    public boolean exceedsFanIn(List<Run> runs) {
-        return runs.size() > settings.fanInFor(runs);
+    public Engine withMaxInputSize(long bytes) {
+        return new Engine(settings, budget, storage, bytes);
     }
 
     public void checkInputSize(long bytes) {
+        checkInputSize(bytes, maxInputSize);
+    }
+
+    public static void checkInputSize(long bytes, long maxInputSize) {
         if (bytes > maxInputSize) {
             throw Category.TOO_LARGE
                     .because("The input is larger than max-input-size, " + maxInputSize + " bytes.")

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.sortie.merge.Merge;
+import dev.sortie.merge.MergeLimit;
 import dev.sortie.problem.Category;
 import dev.sortie.store.Run;
 import java.lang.management.ManagementFactory;
@@ -96,9 +97,12 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
         return Math.min(memory / 24, 32 << 20);
     }
 
-    /** The fan-in for these runs, which is lower where their blocks are so large that a merge would crowd memory. */
-    int fanInFor(List<Run> runs) {
-        int largestBlock = runs.stream().mapToInt(Run::largestBlock).max().orElse(1);
-        return Math.clamp(memory / 4 / largestBlock, 2, fanIn);
+    public MergeLimit mergeLimit() {
+        return new MergeLimit(fanIn, memory / 4);
+    }
+
+    /** Whether one merge can take these runs at all, if less quickly than it would within the fan-in. */
+    public boolean canMerge(List<Run> runs) {
+        return !new MergeLimit(LARGEST_FAN_IN, memory / 4).isExceededBy(runs);
     }
 }

@@ -1,7 +1,5 @@
 package dev.sortie.engine;
 
-import java.io.Serializable;
-
 /**
  * What a sort did on disk.
  *
@@ -9,7 +7,7 @@ import java.io.Serializable;
  * @param spilledBytes the size of those, and of the runs of intermediate merges
  * @param mergePasses the most intermediate merges that any record went through
  */
-public record SortStats(int runs, long spilledBytes, int mergePasses) implements Serializable {
+public record SortStats(int runs, long spilledBytes, int mergePasses) {
     public static final SortStats NONE = new SortStats(0, 0, 0);
 
     public SortStats plus(SortStats other) {

@@ -94,7 +94,7 @@ public final class Spill implements AutoCloseable {
     }
 
     private List<Run> nextMerge() {
-        return MergePlan.next(runs, engine.settings().fanInFor(runs));
+        return MergePlan.next(runs, engine.settings().mergeLimit().fanInFor(runs));
     }
 
     /** Gives the runs up to the caller, who is to delete them. */

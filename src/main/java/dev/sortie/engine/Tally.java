@@ -1,7 +1,6 @@
 package dev.sortie.engine;
 
 import dev.sortie.format.Layout;
-import java.io.Serializable;
 
 /**
  * What an input held.
@@ -9,7 +8,7 @@ import java.io.Serializable;
  * @param recordBytes the bytes of all its records
  * @param keysFound a bit for each key whose field some record had
  */
-public record Tally(long records, long recordBytes, long invalidRecords, long keysFound) implements Serializable {
+public record Tally(long records, long recordBytes, long invalidRecords, long keysFound) {
     public static final Tally NONE = new Tally(0, 0, 0, 0);
 
     public Tally plus(Tally other) {

@@ -4,22 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.MergedResult;
 import dev.sortie.format.Layout;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.merge.SortedRuns;
-import java.time.Duration;
 
 /** A job's result, open for reading. */
 public final class JobResult implements AutoCloseable {
-    private static final Duration CHECK_EVERY = Duration.ofMillis(200);
-
     private final Manifest manifest;
     private final SortedRuns runs;
-    private final Catalogue catalogue;
-    private long lastCheck = System.nanoTime();
+    private final CatalogState catalog;
 
-    JobResult(Manifest manifest, SortedRuns runs, Catalogue catalogue) {
+    JobResult(Manifest manifest, SortedRuns runs, CatalogState catalog) {
         this.manifest = manifest;
         this.runs = runs;
-        this.catalogue = catalogue;
+        this.catalog = catalog;
     }
 
     public Manifest manifest() {
@@ -36,12 +34,8 @@ public final class JobResult implements AutoCloseable {
 
     /** To be called as the result is written, so that deleting the job stops the download and frees the disk. */
     public void checkNotDeleted() {
-        if (System.nanoTime() - lastCheck > CHECK_EVERY.toNanos()) {
-            lastCheck = System.nanoTime();
-            Manifest current = catalogue.find(manifest.job().name());
-            if (current == null || !current.job().equals(manifest.job())) {
-                throw manifest.job().name().notFound();
-            }
+        if (catalog.read(jobs -> jobs.find(manifest.job().uuid()) == null)) {
+            throw manifest.job().name().notFound();
         }
     }
 

@@ -1,88 +1,105 @@
 package dev.sortie.job;
 
 import dev.sortie.engine.Body;
-import dev.sortie.engine.Engine;
 import dev.sortie.engine.Parameters;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.catalog.JobTable;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.Progress;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.JobOutcome;
 import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What callers can do with jobs. Thread-safe. */
 public final class Jobs implements AutoCloseable {
-    private final Engine engine;
-    private final Replicas replicas;
-    private final Catalogue catalogue;
-    private final Clock clock;
-    private final Duration longestTtl;
-    private final Upkeep upkeep;
+    /** How often a caller who waits for a compaction makes sure that there is still a majority. */
+    private static final Duration RECHECK = Duration.ofSeconds(10);
 
-    public Jobs(Engine engine, Replicas replicas, Catalogue catalogue, Clock clock, Duration longestTtl) {
-        this.engine = engine;
-        this.replicas = replicas;
-        this.catalogue = catalogue;
-        this.clock = clock;
+    private final JobContext context;
+    private final Catalog catalog;
+    private final Replicas replicas;
+    private final Duration longestTtl;
+    private final @Nullable Long maxInputSize;
+    private final RunCompactor compactor;
+    private final JobMaintenance maintenance;
+
+    /** Without a {@code maxInputSize}, a job may be as large as all disk quotas together. */
+    public Jobs(JobContext context, Duration longestTtl, @Nullable Long maxInputSize) {
+        this.context = context;
+        this.catalog = context.catalog();
+        this.replicas = context.replicas();
         this.longestTtl = longestTtl;
-        this.upkeep = new Upkeep(replicas, catalogue, clock);
+        this.maxInputSize = maxInputSize;
+        this.compactor = new RunCompactor(context);
+        this.maintenance = new JobMaintenance(context, compactor);
     }
 
     /** Starts removing expired jobs, and finishing those that a process left undone. */
     public void start() {
-        upkeep.start();
+        maintenance.start();
     }
 
     public JobRequest parse(Parameters parameters) {
-        return JobRequest.parse(parameters, longestTtl, replicas.size());
+        return JobRequest.parse(parameters, longestTtl, replicas.mostCopies());
     }
 
     /** Makes a job of a body or, with parts, one that waits for them. An id is made up if none is given. */
-    public Manifest submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
+    public JobStatus submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
         UUID uuid = UUID.randomUUID();
         JobName name = new JobName(owner, id != null ? id : uuid.toString());
-        Job job = Job.of(uuid, name, clock.instant().truncatedTo(ChronoUnit.MICROS), request);
+        if (request.parts() > 0
+                && (body.length() > 0 || (body.length() < 0 && body.stream().read() >= 0))) {
+            throw Category.BAD_REQUEST.because("A job of parts is made without a body. Send the data as its parts.");
+        }
+        catalog.checkOpen();
+        // A full disk must not use up the room that the catalog keeps for deletes.
+        replicas.checkRoom(1, request.copies());
+        Job job = Job.of(uuid, name, context.clock().latest().truncatedTo(ChronoUnit.MICROS), request);
         if (request.parts() > 0) {
-            if (body.length() > 0 || (body.length() < 0 && body.stream().read() >= 0)) {
-                throw Category.BAD_REQUEST.because(
-                        "A job of parts is made without a body. Send the data as its parts.");
-            }
-            engine.storage().checkRoom(1);
-            return create(Manifest.of(job));
+            create(new Command.Create(job, null));
+            return new JobStatus(Manifest.of(job), Progress.NONE);
         }
         try (LoggedJob _ = LoggedJob.enter(name.id());
-                Work work = upkeep.begin(job, 1)) {
-            create(Manifest.of(job).withAttempt(1, work.attempt()));
-            return upload(work, body, id != null);
+                RunningAttempt attempt = context.attempts().begin(job, 1)) {
+            create(new Command.Create(job, attempt.attempt()));
+            return upload(attempt, body);
         }
     }
 
-    private Manifest create(Manifest manifest) {
-        JobName name = manifest.job().name();
-        if (!tryToPlace(manifest)) {
-            upkeep.deleteIf(
-                    name,
-                    old -> upkeep.hasExpired(old) || upkeep.withoutLostWork(old).state() == JobState.FAILED);
-            if (!tryToPlace(manifest)) {
-                throw Category.CONFLICT.because("The job " + name.id() + " exists. Delete it, or choose another id.");
+    private void create(Command.Create command) {
+        try {
+            catalog.commit(command);
+        } catch (ProblemException e) {
+            Manifest old = find(catalog.local(), command.job().name());
+            if (e.category() != Category.CONFLICT || old == null || !maintenance.tend(old)) {
+                throw e;
             }
+            catalog.commit(command);
         }
-        return manifest;
     }
 
-    /** Puts a job under its name, if that is free. */
-    private boolean tryToPlace(Manifest manifest) {
-        Manifest placed = catalogue.update(manifest.job().name(), current -> current != null ? current : manifest);
-        return placed != null && placed.job().equals(manifest.job());
-    }
-
-    public Manifest addPart(JobName name, int part, Body body) throws IOException {
-        Job job = get(name).job();
+    public JobStatus addPart(JobName name, int part, Body body) throws IOException {
+        Manifest manifest = get(name);
+        Job job = manifest.job();
         if (job.request().parts() == 0) {
             throw Category.CONFLICT.because("The job " + name.id() + " was not made with parts=N.");
         }
@@ -90,83 +107,113 @@ public final class Jobs implements AutoCloseable {
             throw Category.BAD_REQUEST.because(
                     "The parts of this job are 1 to " + job.request().parts() + ".");
         }
-        try (Work work = upkeep.begin(job, part)) {
-            reserve(work);
-            return upload(work, body, true);
+        maintenance.tend(manifest);
+        try (RunningAttempt attempt = context.attempts().begin(job, part)) {
+            if (!manifest.hasAccepted(part)) {
+                replicas.checkRoom(1, job.request().copies());
+            }
+            catalog.commit(attempt.toBegin());
+            return upload(attempt, body);
         }
     }
 
-    private void reserve(Work work) {
-        Job job = work.job();
-        JobName name = job.name();
-        int part = work.part();
-        catalogue.update(name, current -> {
-            if (current == null || !current.job().equals(job)) {
-                throw name.notFound();
-            }
-            Manifest manifest = upkeep.withoutLostWork(current);
-            if (manifest.accepted().contains(part) || manifest.attempts().containsKey(part)) {
-                String state = manifest.accepted().contains(part) ? "has been accepted" : "is being uploaded";
-                throw Category.CONFLICT
-                        .because("Part " + part + " " + state + " already.")
-                        .inPart(part);
-            }
-            return manifest.withAttempt(part, work.attempt());
-        });
-    }
-
-    private Manifest upload(Work work, Body body, boolean keepIfFailed) throws IOException {
-        Manifest manifest = new Upload(engine, replicas, catalogue, work).receive(body, keepIfFailed);
-        upkeep.finishIfSorting(manifest);
-        return manifest;
+    private JobStatus upload(RunningAttempt attempt, Body body) throws IOException {
+        long limit = maxInputSize != null ? maxInputSize : replicas.totalQuota();
+        Manifest manifest = new Upload(context, attempt, limit).receive(body);
+        compactor.startIfNeeded(manifest);
+        return new JobStatus(manifest, Progress.NONE);
     }
 
     public Manifest get(JobName name) {
-        Manifest manifest = catalogue.find(name);
-        if (manifest == null || upkeep.hasExpired(manifest)) {
+        Manifest manifest = find(catalog.current(), name);
+        if (manifest == null) {
             throw name.notFound();
         }
-        return upToDate(manifest);
-    }
-
-    /** An owner's jobs, in no order. */
-    public Stream<Manifest> list(String owner) {
-        return catalogue.all().stream()
-                .filter(manifest -> manifest.job().name().owner().equals(owner) && !upkeep.hasExpired(manifest))
-                .map(this::upToDate);
-    }
-
-    private Manifest upToDate(Manifest stored) {
-        Manifest manifest = upkeep.withoutLostWork(stored);
-        for (Attempt attempt : stored.attempts().values()) {
-            Work work = upkeep.running(attempt);
-            manifest = work == null ? manifest : manifest.withAttempt(work.part(), work.attempt());
+        if (context.hasExpired(manifest.job())) {
+            // Once one replica has said that it is gone, none may show it again.
+            maintenance.tend(manifest);
+            throw name.notFound();
         }
         return manifest;
     }
 
+    private static @Nullable Manifest find(CatalogState state, JobName name) {
+        return state.<@Nullable Manifest>read(jobs -> jobs.find(name));
+    }
+
+    public JobStatus status(JobName name) {
+        return withProgress(List.of(get(name))).getFirst();
+    }
+
+    /** So many of an owner's jobs, newest first, from the start or after a position. */
+    public List<JobStatus> list(String owner, JobTable.@Nullable ListPosition after, long limit) {
+        CatalogState state = catalog.current();
+        Instant now = context.clock().earliest();
+        return withProgress(state.read(jobs -> jobs.list(owner, after)
+                .filter(manifest -> manifest.job().expiresAt().isAfter(now))
+                .limit(limit)
+                .toList()));
+    }
+
+    private List<JobStatus> withProgress(List<Manifest> manifests) {
+        List<Attempt> attempts = manifests.stream()
+                .flatMap(manifest -> manifest.attempts().values().stream())
+                .toList();
+        Map<UUID, Progress> progress = new HashMap<>();
+        if (!attempts.isEmpty()) {
+            progress.putAll(context.attempts().progress());
+            progress.putAll(replicas.progressOf(attempts));
+        }
+        return manifests.stream()
+                .map(manifest -> new JobStatus(
+                        manifest,
+                        manifest.attempts().values().stream()
+                                .map(attempt -> progress.getOrDefault(attempt.id(), Progress.NONE))
+                                .reduce(Progress.NONE, Progress::plus)))
+                .toList();
+    }
+
     public void delete(JobName name) {
-        get(name);
-        upkeep.deleteIf(name, _ -> true);
+        Manifest manifest = get(name);
+        List<HeldRun> runs = manifest.contents().runs();
+        if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
+            JobOutcome.DELETED.report(name.id(), runs.size() + " runs");
+        }
+        replicas.collectGarbage(runs);
     }
 
     /** Opens a job's result, waiting while the job is sorting. */
     public JobResult open(JobName name) {
-        Manifest manifest = Polling.until(longestTtl, () -> get(name), found -> found.state() != JobState.SORTING);
+        Manifest manifest = awaitSorted(name);
         if (manifest.state() != JobState.SUCCEEDED) {
             Problem problem = manifest.problem();
             throw Category.CONFLICT.because("The job " + name.id()
                     + (problem == null ? " is still receiving its input." : " has failed. " + problem.sentence()));
         }
         try {
-            return new JobResult(manifest, replicas.open(manifest.contents().runs()), catalogue);
+            return new JobResult(manifest, replicas.open(manifest.contents().runs()), catalog.local());
         } catch (ProblemException e) {
             throw get(name).job().equals(manifest.job()) ? e : name.notFound();
         }
     }
 
+    /** Where nobody is compacting the job, the caller's own thread does, and so hears of a failure. */
+    private Manifest awaitSorted(JobName name) {
+        Manifest manifest = get(name);
+        while (manifest.state() == JobState.SORTING) {
+            UUID job = manifest.job().uuid();
+            if (manifest.attempts().isEmpty()) {
+                compactor.compact(manifest);
+            }
+            catalog.local().awaitJob(job, now -> now.attempts().isEmpty(), RECHECK);
+            manifest = get(name);
+        }
+        return manifest;
+    }
+
     @Override
     public void close() {
-        upkeep.close();
+        maintenance.close();
+        compactor.close();
     }
 }

@@ -1,48 +1,46 @@
 package dev.sortie.job;
 
 import dev.sortie.engine.Input;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Progress;
+import dev.sortie.job.task.RunChange;
 import dev.sortie.merge.SortedRuns;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
-/** The replicas that sort a job's blocks into runs, hold those, and read them back. Thread-safe. */
+/** The replicas that sort a job's blocks into runs, hold those, and read them back. There may be just this one. Thread-safe. */
 public interface Replicas {
-    /** How many there are meant to be. */
-    int size();
+    /** The most copies that a job may ask for. */
+    int mostCopies();
 
-    /** How many are in reach, this one included. It asks none of them. */
-    int inReach();
+    /** The sum of their disk quotas. */
+    long totalQuota();
 
-    List<ReplicaStatus> list();
+    /** Refuses early what is known not to fit. */
+    void checkRoom(long bytes, int copies);
 
-    /** How many runs have fewer holders in reach than their jobs ask for. */
-    long runsShortOfCopies();
+    boolean isLost(String process);
 
-    /** The id of this process, which the next one on this replica does not share. */
-    String process();
+    /** The progress of attempts of other processes, as far as those answer promptly. */
+    Map<UUID, Progress> progressOf(Collection<Attempt> attempts);
 
-    boolean isAlive(String process);
+    /** Sorts all the blocks into runs, synced on as many replicas as the job asks for. The size is -1 if it is not known. */
+    Contents sort(Input input, long size, RunningAttempt attempt) throws IOException;
 
-    /** Sorts all the blocks into runs, which are synced on as many replicas as the job asks for. */
-    Contents sort(Input input, Job job, int part, Progress progress) throws IOException;
-
-    /** Whether some replica would have to merge more of these runs at once than it should. */
-    boolean exceedsFanIn(List<HeldRun> runs);
-
-    /** Merges runs into new ones until they are few enough. It gives the runs that remain, and deletes none. */
-    Contents reduce(List<HeldRun> runs, Job job, Progress progress) throws IOException;
+    /** Merges runs into new ones until they are few enough. It deletes none. */
+    RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException;
 
     /** Opens runs to count and merge their frames, with the memory that this takes. */
     SortedRuns open(List<HeldRun> runs);
 
-    void delete(List<HeldRun> runs);
-
-    /** Hears often from work in progress, and throws to stop it. */
-    interface Progress {
-        void report(long moreRecords);
-
-        /** The attempt that is to commit the runs. They are not taken for orphans while it lasts. */
-        UUID attemptId();
-    }
+    /**
+     * Has this replica, and the holders of these runs, delete now what the catalog has let go of. They would do so within
+     * a second anyway, but a caller who has made room expects to find it.
+     */
+    void collectGarbage(List<HeldRun> runs);
 }

@@ -1,11 +1,10 @@
 /**
- * A job's life. A job is a {@link dev.sortie.job.Manifest} and the runs that it names; its result is never written.
+ * A job's life.
  *
- * <p>An upload is an attempt at one part. It sorts the part into runs, syncs them, and only then commits them to the
- * manifest, which is synced before the caller hears of it. Runs that no manifest names are never read, and are removed.
+ * <p>An upload is an attempt at one part. It is entered in the {@link dev.sortie.job.catalog catalog}, sorts the part into runs,
+ * has those synced on as many replicas as the job asks for, and only then commits them. The caller hears of it after that.
  *
- * <p>Where manifests and runs lie is behind two seams, {@link dev.sortie.job.Catalogue} and {@link
- * dev.sortie.job.Replicas}. A lone replica is their smallest case.
+ * <p>Where the work is done and the runs lie is behind {@link dev.sortie.job.Replicas}.
  */
 @NullMarked
 package dev.sortie.job;

@@ -1,13 +1,11 @@
 package dev.sortie.lane;
 
-import java.io.Serializable;
-
 /**
  * Which frames of a sorted sequence are wanted: one of each group or all, and of those, so many after so many.
  *
  * @param limit {@link #NO_LIMIT} for all
  */
-public record Selection(Keep keep, long skip, long limit) implements Serializable {
+public record Selection(Keep keep, long skip, long limit) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
     public static final Selection EVERYTHING = new Selection(Keep.ALL, 0, NO_LIMIT);
 

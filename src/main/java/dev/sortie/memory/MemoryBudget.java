@@ -72,26 +72,29 @@ public final class MemoryBudget {
                 admissionQueue.remove(self);
                 notifyAll();
             }
-            largeFloors += floor;
-            largeLeases.add(open(floor));
-            return leases.getLast();
+            return open(floor);
         }
         return admitHelper(floor);
     }
 
     /**
      * Admits work for a request that another replica has admitted. It does not queue behind this replica's own requests,
-     * which may be waiting for that one.
+     * which may be waiting for that one. Once admitted, it counts as they do, and gets no more than their fair share.
      */
     public synchronized Lease admitHelper(long floor) {
-        await(() -> charged + floor <= total);
+        await(() -> charged + floor <= (isLarge(floor) && !largeLeases.isEmpty() ? total - total / 16 : total));
         return open(floor);
     }
 
     private Lease open(long floor) {
+        Lease lease = new Lease(this, floor);
         charge(floor, 0);
-        leases.add(new Lease(this, floor));
-        return leases.getLast();
+        leases.add(lease);
+        if (isLarge(floor)) {
+            largeFloors += floor;
+            largeLeases.add(lease);
+        }
+        return lease;
     }
 
     public long total() {

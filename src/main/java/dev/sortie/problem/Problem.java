@@ -1,6 +1,5 @@
 package dev.sortie.problem;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +16,7 @@ public record Problem(
         @Nullable Long line,
         @Nullable String key,
         @Nullable Integer part,
-        @Nullable Long limit)
-        implements Serializable {
+        @Nullable Long limit) {
     private static final int LONGEST_QUOTATION = 60;
 
     /** A caller's text, made fit to stand in a detail: in quotes, cut short, and with no control characters. */

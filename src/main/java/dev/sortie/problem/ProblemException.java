@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProblemException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private final Problem problem;
+    private final transient Problem problem;
     private final boolean lineIsFinal;
 
     /** No stack trace is taken: a problem is an answer, and a file may hold millions of invalid records. */

@@ -18,10 +18,13 @@ import java.util.UUID;
  * A directory that this process has locked for its own files.
  *
  * <p>Its file {@code identity} holds the lasting id of the replica's storage, and says whether this is the directory with
- * the manifests. Without that one, the runs in the others would look like orphans.
+ * the catalog. Without that one, the runs in the others would look like orphans.
  */
 final class DataDirectory implements Closeable {
-    private static final String MAIN = " main";
+    private static final String MAIN_IN_FORMAT_1 = " main";
+
+    /** A release that knows only format 1 refuses this mark. It would find no manifests, and delete every run. */
+    private static final String MAIN = " main 2";
 
     private final Path path;
     private final FileChannel identityFile;
@@ -48,10 +51,10 @@ final class DataDirectory implements Closeable {
             directories.getFirst().identify(UUID.randomUUID() + MAIN);
         }
         DataDirectory main = directories.stream()
-                .filter(each -> each.identity.endsWith(MAIN))
+                .filter(each -> each.identity.endsWith(MAIN) || each.identity.endsWith(MAIN_IN_FORMAT_1))
                 .findFirst()
                 .orElseThrow(
-                        () -> new IOException("data-dirs lacks the directory that holds the manifests of the others"));
+                        () -> new IOException("data-dirs lacks the directory that holds the catalog of the others"));
         for (DataDirectory directory : directories) {
             if (directory.identity.isEmpty()) {
                 directory.identify(main.id());
@@ -78,8 +81,15 @@ final class DataDirectory implements Closeable {
         identity = newIdentity;
     }
 
+    /** Marks the main directory as being in today's format. */
+    void markUpgraded() throws IOException {
+        if (!identity.endsWith(MAIN)) {
+            identify(id() + MAIN);
+        }
+    }
+
     String id() {
-        return identity.replace(MAIN, "");
+        return identity.replaceFirst(" .*", "");
     }
 
     Path path() {

@@ -21,6 +21,7 @@ final class Directories implements Closeable {
     private final List<DataDirectory> locks;
     private final Path main;
     private final String id;
+    private final Set<FileStore> volumes = new HashSet<>();
     private final AtomicInteger turn = new AtomicInteger();
 
     private Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id) {
@@ -37,7 +38,11 @@ final class Directories implements Closeable {
             locks.add(new DataDirectory(path));
         }
         DataDirectory first = DataDirectory.unite(locks);
-        return new Directories(paths, locks, first.path(), first.id());
+        Directories directories = new Directories(paths, locks, first.path(), first.id());
+        for (Path path : paths) {
+            directories.volumes.add(Files.getFileStore(path));
+        }
+        return directories;
     }
 
     /** A directory that others may use too, and that has no id. */
@@ -49,7 +54,7 @@ final class Directories implements Closeable {
         return id;
     }
 
-    /** The one in which manifests are made. */
+    /** The one that holds the catalog. */
     Path main() {
         return main;
     }
@@ -77,15 +82,19 @@ final class Directories implements Closeable {
 
     /** Counts a volume once, however many of the directories are on it. */
     long freeSpace() throws IOException {
-        Set<FileStore> volumes = new HashSet<>();
         long space = 0;
-        for (Path path : paths) {
-            FileStore volume = Files.getFileStore(path);
-            if (volumes.add(volume)) {
-                space += volume.getUsableSpace();
-            }
+        for (FileStore volume : volumes) {
+            space += volume.getUsableSpace();
         }
         return space;
+    }
+
+    void markUpgraded() throws IOException {
+        for (DataDirectory directory : locks) {
+            if (directory.path().equals(main)) {
+                directory.markUpgraded();
+            }
+        }
     }
 
     boolean isAnyFull() {

@@ -12,6 +12,9 @@ public interface Disk {
 
     Input open(Path file) throws IOException;
 
+    /** Opens a file that exists, to be changed in place. */
+    Editor edit(Path file) throws IOException;
+
     /** Moves a file over another, all at once. */
     void replace(Path source, Path target) throws IOException;
 
@@ -25,6 +28,17 @@ public interface Disk {
     interface Output extends Closeable {
         /** Appends all that remains of the buffer. */
         void write(ByteBuffer bytes) throws IOException;
+    }
+
+    /** A file being changed in place. */
+    interface Editor extends Input {
+        long size() throws IOException;
+
+        /** Writes all that remains of the buffer, extending the file if need be. */
+        void write(ByteBuffer bytes, long position) throws IOException;
+
+        /** Makes what has been written survive a loss of power. */
+        void sync() throws IOException;
     }
 
     /** A file being read. Thread-safe. */

@@ -10,9 +10,9 @@ public enum FileKind {
     RUN,
     /** Input that was read ahead to settle a type. */
     SPOOL,
-    /** A job's manifest. */
+    /** A job's manifest in format 1, until the catalog has imported it. */
     JOB,
-    /** A manifest that is being written. */
+    /** A copy of a run that is being received. */
     DRAFT;
 
     private static final Pattern NAME = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\.[a-z]+");

@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import dev.sortie.engine.Input;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,6 +31,11 @@ public final class LocalDisk implements Disk {
     }
 
     @Override
+    public Editor edit(Path file) throws IOException {
+        return new OpenFile(FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    }
+
+    @Override
     public void replace(Path source, Path target) throws IOException {
         Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
     }
@@ -46,7 +52,24 @@ public final class LocalDisk implements Disk {
         }
     }
 
-    record OpenFile(FileChannel channel) implements Input, Output {
+    record OpenFile(FileChannel channel) implements Editor, Output {
+        @Override
+        public long size() throws IOException {
+            return channel.size();
+        }
+
+        @Override
+        public void write(ByteBuffer bytes, long position) throws IOException {
+            for (long at = position; bytes.hasRemaining(); ) {
+                at += channel.write(bytes, at);
+            }
+        }
+
+        @Override
+        public void sync() throws IOException {
+            channel.force(false);
+        }
+
         @Override
         public void write(ByteBuffer bytes) throws IOException {
             while (bytes.hasRemaining()) {

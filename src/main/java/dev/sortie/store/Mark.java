@@ -1,7 +1,5 @@
 package dev.sortie.store;
 
-import java.io.Serializable;
-
 /**
  * A place between two frames of a run, told by all that precedes it.
  *
@@ -9,7 +7,7 @@ import java.io.Serializable;
  * @param bytes the bytes of their records, which is what they take in a result
  * @param offset the bytes of the frames themselves
  */
-public record Mark(long records, long bytes, long offset) implements Serializable {
+public record Mark(long records, long bytes, long offset) {
     public static final Mark START = new Mark(0, 0, 0);
 
     public Mark plus(Mark other) {

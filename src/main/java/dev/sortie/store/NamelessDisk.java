@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import dev.sortie.engine.Input;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -39,6 +40,11 @@ final class NamelessDisk implements Disk {
             throw new NoSuchFileException(file.toString());
         }
         return shared.use();
+    }
+
+    @Override
+    public Editor edit(Path file) {
+        throw new UnsupportedOperationException("Nothing lasting is kept here");
     }
 
     @Override

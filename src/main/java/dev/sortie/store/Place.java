@@ -1,12 +1,11 @@
 package dev.sortie.store;
 
 import dev.sortie.memory.Region;
-import java.io.Serializable;
 import java.util.Arrays;
 
 /** A place in the order of frames, held apart from any buffer: a key and a position. */
 @SuppressWarnings("ArrayRecordComponent") // Places are compared by order, never by equals.
-public record Place(byte[] key, long position) implements Comparable<Place>, Serializable {
+public record Place(byte[] key, long position) implements Comparable<Place> {
     public static Place of(Region region, long frame) {
         return new Place(
                 region.toArray(frame + Frame.HEADER, Frame.keyLength(region, frame)), Frame.position(region, frame));

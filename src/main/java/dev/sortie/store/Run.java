@@ -1,6 +1,5 @@
 package dev.sortie.store;
 
-import java.io.Serializable;
 import java.util.UUID;
 
 /**
@@ -10,7 +9,7 @@ import java.util.UUID;
  * @param blocks how many blocks its index lists
  * @param largestBlock the least room that a reader needs
  */
-public record Run(UUID id, Mark end, int blocks, int largestBlock) implements Serializable {
+public record Run(UUID id, Mark end, int blocks, int largestBlock) {
     /** "SORTRUN", and the version of the format. */
     static final long SIGNATURE = 0x534F525452554E_01L;
 

@@ -36,10 +36,8 @@ public final class Storage implements Closeable {
     private final Quota quota;
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
 
-    /** The files whose last replacement or durable removal failed at a point where it may have taken effect. */
-    private final Set<String> inDoubt = ConcurrentHashMap.newKeySet();
-
-    private final Set<String> spared = ConcurrentHashMap.newKeySet();
+    /** The runs that could not be read, and have not been replaced or deleted since. */
+    private final Set<UUID> damaged = ConcurrentHashMap.newKeySet();
 
     private record StoredFile(Path path, AtomicLong size) {}
 
@@ -51,7 +49,7 @@ public final class Storage implements Closeable {
     public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
         this.disk = disk;
         this.directories = Directories.locked(paths);
-        // A killed process may have changed a manifest without a sync. Nothing may rest on that until it is safe.
+        // A killed process may have renamed a file without a sync. Nothing may rest on that until it is safe.
         disk.sync(directories.main());
         long found = 0;
         for (Path file : directories.ownFiles()) {
@@ -75,6 +73,37 @@ public final class Storage implements Closeable {
         return directories.id();
     }
 
+    public Disk disk() {
+        return disk;
+    }
+
+    /** The directory of the catalog, whose files the quota does not count. */
+    public Path mainDirectory() {
+        return directories.main();
+    }
+
+    /** Keeps releases that know only format 1 from opening these directories. */
+    public void markUpgraded() {
+        try {
+            directories.markUpgraded();
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** The bytes that both the quota and the volumes still have room for. */
+    public long room() {
+        try {
+            return Math.clamp(quota.limit() - quota.used(), 0, directories.freeSpace());
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    public boolean isAnyVolumeFull() {
+        return directories.isAnyFull();
+    }
+
     public long quota() {
         return quota.limit();
     }
@@ -83,8 +112,15 @@ public final class Storage implements Closeable {
         return quota.used();
     }
 
-    public boolean has(FileKind kind, UUID id) {
-        return files.containsKey(kind.fileName(id));
+    /** The size of a file, or -1 if there is none. */
+    public long size(FileKind kind, UUID id) {
+        StoredFile file = files.get(kind.fileName(id));
+        return file == null ? -1 : file.size().get();
+    }
+
+    /** The runs that were found damaged or missing. A mark may be added, or taken off once the run has been checked. */
+    public Set<UUID> damagedRuns() {
+        return damaged;
     }
 
     public List<UUID> list(FileKind kind) {
@@ -94,6 +130,17 @@ public final class Storage implements Closeable {
     /** Refuses early what is known not to fit. */
     public void checkRoom(long bytes) {
         quota.checkRoom(bytes);
+    }
+
+    /** Refuses early what the volumes are known to have no space for, whatever the quota. */
+    public void checkFreeSpace(long bytes) {
+        if (bytes > room()) {
+            throw diskFull();
+        }
+    }
+
+    private static ProblemException diskFull() {
+        return Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
     }
 
     /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
@@ -112,9 +159,16 @@ public final class Storage implements Closeable {
     public FileReader open(FileKind kind, UUID id) {
         try {
             StoredFile file = find(kind.fileName(id));
-            return new FileReader(disk.open(file.path()), file.size().get());
+            return new FileReader(disk.open(file.path()), file.size().get(), () -> markDamaged(kind, id));
         } catch (IOException e) {
+            markDamaged(kind, id);
             throw failed(e);
+        }
+    }
+
+    private void markDamaged(FileKind kind, UUID id) {
+        if (kind == FileKind.RUN) {
+            damaged.add(id);
         }
     }
 
@@ -144,69 +198,38 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** Gives a small file new content, durably and all at once. The quota counts it, but never stands in its way. */
-    public void replace(FileKind kind, UUID id, byte[] content) {
-        String name = kind.fileName(id);
-        String draftName = FileKind.DRAFT.fileName(UUID.randomUUID());
-        StoredFile old = files.get(name);
-        Path target = old != null ? old.path() : directories.main().resolve(name);
-        Path draft = target.resolveSibling(draftName);
-        files.put(draftName, new StoredFile(draft, new AtomicLong()));
+    /** Syncs a draft and makes it a run, in place of any earlier file of that run. */
+    public void publish(UUID draftId, UUID runId) {
+        String draftName = FileKind.DRAFT.fileName(draftId);
+        String name = FileKind.RUN.fileName(runId);
         try {
-            try (Disk.Output output = disk.create(draft)) {
-                output.write(ByteBuffer.wrap(content));
+            StoredFile draft = find(draftName);
+            disk.sync(draft.path());
+            // The earlier file may be in another directory, where the rename would not replace it.
+            StoredFile earlier = files.get(name);
+            if (earlier != null) {
+                remove(name, earlier);
+                disk.sync(requireNonNull(earlier.path().getParent()));
             }
-            disk.sync(draft);
-            inDoubt.add(name);
-            disk.replace(draft, target);
+            Path target = draft.path().resolveSibling(name);
+            disk.replace(draft.path(), target);
             files.remove(draftName);
-            files.put(name, new StoredFile(target, new AtomicLong(content.length)));
-            quota.adjust(content.length - (old == null ? 0 : old.size().get()));
+            files.put(name, new StoredFile(target, draft.size()));
             disk.sync(requireNonNull(target.getParent()));
-            inDoubt.remove(name);
-        } catch (IOException e) {
-            delete(draftName);
-            throw failed(e);
-        }
-    }
-
-    /** Removes a file so that it stays removed after a loss of power, or throws. */
-    public void deleteDurably(FileKind kind, UUID id) {
-        String name = kind.fileName(id);
-        StoredFile file =
-                files.getOrDefault(name, new StoredFile(directories.main().resolve(name), new AtomicLong()));
-        try {
-            inDoubt.add(name);
-            remove(name, file);
-            disk.sync(requireNonNull(file.path().getParent()));
-            inDoubt.remove(name);
+            damaged.remove(runId);
         } catch (IOException e) {
             throw failed(e);
         }
-    }
-
-    /** Whether a {@link #replace} or {@link #deleteDurably} that failed may have taken effect all the same. */
-    public boolean isInDoubt(FileKind kind, UUID id) {
-        return inDoubt.contains(kind.fileName(id));
-    }
-
-    /** Makes {@link #delete} leave a file alone, until {@link #deleteSpared}. */
-    public void spare(FileKind kind, UUID id) {
-        spared.add(kind.fileName(id));
-    }
-
-    public void deleteSpared(FileKind kind, UUID id) {
-        spared.remove(kind.fileName(id));
-        delete(kind, id);
     }
 
     /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
     public void delete(FileKind kind, UUID id) {
         delete(kind.fileName(id));
+        damaged.remove(id);
     }
 
     private void delete(String name) {
-        for (int attempt = 0; attempt < 2 && !spared.contains(name); attempt++) {
+        for (int attempt = 0; attempt < 2; attempt++) {
             StoredFile file = files.get(name);
             try {
                 if (file != null) {
@@ -241,7 +264,7 @@ public final class Storage implements Closeable {
             LOG.error("The storage failed", cause);
         }
         return (directories.isAnyFull()
-                        ? Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.")
+                        ? diskFull()
                         : Category.INTERNAL.because("The service's storage failed. Its log has the cause."))
                 .causedBy(cause);
     }
@@ -287,7 +310,10 @@ public final class Storage implements Closeable {
         private final Disk.Input input;
         private final long size;
 
-        private FileReader(Disk.Input input, long size) {
+        private final Runnable onDamage;
+
+        private FileReader(Disk.Input input, long size, Runnable onDamage) {
+            this.onDamage = onDamage;
             this.input = input;
             this.size = size;
         }
@@ -300,8 +326,13 @@ public final class Storage implements Closeable {
             try {
                 input.read(into, position);
             } catch (IOException e) {
+                markDamaged();
                 throw failed(e);
             }
+        }
+
+        void markDamaged() {
+            onDamage.run();
         }
 
         @Override

@@ -1,30 +1,34 @@
 package dev.sortie.web;
 
-import dev.sortie.job.ReplicaStatus;
-import dev.sortie.job.Replicas;
+import dev.sortie.cluster.Cluster;
+import dev.sortie.cluster.ClusterStatus;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.List;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The replicas. */
 @RestController
 class ClusterController {
-    private final Replicas replicas;
+    private final Cluster cluster;
 
-    record View(List<ReplicaStatus> replicas, long runsShortOfCopies) {}
-
-    ClusterController(Replicas replicas) {
-        this.replicas = replicas;
+    ClusterController(Cluster cluster) {
+        this.cluster = cluster;
     }
 
     @GetMapping("/v1/cluster")
-    ResponseEntity<View> cluster(HttpServletRequest request) {
+    ResponseEntity<ClusterStatus> cluster(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        return ResponseEntity.ok()
-                .contentType(MediaType.APPLICATION_JSON)
-                .body(new View(replicas.list(), replicas.runsShortOfCopies()));
+        return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(cluster.status());
+    }
+
+    @DeleteMapping("/v1/cluster/replicas/{name}")
+    ResponseEntity<Void> remove(@PathVariable String name, HttpServletRequest request) {
+        Requests.refuseQuery(request);
+        cluster.roster().remove(name);
+        return ResponseEntity.noContent().build();
     }
 }

@@ -1,14 +1,13 @@
 package dev.sortie.web;
 
 import dev.sortie.cluster.Cluster;
+import dev.sortie.cluster.membership.ClusterSettings;
 import dev.sortie.engine.Engine;
-import dev.sortie.job.Catalogue;
-import dev.sortie.job.LoneCatalogue;
-import dev.sortie.job.LoneReplica;
-import dev.sortie.job.Replicas;
-import dev.sortie.link.ClusterSettings;
-import dev.sortie.store.Storage;
+import dev.sortie.watch.FatalError;
 import dev.sortie.web.startup.BadSettingException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -30,22 +29,25 @@ import org.springframework.core.Ordered;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ClusterWiring.Properties.class)
 class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosedEvent>, Ordered {
-    private final @Nullable Cluster cluster;
+    private final Cluster cluster;
     private final Duration drainTime;
     private volatile boolean running;
 
     /**
      * The settings under {@code sortie.cluster}.
      *
-     * @param repairDelay how long a run may be short of holders before it is copied
+     * @param recover the id of a cluster whose majority is lost for good
      * @param drainTime how long a stopping replica goes on with its work for others
      */
     @ConfigurationProperties("sortie.cluster")
     record Properties(
             @Nullable String address,
+            @Nullable Integer peerPort,
             @DefaultValue List<String> members,
             @Nullable String dns,
             @DefaultValue("") String secret,
+            @DefaultValue("true") boolean encrypt,
+            @Nullable String recover,
             @Nullable Integer size,
             @DefaultValue("10s") Duration lostAfter,
             @DefaultValue("2m") Duration repairDelay,
@@ -58,12 +60,13 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
             try {
                 ClusterSettings settings = new ClusterSettings(
                         Objects.requireNonNullElse(address, ""),
+                        peerPort,
                         members,
                         dns,
                         secret,
-                        size != null ? size : members.size(),
-                        lostAfter);
-                settings.checkAddressIsFree();
+                        encrypt,
+                        new ClusterSettings.Policy(size != null ? size : members.size(), lostAfter, repairDelay));
+                settings.checkPortsAreFree();
                 return settings;
             } catch (IllegalArgumentException e) {
                 throw new BadSettingException(e.getMessage() + ".");
@@ -78,41 +81,47 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
     }
 
     ClusterWiring(Properties properties, Engine engine) {
-        this.cluster = properties.isSet()
-                ? new Cluster(properties.settings(), engine, properties.repairDelay(), Clock.systemUTC())
-                : null;
         this.drainTime = properties.drainTime();
+        try {
+            this.cluster = new Cluster(
+                    properties.isSet() ? properties.settings() : null, engine, Clock.systemUTC(), FatalError::exit);
+            if (properties.recover() != null) {
+                cluster.recover(properties.recover());
+            }
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+    }
+
+    /** The message of the file system's own exceptions may be no more than a path. */
+    private static BadSettingException cannotStart(IOException cause) {
+        return new BadSettingException((cause instanceof FileSystemException ? cause : cause.getMessage()) + ".");
     }
 
     @Bean
-    Replicas replicas(Engine engine) {
-        return cluster != null ? cluster.replicas() : new LoneReplica(engine, "local");
-    }
-
-    @Bean
-    Catalogue catalogue(Storage storage) {
-        return cluster != null ? cluster.catalogue() : new LoneCatalogue(storage);
+    Cluster replica() {
+        return cluster;
     }
 
     /** Part of the readiness probe. */
     @Bean
     HealthIndicator clusterHealthIndicator() {
-        return () -> (cluster == null || (running && cluster.isReady()) ? Health.up() : Health.outOfService()).build();
+        return () -> (running && cluster.isReady() ? Health.up() : Health.outOfService()).build();
     }
 
     @Override
     public void start() {
-        if (cluster != null) {
-            cluster.join();
+        try {
+            cluster.start();
+        } catch (IOException e) {
+            throw cannotStart(e);
         }
         running = true;
     }
 
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
-        if (cluster != null) {
-            cluster.startDraining();
-        }
+        cluster.startDraining();
     }
 
     @Override
@@ -123,8 +132,10 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
     @Override
     public void stop() {
         running = false;
-        if (cluster != null) {
-            cluster.leave(drainTime);
+        try {
+            cluster.stop(drainTime);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.sortie.web;
 
-import dev.sortie.job.JobName;
 import dev.sortie.job.Jobs;
+import dev.sortie.job.model.JobName;
 import dev.sortie.web.access.DownloadPasses;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -55,13 +55,13 @@ class JobController {
 
     @GetMapping("/{id}")
     ResponseEntity<JobView> get(@PathVariable String id, HttpServletRequest request) {
-        return json(ResponseEntity.ok(), JobView.of(jobs.get(name(id, request))));
+        return json(ResponseEntity.ok(), JobView.of(jobs.status(name(id, request))));
     }
 
     @GetMapping
     ResponseEntity<JobPage> list(HttpServletRequest request) {
         JobPage.Query query = Requests.query(request, JobPage.Query::parse);
-        return json(ResponseEntity.ok(), JobPage.of(jobs.list(Requests.owner(request)), query));
+        return json(ResponseEntity.ok(), JobPage.of(jobs, Requests.owner(request), query));
     }
 
     @PostMapping("/{id}/pass")

@@ -1,14 +1,16 @@
 package dev.sortie.web;
 
 import dev.sortie.engine.Parameters;
-import dev.sortie.job.Job;
-import dev.sortie.job.Manifest;
+import dev.sortie.job.JobStatus;
+import dev.sortie.job.Jobs;
+import dev.sortie.job.catalog.JobTable.ListPosition;
+import dev.sortie.job.model.Job;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,36 +21,38 @@ import org.jspecify.annotations.Nullable;
 record JobPage(List<JobView> jobs, @Nullable String next) {
     private static final long USUAL_SIZE = 100;
     private static final long LARGEST_SIZE = 1000;
-    private static final Pattern CURSOR = Pattern.compile("[0-9]{19}-[0-9a-f-]{36}");
+    private static final Pattern CURSOR = Pattern.compile("(0[0-9]{18})-([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
     /** Which page is wanted. A cursor is a place in the order, so it stays good if its job is deleted. */
-    record Query(long limit, @Nullable String after) {
+    record Query(long limit, @Nullable ListPosition after) {
         static Query parse(Parameters parameters) {
-            String after = parameters.text("after").orElse(null);
-            if (after != null && !CURSOR.matcher(after).matches()) {
-                throw Parameters.refuse("after", after, "the next of an earlier page");
-            }
+            ListPosition after = parameters.text("after").map(JobPage::position).orElse(null);
             return new Query(parameters.number("limit", 1, LARGEST_SIZE).orElse(USUAL_SIZE), after);
         }
     }
 
-    static JobPage of(Stream<Manifest> all, Query query) {
-        String after = query.after();
-        List<Map.Entry<String, Manifest>> following = all.map(manifest -> Map.entry(cursor(manifest.job()), manifest))
-                .filter(entry -> after == null || entry.getKey().compareTo(after) < 0)
-                .sorted(Map.Entry.<String, Manifest>comparingByKey().reversed())
-                .toList();
+    static JobPage of(Jobs all, String owner, Query query) {
+        List<JobStatus> following = all.list(owner, query.after(), query.limit() + 1);
         return new JobPage(
-                following.stream()
-                        .limit(query.limit())
-                        .map(entry -> JobView.of(entry.getValue()))
-                        .toList(),
+                following.stream().limit(query.limit()).map(JobView::of).toList(),
                 following.size() > query.limit()
-                        ? following.get((int) query.limit() - 1).getKey()
+                        ? cursor(following
+                                .get((int) query.limit() - 1)
+                                .manifest()
+                                .job())
                         : null);
     }
 
     private static String cursor(Job job) {
         return "%019d-%s".formatted(ChronoUnit.MICROS.between(Instant.EPOCH, job.createdAt()), job.uuid());
+    }
+
+    private static ListPosition position(String cursor) {
+        Matcher parts = CURSOR.matcher(cursor);
+        if (!parts.matches()) {
+            throw Parameters.refuse("after", cursor, "the next of an earlier page");
+        }
+        return new ListPosition(
+                Instant.EPOCH.plus(Long.parseLong(parts.group(1)), ChronoUnit.MICROS), UUID.fromString(parts.group(2)));
     }
 }

@@ -4,14 +4,13 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.SortStats;
 import dev.sortie.format.Format;
 import dev.sortie.format.Layout;
-import dev.sortie.job.Attempt;
-import dev.sortie.job.Contents;
-import dev.sortie.job.Job;
-import dev.sortie.job.JobState;
-import dev.sortie.job.Manifest;
+import dev.sortie.job.JobStatus;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.problem.Problem;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +34,11 @@ record JobView(
 
     record Share(String name, long records) {}
 
-    static JobView of(Manifest manifest) {
+    static JobView of(JobStatus status) {
+        Manifest manifest = status.manifest();
         Job job = manifest.job();
         Layout layout = manifest.layout();
         Contents contents = manifest.contents();
-        Collection<Attempt> underWay = manifest.attempts().values();
         Problem problem = manifest.problem();
         return new JobView(
                 job.name().id(),
@@ -48,10 +47,8 @@ record JobView(
                         ? job.request().sort().options().format()
                         : layout.dialect().format(),
                 layout == null ? null : layout.order(),
-                contents.inputBytes()
-                        + underWay.stream().mapToLong(Attempt::bytes).sum(),
-                contents.tally().records()
-                        + underWay.stream().mapToLong(Attempt::records).sum(),
+                contents.inputBytes() + status.progress().bytes(),
+                contents.tally().records() + status.progress().records(),
                 job.createdAt(),
                 job.expiresAt(),
                 job.request().parts() == 0 ? null : new Parts(job.request().parts(), manifest.accepted()),

@@ -1,10 +1,9 @@
 package dev.sortie.web;
 
+import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.job.Catalogue;
 import dev.sortie.job.Jobs;
-import dev.sortie.job.Replicas;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.store.LocalDisk;
 import dev.sortie.store.Storage;
@@ -12,7 +11,6 @@ import dev.sortie.web.startup.BadSettingException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Objects;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -53,8 +51,8 @@ class Wiring {
     }
 
     @Bean(initMethod = "start")
-    Jobs jobs(Engine engine, Replicas replicas, Catalogue catalogue, Settings settings) {
-        return new Jobs(engine, replicas, catalogue, Clock.systemUTC(), settings.jobTtl());
+    Jobs jobs(Cluster cluster, Settings settings) {
+        return new Jobs(cluster.jobContext(), settings.jobTtl(), Settings.bytes(settings.maxInputSize()));
     }
 
     @Bean

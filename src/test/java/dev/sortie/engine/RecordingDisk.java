@@ -131,6 +131,11 @@ final class RecordingDisk implements Disk {
     }
 
     @Override
+    public Editor edit(Path file) {
+        throw new UnsupportedOperationException("The engine changes no file in place");
+    }
+
+    @Override
     public void replace(Path source, Path target) throws IOException {
         disk.replace(source, target);
     }

@@ -2,6 +2,8 @@ package dev.sortie.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -35,7 +37,9 @@ final class Caller {
                 step();
             }
         } catch (ProblemException e) {
-            assertThat(e.category()).as(e.problem().detail()).isEqualTo(Category.INTERNAL);
+            assertThat(e.category() == Category.INTERNAL || machine.hasExited())
+                    .as(e.problem().detail())
+                    .isTrue();
         }
         return deleted;
     }
@@ -52,7 +56,9 @@ final class Caller {
             machine.jobs.addPart(Machine.name(ID), accepted + 1, Machine.body(parts.get(accepted)));
             accepted++;
         } else if (!read) {
-            awaitMerges();
+            Machine.waitUntil(() -> machine.hasExited()
+                    || machine.find(ID).state() != JobState.SORTING
+                    || machine.find(ID).problem() != null);
             machine.read(ID, String.join("", parts));
             read = true;
         } else {
@@ -62,18 +68,19 @@ final class Caller {
         }
     }
 
-    /** A job stays in the state sorting for as long as its disk is out, and then the caller gives up. */
-    private void awaitMerges() {
-        Machine.waitUntil(() -> machine.find(ID).state() != JobState.SORTING
-                || (machine.disk.isOut() && machine.find(ID).attempts().isEmpty()));
-        if (machine.find(ID).state() == JobState.SORTING) {
-            throw Category.INTERNAL.because("The merges wait for the disk.");
+    /** Starts the machine again if its catalog has failed, as its supervisor would. */
+    void restartIfExited() throws IOException {
+        if (machine.hasExited()) {
+            machine.restart();
+            recover();
+            machine.jobs.start();
         }
     }
 
     /** Holds a restarted machine to its promises. What was under way may have taken effect, or not. */
     void recover() {
-        Manifest found = machine.find(ID);
+        Manifest stored = machine.find(ID);
+        Manifest found = stored != null && stored.state() == JobState.FAILED ? null : stored;
         if (deleted || (made && !deleting)) {
             assertThat(found != null).as("the job exists").isEqualTo(!deleted);
         }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Real files for one process, with calls that fail on demand. Its syncs go to a {@link Platter}, which knows what a loss
@@ -53,11 +54,6 @@ final class FaultyDisk implements Disk {
 
     synchronized boolean hasStruck() {
         return struck;
-    }
-
-    /** Whether it has begun to fail for more than one call. */
-    synchronized boolean isOut() {
-        return calls > firstFailing && failures > 1;
     }
 
     synchronized int openFiles() {
@@ -121,6 +117,43 @@ final class FaultyDisk implements Disk {
             @Override
             public void close() throws IOException {
                 release(input);
+            }
+        };
+    }
+
+    @Override
+    public synchronized Editor edit(Path file) throws IOException {
+        call(() -> {});
+        Editor editor = disk.edit(file);
+        Consumer<byte[]> syncer = platter.syncerOf(file);
+        return new Editor() {
+            @Override
+            public long size() throws IOException {
+                return editor.size();
+            }
+
+            @Override
+            public void read(ByteBuffer into, long position) throws IOException {
+                call(() -> editor.read(into, position));
+            }
+
+            @Override
+            public void write(ByteBuffer bytes, long position) throws IOException {
+                call(() -> editor.write(bytes, position));
+            }
+
+            @Override
+            public void sync() throws IOException {
+                call(() -> {
+                    ByteBuffer content = ByteBuffer.allocate((int) editor.size());
+                    editor.read(content, 0);
+                    syncer.accept(content.array());
+                });
+            }
+
+            @Override
+            public void close() throws IOException {
+                editor.close();
             }
         };
     }

@@ -3,6 +3,7 @@ package dev.sortie.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
@@ -10,24 +11,28 @@ import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Result;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.SortStats;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.lane.Selection;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.store.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -41,9 +46,13 @@ final class Machine implements AutoCloseable {
     FaultyDisk disk;
     Engine engine;
     Jobs jobs;
-    Catalogue catalogue;
+    Clock clock = Clock.systemUTC();
 
     private final List<Path> directories;
+    private Cluster cluster;
+
+    /** Completes once the cluster has stopped, after a fatal error or a kill. */
+    private volatile CompletableFuture<?> stopping;
 
     Machine(Path root) throws IOException {
         directories = List.of(root.resolve("a"), root.resolve("b"));
@@ -56,15 +65,48 @@ final class Machine implements AutoCloseable {
         Storage storage = new Storage(disk, directories, Long.MAX_VALUE);
         engine = new Engine(
                 SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
-        catalogue = new LoneCatalogue(storage);
-        jobs = new Jobs(engine, new LoneReplica(engine, "lone"), catalogue, Clock.systemUTC(), Duration.ofHours(1));
+        FaultyDisk own = disk;
+        stopping = null;
+        cluster = new Cluster(null, engine, clock, (_, _) -> exit(own));
+        cluster.start();
+        jobs = new Jobs(cluster.jobContext(), Duration.ofHours(1), null);
+    }
+
+    /** Whether the process would have exited, as it does when its catalog cannot be written. */
+    synchronized boolean hasExited() {
+        return stopping != null;
     }
 
     /** None of the process's threads gets at the disk after this. */
     void kill() throws IOException {
-        disk.cutOff();
+        exit(disk);
         jobs.close();
+        stopping.join();
         engine.storage().close();
+    }
+
+    /** Ends the process that has this disk. Its calls that wait for the catalog are refused. */
+    private synchronized void exit(FaultyDisk own) {
+        own.cutOff();
+        if (own == disk && stopping == null) {
+            Cluster stopped = cluster;
+            stopping = CompletableFuture.runAsync(() -> {
+                try {
+                    stopped.stop(Duration.ZERO);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        }
+    }
+
+    void restart() throws IOException {
+        kill();
+        start();
+    }
+
+    CatalogState state() {
+        return cluster.jobContext().catalog().local();
     }
 
     /** Lines of this length, seeded by their number. */
@@ -96,7 +138,7 @@ final class Machine implements AutoCloseable {
     }
 
     Manifest find(String id) {
-        return catalogue.find(name(id));
+        return state().read(table -> table.find(name(id)));
     }
 
     /** Sorts in a single call, and checks the result as {@link #read} does. */
@@ -107,7 +149,6 @@ final class Machine implements AutoCloseable {
 
     /** Fails for a wrong byte, even if a problem follows it. */
     void read(String id, String input) throws IOException {
-        waitUntil(() -> find(id) == null || find(id).state() != JobState.SORTING);
         try (JobResult result = jobs.open(name(id))) {
             check(result.merged().page(0, Selection.NO_LIMIT).whole(), sorted(input));
         }
@@ -138,13 +179,20 @@ final class Machine implements AutoCloseable {
         return directories.stream()
                 .flatMap(directory -> Stream.of(directory.toFile().listFiles()))
                 .map(file -> file.toPath())
-                .filter(file -> !file.endsWith("identity"))
+                .filter(file -> !file.endsWith("identity") && !file.endsWith("catalog"))
                 .toList();
     }
 
     /** Waits until it holds no buffer, no open file and no file but those of its jobs, and has counted them right. */
     void awaitTidy() {
-        waitUntil(() -> engine.budget().used() == 0
+        waitUntil(() -> {
+            cluster.jobContext().replicas().collectGarbage(List.of());
+            return isTidy();
+        });
+    }
+
+    private boolean isTidy() {
+        return (engine.budget().used() == 0
                 && disk.openFiles() == 0
                 && files().stream()
                         .map(file -> file.getFileName().toString())
@@ -157,12 +205,9 @@ final class Machine implements AutoCloseable {
     }
 
     private Set<String> named() {
-        Set<String> names = new HashSet<>();
-        catalogue.all().stream().filter(manifest -> manifest.durable() != null).forEach(manifest -> {
-            names.add(manifest.job().uuid() + ".job");
-            manifest.contents().runs().forEach(held -> names.add(held.run().id() + ".run"));
-        });
-        return names;
+        return state().read(table -> table.runs(_ -> true)
+                .map(listed -> listed.held().run().id() + ".run")
+                .collect(Collectors.toSet()));
     }
 
     /** Leaves the directories empty, for the next machine. */
@@ -172,5 +217,6 @@ final class Machine implements AutoCloseable {
         for (Path file : files()) {
             Files.delete(file);
         }
+        Files.deleteIfExists(directories.getFirst().resolve("catalog"));
     }
 }

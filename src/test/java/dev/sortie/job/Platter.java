@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** What has been synced of some files, content and names apart. It outlives the processes that use it. Thread-safe. */
@@ -35,6 +36,16 @@ final class Platter {
             byte[] content = Files.readAllBytes(path);
             cached.get(path).synced = content;
         }
+    }
+
+    /** What syncs the file that has this name now, whatever it is called by then. */
+    synchronized Consumer<byte[]> syncerOf(Path file) {
+        Inode inode = cached.get(file);
+        return content -> {
+            synchronized (this) {
+                inode.synced = content;
+            }
+        };
     }
 
     private void syncNames(Predicate<Path> chosen) {

@@ -1,5 +1,6 @@
 package dev.sortie.job;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -71,11 +72,14 @@ class StorageFaultTest {
             try {
                 spill(machine, input, asJob);
             } catch (ProblemException e) {
-                assertThat(e.category()).isEqualTo(Category.INTERNAL);
+                if (machine.hasExited()) {
+                    machine.restart();
+                } else {
+                    assertThat(e.category()).isEqualTo(Category.INTERNAL);
+                }
                 machine.awaitTidy();
-                assertThat(machine.files()).isEmpty();
-                machine.submit("job", "b\na\n");
-                machine.read("job", "b\na\n");
+                machine.submit("next", "b\na\n");
+                machine.read("next", "b\na\n");
             }
             machine.awaitTidy();
         });
@@ -95,6 +99,7 @@ class StorageFaultTest {
         atEveryCall(1, late, machine -> {
             Caller caller = new Caller(machine, parts);
             if (!caller.proceed()) {
+                caller.restartIfExited();
                 machine.awaitTidy();
                 assertThat(caller.proceed()).isTrue();
             }
@@ -103,24 +108,9 @@ class StorageFaultTest {
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void aJobGoesOnAfterAnOutageThatBeganAtAnyCall(int parts) throws IOException {
-        atEveryCall(Long.MAX_VALUE, true, machine -> {
-            Caller caller = new Caller(machine, parts);
-            caller.proceed();
-            Machine.waitUntil(() -> machine.find("job") == null
-                    || machine.find("job").attempts().isEmpty());
-            machine.disk.mend();
-            machine.jobs.start();
-            assertThat(caller.proceed()).isTrue();
-            losePowerAndFinish(machine, caller, _ -> false);
-        });
-    }
-
     /** The disk's cache may write any of the unsynced names back by itself: those with this ending. */
     @ParameterizedTest
-    @CsvSource({"1, none", "1, job", "1, run", "3, none", "3, job", "3, run", "3, ''"})
+    @CsvSource({"1, none", "1, run", "3, none", "3, run"})
     void promisesOutlastALossOfPowerAtAnyCall(int parts, String writtenBack) throws IOException {
         atEveryCall(Long.MAX_VALUE, false, machine -> {
             Caller caller = new Caller(machine, parts);
@@ -135,20 +125,8 @@ class StorageFaultTest {
         atEveryCall(Long.MAX_VALUE, false, machine -> {
             Caller caller = new Caller(machine, parts);
             caller.proceed();
-            machine.kill();
-            machine.start();
+            machine.restart();
             losePowerAndFinish(machine, caller, file -> file.toString().endsWith("run"));
-        });
-    }
-
-    /** Two failures in a row hit a change and its undoing, while the removal of runs that follows would succeed. */
-    @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void aManifestThatCouldNotBeTakenBackKeepsItsRuns(int parts) throws IOException {
-        atEveryCall(2, false, machine -> {
-            Caller caller = new Caller(machine, parts);
-            caller.proceed();
-            losePowerAndFinish(machine, caller, _ -> true);
         });
     }
 
@@ -186,38 +164,20 @@ class StorageFaultTest {
     }
 
     @Test
-    void aDamagedManifestHidesItsJobUntilItIsRestored() throws IOException {
+    void aDamagedCatalogStopsTheStartAndCostsNoRun() throws IOException {
         try (Machine machine = new Machine(root)) {
             machine.submit("job", "b\na\n");
-            Path manifest = fileOf(machine, ".job");
-            byte[] whole = Files.readAllBytes(manifest);
-            for (int at = 0; at < whole.length; at++) {
-                restartWith(machine, manifest, flipped(whole, at));
-                assertThat(machine.find("job")).as("at byte %d", at).isNull();
-            }
-            restartWith(machine, manifest, whole);
+            machine.kill();
+            Path catalog = root.resolve("a/catalog");
+            byte[] whole = Files.readAllBytes(catalog);
+            Files.write(catalog, flipped(whole, new String(whole, ISO_8859_1).indexOf("accept")));
+            assertThatThrownBy(machine::start).hasMessageContaining("damaged");
+            machine.engine.storage().close();
+
+            Files.write(catalog, whole);
+            machine.start();
             machine.read("job", "b\na\n");
         }
-    }
-
-    @Test
-    void aRestoredManifestYieldsToALaterJobOfItsName() throws IOException {
-        try (Machine machine = new Machine(root)) {
-            machine.submit("job", "old\n");
-            Path manifest = fileOf(machine, ".job");
-            byte[] whole = Files.readAllBytes(manifest);
-            restartWith(machine, manifest, Arrays.copyOf(whole, 20));
-            machine.submit("job", "new\n");
-            restartWith(machine, manifest, whole);
-            machine.read("job", "new\n");
-            assertThat(machine.files()).hasSize(2);
-        }
-    }
-
-    private static void restartWith(Machine machine, Path file, byte[] content) throws IOException {
-        machine.kill();
-        Files.write(file, content);
-        machine.start();
     }
 
     private static Path fileOf(Machine machine, String ending) {

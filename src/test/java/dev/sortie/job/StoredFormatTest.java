@@ -3,6 +3,7 @@ package dev.sortie.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.lane.Selection;
@@ -34,9 +35,13 @@ class StoredFormatTest {
         try (Storage storage = new Storage(new LocalDisk(), List.of(directory), null)) {
             Engine engine =
                     new Engine(settings, new MemoryBudget(settings.memory(), Duration.ZERO), storage, Long.MAX_VALUE);
-            try (Jobs jobs = new Jobs(
-                    engine, new LoneReplica(engine, "lone"), new LoneCatalogue(storage), CLOCK, Duration.ofDays(1))) {
-                assertThat(jobs.list("").map(manifest -> manifest.job().name().id()))
+            Cluster cluster = new Cluster(null, engine, CLOCK, (reason, cause) -> {
+                throw new AssertionError(reason, cause);
+            });
+            cluster.start();
+            try (Jobs jobs = new Jobs(cluster.jobContext(), Duration.ofDays(1), null)) {
+                assertThat(jobs.list("", null, 10).stream()
+                                .map(status -> status.manifest().job().name().id()))
                         .containsExactlyInAnyOrder("text", "latest", "open");
                 assertThat(result(jobs, "text")).isEqualTo("apple\nfig\npear\n");
                 assertThat(result(jobs, "latest")).isEqualTo("user;rev\r\nu1;4\r\nu2;6\r\n");
@@ -50,6 +55,8 @@ class StoredFormatTest {
                         {"at":"2026-03-02T11:00:00+01:00","n":1.50,"s":"a"}
                         {"at":"2026-03-02T10:00:00Z","n":1.5,"s":"b"}
                         """);
+            } finally {
+                cluster.stop(Duration.ZERO);
             }
         }
     }

@@ -37,6 +37,20 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void workForOtherReplicasCountsInAdmissionAndInFairShares() {
+        MemoryBudget impatient = new MemoryBudget(16 * MEGABYTE, Duration.ZERO);
+        try (Lease _ = impatient.admitHelper(9 * MEGABYTE)) {
+            assertThatThrownBy(() -> impatient.admit(2 * MEGABYTE)).isInstanceOf(ProblemException.class);
+        }
+        try (Lease helper = impatient.admitHelper(MEGABYTE);
+                Lease own = impatient.admit(MEGABYTE)) {
+            assertThat(helper.canAfford(6 * MEGABYTE)).isTrue();
+            assertThat(helper.canAfford(8 * MEGABYTE)).isFalse();
+            assertThat(own.canAfford(8 * MEGABYTE)).isFalse();
+        }
+    }
+
+    @Test
     void lendsEachLargeRequestItsShareOnly() {
         try (Lease first = budget.admit(MEGABYTE)) {
             assertThat(first.canAfford(12 * MEGABYTE)).isTrue();

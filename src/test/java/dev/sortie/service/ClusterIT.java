@@ -167,7 +167,10 @@ class ClusterIT {
             await().during(Duration.ofSeconds(2))
                     .untilAsserted(() -> assertThat(
                                     replica(1).get("/v1/cluster").json().findValues("memoryUsed"))
-                            .allMatch(used -> used.asLong() > 0 && used.asLong() < 16 << 20));
+                            .allMatch(used -> used.asLong() < 16 << 20)
+                            .filteredOn(used -> used.asLong() > 0)
+                            .as("the replica that answers, and the holder of the runs that it lacks")
+                            .hasSizeGreaterThan(1));
         }
     }
 

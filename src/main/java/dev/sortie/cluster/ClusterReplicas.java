@@ -1,0 +1,182 @@
+package dev.sortie.cluster;
+
+import dev.sortie.cluster.exchange.DistributedRuns;
+import dev.sortie.cluster.exchange.DistributedTasks;
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.membership.ReplicaRoster;
+import dev.sortie.cluster.membership.ReplicaStatus;
+import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.cluster.peer.Peer;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.cluster.repair.RunCollector;
+import dev.sortie.cluster.repair.RunReplicator;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.Input;
+import dev.sortie.job.Replicas;
+import dev.sortie.job.RunningAttempt;
+import dev.sortie.job.RunningAttempts;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Progress;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.merge.SortedRuns;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The replicas, as jobs use them. */
+final class ClusterReplicas implements Replicas {
+    private static final Endpoint<Boolean, Progresses> PROGRESS =
+            new Endpoint<>("/v1/progress", Boolean.class, Progresses.class);
+
+    /** Takes the index of the log that the replica is to have applied first. */
+    private static final Endpoint<Long, Boolean> COLLECT = new Endpoint<>("/v1/collect", Long.class, Boolean.class);
+
+    /** For calls that merely improve an answer. A paused replica delays it by no more than this. */
+    private static final Duration BEST_EFFORT = Duration.ofMillis(500);
+
+    private final Engine engine;
+    private final CatalogState state;
+    private final PeerMonitor peers;
+    private final PeerClient client;
+    private final ReplicaRoster roster;
+    private final DistributedTasks tasks;
+    private final RunCollector collector;
+
+    /** The progress of all attempts of one process. */
+    record Progresses(Map<UUID, Progress> byAttempt) {}
+
+    ClusterReplicas(
+            Engine engine,
+            CatalogState state,
+            PeerMonitor peers,
+            PeerClient client,
+            ReplicaRoster roster,
+            DistributedTasks tasks,
+            RunCollector collector) {
+        this.engine = engine;
+        this.state = state;
+        this.peers = peers;
+        this.client = client;
+        this.roster = roster;
+        this.tasks = tasks;
+        this.collector = collector;
+    }
+
+    void serveOn(PeerServer server, RunningAttempts attempts) {
+        server.answer(PROGRESS, (_, _) -> new Progresses(attempts.progress()));
+        server.answer(COLLECT, (_, index) -> {
+            boolean applied = state.await(_ -> state.appliedIndex() >= index, BEST_EFFORT);
+            collector.collect();
+            return applied;
+        });
+    }
+
+    @Override
+    public int mostCopies() {
+        return roster.mostCopies();
+    }
+
+    @Override
+    public long totalQuota() {
+        return engine.storage().quota()
+                + peers.answered().stream()
+                        .mapToLong(peer -> peer.status().diskQuota())
+                        .sum();
+    }
+
+    @Override
+    public void checkRoom(long bytes, int copies) {
+        if (mostCopies() == 1) {
+            engine.storage().checkRoom(bytes);
+            engine.storage().checkFreeSpace(bytes);
+        } else if (!lackingRoom(bytes, copies).isEmpty()) {
+            peers.refresh();
+            List<String> full = lackingRoom(bytes, copies);
+            if (!full.isEmpty()) {
+                throw RunReplicator.noRoomOn(full);
+            }
+        }
+    }
+
+    /** The replicas that cannot take their share, if the others cannot make up for it. None holds more than one copy. */
+    private List<String> lackingRoom(long bytes, int copies) {
+        List<ReplicaStatus> all = Stream.concat(
+                        Stream.of(peers.ownStatus()), peers.reachable().stream().map(PeerHealth::status))
+                .toList();
+        double share = (double) bytes * copies / all.size();
+        double room = all.stream()
+                .mapToDouble(replica -> Math.min(replica.room(), bytes))
+                .sum();
+        return all.size() < copies || room >= (double) bytes * copies
+                ? List.of()
+                : all.stream()
+                        .filter(replica -> replica.room() < share)
+                        .map(ReplicaStatus::name)
+                        .sorted()
+                        .toList();
+    }
+
+    @Override
+    public boolean isLost(String process) {
+        return peers.isLost(process);
+    }
+
+    @Override
+    public Map<UUID, Progress> progressOf(Collection<Attempt> attempts) {
+        Set<String> processes = attempts.stream().map(Attempt::process).collect(Collectors.toSet());
+        Map<UUID, Progress> progress = new HashMap<>();
+        askBriefly(peer -> processes.contains(peer.process()), PROGRESS, true)
+                .forEach(answer -> progress.putAll(answer.byAttempt()));
+        return progress;
+    }
+
+    @Override
+    public Contents sort(Input input, long size, RunningAttempt attempt) throws IOException {
+        int copies = attempt.job().request().copies();
+        int reachable = peers.reachableIds().size();
+        if (reachable < copies) {
+            throw RunReplicator.tooFewReplicas(copies, reachable);
+        }
+        return tasks.sort(input, size, attempt);
+    }
+
+    @Override
+    public RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+        return tasks.compact(runs, attempt);
+    }
+
+    @Override
+    public SortedRuns open(List<HeldRun> runs) {
+        return new DistributedRuns(engine, peers, client, runs);
+    }
+
+    @Override
+    public void collectGarbage(List<HeldRun> runs) {
+        Set<String> holders =
+                runs.stream().flatMap(held -> held.holders().stream()).collect(Collectors.toSet());
+        collector.collect();
+        askBriefly(peer -> holders.contains(peer.replica()), COLLECT, state.appliedIndex());
+    }
+
+    private <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {
+        return PeerClient.answersWithin(
+                BEST_EFFORT,
+                peers.reachable().stream()
+                        .filter(peer -> peer.isResponsive() && asked.test(peer.peer()))
+                        .map(peer -> client.callAsync(peer.peer(), endpoint, request, PeerClient.Wait.BRIEFLY))
+                        .toList());
+    }
+}

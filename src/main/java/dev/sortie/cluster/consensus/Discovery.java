@@ -1,0 +1,150 @@
+package dev.sortie.cluster.consensus;
+
+import io.microraft.RaftNode;
+import io.microraft.report.RaftGroupMembers;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * How replicas find their cluster and its leader. One that does not vote, or knows no leader, says {@code Hello}, and members
+ * answer with their {@code View}. Used on the event loop only.
+ *
+ * <p>A cluster is founded by the replica with the lowest id, once at least {@code size} are present, none of them belongs to
+ * a cluster, and each has heard from all the others. An empty replica that meets a member therefore never founds a second.
+ */
+final class Discovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
+
+    /** For how long a {@code Hello} or the leader's {@code View} is believed. */
+    private static final long FRESH_MILLIS = 1500;
+
+    private final ConsensusContext context;
+    private final RaftGroup group;
+    private final int size;
+    private final SortedMap<String, Heard> hellos = new TreeMap<>();
+    private final Set<String> strangers = new HashSet<>();
+    private @Nullable String leader;
+    private long leaderHeardAt;
+
+    private record Heard(Message.Hello hello, boolean hasCluster, long at) {}
+
+    Discovery(ConsensusContext context, RaftGroup group, int size) {
+        this.context = context;
+        this.group = group;
+        this.size = size;
+    }
+
+    /** The replica that leads, as far as this one knows. */
+    @Nullable
+    String leader() {
+        RaftNode node = group.node();
+        if (node == null) {
+            return isFresh(leaderHeardAt) ? leader : null;
+        }
+        return node.getTerm().getLeaderEndpoint() instanceof Member member ? member.replica() : null;
+    }
+
+    private Stream<Message.Hello> heard() {
+        hellos.values().removeIf(heard -> !isFresh(heard.at()));
+        return hellos.values().stream().map(Heard::hello);
+    }
+
+    /** The observers that have lately applied, knowing the members at this index, in the order of their replicas. */
+    List<Member> applicants(long membersIndex) {
+        return heard().map(Message.Hello::application)
+                .filter(application -> application != null && application.membersIndex() == membersIndex)
+                .map(Message.Application::member)
+                .toList();
+    }
+
+    private boolean isFresh(long time) {
+        return context.loop().millis() - time < FRESH_MILLIS;
+    }
+
+    void tick() {
+        RaftNode node = group.node();
+        String known = leader();
+        if (known != null && node != null) {
+            return;
+        }
+        Set<Member> all = new HashSet<>();
+        if (group.founding() == null) {
+            heard().map(Message.Hello::member).forEach(all::add);
+            all.add(group.member());
+        }
+        Message hello = new Message.Hello(group.member(), all, group.application());
+        Set<String> present = context.network().present();
+        (known != null ? Set.of(known) : present).forEach(replica -> group.send(replica, hello));
+        if (group.founding() == null && mayFound(all, present)) {
+            found(all);
+        }
+    }
+
+    private boolean mayFound(Set<Member> all, Set<String> present) {
+        return all.size() >= size
+                && hellos.keySet().equals(present)
+                && hellos.headMap(context.replica()).isEmpty()
+                && hellos.values().stream()
+                        .allMatch(heard ->
+                                !heard.hasCluster() && heard.hello().heard().equals(all));
+    }
+
+    private void found(Set<Member> all) {
+        List<Member> voters = all.stream()
+                .sorted(Comparator.comparing(Member::replica))
+                .limit(VoterSelection.MOST_VOTERS)
+                .toList();
+        group.update(new Founding(context.newId().toString(), voters), 0, voters);
+    }
+
+    /** Whether a message is for this cluster. A replica that has none yet can only greet, or be told of one. */
+    boolean admits(Envelope envelope) {
+        Founding founding = group.founding();
+        if (founding == null || envelope.cluster() == null) {
+            return envelope.message() instanceof Message.Hello || envelope.message() instanceof Message.View;
+        }
+        boolean same = founding.cluster().equals(envelope.cluster());
+        if (!same && strangers.add(envelope.from())) {
+            LOG.error(
+                    "The data directories of this replica belong to the cluster {}, and those of another to {}. The two"
+                            + " ignore each other. Empty the directories of the one that is out of place.",
+                    founding.cluster(),
+                    envelope.cluster());
+        }
+        return same;
+    }
+
+    void onHello(Envelope envelope, Message.Hello hello) {
+        hellos.put(
+                envelope.from(),
+                new Heard(hello, envelope.cluster() != null, context.loop().millis()));
+        RaftNode node = group.node();
+        Founding founding = group.founding();
+        if (node != null && founding != null) {
+            RaftGroupMembers members = node.getCommittedMembers();
+            group.send(
+                    envelope.from(),
+                    new Message.View(
+                            founding,
+                            members.getLogIndex(),
+                            RaftGroup.membersOf(members.getMembers()),
+                            context.replica().equals(leader())));
+        }
+    }
+
+    void onView(String from, Message.View view) {
+        group.update(view.founding(), view.membersIndex(), view.members());
+        if (view.fromLeader()) {
+            leader = from;
+            leaderHeardAt = context.loop().millis();
+        }
+    }
+}

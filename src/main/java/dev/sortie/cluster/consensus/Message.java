@@ -1,0 +1,59 @@
+package dev.sortie.cluster.consensus;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.job.catalog.Chunk;
+import dev.sortie.job.catalog.Proposal;
+import io.microraft.model.message.RaftMessage;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** What replicas say to each other about the log. Each may be lost or repeated without harm. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+public sealed interface Message {
+    /** One of MicroRaft's own. */
+    record Raft(Member to, RaftMessage message) implements Message {}
+
+    /**
+     * From a replica that does not vote, or knows no leader.
+     *
+     * @param heard before the founding: the members that it has heard from, and itself
+     * @param application null unless it is an observer
+     */
+    record Hello(Member member, Set<Member> heard, @Nullable Application application) implements Message {}
+
+    /**
+     * An observer's request to be added under a new id. It is good only while the members are those committed at this index,
+     * so a late one does nothing, and no id is ever added twice.
+     */
+    record Application(Member member, long membersIndex) {}
+
+    /**
+     * The answer to {@link Hello}, from a member.
+     *
+     * @param membersIndex the index of the log at which these members were committed
+     */
+    record View(Founding founding, long membersIndex, List<Member> members, boolean fromLeader) implements Message {}
+
+    /** To the leader. An observer wants a {@link Committed} for it. */
+    record Propose(Proposal proposal, boolean fromObserver) implements Message {}
+
+    /** Tells an observer that there is something to fetch. */
+    record Committed() implements Message {}
+
+    /** To the leader. */
+    record ReadRequest(long id) implements Message {}
+
+    /** A state with this applied index has all that was committed before the request. */
+    record ReadReply(long id, long appliedIndex) implements Message {}
+
+    /** From an observer to the leader, which answers with {@link Entries} or with the parts of a snapshot. */
+    record Fetch(long appliedIndex) implements Message {}
+
+    /** Committed proposals by their index, with none left out after the index {@code after}. */
+    record Entries(long after, SortedMap<Long, Proposal> entries) implements Message {}
+
+    /** Chunk {@code number}, counted from 0, of a snapshot. */
+    record SnapshotPart(long transfer, int number, int count, Chunk chunk) implements Message {}
+}

@@ -1,0 +1,12 @@
+package dev.sortie.cluster.consensus;
+
+import java.util.Set;
+
+/** The way to the other replicas, by the ids of their data directories. */
+public interface Network {
+    /** Never blocks. The message may be lost, late, repeated or overtaken. */
+    void send(String replica, Envelope envelope);
+
+    /** The other replicas that are thought to be up. */
+    Set<String> present();
+}

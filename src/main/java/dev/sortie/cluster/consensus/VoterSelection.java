@@ -1,0 +1,106 @@
+package dev.sortie.cluster.consensus;
+
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Registration;
+import io.microraft.MembershipChangeMode;
+import io.microraft.RaftNode;
+import io.microraft.RaftNodeStatus;
+import io.microraft.RaftRole;
+import io.microraft.report.RaftGroupMembers;
+import io.microraft.report.RaftNodeReport;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The leader's changes to the Raft group, one at a time. A replica is added as a learner, and votes only once it has caught
+ * up. A voter that is merely down keeps its place, unless an observer can take it. Used on the event loop only.
+ */
+final class VoterSelection {
+    static final int MOST_VOTERS = 5;
+
+    private static final Logger LOG = LoggerFactory.getLogger(VoterSelection.class);
+
+    /** A learner within so many entries of the commit index has caught up. */
+    private static final int LARGEST_LAG = 100;
+
+    private final ConsensusContext context;
+    private final CatalogState state;
+    private final Discovery discovery;
+    private final Duration replaceAfter;
+    private final Map<Member, Long> absentSince = new HashMap<>();
+
+    /** A voter that has been absent for {@code replaceAfter} gives way to an observer. */
+    VoterSelection(ConsensusContext context, CatalogState state, Discovery discovery, Duration replaceAfter) {
+        this.context = context;
+        this.state = state;
+        this.discovery = discovery;
+        this.replaceAfter = replaceAfter;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next tick looks again.
+    void tick(RaftNode leader) {
+        leader.getReport().thenAccept(report -> select(leader, report.getResult()));
+    }
+
+    private void select(RaftNode leader, RaftNodeReport report) {
+        if (report.getRole() != RaftRole.LEADER || report.getStatus() != RaftNodeStatus.ACTIVE) {
+            return;
+        }
+        RaftGroupMembers group = report.getCommittedMembers();
+        List<Member> members = RaftGroup.membersOf(group.getMembers());
+        List<Member> newcomers = discovery.applicants(group.getLogIndex());
+        noteAbsent(members);
+        for (Member member : members) {
+            boolean votes = group.getVotingMembers().contains(member);
+            if (!member.replica().equals(context.replica()) && mustGo(member, votes, newcomers)) {
+                change(leader, group, member, MembershipChangeMode.REMOVE_MEMBER);
+                return;
+            }
+            long matched = report.getLog().getFollowerMatchIndices().getOrDefault(member, 0L);
+            if (!votes
+                    && matched >= Math.max(group.getLogIndex(), report.getLog().getCommitIndex() - LARGEST_LAG)) {
+                change(leader, group, member, MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER);
+                return;
+            }
+        }
+        boolean hasPlace = members.size() < MOST_VOTERS
+                && members.size() - group.getVotingMembers().size() < RaftGroupMembers.MAX_LEARNER_COUNT;
+        if (hasPlace && !newcomers.isEmpty()) {
+            change(leader, group, newcomers.getFirst(), MembershipChangeMode.ADD_LEARNER);
+        }
+    }
+
+    private void noteAbsent(List<Member> members) {
+        Set<String> present = context.network().present();
+        List<Member> absent = members.stream()
+                .filter(member -> !present.contains(member.replica()))
+                .toList();
+        absentSince.keySet().retainAll(absent);
+        absent.forEach(member -> absentSince.putIfAbsent(member, context.loop().millis()));
+    }
+
+    private boolean mustGo(Member member, boolean votes, List<Member> newcomers) {
+        if (newcomers.stream().anyMatch(newcomer -> newcomer.replica().equals(member.replica()))) {
+            // Its replica has seen it among the members, and knows it not: the log file is lost.
+            return true;
+        }
+        Long since = absentSince.get(member);
+        return since != null
+                && (!votes
+                        || (state.isOpen() && state.replica(member.replica()) == null)
+                        || (!newcomers.isEmpty() && context.loop().millis() - since >= replaceAfter.toMillis()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next tick looks again.
+    private void change(RaftNode leader, RaftGroupMembers group, Member member, MembershipChangeMode mode) {
+        Registration known = state.replica(member.replica());
+        String name = known == null ? member.replica() : known.name();
+        leader.changeMembership(member, mode, group.getLogIndex())
+                .thenRun(() -> LOG.info("The Raft group has changed: {} {}", mode, name));
+    }
+}

@@ -1,0 +1,228 @@
+package dev.sortie.cluster.exchange;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.ResponseReader;
+import dev.sortie.engine.Engine;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.lane.Delivery;
+import dev.sortie.lane.Selection;
+import dev.sortie.lane.Sink;
+import dev.sortie.memory.Lease;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.merge.Seek;
+import dev.sortie.merge.SortedRuns;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.store.FrameSource;
+import dev.sortie.store.Mark;
+import dev.sortie.store.Place;
+import dev.sortie.store.Run;
+import dev.sortie.store.Slice;
+import dev.sortie.watch.Count;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A job's runs, read from whichever replicas hold them. When one fails, reading goes on from the other copies. */
+public final class DistributedRuns implements SortedRuns {
+    private static final Logger LOG = LoggerFactory.getLogger(DistributedRuns.class);
+
+    /** How often in a row a step is tried with no byte getting through. */
+    private static final int MOST_TRIES = 8;
+
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+
+    private final Engine engine;
+    private final PeerMonitor peers;
+    private final PeerClient client;
+    private final List<HeldRun> held;
+    private final List<Run> runs;
+    private final Lease lease;
+    private Placement placement;
+
+    /** The runs that the placement reads here; null until they are opened. */
+    private @Nullable LocalRuns local;
+
+    public DistributedRuns(Engine engine, PeerMonitor peers, PeerClient client, List<HeldRun> held) {
+        this.engine = engine;
+        this.peers = peers;
+        this.client = client;
+        this.held = held;
+        this.runs = HeldRun.runsOf(held);
+        this.placement = Placement.forReading(peers, held, engine.settings(), null);
+        this.lease = engine.budget().admit(engine.floorToRead(runs));
+        try {
+            retrying(this::local);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    private LocalRuns local() {
+        if (local == null) {
+            local = engine.open(placement.localRuns(), lease);
+        }
+        return local;
+    }
+
+    @Override
+    public List<Run> runs() {
+        return runs;
+    }
+
+    @Override
+    public Lease lease() {
+        return lease;
+    }
+
+    @Override
+    public Place placeOf(Run run, long record, boolean beforeGroup) {
+        return retrying(() -> {
+            PeerHealth holder = placement.remote().get(run);
+            return holder == null
+                    ? local().placeOf(run, record, beforeGroup)
+                    : client.call(
+                            holder.peer(),
+                            RunService.PLACE,
+                            new RunService.PlaceRequest(run, record, beforeGroup),
+                            waitFor(holder));
+        });
+    }
+
+    @Override
+    public List<Mark> locate(Place place, List<Slice> slices) {
+        return retrying(() -> {
+            Map<List<Slice>, CompletableFuture<Mark[]>> asked = new HashMap<>();
+            placement
+                    .remoteSlices(slices)
+                    .forEach((holder, share) -> asked.put(
+                            share,
+                            client.callAsync(
+                                    holder.peer(),
+                                    RunService.LOCATE,
+                                    new RunService.LocateRequest(place, share),
+                                    waitFor(holder))));
+            List<Slice> own = placement.localSlices(slices);
+            asked.put(
+                    own,
+                    CompletableFuture.completedFuture(local().locate(place, own).toArray(Mark[]::new)));
+            Map<Run, Mark> marks = new HashMap<>();
+            asked.forEach((share, answer) -> {
+                Iterator<Mark> found = List.of(PeerClient.await(answer)).iterator();
+                share.forEach(slice -> marks.put(slice.run(), found.next()));
+            });
+            return slices.stream()
+                    .map(slice -> marks.getOrDefault(slice.run(), slice.from()))
+                    .toList();
+        });
+    }
+
+    /** A holder that is not responsive was chosen for want of another. */
+    private static PeerClient.Wait waitFor(PeerHealth holder) {
+        return holder.isResponsive() ? PeerClient.Wait.WHILE_RESPONSIVE : PeerClient.Wait.UNTIL_LOST;
+    }
+
+    private <T> T retrying(Supplier<T> step) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return step.get();
+            } catch (ProblemException e) {
+                failOver(e, tries);
+            }
+        }
+    }
+
+    /** Chooses the copies anew, by what the replicas now say of their health and their damaged runs, or throws the failure. */
+    private void failOver(ProblemException failure, int tries) {
+        boolean unreachable = failure.category() == Category.UNAVAILABLE
+                && !placement.remote().isEmpty();
+        if (tries == MOST_TRIES || !(unreachable || failure.category() == Category.INTERNAL)) {
+            throw failure;
+        }
+        peers.refresh();
+        Placement next = Placement.forReading(peers, held, engine.settings(), placement);
+        if (next.equals(placement)) {
+            if (!unreachable) {
+                throw failure;
+            }
+            LockSupport.parkNanos(FIRST_PAUSE.toNanos() << (tries - 1));
+        }
+        Count.FAILOVERS.add(1);
+        LOG.info("Reading a job failed ({}); trying its other copies", failure.category());
+        closeLocal();
+        placement = next;
+    }
+
+    /**
+     * The merge is the same every time, so after a failure it can be run again past what the sink has had. Where every
+     * frame is wanted, a seek skips that; else it is merged again and dropped.
+     */
+    @Override
+    public void merge(List<Slice> slices, Selection selection, Sink sink) throws IOException {
+        ResumingSink resuming = new ResumingSink(sink);
+        for (int tries = 1; ; tries++) {
+            long delivered = resuming.delivered();
+            boolean seeks = delivered > 0 && selection.equals(Selection.EVERYTHING) && !sink.takesFrames();
+            resuming.drop(seeks ? 0 : delivered);
+            List<Slice> rest = seeks ? after(slices, delivered) : slices;
+            try {
+                mergeOnce(rest, selection, resuming);
+                return;
+            } catch (ProblemException e) {
+                if (resuming.hasFailed()) {
+                    throw e;
+                }
+                tries = resuming.delivered() > delivered ? 1 : tries;
+                failOver(e, tries);
+            }
+        }
+    }
+
+    private List<Slice> after(List<Slice> slices, long bytes) {
+        Seek seek = new Seek(this, Mark::bytes);
+        long start = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
+        return seek.between(
+                seek.atOrBefore(start + bytes), slices.stream().map(Slice::to).toList());
+    }
+
+    private void mergeOnce(List<Slice> slices, Selection selection, Sink sink) throws IOException {
+        List<ResponseReader<?>> responses = new ArrayList<>();
+        try {
+            List<FrameSource> remote = new ArrayList<>();
+            placement.remoteSlices(slices).forEach((holder, share) -> {
+                RunService.MergeRequest request = new RunService.MergeRequest(share, selection.ofPart());
+                responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
+                remote.add(RunService.frames(request, responses.getLast()));
+            });
+            local().merge(placement.localSlices(slices), remote, new Delivery(sink, selection));
+        } finally {
+            responses.forEach(ResponseReader::close);
+        }
+    }
+
+    private void closeLocal() {
+        if (local != null) {
+            local.close();
+            local = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        closeLocal();
+        lease.close();
+    }
+}

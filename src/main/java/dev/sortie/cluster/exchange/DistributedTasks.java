@@ -1,0 +1,138 @@
+package dev.sortie.cluster.exchange;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.membership.ReplicaStatus;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.Input;
+import dev.sortie.format.BlockSource;
+import dev.sortie.job.RunningAttempt;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.task.LocalTasks;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.memory.Lease;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** Splits the sorting and the compaction of a job among the replicas. Thread-safe. */
+public final class DistributedTasks {
+    /** How long an upload waits for workers to find memory. It then goes ahead with those that have. */
+    private static final Duration WAIT_FOR_WORKERS = Duration.ofSeconds(3);
+
+    private final Engine engine;
+    private final LocalTasks local;
+    private final PeerMonitor peers;
+    private final TaskCoordinator coordinator;
+
+    public DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peers, TaskCoordinator coordinator) {
+        this.engine = engine;
+        this.local = local;
+        this.peers = peers;
+        this.coordinator = coordinator;
+    }
+
+    /** Returns once every share is sorted and copied. Takes the input's size, or -1 if that is not known. */
+    public Contents sort(Input input, long size, RunningAttempt attempt) throws IOException {
+        Job job = attempt.job();
+        Task task = new Task.Sort(job, input.layout(), attempt.part(), attempt.claim());
+        List<RemoteTask> tasks = chooseWorkers(input, size, attempt).stream()
+                .map(worker -> new RemoteTask(worker, task))
+                .toList();
+        if (tasks.isEmpty()) {
+            return local.sort(input, job, attempt.part(), attempt.claim(), attempt::countRecords);
+        }
+        try (TaskCoordinator.Group group = coordinator.start(tasks)) {
+            List<RemoteTask> connected = group.awaitConnected(WAIT_FOR_WORKERS);
+            BlockSource exchange = new RoundRobinExchange(
+                    input, peers.ownStatus(), connected, job.request().copies(), attempt::countRecords);
+            List<ProblemException> failures = new ArrayList<>();
+            Contents all = Contents.NONE;
+            try {
+                Input own = new Input(exchange, input.layout(), input.lease(), -1);
+                all = local.sort(own, job, attempt.part(), attempt.claim(), _ -> attempt.check());
+            } catch (ProblemException e) {
+                failures.add(e);
+                connected.forEach(RemoteTask::withdraw);
+            }
+            for (RemoteTask each : connected) {
+                try {
+                    all = all.plus(group.await(each, attempt::check).added());
+                } catch (ProblemException e) {
+                    failures.add(e);
+                }
+            }
+            if (failures.isEmpty()) {
+                return all;
+            }
+            throw rootCause(failures);
+        }
+    }
+
+    /** The first bad line, and else a failure that is not merely the consequence of another. */
+    private static ProblemException rootCause(List<ProblemException> failures) {
+        return Collections.min(
+                failures,
+                Comparator.<ProblemException>comparingLong(
+                                e -> requireNonNullElse(e.problem().line(), Long.MAX_VALUE))
+                        .thenComparing(e -> e.category() == Category.UNAVAILABLE));
+    }
+
+    /**
+     * Distributing costs a hop for each record, so it is done where it gains. It gains nothing for an input that ended within
+     * its sample, nor on a replica that receives a part of its own. Where this replica lacks the room, there is no choice.
+     */
+    private List<PeerHealth> chooseWorkers(Input input, long size, RunningAttempt attempt) {
+        if (peers.reachable().isEmpty()) {
+            return List.of();
+        }
+        ReplicaStatus own = peers.ownStatus();
+        long bytes = input.knownLength() >= 0 ? input.knownLength() : size;
+        boolean lacksRoom =
+                own.isFull() || bytes > own.room() / 2 / attempt.job().request().copies();
+        if (!lacksRoom && (input.knownLength() >= 0 || !peers.areAllMembersResponsive())) {
+            return List.of();
+        }
+        peers.refresh();
+        Set<String> receiving = attempt.processesAtOtherParts();
+        return coordinator.workers().stream()
+                .filter(peer -> !peer.status().isFull())
+                .filter(peer -> lacksRoom
+                        || (peer.isSteady() && !receiving.contains(peer.peer().process())))
+                .toList();
+    }
+
+    /** Has each replica bring its runs down to the fan-in, where they are too many. */
+    public RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+        peers.refresh();
+        Placement placement = Placement.whereSorted(peers, runs);
+        List<RemoteTask> tasks = new ArrayList<>();
+        placement.remoteRuns().forEach((holder, held) -> {
+            if (engine.settings().mergeLimit().isExceededBy(held)) {
+                RemoteTask task = new RemoteTask(holder, new Task.Compact(attempt.job(), held, attempt.claim()));
+                task.endInput();
+                tasks.add(task);
+            }
+        });
+        try (TaskCoordinator.Group group = coordinator.start(tasks)) {
+            RunChange all;
+            try (Lease lease = engine.budget().admit(engine.settings().floor(-1))) {
+                all = local.compact(placement.localRuns(), attempt.job(), attempt.claim(), lease, attempt::check);
+            }
+            for (RemoteTask task : tasks) {
+                all = all.plus(group.await(task, attempt::check));
+            }
+            return all;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sortie.cluster.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.store.Run;
+import dev.sortie.store.Slice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which copy each of some runs is read from.
+ *
+ * @param remote the replica for each run that is not read here
+ */
+record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
+    /** A copy, with what counts against it, in the order of weight. */
+    private record Copy(@Nullable PeerHealth holder, int damage, boolean unsteady, boolean passedOver) {
+        static final Comparator<Copy> BEST_FIRST = Comparator.comparingInt(Copy::damage)
+                .thenComparing(Copy::unsteady)
+                .thenComparing(Copy::passedOver);
+    }
+
+    /** Each run on the replica that sorted it, which spreads the work evenly, unless another copy is in a better state. */
+    static Placement whereSorted(PeerMonitor peers, List<HeldRun> runs) {
+        return choose(peers, runs, false, null);
+    }
+
+    /**
+     * For a download. This replica's copies are preferred, which spares them a hop, unless they are too many for one merge.
+     *
+     * @param failed the placement that has just failed, if any
+     */
+    static Placement forReading(
+            PeerMonitor peers, List<HeldRun> runs, EngineSettings settings, @Nullable Placement failed) {
+        Placement near = choose(peers, runs, true, failed);
+        return settings.canMerge(near.localRuns) ? near : choose(peers, runs, false, failed);
+    }
+
+    private static Placement choose(
+            PeerMonitor peers, List<HeldRun> runs, boolean preferLocal, @Nullable Placement failed) {
+        Map<String, PeerHealth> others = new HashMap<>();
+        peers.reachable().forEach(peer -> others.put(peer.peer().replica(), peer));
+        Set<UUID> damagedHere = peers.ownStatus().damagedRuns();
+        Placement placement = new Placement(new ArrayList<>(), new HashMap<>());
+        for (HeldRun held : runs) {
+            List<Copy> copies = new ArrayList<>();
+            for (String replica : held.holders()) {
+                PeerHealth other = others.get(replica);
+                if (other != null || replica.equals(peers.self().replica())) {
+                    boolean damaged = (other == null
+                                    ? damagedHere
+                                    : other.status().damagedRuns())
+                            .contains(held.run().id());
+                    // Two damaged copies are tried in turn, as each may have the blocks that the other lacks.
+                    boolean justFailed = failed != null && Objects.equals(failed.remote.get(held.run()), other);
+                    copies.add(new Copy(
+                            other,
+                            !damaged ? 0 : justFailed ? 2 : 1,
+                            other != null
+                                    && (!other.isSteady() || other.status().draining()),
+                            preferLocal && other != null));
+                }
+            }
+            placement.add(held.run(), copies.stream().min(Copy.BEST_FIRST).orElseThrow(Placement::unreachable));
+        }
+        return placement;
+    }
+
+    private void add(Run run, Copy copy) {
+        if (copy.holder() == null) {
+            localRuns.add(run);
+        } else {
+            remote.put(run, copy.holder());
+        }
+    }
+
+    private static ProblemException unreachable() {
+        return Category.UNAVAILABLE.because(
+                "Part of this job is held only by replicas that cannot be reached. Try again when they are back.");
+    }
+
+    Map<PeerHealth, List<Run>> remoteRuns() {
+        return remote.keySet().stream().collect(Collectors.groupingBy(run -> requireNonNull(remote.get(run))));
+    }
+
+    List<Slice> localSlices(List<Slice> slices) {
+        return slices.stream().filter(slice -> !remote.containsKey(slice.run())).toList();
+    }
+
+    /** Leaves out the slices that are empty. */
+    Map<PeerHealth, List<Slice>> remoteSlices(List<Slice> slices) {
+        return slices.stream()
+                .filter(slice ->
+                        remote.containsKey(slice.run()) && slice.extent().records() > 0)
+                .collect(Collectors.groupingBy(slice -> requireNonNull(remote.get(slice.run()))));
+    }
+}

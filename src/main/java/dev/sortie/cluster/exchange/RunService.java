@@ -1,0 +1,126 @@
+package dev.sortie.cluster.exchange;
+
+import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.cluster.peer.ResponseReader;
+import dev.sortie.cluster.peer.ResponseWriter;
+import dev.sortie.engine.Engine;
+import dev.sortie.lane.Selection;
+import dev.sortie.memory.Lease;
+import dev.sortie.memory.Region;
+import dev.sortie.merge.LocalRuns;
+import dev.sortie.store.Frame;
+import dev.sortie.store.FrameSource;
+import dev.sortie.store.Mark;
+import dev.sortie.store.Place;
+import dev.sortie.store.Run;
+import dev.sortie.store.Slice;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+
+/** Searches and merges this replica's runs for a download that another is answering. Thread-safe. */
+public final class RunService {
+    static final Endpoint<PlaceRequest, Place> PLACE = new Endpoint<>("/v1/place", PlaceRequest.class, Place.class);
+    static final Endpoint<LocateRequest, Mark[]> LOCATE =
+            new Endpoint<>("/v1/locate", LocateRequest.class, Mark[].class);
+    static final Endpoint<MergeRequest, Boolean> MERGE = new Endpoint<>("/v1/merge", MergeRequest.class, Boolean.class);
+
+    private static final int USUAL_BLOCK = 64 << 10;
+
+    private final Engine engine;
+
+    /** The arguments of {@link SortedRuns#placeOf}. */
+    record PlaceRequest(Run run, long record, boolean beforeGroup) {}
+
+    /** The arguments of {@link SortedRuns#locate}. */
+    record LocateRequest(Place place, List<Slice> slices) {}
+
+    /** Asks for the merge of some slices, as blocks of whole frames. */
+    record MergeRequest(List<Slice> slices, Selection selection) {
+        /** No frame is larger than a block of its run. */
+        int largestBlock() {
+            long bytes =
+                    slices.stream().mapToLong(slice -> slice.extent().offset()).sum();
+            return (int) Math.min(bytes, Math.max(USUAL_BLOCK, largestBlockOf(runsOf(slices))));
+        }
+    }
+
+    public RunService(Engine engine) {
+        this.engine = engine;
+    }
+
+    public void serveOn(PeerServer server) {
+        server.answer(
+                PLACE,
+                (_, request) -> search(
+                        List.of(request.run()),
+                        runs -> runs.placeOf(request.run(), request.record(), request.beforeGroup())));
+        server.answer(
+                LOCATE,
+                (_, request) -> search(
+                        runsOf(request.slices()),
+                        runs -> runs.locate(request.place(), request.slices()).toArray(Mark[]::new)));
+        server.stream(MERGE, (_, request, response) -> merge(request, response));
+    }
+
+    private <T> T search(List<Run> runs, Function<LocalRuns, T> question) {
+        try (Lease lease = engine.budget().admitHelper(largestBlockOf(runs));
+                LocalRuns open = engine.open(runs, lease)) {
+            return question.apply(open);
+        }
+    }
+
+    private void merge(MergeRequest request, ResponseWriter response) throws IOException {
+        List<Run> runs = runsOf(request.slices());
+        int blockSize = request.largestBlock();
+        try (Lease lease = engine.budget().admitHelper(engine.floorToRead(runs));
+                LocalRuns open = engine.open(runs, lease)) {
+            open.merge(request.slices(), request.selection(), (frames, from, length) -> {
+                for (long at = from, end = from + length; at < end; ) {
+                    long size = end - at <= blockSize
+                            ? end - at
+                            : Frame.measure(frames, at, at + blockSize).offset();
+                    response.data(frames.view(at, (int) size));
+                    at += size;
+                }
+            });
+        }
+    }
+
+    /** The frames of a merge, at the end that asked for it. */
+    static FrameSource frames(MergeRequest request, ResponseReader<?> response) {
+        int largestBlock = request.largestBlock();
+        return new FrameSource() {
+            // The length of the next block, once that has been read.
+            private int pending;
+
+            @Override
+            public int largestBlock() {
+                return largestBlock;
+            }
+
+            @Override
+            public int read(Region into, long at, int room) {
+                int filled = 0;
+                while ((pending = pending > 0 ? pending : response.nextData()) >= 0) {
+                    if (pending > room - filled) {
+                        return filled;
+                    }
+                    response.read(into.view(at + filled, pending));
+                    filled += pending;
+                    pending = 0;
+                }
+                return filled > 0 ? filled : -1;
+            }
+        };
+    }
+
+    private static List<Run> runsOf(List<Slice> slices) {
+        return slices.stream().map(Slice::run).toList();
+    }
+
+    private static int largestBlockOf(List<Run> runs) {
+        return runs.stream().mapToInt(Run::largestBlock).max().orElse(0);
+    }
+}

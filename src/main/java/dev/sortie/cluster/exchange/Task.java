@@ -1,0 +1,36 @@
+package dev.sortie.cluster.exchange;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.format.Layout;
+import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.problem.Problem;
+import dev.sortie.store.Run;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Work for another replica, as that one fetches it. The runs that it writes belong to the claim. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+sealed interface Task {
+    /** Gives the caller's task in a group, followed by its blocks. */
+    Endpoint<UUID, Task> FETCH = new Endpoint<>("/v1/task", UUID.class, Task.class);
+
+    Endpoint<Report, Boolean> REPORT = new Endpoint<>("/v1/task-report", Report.class, Boolean.class);
+
+    Job job();
+
+    /** Sorts the blocks that follow, which belong to the part with this number. */
+    record Sort(Job job, Layout layout, int part, Claim claim) implements Task {}
+
+    /** Merges runs that the replica holds until they are within the fan-in. */
+    record Compact(Job job, List<Run> runs, Claim claim) implements Task {}
+
+    /** How a task ended: with a result, or else with a problem. */
+    record Report(
+            UUID group,
+            @Nullable RunChange result,
+            @Nullable Problem problem) {}
+}

@@ -1,0 +1,128 @@
+package dev.sortie.cluster.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.membership.TaskLauncher;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.problem.ProblemException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** The tasks that this replica has started on others. Thread-safe. */
+public final class TaskCoordinator {
+    private static final long CHECK_MILLIS = 200;
+
+    private final PeerMonitor peers;
+    private final Supplier<TaskLauncher> launcher;
+    private final Map<UUID, Group> groups = new ConcurrentHashMap<>();
+
+    /** The launcher is asked for only where there are other replicas. */
+    public TaskCoordinator(PeerMonitor peers, PeerServer server, Supplier<TaskLauncher> launcher) {
+        this.peers = peers;
+        this.launcher = launcher;
+        server.stream(
+                Task.FETCH, (caller, group, response) -> find(group, caller).serve(response));
+        server.answer(Task.REPORT, (caller, report) -> {
+            CompletableFuture<RunChange> result = find(report.group(), caller).result;
+            return report.result() != null
+                    ? result.complete(report.result())
+                    : result.completeExceptionally(new ProblemException(requireNonNull(report.problem())));
+        });
+    }
+
+    private RemoteTask find(UUID id, String process) {
+        Group group = groups.get(id);
+        RemoteTask task = group == null ? null : group.tasks.get(process);
+        if (task == null) {
+            throw RemoteTask.withdrawn();
+        }
+        return task;
+    }
+
+    public Set<UUID> groupIds() {
+        return Set.copyOf(groups.keySet());
+    }
+
+    /** The other replicas on which a task can be started now, and that are not about to leave. */
+    List<PeerHealth> workers() {
+        List<PeerHealth> others = peers.reachable();
+        Set<String> processes = others.isEmpty() ? Set.of() : launcher.get().workers();
+        return others.stream()
+                .filter(peer -> peer.isResponsive()
+                        && !peer.status().draining()
+                        && processes.contains(peer.peer().process()))
+                .toList();
+    }
+
+    Group start(List<RemoteTask> tasks) {
+        return new Group(tasks);
+    }
+
+    /** Tasks that run as one Jet job. Closing it cancels those that have not ended. */
+    final class Group implements AutoCloseable {
+        private final UUID id = UUID.randomUUID();
+        private final Map<String, RemoteTask> tasks = new HashMap<>();
+        private final CompletableFuture<?> job;
+
+        private Group(List<RemoteTask> started) {
+            started.forEach(task -> tasks.put(task.worker().peer().process(), task));
+            groups.put(id, this);
+            this.job = tasks.isEmpty()
+                    ? CompletableFuture.completedFuture(true)
+                    : launcher.get().launch(id, tasks.keySet());
+        }
+
+        /** Gives the tasks whose workers have asked for them within a time, and withdraws the others. */
+        List<RemoteTask> awaitConnected(Duration longest) {
+            CompletableFuture<?> all = CompletableFuture.allOf(
+                    tasks.values().stream().map(task -> task.connected).toArray(CompletableFuture<?>[]::new));
+            PeerClient.answersWithin(longest, List.of(CompletableFuture.anyOf(all, job)));
+            List<RemoteTask> connected = new ArrayList<>();
+            for (RemoteTask task : tasks.values()) {
+                if (job.isCompletedExceptionally() || task.connected.completeExceptionally(RemoteTask.withdrawn())) {
+                    task.withdraw();
+                } else {
+                    connected.add(task);
+                }
+            }
+            return connected;
+        }
+
+        /**
+         * Waits for a task's report, and throws its problem. The job's own end is no use for that, as it waits for every member.
+         *
+         * @param checkpoint run now and then; it may throw to end the wait
+         */
+        RunChange await(RemoteTask task, Runnable checkpoint) {
+            while (!task.result.isDone()) {
+                checkpoint.run();
+                if (job.isDone() || peers.isLost(task.worker().peer().process())) {
+                    task.result.completeExceptionally(PeerClient.lost());
+                }
+                PeerClient.answersWithin(Duration.ofMillis(CHECK_MILLIS), List.of(task.result));
+            }
+            return PeerClient.await(task.result);
+        }
+
+        @Override
+        public void close() {
+            groups.remove(id);
+            tasks.values().forEach(RemoteTask::withdraw);
+            if (!tasks.values().stream().allMatch(task -> task.result.isDone())) {
+                job.cancel(false);
+            }
+        }
+    }
+}

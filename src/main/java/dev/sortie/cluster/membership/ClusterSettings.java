@@ -1,0 +1,127 @@
+package dev.sortie.cluster.membership;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.UnknownHostException;
+import java.security.Security;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a replica finds and talks to the others.
+ *
+ * @param address its own {@code host:port}
+ * @param peerPort null for the port of the address plus 100
+ * @param members the addresses of some or all replicas; empty where {@code dns} is given
+ * @param dns a name that resolves to all replicas, which then use the same port
+ */
+public record ClusterSettings(
+        String address,
+        @Nullable Integer peerPort,
+        List<String> members,
+        @Nullable String dns,
+        String secret,
+        boolean encrypt,
+        Policy policy) {
+    private static final Pattern ADDRESS = Pattern.compile(".+:[0-9]{1,5}");
+    private static final int SHORTEST_SECRET = 16;
+    private static final int PEER_PORT_OFFSET = 100;
+
+    /** Heartbeats are a second apart, and one that is late must not count as a loss. */
+    private static final int SHORTEST_SILENCE_SECONDS = 3;
+
+    /**
+     * What the cluster waits for.
+     *
+     * @param size how many replicas must be there to found it, and to do without a missing one
+     * @param lostAfter how long a replica may be silent before it counts as lost
+     * @param repairDelay how long a replica may be lost before others take over its copies
+     */
+    public record Policy(int size, Duration lostAfter, Duration repairDelay) {
+        public static final Policy LONE = new Policy(1, Duration.ofSeconds(10), Duration.ZERO);
+    }
+
+    public ClusterSettings {
+        require(ADDRESS.matcher(address).matches(), "address must be this replica's host:port");
+        require(members.isEmpty() != (dns == null), "members or sortie.cluster.dns must be given, but not both");
+        require(members.stream().allMatch(ADDRESS.asMatchPredicate()), "members must each be a host:port");
+        require(secret.length() >= SHORTEST_SECRET, "secret must have at least " + SHORTEST_SECRET + " characters");
+        require(
+                policy.size() >= Math.max(1, members.size()),
+                "size must be given with dns, and be no less than the members");
+        require(Set.copyOf(members).size() == members.size(), "members must name each replica once");
+        require(
+                policy.lostAfter().toSeconds() >= SHORTEST_SILENCE_SECONDS,
+                "lost-after must be at least " + SHORTEST_SILENCE_SECONDS + "s");
+        require(
+                peerPort == null || (peerPort > 0 && peerPort != portOf(address)),
+                "peer-port must be a port of its own");
+    }
+
+    /** Hazelcast would report an address that cannot be had in a hundred lines of stack traces. */
+    public void checkPortsAreFree() {
+        checkFree("address", port());
+        checkFree("peer-port", peerPortOrDefault());
+    }
+
+    private void checkFree(String setting, int port) {
+        try (ServerSocket trial = new ServerSocket()) {
+            trial.bind(new InetSocketAddress(ownIp(), port));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "sortie.cluster." + setting + " must be a free port of this machine, which " + host() + ":" + port
+                            + " is not",
+                    e);
+        }
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw new IllegalArgumentException("sortie.cluster." + rule);
+        }
+    }
+
+    public InetSocketAddress peerAddress() {
+        return new InetSocketAddress(ownIp(), peerPortOrDefault());
+    }
+
+    private int peerPortOrDefault() {
+        return peerPort != null ? peerPort : port() + PEER_PORT_OFFSET;
+    }
+
+    String ownIp() {
+        // The JVM would remember for half a minute where the replicas were, or that there were none. It reads this
+        // once, at
+        // its first look-up.
+        Security.setProperty("networkaddress.cache.ttl", "2");
+        Security.setProperty("networkaddress.cache.negative.ttl", "1");
+        try {
+            return InetAddress.getByName(host()).getHostAddress();
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("sortie.cluster.address names an unknown host", e);
+        }
+    }
+
+    private String host() {
+        return address.substring(0, address.lastIndexOf(':'));
+    }
+
+    int port() {
+        return portOf(address);
+    }
+
+    private static int portOf(String address) {
+        return Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
+    }
+
+    /** Without the secret. */
+    @Override
+    public String toString() {
+        return "cluster of " + policy.size() + " at " + address;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.sortie.cluster.membership;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.config.ListenerConfig;
+import com.hazelcast.core.HazelcastException;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent;
+import com.hazelcast.core.LifecycleListener;
+import com.hazelcast.instance.impl.HazelcastInstanceFactory;
+import com.hazelcast.jet.Job;
+import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.jet.core.DAG;
+import com.hazelcast.partition.Partition;
+import dev.sortie.cluster.consensus.FatalHandler;
+import dev.sortie.cluster.peer.ClusterSecret;
+import dev.sortie.cluster.peer.Peer;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This replica as a member of the Hazelcast cluster. Thread-safe. */
+public final class HazelcastMember implements TaskLauncher {
+    private static final Logger LOG = LoggerFactory.getLogger(HazelcastMember.class);
+    private static final String NAME = "name";
+    private static final String REPLICA = "replica";
+    private static final String PROCESS = "process";
+    private static final String PEER_PORT = "peer-port";
+
+    private final Peer self;
+    private final Runner runner;
+    private final HazelcastInstance instance;
+    private volatile boolean leaving;
+
+    /** Joins the other members, or starts a cluster that they will join. */
+    public HazelcastMember(
+            ClusterSettings settings, ClusterSecret secret, Peer self, Runner runner, FatalHandler fatal) {
+        this.self = self;
+        this.runner = runner;
+        Config config = MemberConfig.of(settings);
+        config.getMemberAttributeConfig()
+                .setAttribute(NAME, self.name())
+                .setAttribute(REPLICA, self.replica())
+                .setAttribute(PROCESS, self.process())
+                .setAttribute(PEER_PORT, String.valueOf(self.address().getPort()));
+        config.getUserContext().put(HazelcastMember.class.getName(), this);
+        // After a failed rejoin a member shuts itself down, and nothing would start it again.
+        config.addListenerConfig(new ListenerConfig((LifecycleListener) event -> {
+            if (!leaving
+                    && (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN
+                            || event.getState() == LifecycleEvent.LifecycleState.MERGE_FAILED)) {
+                fatal.exit("Hazelcast has shut down", null);
+            }
+        }));
+        this.instance = HazelcastInstanceFactory.newHazelcastInstance(config, self.process(), new MemberGuard(secret));
+    }
+
+    static HazelcastMember of(HazelcastInstance instance) {
+        return (HazelcastMember) requireNonNull(instance.getUserContext().get(HazelcastMember.class.getName()));
+    }
+
+    String process() {
+        return self.process();
+    }
+
+    Runner runner() {
+        return runner;
+    }
+
+    /** All members, this one included, oldest first. */
+    public List<Peer> members() {
+        return instance.getCluster().getMembers().stream()
+                .map(member -> new Peer(
+                        member.getAttribute(NAME),
+                        member.getAttribute(REPLICA),
+                        member.getAttribute(PROCESS),
+                        new InetSocketAddress(
+                                member.getSocketAddress().getAddress(),
+                                Integer.parseInt(member.getAttribute(PEER_PORT)))))
+                .toList();
+    }
+
+    /** Jet silently leaves out the members that own no partition. */
+    @Override
+    public Set<String> workers() {
+        try {
+            return instance.getPartitionService().getPartitions().stream()
+                    .map(Partition::getOwner)
+                    .filter(owner -> owner != null && !owner.isLiteMember())
+                    .map(owner -> owner.getAttribute(PROCESS))
+                    .collect(Collectors.toSet());
+        } catch (HazelcastException | IllegalStateException rejoining) {
+            return Set.of();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller gets the outcome through the returned future.
+    public CompletableFuture<?> launch(UUID group, Set<String> processes) {
+        DAG dag = new DAG();
+        dag.newVertex("task", new TaskProcessor.Descriptor(group, self.process(), Set.copyOf(processes)))
+                .localParallelism(1);
+        try {
+            Job job = instance.getJet().newLightJob(dag, new JobConfig().setMetricsEnabled(false));
+            CompletableFuture<?> ended = job.getFuture().copy();
+            ended.whenComplete((_, _) -> {
+                if (ended.isCancelled()) {
+                    Thread.startVirtualThread(() -> cancel(job));
+                }
+            });
+            return ended;
+        } catch (HazelcastException | IllegalStateException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private static void cancel(Job job) {
+        try {
+            job.cancel();
+        } catch (RuntimeException e) {
+            LOG.debug("A Jet job had ended before it was cancelled", e);
+        }
+    }
+
+    /** Keeps this member out of new Jet jobs, each of which would fail when it leaves. */
+    public void demote() {
+        try {
+            if (workers().size() > 1) {
+                instance.getCluster().demoteLocalDataMember();
+            }
+        } catch (HazelcastException | IllegalStateException e) {
+            LOG.info("Leaving without handing over, as the others are leaving too");
+        }
+    }
+
+    public void leave() {
+        leaving = true;
+        instance.shutdown();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.sortie.cluster.membership;
+
+import dev.sortie.job.AgreedClock;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The time that most replicas agree on. With all clocks known it is their median. With some unknown it is an interval that
+ * holds the median wherever those may be, as far as the known clocks can tell. Thread-safe.
+ */
+public final class MajorityClock implements AgreedClock {
+    private final Clock own;
+    private final Supplier<List<Instant>> others;
+    private final IntSupplier replicas;
+
+    /** Takes what the other clocks show, as far as that is known, and how many replicas there are. */
+    MajorityClock(Clock own, Supplier<List<Instant>> others, IntSupplier replicas) {
+        this.own = own;
+        this.others = others;
+        this.replicas = replicas;
+    }
+
+    public static MajorityClock of(Clock own, PeerMonitor peers, IntSupplier replicas) {
+        return new MajorityClock(
+                own, () -> peers.answered().stream().map(PeerHealth::time).toList(), replicas);
+    }
+
+    @Override
+    public Instant earliest() {
+        List<Instant> times = sortedTimes();
+        int majority = majority(times);
+        return times.size() < majority ? Instant.EPOCH : times.get(times.size() - majority);
+    }
+
+    @Override
+    public Instant latest() {
+        List<Instant> times = sortedTimes();
+        return times.get(Math.min(times.size(), majority(times)) - 1);
+    }
+
+    /** By how many whole seconds a time that was just read lies ahead of the agreed time; negative if behind. */
+    public long skewSeconds(Instant time) {
+        long ahead = latest().until(time, ChronoUnit.SECONDS);
+        return ahead > 0 ? ahead : Math.min(0, earliest().until(time, ChronoUnit.SECONDS));
+    }
+
+    private List<Instant> sortedTimes() {
+        return Stream.concat(Stream.of(own.instant()), others.get().stream())
+                .sorted()
+                .toList();
+    }
+
+    private int majority(List<Instant> times) {
+        return Math.max(times.size(), replicas.getAsInt()) / 2 + 1;
+    }
+}

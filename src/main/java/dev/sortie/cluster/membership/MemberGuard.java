@@ -1,0 +1,49 @@
+package dev.sortie.cluster.membership;
+
+import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.instance.impl.DefaultNodeContext;
+import com.hazelcast.instance.impl.DefaultNodeExtension;
+import com.hazelcast.instance.impl.Node;
+import com.hazelcast.instance.impl.NodeExtension;
+import com.hazelcast.nio.MemberSocketInterceptor;
+import dev.sortie.cluster.peer.Challenge;
+import dev.sortie.cluster.peer.ClusterSecret;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.Properties;
+
+/**
+ * Puts the {@link Challenge} before every connection of the member port, so that nothing of a stranger's is deserialised.
+ * The open-source edition ignores a configured interceptor, so this goes through internal API. {@code MemberGuardTest} fails if
+ * an upgrade stops calling it.
+ */
+final class MemberGuard extends DefaultNodeContext implements MemberSocketInterceptor {
+    private final Challenge challenge;
+
+    MemberGuard(ClusterSecret secret) {
+        this.challenge = new Challenge(secret, "member port");
+    }
+
+    @Override
+    public NodeExtension createNodeExtension(Node owner) {
+        return new DefaultNodeExtension(owner) {
+            @Override
+            public MemberSocketInterceptor getSocketInterceptor(EndpointQualifier endpoint) {
+                return MemberGuard.this;
+            }
+        };
+    }
+
+    @Override
+    public void init(Properties properties) {}
+
+    @Override
+    public void onAccept(Socket socket) throws IOException {
+        challenge.accept(socket);
+    }
+
+    @Override
+    public void onConnect(Socket socket) throws IOException {
+        challenge.connect(socket);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.sortie.cluster.membership;
+
+import dev.sortie.cluster.peer.Peer;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.PeerServer;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The other replicas, with their health. It breaks off the calls to those that fail. Thread-safe. */
+public final class PeerMonitor {
+    private static final Logger LOG = LoggerFactory.getLogger(PeerMonitor.class);
+
+    /** A former member is polled for so long, as its peer port is back before Hazelcast has healed a split. */
+    private static final Duration FORGET_AFTER = Duration.ofMinutes(10);
+
+    private static final Duration LONGEST_REFRESH = Duration.ofSeconds(1);
+
+    private final Peer self;
+    private final Supplier<ReplicaStatus> ownStatus;
+    private final PeerClient client;
+    private final PeerServer server;
+    private final Duration lostAfter;
+
+    /** In the order in which they were first seen. */
+    private final List<PeerHealth> known = new CopyOnWriteArrayList<>();
+
+    /** As of the last {@link #update}, whose thread alone uses these. */
+    private final Set<Peer> wasResponsive = new HashSet<>();
+
+    private final Set<Peer> wasBlocked = new HashSet<>();
+    private List<String> lastNames = List.of();
+
+    public PeerMonitor(
+            Peer self, Supplier<ReplicaStatus> ownStatus, PeerClient client, PeerServer server, Duration lostAfter) {
+        this.self = self;
+        this.ownStatus = ownStatus;
+        this.client = client;
+        this.server = server;
+        this.lostAfter = lostAfter;
+        server.answer(ReplicaStatus.ENDPOINT, (_, _) -> ownStatus.get());
+    }
+
+    /** To be called several times a second, with Hazelcast's members. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A poll notes its own outcome.
+    public void update(List<Peer> members) {
+        members.stream()
+                .filter(member -> !member.process().equals(self.process()) && byProcess(member.process()) == null)
+                .forEach(member -> known.add(new PeerHealth(member, lostAfter)));
+        for (PeerHealth health : List.copyOf(known)) {
+            Peer peer = health.peer();
+            health.setMember(members.contains(peer));
+            abortIfFailing(health);
+            boolean restarted =
+                    members.stream().anyMatch(member -> member.replica().equals(peer.replica()));
+            if (!health.isMember() && health.isLost() && (restarted || health.hasFailedFor(FORGET_AFTER))) {
+                known.remove(health);
+                wasBlocked.remove(peer);
+            } else if (health.isPollDue()) {
+                health.poll(client);
+            }
+        }
+        List<String> names = Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer))
+                .map(Peer::name)
+                .sorted()
+                .toList();
+        if (!names.equals(lastNames)) {
+            LOG.info("The replicas are {}", names);
+            lastNames = names;
+        }
+    }
+
+    private void abortIfFailing(PeerHealth health) {
+        Peer peer = health.peer();
+        if (health.isResponsive()) {
+            wasResponsive.add(peer);
+        } else if (wasResponsive.remove(peer) || health.hasFailedFor(Duration.ZERO)) {
+            client.abort(peer, PeerClient.Wait.WHILE_RESPONSIVE);
+            client.closeIdle(peer);
+        }
+        if (health.isLost()) {
+            client.abort(peer, PeerClient.Wait.UNTIL_LOST);
+            server.abort(peer.process());
+        }
+        if (health.isMember() && !health.hasAnswered() && health.isLost() && wasBlocked.add(peer)) {
+            LOG.warn(
+                    "{} is a member, but its peer port {} does not answer. Is that port open, and cluster.encrypt the same?",
+                    peer.name(),
+                    peer.address().getPort());
+        }
+    }
+
+    public Peer self() {
+        return self;
+    }
+
+    public ReplicaStatus ownStatus() {
+        return ownStatus.get();
+    }
+
+    /** The other replicas that are not lost, in the order of their names from this one on. */
+    public List<PeerHealth> reachable() {
+        return answered().stream().filter(health -> !health.isLost()).toList();
+    }
+
+    /** The other replicas that have answered at some time, each with one process, in the same order. */
+    public List<PeerHealth> answered() {
+        Map<String, PeerHealth> byReplica = new HashMap<>();
+        known.stream()
+                .filter(health ->
+                        health.hasAnswered() && !health.peer().replica().equals(self.replica()))
+                .forEach(health -> byReplica.merge(
+                        health.peer().replica(), health, (older, newer) -> older.isResponsive() ? older : newer));
+        return byReplica.values().stream()
+                .sorted(Comparator.comparing(
+                                (PeerHealth health) -> health.peer().name().compareTo(self.name()) < 0)
+                        .thenComparing(health -> health.peer().name()))
+                .toList();
+    }
+
+    public Optional<PeerHealth> reachable(String replica) {
+        return reachable().stream()
+                .filter(health -> health.peer().replica().equals(replica))
+                .findAny();
+    }
+
+    /** The ids of the replicas that are not lost, this one included. */
+    public Set<String> reachableIds() {
+        return Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer))
+                .map(Peer::replica)
+                .collect(Collectors.toSet());
+    }
+
+    public @Nullable PeerHealth byProcess(String process) {
+        return known.stream()
+                .filter(health -> health.peer().process().equals(process))
+                .findAny()
+                .orElse(null);
+    }
+
+    /** The process that has sent a request. */
+    public Peer caller(String process) {
+        PeerHealth health = byProcess(process);
+        if (health == null) {
+            throw PeerClient.lost();
+        }
+        return health.peer();
+    }
+
+    public boolean isLost(String process) {
+        PeerHealth health = byProcess(process);
+        return !process.equals(self.process()) && (health == null || health.isLost());
+    }
+
+    /** A Jet job involves every member, and fails with any of them. */
+    public boolean areAllMembersResponsive() {
+        return known.stream().filter(PeerHealth::isMember).allMatch(PeerHealth::isResponsive);
+    }
+
+    /** Polls the responsive replicas now, and gives the answers that come within a second. */
+    public List<ReplicaStatus> refresh() {
+        return PeerClient.answersWithin(
+                LONGEST_REFRESH,
+                reachable().stream()
+                        .filter(PeerHealth::isResponsive)
+                        .map(health -> health.poll(client))
+                        .toList());
+    }
+}

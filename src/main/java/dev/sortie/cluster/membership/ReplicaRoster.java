@@ -1,0 +1,102 @@
+package dev.sortie.cluster.membership;
+
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.catalog.Registration;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replicas that the catalog knows, against those that are there. Thread-safe. */
+public final class ReplicaRoster {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicaRoster.class);
+
+    private final Catalog catalog;
+    private final PeerMonitor peers;
+    private final int size;
+    private final Duration repairDelay;
+    private final Map<String, Long> missingSince = new ConcurrentHashMap<>();
+
+    /** Takes the settings {@code size} and {@code repair-delay}. */
+    public ReplicaRoster(Catalog catalog, PeerMonitor peers, int size, Duration repairDelay) {
+        this.catalog = catalog;
+        this.peers = peers;
+        this.size = size;
+        this.repairDelay = repairDelay;
+    }
+
+    /** How many replicas there are meant to be. */
+    public int expected() {
+        CatalogState state = catalog.local();
+        return state.isOpen() ? Math.max(1, state.replicas().size()) : size;
+    }
+
+    /** The most copies that a job may ask for. */
+    public int mostCopies() {
+        return Math.max(size, expected());
+    }
+
+    public List<Registration> missing() {
+        Set<String> reachable = peers.reachableIds();
+        return catalog.local().replicas().stream()
+                .filter(replica -> !reachable.contains(replica.id()))
+                .toList();
+    }
+
+    /** The replicas whose copies still count: those that are there, and those that may just be restarting. */
+    public Set<String> counted() {
+        Set<String> counted = new HashSet<>(peers.reachableIds());
+        missing().stream().filter(replica -> !isOverdue(replica)).forEach(replica -> counted.add(replica.id()));
+        return counted;
+    }
+
+    private boolean isOverdue(Registration replica) {
+        long since = missingSince.computeIfAbsent(replica.id(), _ -> System.nanoTime());
+        return System.nanoTime() - since >= repairDelay.toNanos();
+    }
+
+    /** Notes who is missing. The leader also forgets a missing replica that the cluster has grown or been repaired past. */
+    public void tick() {
+        List<Registration> missing = missing();
+        missingSince.keySet().retainAll(missing.stream().map(Registration::id).toList());
+        List<PeerHealth> others = peers.reachable();
+        for (Registration replica : missing) {
+            boolean replaced = replica.name().equals(peers.self().name())
+                    || others.stream().anyMatch(other -> other.peer().name().equals(replica.name()));
+            if ((isOverdue(replica) || replaced) && 1 + others.size() >= size && catalog.isLeader()) {
+                forget(replica);
+            }
+        }
+    }
+
+    /** Forgets the missing replicas of a name. One that comes back after all joins anew. */
+    public void remove(String name) {
+        boolean known = catalog.current().replicas().stream()
+                .anyMatch(replica -> replica.name().equals(name));
+        if (!known) {
+            throw Category.NOT_FOUND.because("There is no replica " + Problem.quote(name) + ".");
+        }
+        List<Registration> named = missing().stream()
+                .filter(replica -> replica.name().equals(name))
+                .toList();
+        if (named.isEmpty()) {
+            throw Category.CONFLICT.because(
+                    "That replica is not missing. Stop it, wait until /v1/cluster lists it as missing, and try again.");
+        }
+        named.forEach(this::forget);
+    }
+
+    private void forget(Registration replica) {
+        if (catalog.commit(new Command.Forget(replica.session())).changed()) {
+            LOG.info("The replica {} is no longer part of the cluster", replica.name());
+        }
+    }
+}

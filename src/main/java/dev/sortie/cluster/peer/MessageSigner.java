@@ -1,0 +1,30 @@
+package dev.sortie.cluster.peer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.security.MessageDigest;
+
+/**
+ * Signs the messages of one connection. Its two ends take turns, and both count every message, so none can be repeated, left
+ * out or moved to another connection. No clock is involved.
+ */
+final class MessageSigner {
+    private final byte[] key;
+    private long count;
+
+    MessageSigner(byte[] key) {
+        this.key = key;
+    }
+
+    /** The context says what the message is for. */
+    byte[] sign(String context, byte[] message) {
+        return ClusterSecret.mac(key, (count++ + " " + context).getBytes(UTF_8), message);
+    }
+
+    void verify(String context, byte[] message, byte[] signature) throws IOException {
+        if (!MessageDigest.isEqual(sign(context, message), signature)) {
+            throw new IOException("A message has a wrong signature");
+        }
+    }
+}

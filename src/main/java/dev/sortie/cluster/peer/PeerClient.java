@@ -1,0 +1,219 @@
+package dev.sortie.cluster.peer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.cluster.consensus.RaftJson;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Calls the peer ports of other replicas, and keeps some connections open to each. Thread-safe.
+ *
+ * <p>A stream may rightly be silent for as long as a client is slow, so most calls have no timeout. They are broken off when
+ * the replica is found to be unresponsive or lost.
+ */
+public final class PeerClient {
+    private static final Logger LOG = LoggerFactory.getLogger(PeerClient.class);
+    private static final int CONNECT_MILLIS = 2000;
+    private static final int MOST_IDLE = 8;
+
+    private final String process;
+    private final Supplier<PeerSecurity> security;
+    private final Map<Peer, BlockingDeque<Connection>> idle = new ConcurrentHashMap<>();
+    private final Map<Connection, Wait> busy = new ConcurrentHashMap<>();
+    private final Executor threads = Executors.newVirtualThreadPerTaskExecutor();
+
+    /** How long a call waits for a silent replica. */
+    public enum Wait {
+        /** Three seconds, for the calls that find out whether it responds. */
+        BRIEFLY,
+        /** Until it is unresponsive, where another replica could serve instead. */
+        WHILE_RESPONSIVE,
+        UNTIL_LOST;
+
+        private int timeoutMillis() {
+            return this == BRIEFLY ? 3000 : 0;
+        }
+    }
+
+    private static final class Connection {
+        final Peer peer;
+        final Socket plain = new Socket(Proxy.NO_PROXY);
+        final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Wire.HTTP);
+
+        /** Null until it is connected. */
+        @Nullable
+        MessageSigner signer;
+
+        volatile boolean aborted;
+
+        Connection(Peer peer) {
+            this.peer = peer;
+        }
+
+        void abort() {
+            aborted = true;
+            Wire.abort(plain);
+        }
+    }
+
+    /** The security is asked for with the first call, which a lone replica never makes. */
+    public PeerClient(String process, Supplier<PeerSecurity> security) {
+        this.process = process;
+        this.security = security;
+    }
+
+    /** Asks for a single answer. */
+    public <Q, A> A call(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
+        try (ResponseReader<A> response = open(peer, endpoint, request, wait)) {
+            A answer = response.nextMessage();
+            if (answer == null || response.nextMessage() != null) {
+                throw broken(new IOException("The response is not one message"));
+            }
+            return answer;
+        }
+    }
+
+    public <Q, A> CompletableFuture<A> callAsync(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
+        return CompletableFuture.supplyAsync(() -> call(peer, endpoint, request, wait), threads);
+    }
+
+    /** Waits for a call, and throws its problem. */
+    public static <A> A await(CompletableFuture<A> call) {
+        try {
+            return call.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof ProblemException problem ? problem : e;
+        }
+    }
+
+    /** The answers that these calls give within a time. The others go on, unheard. */
+    public static <A> List<A> answersWithin(Duration longest, List<CompletableFuture<A>> calls) {
+        CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
+                .handle((_, _) -> true)
+                .completeOnTimeout(false, longest.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return calls.stream()
+                .filter(call -> call.state() == Future.State.SUCCESS)
+                .map(CompletableFuture::resultNow)
+                .toList();
+    }
+
+    /** Asks for a stream. The request may arrive twice. */
+    public <Q, A> ResponseReader<A> open(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
+        byte[] body = RaftJson.MAPPER.writeValueAsBytes(request);
+        Connection reused = idleTo(peer).pollFirst();
+        Connection connection = reused != null ? reused : new Connection(peer);
+        busy.put(connection, wait);
+        try {
+            InputStream content = exchange(connection, endpoint.path(), body, wait);
+            return new ResponseReader<>(
+                    content, requireNonNull(connection.signer), endpoint.answer(), ended -> release(connection, ended));
+        } catch (IOException | HttpException e) {
+            boolean mayHaveBeenStale = reused != null && !reused.aborted && !(e instanceof SocketTimeoutException);
+            release(connection, false);
+            if (mayHaveBeenStale) {
+                return open(peer, endpoint, request, wait);
+            }
+            throw broken(e);
+        }
+    }
+
+    private InputStream exchange(Connection connection, String path, byte[] body, Wait wait)
+            throws IOException, HttpException {
+        MessageSigner signer = connection.signer != null ? connection.signer : connect(connection);
+        connection.plain.setSoTimeout(wait.timeoutMillis());
+        String to = connection.peer.process();
+        ClassicHttpRequest request = new BasicClassicHttpRequest("POST", path);
+        request.setHeader(HttpHeaders.HOST, connection.peer.name());
+        request.setHeader(HttpHeaders.CONTENT_LENGTH, body.length);
+        request.setHeader(Wire.FROM, process);
+        request.setHeader(Wire.SIGNATURE, HexFormat.of().formatHex(signer.sign(Wire.context(path, process, to), body)));
+        request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
+        connection.http.sendRequestHeader(request);
+        connection.http.sendRequestEntity(request);
+        connection.http.flush();
+        ClassicHttpResponse response = connection.http.receiveResponseHeader();
+        if (response == null || response.getCode() != HttpStatus.SC_OK) {
+            throw new IOException("The request was not taken");
+        }
+        connection.http.receiveResponseEntity(response);
+        return response.getEntity().getContent();
+    }
+
+    private MessageSigner connect(Connection connection) throws IOException {
+        connection.plain.setTcpNoDelay(true);
+        connection.plain.connect(connection.peer.address(), CONNECT_MILLIS);
+        PeerSecurity.Secured secured = security.get().connect(connection.plain);
+        connection.http.bind(secured.socket());
+        connection.signer = secured.signer();
+        return secured.signer();
+    }
+
+    private BlockingDeque<Connection> idleTo(Peer peer) {
+        return idle.computeIfAbsent(peer, _ -> new LinkedBlockingDeque<>(MOST_IDLE));
+    }
+
+    private void release(Connection connection, boolean reusable) {
+        if (busy.remove(connection) != null
+                && !(reusable && !connection.aborted && idleTo(connection.peer).offerFirst(connection))) {
+            connection.abort();
+        }
+    }
+
+    /** Breaks off the calls to a replica that wait in this way. */
+    public void abort(Peer peer, Wait wait) {
+        busy.forEach((connection, waits) -> {
+            if (waits == wait && connection.peer.equals(peer)) {
+                connection.abort();
+            }
+        });
+    }
+
+    public void closeIdle(Peer peer) {
+        BlockingDeque<Connection> connections = idle.remove(peer);
+        if (connections != null) {
+            connections.forEach(Connection::abort);
+        }
+    }
+
+    static ProblemException broken(Exception cause) {
+        LOG.debug("A connection to another replica broke", cause);
+        return lost().causedBy(cause);
+    }
+
+    public static ProblemException lost() {
+        return Category.UNAVAILABLE.because("A replica was lost. Try again shortly.");
+    }
+}

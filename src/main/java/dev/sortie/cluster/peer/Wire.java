@@ -1,0 +1,41 @@
+package dev.sortie.cluster.peer;
+
+import java.net.Socket;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.io.Closer;
+
+/** What the two ends of the peer port agree on. A frame of a response is its kind (1 byte), its length (4) and its content. */
+final class Wire {
+    /** The id of the process that asks. */
+    static final String FROM = "Sortie-From";
+
+    static final String SIGNATURE = "Sortie-Signature";
+
+    /** JSON, followed by its signature. */
+    static final byte MESSAGE = 1;
+
+    static final byte DATA = 2;
+
+    /** Like a message, but a {@link Problem}. It ends the response. */
+    static final byte PROBLEM = 3;
+
+    /** Like a message, but empty. A response that lacks it was cut short. */
+    static final byte END = 4;
+
+    /** Data passes through the heap in pieces of this size, which stay in a core's cache. */
+    static final int PIECE = 128 << 10;
+
+    static final Http1Config HTTP = Http1Config.DEFAULT;
+
+    private Wire() {}
+
+    /** A signature names the process that is asked, as another may have taken over its address. */
+    static String context(String path, String from, String to) {
+        return path + " " + from + " " + to;
+    }
+
+    /** Closes a plain socket at once, which wakes any thread that is blocked on it. */
+    static void abort(Socket socket) {
+        Closer.closeQuietly(socket);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.sortie.cluster.repair;
+
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.JobTable;
+import dev.sortie.job.model.Claim;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.Storage;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+
+/**
+ * Deletes the run files of jobs that this replica no longer has to keep. A run stays while the catalog lists this replica as
+ * its holder, or while something <em>holds</em> it that may yet lead to that. Runs that a sort still owns are not its concern.
+ * Thread-safe.
+ */
+public final class RunCollector implements CatalogState.Listener {
+    private final Storage storage;
+    private final CatalogState state;
+
+    /** All runs that are its concern. */
+    private final Set<UUID> kept;
+
+    private final Map<UUID, Predicate<JobTable>> holds = new HashMap<>();
+    private final Queue<UUID> released = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean allReleased = new AtomicBoolean();
+    private boolean started;
+
+    /** To be made before any sort begins, as it takes on all runs that it finds. */
+    public RunCollector(Storage storage, CatalogState state) {
+        this.storage = storage;
+        this.state = state;
+        this.kept = new HashSet<>(storage.list(FileKind.RUN));
+        state.subscribe(this);
+    }
+
+    /** Begins, once the state has all that was committed before this process started. */
+    public synchronized void start() {
+        // The last process may have written runs for any attempt that is still under way.
+        List<UUID> attempts = state.read(jobs ->
+                jobs.attempts().stream().map(open -> open.attempt().id()).toList());
+        for (UUID run : kept) {
+            if (!state.read(jobs -> jobs.isHeldBy(run, storage.id()))) {
+                hold(run, jobs -> attempts.stream().anyMatch(attempt -> jobs.attempt(attempt) != null));
+            }
+        }
+        started = true;
+        collect();
+    }
+
+    /** Takes a run on, and holds it for as long as an attempt may commit it. */
+    synchronized void claim(UUID run, Claim claim) {
+        kept.add(run);
+        hold(run, jobs -> state.appliedIndex() < claim.logIndex() || jobs.attempt(claim.attempt()) != null);
+    }
+
+    /** Takes a run on, and holds it until the future is done. */
+    synchronized void holdUntil(UUID run, Future<?> done) {
+        kept.add(run);
+        hold(run, _ -> !done.isDone());
+    }
+
+    private void hold(UUID run, Predicate<JobTable> condition) {
+        holds.merge(run, condition, Predicate::or);
+    }
+
+    public synchronized void collect() {
+        if (!started) {
+            return;
+        }
+        Set<UUID> candidates = new HashSet<>(allReleased.getAndSet(false) ? kept : Set.of());
+        for (UUID run; (run = released.poll()) != null; ) {
+            candidates.add(run);
+        }
+        holds.entrySet().removeIf(hold -> {
+            boolean ended = !state.read(hold.getValue()::test);
+            if (ended) {
+                candidates.add(hold.getKey());
+            }
+            return ended;
+        });
+        for (UUID run : candidates) {
+            if (!holds.containsKey(run) && !state.read(jobs -> jobs.isHeldBy(run, storage.id())) && kept.remove(run)) {
+                storage.delete(FileKind.RUN, run);
+            }
+        }
+    }
+
+    @Override
+    public void runReleased(UUID run) {
+        released.add(run);
+    }
+
+    @Override
+    public void replaced() {
+        allReleased.set(true);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.sortie.cluster.repair;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.membership.ReplicaRoster;
+import dev.sortie.cluster.membership.ReplicaStatus;
+import dev.sortie.cluster.peer.Peer;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.job.Backoff;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.catalog.JobTable.Holders;
+import dev.sortie.job.catalog.JobTable.ListedRun;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.Run;
+import dev.sortie.store.Storage;
+import dev.sortie.watch.Count;
+import dev.sortie.watch.LoggedJob;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Restores the copies that jobs ask for. It replaces this replica's damaged or missing files, and takes its share of the runs
+ * whose holders are gone. One thread, but for {@link #runsShortOfCopies}.
+ */
+public final class RunRepairer {
+    private static final Logger LOG = LoggerFactory.getLogger(RunRepairer.class);
+
+    private final Storage storage;
+    private final Catalog catalog;
+    private final PeerMonitor peers;
+    private final ReplicaRoster roster;
+    private final RunTransfer transfer;
+    private final RunCollector collector;
+    private final Backoff<UUID> retries = new Backoff<>();
+
+    /** Runs that have been fetched, and whose move is not decided yet. */
+    private final Set<UUID> moving = ConcurrentHashMap.newKeySet();
+
+    /** Damaged copies that a second reading has confirmed. */
+    private final Set<UUID> confirmed = new HashSet<>();
+
+    public RunRepairer(
+            Storage storage,
+            Catalog catalog,
+            PeerMonitor peers,
+            ReplicaRoster roster,
+            RunTransfer transfer,
+            RunCollector collector) {
+        this.storage = storage;
+        this.catalog = catalog;
+        this.peers = peers;
+        this.roster = roster;
+        this.transfer = transfer;
+        this.collector = collector;
+    }
+
+    /** Marks the copies that this replica should have, and whose files are missing or of the wrong size. */
+    public void checkFiles() {
+        catalog.local()
+                .read(jobs -> jobs.runs(holders -> holders.replicas().contains(storage.id()))
+                        .map(listed -> listed.held().run())
+                        .filter(run -> storage.size(FileKind.RUN, run.id()) != run.fileSize())
+                        .toList())
+                .forEach(run -> {
+                    LOG.error("The run {} is missing, or has the wrong size", run.id());
+                    storage.damagedRuns().add(run.id());
+                });
+    }
+
+    /** How many runs have fewer good copies in reach than their jobs ask for, as far as this replica knows. */
+    public long runsShortOfCopies() {
+        Set<String> reachable = peers.reachableIds();
+        Set<UUID> damaged = new HashSet<>(storage.damagedRuns());
+        peers.reachable().forEach(peer -> damaged.addAll(peer.status().damagedRuns()));
+        return catalog.local()
+                .read(jobs -> jobs.countRuns(holders -> holders.isShortWithin(reachable))
+                        + damaged.stream()
+                                .map(jobs::run)
+                                .filter(listed ->
+                                        listed != null && !listed.holders().isShortWithin(reachable))
+                                .count());
+    }
+
+    public void round() {
+        confirmed.retainAll(storage.damagedRuns());
+        for (UUID id : storage.damagedRuns()) {
+            ListedRun listed = catalog.local().<@Nullable ListedRun>read(jobs -> jobs.run(id));
+            if (listed == null || !listed.held().holders().contains(storage.id())) {
+                storage.damagedRuns().remove(id);
+            } else {
+                attempt(listed, () -> replaceDamaged(listed.held()));
+            }
+        }
+        Set<String> counted = roster.counted();
+        Set<String> reachable = peers.reachableIds();
+        Predicate<Holders> repairable = holders -> holders.isShortWithin(counted)
+                && !holders.replicas().contains(storage.id())
+                && !Collections.disjoint(holders.replicas(), reachable);
+        for (ListedRun listed :
+                catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
+            if (!moving.contains(listed.held().run().id()) && isChosen(listed.held())) {
+                attempt(listed, () -> takeOver(listed.held(), counted));
+            }
+        }
+    }
+
+    private void attempt(ListedRun listed, Runnable repair) {
+        UUID id = listed.held().run().id();
+        if (retries.isDue(id)) {
+            try (LoggedJob _ = LoggedJob.enter(listed.job().name().id())) {
+                try {
+                    repair.run();
+                } catch (ProblemException e) {
+                    retries.failed(id);
+                    LOG.warn("Could not restore a copy of run {} ({}), and will try again", id, e.category());
+                }
+            }
+        }
+    }
+
+    /** The damaged file stays until a good one is here. Its other blocks may be the last of their kind. */
+    private void replaceDamaged(HeldRun held) {
+        Run run = held.run();
+        if (confirmed.add(run.id()) && transfer.verify(run)) {
+            return;
+        }
+        if (!sources(held).isEmpty()) {
+            CompletableFuture<Boolean> done = new CompletableFuture<>();
+            collector.holdUntil(run.id(), done);
+            try {
+                fetch(held);
+            } finally {
+                done.complete(true);
+            }
+            confirmed.remove(run.id());
+            LOG.info("Replaced the damaged copy of run {}", run.id());
+        }
+    }
+
+    /** Rendezvous hashing: all replicas rank the candidates for a run alike, and only the first acts. */
+    private boolean isChosen(HeldRun held) {
+        Map<String, ReplicaStatus> candidates = new HashMap<>(Map.of(storage.id(), peers.ownStatus()));
+        peers.reachable().stream()
+                .filter(PeerHealth::isSteady)
+                .forEach(peer -> candidates.put(peer.peer().replica(), peer.status()));
+        return candidates.entrySet().stream()
+                .filter(each -> !held.holders().contains(each.getKey())
+                        && !each.getValue().draining()
+                        && each.getValue().room() >= held.run().fileSize())
+                .map(Map.Entry::getKey)
+                .max(Comparator.comparing(
+                        replica -> UUID.nameUUIDFromBytes((replica + held.run().id()).getBytes(UTF_8))))
+                .equals(Optional.of(storage.id()));
+    }
+
+    /** The file is held until the move is decided, however long that takes, as the catalog may come to list it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The next round looks again.
+    private void takeOver(HeldRun held, Set<String> counted) {
+        UUID id = held.run().id();
+        CompletableFuture<Boolean> decided = new CompletableFuture<>();
+        collector.holdUntil(id, decided);
+        try {
+            fetch(held);
+        } catch (RuntimeException | Error e) {
+            decided.complete(false);
+            throw e;
+        }
+        String gone = held.holders().stream()
+                .filter(holder -> !counted.contains(holder))
+                .findFirst()
+                .orElse(null);
+        moving.add(id);
+        catalog.propose(new Command.MoveCopy(id, gone, storage.id())).whenComplete((_, _) -> {
+            moving.remove(id);
+            decided.complete(true);
+        });
+        LOG.info("Copied run {}, which was short of holders", id);
+    }
+
+    private void fetch(HeldRun held) {
+        ProblemException failure = PeerClient.lost();
+        for (Peer source : sources(held)) {
+            try {
+                transfer.fetch(source, held.run(), PeerClient.Wait.WHILE_RESPONSIVE);
+                Count.REPAIRED_RUNS.add(1);
+                return;
+            } catch (ProblemException e) {
+                failure = e;
+            }
+        }
+        throw failure;
+    }
+
+    private List<Peer> sources(HeldRun held) {
+        return peers.reachable().stream()
+                .filter(peer -> peer.isResponsive()
+                        && held.holders().contains(peer.peer().replica())
+                        && !peer.status().damagedRuns().contains(held.run().id()))
+                .map(PeerHealth::peer)
+                .toList();
+    }
+}

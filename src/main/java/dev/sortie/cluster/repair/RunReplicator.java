@@ -1,0 +1,124 @@
+package dev.sortie.cluster.repair;
+
+import dev.sortie.cluster.membership.PeerHealth;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.cluster.peer.Peer;
+import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.task.RunPublisher;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.store.Run;
+import dev.sortie.watch.Phase;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+
+/** Gives new runs their copies, each on the next replicas in the order of their names that have room. Thread-safe. */
+public final class RunReplicator implements RunPublisher {
+    private static final Endpoint<CopyRequest, Boolean> COPY =
+            new Endpoint<>("/v1/copy", CopyRequest.class, Boolean.class);
+
+    private final PeerMonitor peers;
+    private final PeerClient client;
+    private final RunTransfer transfer;
+    private final RunCollector collector;
+
+    /** Asks a replica to fetch a run from the caller. */
+    record CopyRequest(Run run, Claim claim) {}
+
+    public RunReplicator(
+            PeerMonitor peers, PeerClient client, PeerServer server, RunTransfer transfer, RunCollector collector) {
+        this.peers = peers;
+        this.client = client;
+        this.transfer = transfer;
+        this.collector = collector;
+        server.stream(COPY, (caller, request, response) -> {
+            takeCopy(peers.caller(caller), request);
+            response.message(true);
+        });
+    }
+
+    private void takeCopy(Peer holder, CopyRequest request) {
+        CompletableFuture<Boolean> fetched = new CompletableFuture<>();
+        collector.holdUntil(request.run().id(), fetched);
+        try {
+            transfer.fetch(holder, request.run(), PeerClient.Wait.UNTIL_LOST);
+            collector.claim(request.run().id(), request.claim());
+        } finally {
+            fetched.complete(true);
+        }
+    }
+
+    @Override
+    public List<HeldRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint) {
+        runs.forEach(run -> collector.claim(run.id(), claim));
+        List<HeldRun> held = new ArrayList<>();
+        for (Run run : runs) {
+            List<String> holders = new ArrayList<>(List.of(peers.self().replica()));
+            if (copies > 1) {
+                checkpoint.run();
+                try (Phase.Span _ = Phase.COPY.enter()) {
+                    holders.addAll(replicate(new CopyRequest(run, claim), copies));
+                }
+            }
+            held.add(new HeldRun(run, List.copyOf(holders)));
+        }
+        return held;
+    }
+
+    /** First tries those that look fit, and leaves one that falls silent for the next. Then it tries all, and waits for them. */
+    private Set<String> replicate(CopyRequest request, int copies) {
+        Set<String> holders = new LinkedHashSet<>();
+        Set<String> full = new TreeSet<>();
+        for (boolean patient : new boolean[] {false, true}) {
+            for (PeerHealth target : peers.reachable()) {
+                Peer peer = target.peer();
+                if (holders.contains(peer.replica())
+                        || full.contains(peer.name())
+                        || !(patient || isFit(target, request.run()))) {
+                    continue;
+                }
+                try {
+                    client.call(
+                            peer,
+                            COPY,
+                            request,
+                            patient ? PeerClient.Wait.UNTIL_LOST : PeerClient.Wait.WHILE_RESPONSIVE);
+                    holders.add(peer.replica());
+                } catch (ProblemException e) {
+                    if (e.category() == Category.DISK_FULL) {
+                        full.add(peer.name());
+                    }
+                }
+                if (1 + holders.size() == copies) {
+                    return holders;
+                }
+            }
+        }
+        throw 1 + holders.size() + full.size() >= copies ? noRoomOn(full) : tooFewReplicas(copies, 1 + holders.size());
+    }
+
+    private static boolean isFit(PeerHealth target, Run run) {
+        return target.isSteady()
+                && !target.status().draining()
+                && target.status().room() >= run.fileSize();
+    }
+
+    public static ProblemException noRoomOn(Collection<String> names) {
+        return Category.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
+                + ". Delete jobs, raise disk-quota, or add a replica.");
+    }
+
+    public static ProblemException tooFewReplicas(int copies, int available) {
+        return Category.UNAVAILABLE.because("The job is to be kept on " + copies + " replicas, but only " + available
+                + " can take it, as others were lost. Try again shortly, or ask for fewer copies.");
+    }
+}

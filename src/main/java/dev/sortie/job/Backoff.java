@@ -1,0 +1,33 @@
+package dev.sortie.job;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** When to try failed work again: after two seconds, and then after twice as long each time, up to a minute. Thread-safe. */
+public final class Backoff<K> {
+    private static final Duration FIRST = Duration.ofSeconds(2);
+    private static final Duration LONGEST = Duration.ofMinutes(1);
+
+    private final Map<K, Pause> pauses = new ConcurrentHashMap<>();
+
+    private record Pause(long start, long nanos) {
+        boolean hasLasted(long times) {
+            return System.nanoTime() - start >= times * nanos;
+        }
+    }
+
+    public boolean isDue(K work) {
+        Pause pause = pauses.get(work);
+        return pause == null || pause.hasLasted(1);
+    }
+
+    public void failed(K work) {
+        // Work that has not been tried again for so long has succeeded, or is gone.
+        pauses.values().removeIf(pause -> pause.hasLasted(10));
+        pauses.merge(
+                work,
+                new Pause(System.nanoTime(), FIRST.toNanos()),
+                (last, _) -> new Pause(System.nanoTime(), Math.min(2 * last.nanos(), LONGEST.toNanos())));
+    }
+}

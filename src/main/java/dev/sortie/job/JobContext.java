@@ -1,0 +1,34 @@
+package dev.sortie.job;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Job;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.util.List;
+
+/** What the parts of a job's life share. */
+public record JobContext(
+        Engine engine, Catalog catalog, Replicas replicas, RunningAttempts attempts, AgreedClock clock) {
+
+    boolean hasExpired(Job job) {
+        return !clock.earliest().isBefore(job.expiresAt());
+    }
+
+    /** Whether nobody is making this attempt any more. A wrong guess costs an upload, and never data. */
+    boolean isLost(Attempt attempt) {
+        return attempts.isOwn(attempt) ? !attempts.isRunning(attempt) : replicas.isLost(attempt.process());
+    }
+
+    /** Ends an attempt that has failed. Where the catalog cannot be reached, {@link JobMaintenance} ends it later. */
+    void abandon(RunningAttempt attempt, Problem cause) {
+        try {
+            catalog.commit(new Command.Abandon(attempt.attempt().id(), cause));
+        } catch (ProblemException unavailable) {
+            return;
+        }
+        replicas.collectGarbage(List.of());
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sortie.job;
+
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.catalog.JobTable;
+import dev.sortie.job.catalog.JobTable.OpenAttempt;
+import dev.sortie.job.catalog.Outcome;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.watch.JobOutcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work on jobs that no request waits for. The leader removes expired jobs, abandons the attempts of lost replicas, and
+ * restarts compactions. Every replica abandons the attempts that it has dropped itself. Thread-safe.
+ */
+final class JobMaintenance implements AutoCloseable {
+    private static final Duration ROUND = Duration.ofSeconds(1);
+    private static final int EXPIRY_BATCH = 256;
+
+    private final JobContext context;
+    private final Catalog catalog;
+    private final RunCompactor compactor;
+    private volatile @Nullable PeriodicTask rounds;
+
+    JobMaintenance(JobContext context, RunCompactor compactor) {
+        this.context = context;
+        this.catalog = context.catalog();
+        this.compactor = compactor;
+    }
+
+    void start() {
+        rounds = new PeriodicTask("maintenance", ROUND, this::round);
+    }
+
+    private void round() {
+        CatalogState state = catalog.local();
+        boolean leads = catalog.isLeader();
+        abandonLost(state.read(JobTable::attempts).stream()
+                .filter(open -> leads || context.attempts().isOwn(open.attempt()))
+                .toList());
+        if (leads && state.isOpen()) {
+            Instant now = context.clock().earliest();
+            List<Job> due;
+            do {
+                due = state.read(jobs -> jobs.expiredAt(now).limit(EXPIRY_BATCH).toList());
+                expire(due);
+            } while (due.size() == EXPIRY_BATCH);
+            state.read(JobTable::sorting).forEach(compactor::startIfNeeded);
+        }
+    }
+
+    /** Does now for one job what a round would do, and tells whether there was anything to do. */
+    boolean tend(Manifest manifest) {
+        Job job = manifest.job();
+        if (context.hasExpired(job)) {
+            expire(List.of(job));
+            return true;
+        }
+        return abandonLost(manifest.attempts().entrySet().stream()
+                .map(entry -> new OpenAttempt(entry.getValue(), job, entry.getKey()))
+                .toList());
+    }
+
+    private void expire(List<Job> jobs) {
+        Iterator<Outcome> outcomes = catalog.commitAll(
+                        jobs.stream().map(job -> new Command.Delete(job.uuid())).toList())
+                .iterator();
+        for (Job job : jobs) {
+            if (outcomes.next().changed()) {
+                JobOutcome.EXPIRED.report(
+                        job.name().id(), "its ttl was " + job.request().ttl().toSeconds() + "s");
+            }
+        }
+    }
+
+    /** Once that is committed, a lost attempt can no longer commit, and its runs are orphans. */
+    private boolean abandonLost(List<OpenAttempt> attempts) {
+        List<OpenAttempt> lost =
+                attempts.stream().filter(open -> context.isLost(open.attempt())).toList();
+        for (OpenAttempt open : lost) {
+            boolean changed =
+                    catalog.commit(Command.Abandon.lost(open.attempt())).changed();
+            if (changed
+                    && open.job().request().parts() == 0
+                    && !context.attempts().isOwn(open.attempt())) {
+                JobOutcome.FAILED.report(open.job().name().id(), "its replica was lost");
+            }
+        }
+        return !lost.isEmpty();
+    }
+
+    @Override
+    public void close() {
+        PeriodicTask running = rounds;
+        if (running != null) {
+            running.close();
+        }
+    }
+}

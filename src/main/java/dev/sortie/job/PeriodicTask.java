@@ -1,0 +1,40 @@
+package dev.sortie.job;
+
+import dev.sortie.problem.ProblemException;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Work that is done again and again on a thread of its own, whatever becomes of a round. */
+public final class PeriodicTask implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PeriodicTask.class);
+
+    private final ScheduledExecutorService timer;
+
+    /** Starts at once. The pause lies between the end of one round and the start of the next. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
+    public PeriodicTask(String name, Duration pause, Runnable round) {
+        timer = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().name("sortie-" + name).daemon().factory());
+        timer.scheduleWithFixedDelay(() -> run(name, round), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Lets nothing escape, not even a lack of memory, as the timer would run no further round. */
+    private static void run(String name, Runnable round) {
+        try {
+            round.run();
+        } catch (RuntimeException | Error e) {
+            if (!(e instanceof ProblemException problem && problem.category().isTemporary())) {
+                LOG.warn("A round of {} failed, and will be tried again", name, e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdown();
+    }
+}

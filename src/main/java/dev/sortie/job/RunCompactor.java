@@ -1,0 +1,116 @@
+package dev.sortie.job;
+
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.LoggedJob;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends the state {@code sorting}: merges a job's runs until one merge can take them all. If that fails, the job stays as it is,
+ * with the problem, and is tried again. Thread-safe.
+ */
+final class RunCompactor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunCompactor.class);
+
+    private final JobContext context;
+    private final Backoff<UUID> retries = new Backoff<>();
+    private final Set<UUID> started = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("sortie-merge").daemon().factory());
+
+    RunCompactor(JobContext context) {
+        this.context = context;
+    }
+
+    /** Starts a compaction in the background, if the job waits for one. */
+    void startIfNeeded(Manifest manifest) {
+        UUID job = manifest.job().uuid();
+        if (manifest.state() == JobState.SORTING
+                && manifest.attempts().isEmpty()
+                && retries.isDue(job)
+                && started.add(job)) {
+            threads.execute(() -> {
+                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id())) {
+                    compact(manifest);
+                } catch (ProblemException e) {
+                    retries.failed(job);
+                } finally {
+                    started.remove(job);
+                }
+            });
+        }
+    }
+
+    /** Compacts a job on this thread, unless another attempt is at it or has done it. */
+    void compact(Manifest manifest) {
+        Job job = manifest.job();
+        if (manifest.problem() != null) {
+            // Trying again and again on a full disk would use up the room that the catalog keeps for deletes.
+            context.replicas().checkRoom(1, job.request().copies());
+        }
+        try (RunningAttempt attempt = context.attempts().begin(job, Attempt.COMPACTION)) {
+            if (context.catalog().commit(attempt.toBegin()).changed()) {
+                finish(attempt);
+            }
+        }
+    }
+
+    private void finish(RunningAttempt attempt) {
+        List<HeldRun> runs = attempt.manifest().contents().runs();
+        try {
+            RunChange change = merge(runs, attempt);
+            context.catalog().commit(new Command.Compact(attempt.attempt().id(), change.merged(), change.added()));
+        } catch (ProblemException e) {
+            throw abandon(attempt, e);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            throw abandon(
+                    attempt,
+                    Category.INTERNAL
+                            .because("The job's runs could not be merged. The service's log has the cause.")
+                            .causedBy(e));
+        }
+        context.replicas().collectGarbage(runs);
+    }
+
+    /** With no disk to merge them on, runs that can be read as they are stay so. Reading merely takes more memory. */
+    private RunChange merge(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+        try {
+            return context.replicas().compact(runs, attempt);
+        } catch (ProblemException e) {
+            if (e.category() == Category.DISK_FULL
+                    && HeldRun.byFirstHolder(runs).stream()
+                            .allMatch(context.engine().settings()::canMerge)) {
+                LOG.warn("There is no room to bring the runs of a job down to the fan-in, so they stay as they are");
+                return RunChange.NONE;
+            }
+            throw e;
+        }
+    }
+
+    private ProblemException abandon(RunningAttempt attempt, ProblemException cause) {
+        context.abandon(attempt, cause.problem());
+        attempt.manifest();
+        LOG.warn("Could not bring the runs of a job down to the fan-in, and will try again", cause);
+        return cause;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sortie.job;
+
+import dev.sortie.decode.BulkInputStream;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.Progress;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
+/** An {@link Attempt} as the process that makes it sees it. Thread-safe. */
+public final class RunningAttempt implements AutoCloseable {
+    private final CatalogState state;
+    private final Job job;
+    private final int part;
+    private final Attempt attempt;
+    private final Runnable onClose;
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong records = new AtomicLong();
+
+    RunningAttempt(CatalogState state, Job job, int part, Attempt attempt, Runnable onClose) {
+        this.state = state;
+        this.job = job;
+        this.part = part;
+        this.attempt = attempt;
+        this.onClose = onClose;
+    }
+
+    public Job job() {
+        return job;
+    }
+
+    public int part() {
+        return part;
+    }
+
+    Attempt attempt() {
+        return attempt;
+    }
+
+    Command.Begin toBegin() {
+        return new Command.Begin(job.name(), job.uuid(), part, attempt);
+    }
+
+    /** Valid once the attempt's beginning has been committed. */
+    public Claim claim() {
+        return new Claim(attempt.id(), state.appliedIndex());
+    }
+
+    Progress progress() {
+        return new Progress(bytes.get(), records.get());
+    }
+
+    /** The stream, with its bytes counted as progress. */
+    InputStream watch(InputStream stream) {
+        return BulkInputStream.watched(stream, count -> {
+            bytes.addAndGet(count);
+            check();
+        });
+    }
+
+    public void countRecords(long more) {
+        records.addAndGet(more);
+        check();
+    }
+
+    /** Throws if the job is gone, or the catalog has given this attempt up. */
+    public void check() {
+        if (state.read(jobs -> jobs.attempt(attempt.id()) == null)) {
+            manifest();
+            throw Catalog.attemptEnded();
+        }
+    }
+
+    /** The job as this replica knows it now. */
+    Manifest manifest() {
+        return state.read(jobs -> Optional.ofNullable(jobs.find(job.uuid()))).orElseThrow(job.name()::notFound);
+    }
+
+    /** The processes that are receiving parts of the same job. */
+    public Set<String> processesAtOtherParts() {
+        return manifest().attempts().values().stream()
+                .filter(other -> !other.equals(attempt))
+                .map(Attempt::process)
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void close() {
+        onClose.run();
+    }
+}

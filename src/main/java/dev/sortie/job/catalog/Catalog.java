@@ -1,0 +1,121 @@
+package dev.sortie.job.catalog;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The catalog for callers that wait for their answer. Reads and writes are linearizable. Thread-safe. */
+public final class Catalog {
+    /** Bounds the wait where a leader is known, but does not answer. */
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
+    private static final long CHECK_MILLIS = 200;
+
+    private final ReplicatedLog log;
+    private final CatalogState state;
+    private final Duration longestElection;
+
+    /** Calls are refused once there has been no leader for {@code longestElection}. */
+    public Catalog(ReplicatedLog log, CatalogState state, Duration longestElection) {
+        this.log = log;
+        this.state = state;
+        this.longestElection = longestElection;
+    }
+
+    /**
+     * Commits a command, and returns once {@link #local} shows its effect.
+     *
+     * @throws ProblemException with the command's refusal; or as {@code UNAVAILABLE}, in which case it may yet take effect
+     */
+    public Outcome commit(Command command) {
+        Outcome outcome = await(log.propose(command));
+        if (outcome.refusal() != null) {
+            throw new ProblemException(outcome.refusal());
+        }
+        return outcome;
+    }
+
+    /** Commits commands side by side, and gives their outcomes in order. */
+    public List<Outcome> commitAll(List<? extends Command> commands) {
+        List<CompletableFuture<Outcome>> futures =
+                commands.stream().map(log::propose).toList();
+        try {
+            return futures.stream().map(this::await).toList();
+        } finally {
+            futures.forEach(future -> future.cancel(false));
+        }
+    }
+
+    /** Proposes a command, without giving up and without waiting. */
+    public CompletableFuture<Outcome> propose(Command command) {
+        return log.propose(command);
+    }
+
+    /** The state, with all that was committed before this call. */
+    public CatalogState current() {
+        await(log.catchUp());
+        checkOpen();
+        return state;
+    }
+
+    /** The state as far as this replica has applied it. */
+    public CatalogState local() {
+        return state;
+    }
+
+    /** Refuses callers while jobs of format 1 may still be imported. */
+    public void checkOpen() {
+        if (!state.await(
+                _ -> state.isOpen(),
+                log.leaderless().compareTo(longestElection) > 0 ? Duration.ZERO : longestElection)) {
+            throw Category.UNAVAILABLE.because(
+                    "The cluster is starting, and waits for its replicas. Try again shortly.");
+        }
+    }
+
+    public boolean isLeader() {
+        return log.isLeader();
+    }
+
+    private <T> T await(CompletableFuture<T> future) {
+        long start = System.nanoTime();
+        try {
+            while (log.leaderless().compareTo(longestElection) <= 0
+                    && System.nanoTime() - start < LONGEST_WAIT.toNanos()) {
+                try {
+                    return future.get(CHECK_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException notYet) {
+                    // An election may be under way.
+                }
+            }
+            throw Category.UNAVAILABLE.because("Jobs need a majority of the replicas, and this one reaches none."
+                    + " Try again shortly, or on another replica.");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof ProblemException problem ? problem : new IllegalStateException(e);
+        } catch (InterruptedException e) {
+            throw interrupted();
+        } finally {
+            future.cancel(false);
+        }
+    }
+
+    /** The refusal of an attempt that the catalog no longer lists. */
+    public static ProblemException attemptEnded() {
+        return Category.UNAVAILABLE.because("This replica was taken for lost. Send the input again.");
+    }
+
+    /** The answer to a caller whose thread was interrupted. It restores the thread's flag. */
+    public static ProblemException interrupted() {
+        Thread.currentThread().interrupt();
+        return stopping();
+    }
+
+    public static ProblemException stopping() {
+        return Category.UNAVAILABLE.because("The service is stopping. Try again shortly.");
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sortie.job.catalog;
+
+import dev.sortie.format.Layout;
+import dev.sortie.job.model.Manifest;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A piece of a snapshot of the catalog, small enough for one message.
+ *
+ * @param head in the first chunk only
+ */
+public record Chunk(@Nullable Head head, List<Manifest> jobs) {
+    /** About the bytes of a chunk as JSON. */
+    private static final int SIZE = 512 << 10;
+
+    /**
+     * All of the state but the jobs.
+     *
+     * @param imported null until the catalog is open
+     */
+    public record Head(
+            long appliedIndex,
+            long replicasVersion,
+            List<Session> sessions,
+            @Nullable List<String> imported) {}
+
+    /** Splits jobs into lists that each fit a message. */
+    public static List<List<Manifest>> split(Collection<Manifest> jobs) {
+        List<List<Manifest>> lists = new ArrayList<>();
+        long size = SIZE;
+        for (Manifest job : jobs) {
+            if (size >= SIZE) {
+                lists.add(new ArrayList<>());
+                size = 0;
+            }
+            lists.getLast().add(job);
+            size += estimateSize(job);
+        }
+        return lists;
+    }
+
+    private static long estimateSize(Manifest job) {
+        Layout layout = job.layout();
+        return 1000
+                + 200L * job.contents().runs().size()
+                + (layout == null ? 0 : 2L * layout.header().text().length());
+    }
+}

@@ -1,0 +1,202 @@
+package dev.sortie.job.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.job.catalog.JobTable.ListedRun;
+import dev.sortie.job.catalog.JobTable.OpenAttempt;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** What each command does to the jobs. A rule refuses by throwing, and only before it has changed anything. */
+final class JobRules {
+    /** A failed job takes no disk, so the quota does not limit their number. */
+    private static final int FAILURES_KEPT = 1000;
+
+    private final JobTable jobs;
+
+    JobRules(JobTable jobs) {
+        this.jobs = jobs;
+    }
+
+    Outcome apply(Command.OnJob command) {
+        try {
+            return switch (command) {
+                case Command.Create create -> create(create);
+                case Command.Begin begin -> begin(begin);
+                case Command.Settle settle ->
+                    update(jobOf(attempt(settle.attempt())).withLayout(settle.layout()));
+                case Command.Accept accept -> accept(accept);
+                case Command.Compact compact -> compact(compact);
+                case Command.Abandon abandon -> abandon(abandon);
+                case Command.Delete delete -> delete(delete.job());
+                case Command.MoveCopy move -> moveCopy(move);
+            };
+        } catch (ProblemException refusal) {
+            return new Outcome(false, null, refusal.problem());
+        }
+    }
+
+    private Outcome create(Command.Create command) {
+        JobName name = command.job().name();
+        Manifest old = jobs.find(name);
+        if (old != null) {
+            if (old.state() != JobState.FAILED) {
+                throw Category.CONFLICT.because("The job " + name.id() + " exists. Delete it, or choose another id.");
+            }
+            jobs.remove(old);
+        }
+        Manifest manifest = Manifest.of(command.job()).withAttempt(1, command.attempt());
+        jobs.add(manifest);
+        return Outcome.of(manifest);
+    }
+
+    private Outcome begin(Command.Begin command) {
+        Manifest manifest = jobs.find(command.job());
+        if (manifest == null) {
+            throw command.name().notFound();
+        }
+        int part = command.part();
+        boolean taken = manifest.attempts().containsKey(part);
+        if (part == Attempt.COMPACTION) {
+            if (taken || manifest.state() != JobState.SORTING) {
+                return Outcome.UNCHANGED;
+            }
+        } else if (taken || manifest.hasAccepted(part)) {
+            throw Category.CONFLICT
+                    .because("Part " + part + (taken ? " is being uploaded" : " has been accepted") + " already.")
+                    .inPart(part);
+        }
+        return update(manifest.withAttempt(part, command.attempt()));
+    }
+
+    private Outcome accept(Command.Accept command) {
+        OpenAttempt attempt = attempt(command.attempt());
+        Manifest manifest = jobOf(attempt).accepting(attempt.part(), command.contents());
+        manifest = command.layout() == null ? manifest : manifest.withLayout(command.layout());
+        Contents all = manifest.contents();
+        Engine.checkInputSize(all.inputBytes(), command.maxInputSize());
+        if (manifest.accepted().size() == manifest.job().request().partCount()) {
+            all.tally().checkFieldsFound(requireNonNull(manifest.layout()));
+            boolean tooMany = HeldRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
+            manifest = manifest.withState(tooMany ? JobState.SORTING : JobState.SUCCEEDED, null);
+        }
+        jobs.update(manifest, List.of(), command.contents().runs());
+        return Outcome.of(manifest);
+    }
+
+    private Outcome compact(Command.Compact command) {
+        Manifest before = jobOf(attempt(command.attempt()));
+        Set<UUID> merged = new HashSet<>(command.merged());
+        Map<Boolean, List<HeldRun>> runs = before.contents().runs().stream()
+                .collect(Collectors.partitioningBy(
+                        held -> merged.contains(held.run().id())));
+        Manifest after = before.withContents(before.contents()
+                        .withRuns(requireNonNull(runs.get(false)))
+                        .plus(command.added()))
+                .withAttempt(Attempt.COMPACTION, null)
+                .withState(JobState.SUCCEEDED, null);
+        jobs.update(after, requireNonNull(runs.get(true)), command.added().runs());
+        return Outcome.of(after);
+    }
+
+    private Outcome abandon(Command.Abandon command) {
+        OpenAttempt attempt = jobs.attempt(command.attempt());
+        if (attempt == null) {
+            return Outcome.UNCHANGED;
+        }
+        Job job = attempt.job();
+        Manifest manifest = jobOf(attempt).withAttempt(attempt.part(), null);
+        if (attempt.part() == Attempt.COMPACTION) {
+            return update(manifest.withState(JobState.SORTING, command.cause()));
+        }
+        if (job.request().parts() > 0) {
+            // A layout on which nothing rests is forgotten, so that a corrected part 1 can settle it anew.
+            boolean unused =
+                    manifest.accepted().isEmpty() && manifest.attempts().isEmpty();
+            return update(unused ? manifest.withLayout(null) : manifest);
+        }
+        if (!job.isNamedByCaller()) {
+            return delete(job.uuid());
+        }
+        Outcome outcome = update(manifest.withState(JobState.FAILED, command.cause()));
+        NavigableSet<Job> failures = jobs.failures(job.name().owner());
+        if (failures.size() > FAILURES_KEPT) {
+            delete(failures.getLast().uuid());
+        }
+        return outcome;
+    }
+
+    /** Ends all attempts of a process that is gone. */
+    void abandonAll(String process) {
+        jobs.attempts().stream()
+                .map(OpenAttempt::attempt)
+                .filter(attempt -> attempt.process().equals(process))
+                .sorted(Comparator.comparing(Attempt::id))
+                .forEach(attempt -> abandon(Command.Abandon.lost(attempt)));
+    }
+
+    private Outcome delete(UUID job) {
+        Manifest manifest = jobs.find(job);
+        if (manifest == null) {
+            return Outcome.UNCHANGED;
+        }
+        jobs.remove(manifest);
+        return Outcome.CHANGED;
+    }
+
+    private Outcome moveCopy(Command.MoveCopy command) {
+        ListedRun listed = jobs.run(command.run());
+        if (listed == null || listed.held().holders().contains(command.to())) {
+            return Outcome.UNCHANGED;
+        }
+        List<String> holders = new ArrayList<>(listed.held().holders());
+        if (command.from() != null
+                ? !holders.remove(command.from())
+                : holders.size() >= listed.job().request().copies()) {
+            return Outcome.UNCHANGED;
+        }
+        holders.add(command.to());
+        HeldRun moved = new HeldRun(listed.held().run(), List.copyOf(holders));
+        Manifest before = jobs.get(listed.job().uuid());
+        Manifest after = before.withContents(before.contents()
+                .withRuns(before.contents().runs().stream()
+                        .map(held -> held.run().id().equals(command.run()) ? moved : held)
+                        .toList()));
+        jobs.update(after, List.of(listed.held()), List.of(moved));
+        return Outcome.of(after);
+    }
+
+    private OpenAttempt attempt(UUID id) {
+        OpenAttempt attempt = jobs.attempt(id);
+        if (attempt == null) {
+            throw Catalog.attemptEnded();
+        }
+        return attempt;
+    }
+
+    private Manifest jobOf(OpenAttempt attempt) {
+        return jobs.get(attempt.job().uuid());
+    }
+
+    private Outcome update(Manifest manifest) {
+        jobs.update(manifest, List.of(), List.of());
+        return Outcome.of(manifest);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.sortie.job.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The manifests, with an index for each question that is asked of them, so that no request and no background task has to
+ * scan them all. Not thread-safe: read it through {@link CatalogState#read}.
+ */
+public final class JobTable {
+    private static final Comparator<Job> NEWEST_FIRST = Comparator.comparing(ListPosition::of);
+    private static final Comparator<Job> BY_EXPIRY =
+            Comparator.comparing(Job::expiresAt).thenComparing(Job::uuid);
+
+    private final Map<UUID, Manifest> byId = new HashMap<>();
+    private final Map<JobName, UUID> byName = new HashMap<>();
+    private final Map<String, NavigableMap<ListPosition, UUID>> byOwner = new HashMap<>();
+    private final Map<String, NavigableSet<Job>> failedByOwner = new HashMap<>();
+    private final NavigableSet<Job> byExpiry = new TreeSet<>(BY_EXPIRY);
+    private final Set<UUID> sorting = new HashSet<>();
+    private final Map<UUID, OpenAttempt> attempts = new HashMap<>();
+    private final Map<UUID, ListedRun> runs = new HashMap<>();
+
+    /** The runs by where they lie. There are few such groups, however many runs there are. */
+    private final Map<Holders, Set<UUID>> byHolders = new HashMap<>();
+
+    private final Consumer<UUID> onRunReleased;
+
+    /** A place in an owner's list of jobs, which runs from the newest to the oldest. */
+    public record ListPosition(Instant createdAt, UUID job) implements Comparable<ListPosition> {
+        public static ListPosition of(Job job) {
+            return new ListPosition(job.createdAt(), job.uuid());
+        }
+
+        @Override
+        public int compareTo(ListPosition other) {
+            int byTime = other.createdAt.compareTo(createdAt);
+            return byTime != 0 ? byTime : other.job.compareTo(job);
+        }
+    }
+
+    /** An attempt that is under way, with what it is for. */
+    public record OpenAttempt(Attempt attempt, Job job, int part) {}
+
+    /** A run with its job. */
+    public record ListedRun(HeldRun held, Job job) {
+        public Holders holders() {
+            return holdersOf(held, job);
+        }
+    }
+
+    /** The replicas that hold some runs, and how many copies their jobs ask for. */
+    public record Holders(List<String> replicas, int copies) {
+        /** Whether too few of them are among these replicas. */
+        public boolean isShortWithin(Set<String> counted) {
+            return replicas.stream().filter(counted::contains).count() < copies;
+        }
+    }
+
+    /** The listener hears of each run that leaves the table or changes its holders. */
+    JobTable(Consumer<UUID> onRunReleased) {
+        this.onRunReleased = onRunReleased;
+    }
+
+    public @Nullable Manifest find(UUID job) {
+        return byId.get(job);
+    }
+
+    public @Nullable Manifest find(JobName name) {
+        UUID job = byName.get(name);
+        return job == null ? null : byId.get(job);
+    }
+
+    public Collection<Manifest> all() {
+        return Collections.unmodifiableCollection(byId.values());
+    }
+
+    /** An owner's jobs, newest first, from the start or after a position. */
+    public Stream<Manifest> list(String owner, @Nullable ListPosition after) {
+        NavigableMap<ListPosition, UUID> jobs = byOwner.getOrDefault(owner, Collections.emptyNavigableMap());
+        Iterator<UUID> following =
+                (after == null ? jobs : jobs.tailMap(after, false)).values().iterator();
+        // The stream of a submap would count all its entries first.
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(following, Spliterator.ORDERED), false)
+                .map(this::get);
+    }
+
+    public Stream<Job> expiredAt(Instant time) {
+        return byExpiry.stream().takeWhile(job -> !job.expiresAt().isAfter(time));
+    }
+
+    public List<Manifest> sorting() {
+        return sorting.stream().map(this::get).toList();
+    }
+
+    public @Nullable OpenAttempt attempt(UUID id) {
+        return attempts.get(id);
+    }
+
+    public List<OpenAttempt> attempts() {
+        return List.copyOf(attempts.values());
+    }
+
+    public @Nullable ListedRun run(UUID id) {
+        return runs.get(id);
+    }
+
+    public boolean isHeldBy(UUID run, String replica) {
+        ListedRun listed = runs.get(run);
+        return listed != null && listed.held().holders().contains(replica);
+    }
+
+    /** The runs whose holders pass a test. */
+    public Stream<ListedRun> runs(Predicate<Holders> test) {
+        return groups(test).flatMap(Set::stream).map(id -> requireNonNull(runs.get(id)));
+    }
+
+    public long countRuns(Predicate<Holders> test) {
+        return groups(test).mapToLong(Set::size).sum();
+    }
+
+    private Stream<Set<UUID>> groups(Predicate<Holders> test) {
+        return byHolders.entrySet().stream()
+                .filter(group -> test.test(group.getKey()))
+                .map(Map.Entry::getValue);
+    }
+
+    Manifest get(UUID job) {
+        return requireNonNull(byId.get(job));
+    }
+
+    /** An owner's failed jobs, newest first. */
+    NavigableSet<Job> failures(String owner) {
+        return failedByOwner.computeIfAbsent(owner, _ -> new TreeSet<>(NEWEST_FIRST));
+    }
+
+    /** Adds a job, whose name must be free. */
+    void add(Manifest manifest) {
+        Job job = manifest.job();
+        byName.put(job.name(), job.uuid());
+        byOwner.computeIfAbsent(job.name().owner(), _ -> new TreeMap<>()).put(ListPosition.of(job), job.uuid());
+        byExpiry.add(job);
+        update(manifest, List.of(), manifest.contents().runs());
+    }
+
+    /** Replaces a job's manifest. Naming the runs that differ spares a job of many parts from comparing them all. */
+    void update(Manifest manifest, List<HeldRun> removedRuns, List<HeldRun> addedRuns) {
+        Job job = manifest.job();
+        Manifest old = byId.put(job.uuid(), manifest);
+        if (old != null) {
+            unindex(old, removedRuns);
+        }
+        manifest.attempts().forEach((part, attempt) -> attempts.put(attempt.id(), new OpenAttempt(attempt, job, part)));
+        if (manifest.state() == JobState.SORTING) {
+            sorting.add(job.uuid());
+        } else if (manifest.state() == JobState.FAILED) {
+            failures(job.name().owner()).add(job);
+        }
+        for (HeldRun held : addedRuns) {
+            runs.put(held.run().id(), new ListedRun(held, job));
+            byHolders
+                    .computeIfAbsent(holdersOf(held, job), _ -> new HashSet<>())
+                    .add(held.run().id());
+        }
+    }
+
+    void remove(Manifest manifest) {
+        Job job = manifest.job();
+        byId.remove(job.uuid());
+        byName.remove(job.name());
+        requireNonNull(byOwner.get(job.name().owner())).remove(ListPosition.of(job));
+        byExpiry.remove(job);
+        unindex(manifest, manifest.contents().runs());
+    }
+
+    private void unindex(Manifest old, List<HeldRun> removedRuns) {
+        Job job = old.job();
+        old.attempts().values().forEach(attempt -> attempts.remove(attempt.id()));
+        sorting.remove(job.uuid());
+        failures(job.name().owner()).remove(job);
+        for (HeldRun held : removedRuns) {
+            UUID id = held.run().id();
+            runs.remove(id);
+            byHolders.computeIfPresent(holdersOf(held, job), (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+            onRunReleased.accept(id);
+        }
+    }
+
+    private static Holders holdersOf(HeldRun held, Job job) {
+        return new Holders(held.holders(), job.request().copies());
+    }
+}

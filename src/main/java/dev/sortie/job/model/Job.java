@@ -1,0 +1,45 @@
+package dev.sortie.job.model;
+
+import dev.sortie.key.KeyEncoding;
+import dev.sortie.lane.Selection;
+import dev.sortie.problem.Category;
+import java.time.Instant;
+import java.util.UUID;
+
+/**
+ * What never changes about a job.
+ *
+ * @param uuid its own id, which no later job of the same name shares
+ * @param keyEncoding that of the replica that made it
+ */
+public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {
+    public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {
+        return new Job(
+                uuid,
+                name,
+                createdAt,
+                request,
+                KeyEncoding.of(request.sort().options().keys()));
+    }
+
+    /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
+    public void checkKeyEncoding() {
+        if (!keyEncoding.equals(KeyEncoding.of(request.sort().options().keys()))) {
+            throw Category.CONFLICT.because(
+                    "The job was begun by a version of Sortie that encodes these keys in another way. Make it again once all replicas are upgraded.");
+        }
+    }
+
+    /** Whether the caller chose the id, and so can ask about the job even if its upload fails. */
+    public boolean isNamedByCaller() {
+        return !name.id().equals(uuid.toString());
+    }
+
+    public Instant expiresAt() {
+        return createdAt.plus(request.ttl());
+    }
+
+    public Selection selection() {
+        return request.sort().selection();
+    }
+}

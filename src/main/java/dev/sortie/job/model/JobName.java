@@ -1,0 +1,26 @@
+package dev.sortie.job.model;
+
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.problem.ProblemException;
+import java.util.regex.Pattern;
+
+/**
+ * What a caller knows a job by. Each owner has ids of its own.
+ *
+ * @param owner the name of an API key; empty where there are none
+ */
+public record JobName(String owner, String id) {
+    private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
+    public JobName {
+        if (!ID.matcher(id).matches()) {
+            throw Category.BAD_REQUEST.because(
+                    Problem.quote(id) + " is no job id. Use 1 to 64 letters, digits, hyphens and underscores.");
+        }
+    }
+
+    public ProblemException notFound() {
+        return Category.NOT_FOUND.because("There is no job " + id + ". It may have been deleted, or have expired.");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sortie.job.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.engine.Parameters;
+import dev.sortie.engine.SortRequest;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A job as it was asked for.
+ *
+ * @param parts how many parts it waits for; 0 if its body comes with the request
+ * @param copies on how many replicas each run is kept
+ */
+public record JobRequest(SortRequest sort, Duration ttl, int parts, int copies) {
+    public static final int MOST_PARTS = 10_000;
+
+    private static final Pattern DURATION = Pattern.compile("([0-9]{1,9})([smhd])");
+    private static final Map<String, ChronoUnit> UNITS =
+            Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+
+    public static JobRequest parse(Parameters parameters, Duration longestTtl, int replicas) {
+        return new JobRequest(
+                SortRequest.parse(parameters),
+                parameters.text("ttl").map(text -> ttl(text, longestTtl)).orElse(longestTtl),
+                parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
+                parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)));
+    }
+
+    private static Duration ttl(String text, Duration longest) {
+        Matcher matcher = DURATION.matcher(text);
+        Duration ttl = matcher.matches()
+                ? Duration.of(Long.parseLong(matcher.group(1)), requireNonNull(UNITS.get(matcher.group(2))))
+                : Duration.ZERO;
+        if (ttl.isZero() || ttl.compareTo(longest) > 0) {
+            throw Parameters.refuse(
+                    "ttl", text, "a time such as 90s, 30m or 24h, of at most " + longest.toSeconds() + "s");
+        }
+        return ttl;
+    }
+
+    public int partCount() {
+        return Math.max(1, parts);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sortie.job.task;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.ExternalSort;
+import dev.sortie.engine.Input;
+import dev.sortie.engine.SortStats;
+import dev.sortie.engine.Spill;
+import dev.sortie.engine.Tally;
+import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.memory.Lease;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.store.FileKind;
+import dev.sortie.store.Run;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+
+/** Sorts and compacts on this replica, and publishes the runs. Thread-safe. */
+public final class LocalTasks {
+    private final Engine engine;
+    private final String name;
+    private final RunPublisher publisher;
+    private final UnaryOperator<ProblemException> onFullDisk;
+
+    /** Takes this replica's name, and what a full disk of its own is to be reported as. */
+    public LocalTasks(Engine engine, String name, RunPublisher publisher, UnaryOperator<ProblemException> onFullDisk) {
+        this.engine = engine;
+        this.name = name;
+        this.publisher = publisher;
+        this.onFullDisk = onFullDisk;
+    }
+
+    /**
+     * Sorts blocks of the part with this number.
+     *
+     * @param progress told often of how many more records have been read; it may throw to stop the sort
+     */
+    public Contents sort(Input input, Job job, int part, Claim claim, LongConsumer progress) throws IOException {
+        job.checkKeyEncoding();
+        Tally tally;
+        SortStats stats;
+        List<Run> runs;
+        try (ExternalSort sort = new ExternalSort(engine, input, job.selection(), progress)) {
+            tally = sort.read(part - 1);
+            Spill spill = sort.toRuns();
+            sync(spill.runs());
+            stats = spill.stats();
+            runs = spill.handOver();
+        } catch (ProblemException e) {
+            throw reported(e);
+        }
+        List<HeldRun> held = publisher.publish(runs, job.request().copies(), claim, () -> progress.accept(0));
+        return new Contents(held, 0, tally, stats, Map.of(name, tally.records()));
+    }
+
+    /** Merges runs of this replica until they are within the fan-in. It deletes none of them. */
+    public RunChange compact(List<Run> runs, Job job, Claim claim, Lease lease, Runnable checkpoint)
+            throws IOException {
+        Set<Run> merged = new LinkedHashSet<>(runs);
+        List<Run> added;
+        SortStats stats;
+        try (Spill spill = new Spill(engine, lease, job.selection(), checkpoint)) {
+            spill.borrow(runs);
+            spill.reduce();
+            added = spill.runs().stream().filter(run -> !merged.contains(run)).toList();
+            sync(added);
+            stats = spill.stats();
+            spill.handOver().forEach(merged::remove);
+        } catch (ProblemException e) {
+            throw reported(e);
+        }
+        List<HeldRun> held = publisher.publish(added, job.request().copies(), claim, checkpoint);
+        return new RunChange(merged.stream().map(Run::id).toList(), new Contents(held, 0, Tally.NONE, stats, Map.of()));
+    }
+
+    private void sync(List<Run> runs) {
+        engine.storage().sync(FileKind.RUN, runs.stream().map(Run::id).toList());
+    }
+
+    private ProblemException reported(ProblemException failure) {
+        return failure.category() == Category.DISK_FULL ? onFullDisk.apply(failure) : failure;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sortie.job.task;
+
+import dev.sortie.job.model.Contents;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** New runs, with the ids of the runs that were merged into them. */
+public record RunChange(List<UUID> merged, Contents added) {
+    public static final RunChange NONE = new RunChange(List.of(), Contents.NONE);
+
+    public RunChange plus(RunChange other) {
+        return new RunChange(
+                Stream.concat(merged.stream(), other.merged.stream()).toList(), added.plus(other.added));
+    }
+}

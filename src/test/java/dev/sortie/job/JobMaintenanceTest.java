@@ -1,0 +1,90 @@
+package dev.sortie.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sortie.job.model.JobState;
+import dev.sortie.problem.ProblemException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What happens to jobs without a request: expiry, the limit on failures, and compactions that fail. */
+@Timeout(60)
+class JobMaintenanceTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void keepsOnlyTheNewestFailures() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            for (int index = 0; index < 1002; index++) {
+                String id = "j" + index;
+                assertThatThrownBy(() -> machine.submit(id, "x".repeat(5000))).isInstanceOf(ProblemException.class);
+            }
+            assertThat(machine.jobs.list("", null, 2000))
+                    .hasSize(1000)
+                    .map(status -> status.manifest().job().name().id())
+                    .startsWith("j1001")
+                    .endsWith("j2");
+        }
+    }
+
+    @Test
+    void expiredJobsLeaveNothingBehind() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            for (int index = 0; index < 300; index++) {
+                machine.submit("j" + index, "x\n");
+            }
+            machine.clock = Clock.offset(machine.clock, Duration.ofDays(1));
+            machine.restart();
+            machine.jobs.start();
+            Machine.waitUntil(() -> machine.state().read(jobs -> jobs.all().isEmpty()));
+            machine.awaitTidy();
+            assertThat(machine.files()).isEmpty();
+            assertThat(machine.state().snapshot())
+                    .as("the snapshot has only its head")
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void aJobWhoseCompactionFailsStaysSortingUntilOneSucceeds() throws IOException {
+        String part = "b\na\n";
+        try (Machine machine = new Machine(root)) {
+            machine.submitForParts("job", 3);
+            machine.jobs.addPart(Machine.name("job"), 1, Machine.body(part));
+            machine.jobs.addPart(Machine.name("job"), 2, Machine.body(part));
+            List<Path> runs = machine.files();
+            List<byte[]> whole = new ArrayList<>();
+            for (Path run : runs) {
+                whole.add(Files.readAllBytes(run));
+                Files.write(run, new byte[whole.getLast().length]);
+            }
+            machine.jobs.addPart(Machine.name("job"), 3, Machine.body(part));
+
+            assertThatThrownBy(() -> machine.read("job", part.repeat(3)))
+                    .isInstanceOfSatisfying(
+                            ProblemException.class,
+                            e -> assertThat(e.problem().detail()).contains("damaged"));
+            assertThat(machine.find("job").state()).isEqualTo(JobState.SORTING);
+            assertThat(machine.find("job").problem().detail()).contains("damaged");
+
+            for (int index = 0; index < runs.size(); index++) {
+                Files.write(runs.get(index), whole.get(index));
+            }
+            machine.jobs.start();
+            Machine.waitUntil(() -> machine.find("job").state() == JobState.SUCCEEDED);
+            assertThat(machine.find("job").problem()).isNull();
+            assertThat(machine.find("job").contents().runs()).hasSize(2);
+            machine.read("job", part.repeat(3));
+        }
+    }
+}
