@@ -10,6 +10,8 @@ image:
 
 # At least three, because every call on jobs needs a majority. Lower it by one at a time.
 replicas: 3
+# The setting cluster.size: how many replicas found the cluster, and make do without a missing one; 0 for replicas.
+clusterSize: 0
 clusterDomain: cluster.local
 
 # The callers. Each gets a key, in the Secret's entry api-key-NAME.

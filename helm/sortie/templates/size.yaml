@@ -5,4 +5,4 @@ metadata:
   name: {{ include "sortie.name" . }}-size
   labels: {{- include "sortie.labels" . | nindent 4 }}
 data:
-  size: {{ .Values.replicas | int | quote }}
+  size: {{ .Values.clusterSize | default .Values.replicas | int | quote }}

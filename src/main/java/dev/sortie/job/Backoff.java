@@ -11,6 +11,8 @@ public final class Backoff<K> {
 
     private final Map<K, Pause> pauses = new ConcurrentHashMap<>();
 
+    private volatile int purgeAt;
+
     private record Pause(long start, long nanos) {
         boolean hasLasted(long times) {
             return System.nanoTime() - start >= times * nanos;
@@ -23,8 +25,11 @@ public final class Backoff<K> {
     }
 
     public void failed(K work) {
-        // Work that has not been tried again for so long has succeeded, or is gone.
-        pauses.values().removeIf(pause -> pause.hasLasted(10));
+        if (pauses.size() >= purgeAt) {
+            // Work that has not been tried again for so long has succeeded, or is gone.
+            pauses.values().removeIf(pause -> pause.hasLasted(10));
+            purgeAt = 2 * pauses.size() + 1;
+        }
         pauses.merge(
                 work,
                 new Pause(System.nanoTime(), FIRST.toNanos()),

@@ -160,6 +160,17 @@ class ClusterIT {
     }
 
     @Test
+    void deletingAJobCancelsItsWorkOnEveryReplica() throws IOException {
+        String input = Lines.random(300_000);
+        try (Wire upload = new Wire(fleet.get(0), "PUT /v1/jobs/cancelled HTTP/1.1", "Content-Length: " + input.length())) {
+            upload.send(input.substring(0, 20_000_000));
+            assertThat(fleet.get(0).cluster().findValues("memoryUsed")).allMatch(used -> used.asLong() > 0);
+            replica(1).delete("/v1/jobs/cancelled").expect(204);
+            assertThat(upload.send(input.substring(20_000_000)).readAll()).startsWith("HTTP/1.1 404");
+        }
+    }
+
+    @Test
     void aStalledClientHoldsLittleOnAnyReplica() throws IOException {
         replica(0).put("/v1/jobs/stall", Lines.random(600_000)).expect(201);
         try (Wire download = new Wire(fleet.get(0), "GET /v1/jobs/stall/result HTTP/1.1")) {

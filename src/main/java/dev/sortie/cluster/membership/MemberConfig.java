@@ -23,6 +23,11 @@ final class MemberConfig {
     /** Every connection is authenticated, so the name only keeps out releases that speak another protocol. */
     private static final String CLUSTER_NAME = "sortie-2";
 
+    /** A challenge holds a thread of this pool. With the usual 16, a few idle strangers would keep a replica waiting. */
+    private static final String CHALLENGE_POOL = "hz:io";
+
+    private static final int MOST_CHALLENGES = 128;
+
     private static final Map<String, String> PROPERTIES = Map.ofEntries(
             Map.entry("hazelcast.phone.home.enabled", "false"),
             Map.entry("hazelcast.shutdownhook.enabled", "false"),
@@ -53,6 +58,7 @@ final class MemberConfig {
                 String.valueOf(settings.policy().lostAfter().toSeconds()));
         config.getMetricsConfig().setEnabled(false);
         config.getJetConfig().setEnabled(true).setCooperativeThreadCount(1);
+        config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(MOST_CHALLENGES);
         configureNetwork(config.getAdvancedNetworkConfig(), settings);
         restrictDeserialisation(config);
         return config;

@@ -114,10 +114,11 @@ public final class RunRepairer {
         Predicate<Holders> repairable = holders -> holders.isShortWithin(counted)
                 && !holders.replicas().contains(storage.id())
                 && !Collections.disjoint(holders.replicas(), reachable);
-        for (ListedRun listed :
-                catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
-            if (!moving.contains(listed.held().run().id()) && isChosen(listed.held())) {
-                attempt(listed, () -> takeOver(listed.held(), counted));
+                Map<String, Long> rooms = roomsOfCandidates();
+        for (ListedRun listed : catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
+            HeldRun held = listed.held();
+            if (!moving.contains(held.run().id()) && isChosen(held, rooms) && !sources(held).isEmpty()) {
+                attempt(listed, () -> takeOver(held, counted));
             }
         }
     }
@@ -155,16 +156,20 @@ public final class RunRepairer {
         }
     }
 
-    /** Rendezvous hashing: all replicas rank the candidates for a run alike, and only the first acts. */
-    private boolean isChosen(HeldRun held) {
-        Map<String, ReplicaStatus> candidates = new HashMap<>(Map.of(storage.id(), peers.ownStatus()));
+    /** The room of each replica that could take a copy. */
+    private Map<String, Long> roomsOfCandidates() {
+        Map<String, Long> rooms = new HashMap<>(Map.of(storage.id(), storage.room()));
         peers.reachable().stream()
-                .filter(PeerHealth::isSteady)
-                .forEach(peer -> candidates.put(peer.peer().replica(), peer.status()));
-        return candidates.entrySet().stream()
+                .filter(peer -> peer.isSteady() && !peer.status().draining())
+                .forEach(peer -> rooms.put(peer.peer().replica(), peer.status().room()));
+        return rooms;
+    }
+
+    /** Rendezvous hashing: all replicas rank the candidates for a run alike, and only the first acts. */
+    private boolean isChosen(HeldRun held, Map<String, Long> rooms) {
+        return rooms.entrySet().stream()
                 .filter(each -> !held.holders().contains(each.getKey())
-                        && !each.getValue().draining()
-                        && each.getValue().room() >= held.run().fileSize())
+                        && each.getValue() >= held.run().fileSize())
                 .map(Map.Entry::getKey)
                 .max(Comparator.comparing(
                         replica -> UUID.nameUUIDFromBytes((replica + held.run().id()).getBytes(UTF_8))))
