@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.cluster.consensus.Consensus;
 import dev.sortie.cluster.consensus.ConsensusContext;
-import dev.sortie.cluster.consensus.FatalHandler;
 import dev.sortie.cluster.consensus.ThreadEventLoop;
 import dev.sortie.cluster.exchange.DistributedTasks;
 import dev.sortie.cluster.exchange.RunService;
@@ -16,9 +15,11 @@ import dev.sortie.cluster.membership.MajorityClock;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.membership.ReplicaStatus;
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.cluster.repair.PlacementErrors;
 import dev.sortie.cluster.repair.RunCollector;
 import dev.sortie.cluster.repair.RunRepairer;
 import dev.sortie.cluster.repair.RunReplicator;
@@ -34,6 +35,7 @@ import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Registration;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.store.Storage;
+import dev.sortie.watch.FatalHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -106,7 +108,7 @@ public final class Cluster {
                 : new Peer(settings.address(), storage.id(), process, settings.peerAddress());
         PeerClient client = new PeerClient(process, () -> requireNonNull(ports).security());
         this.server = new PeerServer(process);
-        this.peers = new PeerMonitor(self, this::ownStatus, client, server, policy.lostAfter());
+        this.peers = new PeerMonitor(self, this::clusterId, this::ownStatus, client, server, policy.lostAfter());
 
         CatalogState state = new CatalogState();
         ConsensusTransport transport = new ConsensusTransport(peers, client);
@@ -116,7 +118,8 @@ public final class Cluster {
                 state,
                 new Consensus.Settings(self.name(), process, policy.size(), policy.repairDelay()));
         transport.serveOn(server, consensus);
-        Catalog catalog = new Catalog(consensus, state, policy.lostAfter());
+        Catalog catalog = new Catalog(
+                consensus, state, policy.lostAfter(), Runtime.getRuntime().maxMemory());
         this.upgrade = new Format1Upgrade(storage, catalog, peers, client, server, policy.size());
         this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
         this.clock = MajorityClock.of(ownClock, peers, roster::expected);
@@ -128,13 +131,13 @@ public final class Cluster {
                 engine,
                 self.name(),
                 new RunReplicator(peers, client, server, transfer, collector),
-                failure -> settings == null ? failure : RunReplicator.noRoomOn(List.of(self.name())));
+                failure -> settings == null ? failure : PlacementErrors.noRoomOn(List.of(self.name())));
         this.coordinator =
                 new TaskCoordinator(peers, server, () -> requireNonNull(ports).member());
         this.worker = new TaskWorker(engine, local, peers, client);
         new RunService(engine).serveOn(server);
 
-        RunningAttempts attempts = new RunningAttempts(state, process);
+        RunningAttempts attempts = new RunningAttempts(catalog, process);
         ClusterReplicas replicas = new ClusterReplicas(
                 engine,
                 state,
@@ -222,7 +225,7 @@ public final class Cluster {
         if (!upgrade.finish()) {
             fatal.exit(
                     "The data directories hold jobs of format 1 that this cluster has not imported, and that joining it would"
-                            + " delete. Start this replica alone to read them, or on empty directories.",
+                            + " delete. To read them, delete the file catalog, and start this replica alone. To join, empty the directories.",
                     null);
             return;
         }
@@ -232,15 +235,21 @@ public final class Cluster {
         caughtUp = true;
     }
 
+    private @Nullable String clusterId() {
+        return consensus.clusterId();
+    }
+
     private ReplicaStatus ownStatus() {
         Storage storage = engine.storage();
         return new ReplicaStatus(
                 self.name(),
+                clusterId(),
                 engine.budget().used(),
                 engine.budget().total(),
                 storage.used(),
                 storage.quota(),
                 storage.room(),
+                storage.isAnyVolumeFull(),
                 draining,
                 consensus.voters().contains(self.replica()),
                 consensus.isLeader(),
@@ -289,7 +298,12 @@ public final class Cluster {
 
     /** Whether this replica is with the majority, has caught up with the catalog, and can take its share of a job. */
     public boolean isReady() {
-        return caughtUp && !draining && consensus.hasJoined() && hasMajority() && (ports == null || ports.takesTasks());
+        return caughtUp
+                && !draining
+                && consensus.hasJoined()
+                && hasMajority()
+                && !peers.isOutnumberedByAnotherCluster()
+                && (ports == null || ports.takesTasks());
     }
 
     /** Takes no new shares or copies from now on. Its own requests go on. */
@@ -306,7 +320,7 @@ public final class Cluster {
             ports.close();
         }
         server.close();
-        PeerClient.answersWithin(ELECTION, List.of(consensus.stop()));
+        Futures.waitUpTo(ELECTION, consensus.stop());
         loop.close();
     }
 
@@ -323,7 +337,7 @@ public final class Cluster {
                 .filter(peer -> peer.isResponsive() && !peer.status().draining())
                 .map(peer -> peer.peer().replica())
                 .collect(Collectors.toSet());
-        PeerClient.answersWithin(ELECTION, List.of(consensus.handOver(successors)));
+        Futures.waitUpTo(ELECTION, consensus.handOver(successors));
     }
 
     private Set<UUID> taskGroupsOfOthers() {

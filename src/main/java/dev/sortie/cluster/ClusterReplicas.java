@@ -7,11 +7,12 @@ import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.membership.ReplicaStatus;
 import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.cluster.repair.PlacementErrors;
 import dev.sortie.cluster.repair.RunCollector;
-import dev.sortie.cluster.repair.RunReplicator;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.Input;
 import dev.sortie.job.Replicas;
@@ -106,7 +107,7 @@ final class ClusterReplicas implements Replicas {
             peers.refresh();
             List<String> full = lackingRoom(bytes, copies);
             if (!full.isEmpty()) {
-                throw RunReplicator.noRoomOn(full);
+                throw PlacementErrors.noRoomOn(full);
             }
         }
     }
@@ -116,6 +117,16 @@ final class ClusterReplicas implements Replicas {
         List<ReplicaStatus> all = Stream.concat(
                         Stream.of(peers.ownStatus()), peers.reachable().stream().map(PeerHealth::status))
                 .toList();
+        List<ReplicaStatus> voters = all.stream().filter(ReplicaStatus::voter).toList();
+        List<String> fullVoters = voters.stream()
+                .filter(ReplicaStatus::volumeFull)
+                .map(ReplicaStatus::name)
+                .toList();
+        if (2 * fullVoters.size() >= voters.size() && !fullVoters.isEmpty()) {
+            // More jobs would use up what their logs keep in reserve, and with the majority would go the power to
+            // delete.
+            return fullVoters;
+        }
         double share = (double) bytes * copies / all.size();
         double room = all.stream()
                 .mapToDouble(replica -> Math.min(replica.room(), bytes))
@@ -148,7 +159,7 @@ final class ClusterReplicas implements Replicas {
         int copies = attempt.job().request().copies();
         int reachable = peers.reachableIds().size();
         if (reachable < copies) {
-            throw RunReplicator.tooFewReplicas(copies, reachable);
+            throw PlacementErrors.tooFewReplicas(copies, reachable);
         }
         return tasks.sort(input, size, attempt);
     }
@@ -172,7 +183,7 @@ final class ClusterReplicas implements Replicas {
     }
 
     private <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {
-        return PeerClient.answersWithin(
+        return Futures.resultsWithin(
                 BEST_EFFORT,
                 peers.reachable().stream()
                         .filter(peer -> peer.isResponsive() && asked.test(peer.peer()))

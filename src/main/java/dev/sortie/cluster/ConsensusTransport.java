@@ -3,6 +3,7 @@ package dev.sortie.cluster;
 import dev.sortie.cluster.consensus.Consensus;
 import dev.sortie.cluster.consensus.Envelope;
 import dev.sortie.cluster.consensus.Network;
+import dev.sortie.cluster.consensus.RaftJson;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.peer.Endpoint;
 import dev.sortie.cluster.peer.Peer;
@@ -19,12 +20,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /** Carries the messages of the replicated log over the peer port, with a queue and a thread for each replica. Thread-safe. */
 final class ConsensusTransport implements Network {
     private static final Endpoint<Envelope[], Boolean> MESSAGES =
-            new Endpoint<>("/v1/raft", Envelope[].class, Boolean.class);
+            new Endpoint<>("/v1/raft", Envelope[].class, Boolean.class, RaftJson.MAPPER);
     private static final int BATCH = 32;
     private static final int LONGEST_QUEUE = 10_000;
 
@@ -93,6 +93,6 @@ final class ConsensusTransport implements Network {
 
     @Override
     public Set<String> present() {
-        return peers.reachable().stream().map(peer -> peer.peer().replica()).collect(Collectors.toSet());
+        return peers.presentIds();
     }
 }

@@ -2,7 +2,6 @@ package dev.sortie.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.cluster.consensus.FatalHandler;
 import dev.sortie.cluster.membership.ClusterSettings;
 import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.PeerHealth;
@@ -13,6 +12,7 @@ import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerSecurity;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.PeriodicTask;
+import dev.sortie.watch.FatalHandler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -52,13 +52,14 @@ final class Ports {
     void open(PeerMonitor peers, PeerServer server, TaskLauncher.Runner runner, FatalHandler fatal) throws IOException {
         HazelcastMember joined = new HazelcastMember(settings, secret, peers.self(), runner, fatal);
         member = joined;
+        // The log must know of the members before it starts, or an empty replica might found a cluster beside theirs.
+        peers.update(joined.members());
         monitoring = new PeriodicTask("membership", MONITOR_EVERY, () -> {
             peers.update(joined.members());
             // The first asking has Hazelcast assign its partitions.
             takesTasks = takesTasks || joined.workers().contains(peers.self().process());
         });
-        // An older member with this identity is the original, if it answers, or else a last process that will soon be
-        // given up.
+        // An older twin that answers is the original. One that does not is a last process, and will be given up.
         for (Peer twin = olderTwin(peers.self()); twin != null; twin = olderTwin(peers.self())) {
             PeerHealth health = peers.byProcess(twin.process());
             if (health != null && health.isResponsive()) {

@@ -45,14 +45,20 @@ final class JobMaintenance implements AutoCloseable {
                 .filter(open -> leads || context.attempts().isOwn(open.attempt()))
                 .toList());
         if (leads && state.isOpen()) {
-            Instant now = context.clock().earliest();
-            List<Job> due;
-            do {
-                due = state.read(jobs -> jobs.expiredAt(now).limit(EXPIRY_BATCH).toList());
-                expire(due);
-            } while (due.size() == EXPIRY_BATCH);
+            expireAll();
             state.read(JobTable::sorting).forEach(compactor::startIfNeeded);
         }
+    }
+
+    /** Deletes all jobs whose time is up. */
+    void expireAll() {
+        Instant now = context.clock().earliest();
+        List<Job> due;
+        do {
+            due = catalog.local()
+                    .read(jobs -> jobs.expiredAt(now).limit(EXPIRY_BATCH).toList());
+            expire(due);
+        } while (due.size() == EXPIRY_BATCH);
     }
 
     /** Does now for one job what a round would do, and tells whether there was anything to do. */

@@ -21,7 +21,6 @@ import dev.sortie.watch.JobOutcome;
 import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +70,7 @@ public final class Jobs implements AutoCloseable {
             throw Category.BAD_REQUEST.because("A job of parts is made without a body. Send the data as its parts.");
         }
         catalog.checkOpen();
+        catalog.checkRoom();
         // A full disk must not use up the room that the catalog keeps for deletes.
         replicas.checkRoom(1, request.copies());
         Job job = Job.of(uuid, name, context.clock().latest().truncatedTo(ChronoUnit.MICROS), request);
@@ -148,11 +148,9 @@ public final class Jobs implements AutoCloseable {
     /** So many of an owner's jobs, newest first, from the start or after a position. */
     public List<JobStatus> list(String owner, JobTable.@Nullable ListPosition after, long limit) {
         CatalogState state = catalog.current();
-        Instant now = context.clock().earliest();
-        return withProgress(state.read(jobs -> jobs.list(owner, after)
-                .filter(manifest -> manifest.job().expiresAt().isAfter(now))
-                .limit(limit)
-                .toList()));
+        maintenance.expireAll();
+        return withProgress(
+                state.read(jobs -> jobs.list(owner, after).limit(limit).toList()));
     }
 
     private List<JobStatus> withProgress(List<Manifest> manifests) {

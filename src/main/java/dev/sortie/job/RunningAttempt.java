@@ -2,7 +2,6 @@ package dev.sortie.job;
 
 import dev.sortie.decode.BulkInputStream;
 import dev.sortie.job.catalog.Catalog;
-import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
@@ -17,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** An {@link Attempt} as the process that makes it sees it. Thread-safe. */
 public final class RunningAttempt implements AutoCloseable {
-    private final CatalogState state;
+    private final Catalog catalog;
     private final Job job;
     private final int part;
     private final Attempt attempt;
@@ -25,8 +24,8 @@ public final class RunningAttempt implements AutoCloseable {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong records = new AtomicLong();
 
-    RunningAttempt(CatalogState state, Job job, int part, Attempt attempt, Runnable onClose) {
-        this.state = state;
+    RunningAttempt(Catalog catalog, Job job, int part, Attempt attempt, Runnable onClose) {
+        this.catalog = catalog;
         this.job = job;
         this.part = part;
         this.attempt = attempt;
@@ -51,7 +50,7 @@ public final class RunningAttempt implements AutoCloseable {
 
     /** Valid once the attempt's beginning has been committed. */
     public Claim claim() {
-        return new Claim(attempt.id(), state.appliedIndex());
+        return catalog.claimOf(attempt);
     }
 
     Progress progress() {
@@ -73,7 +72,7 @@ public final class RunningAttempt implements AutoCloseable {
 
     /** Throws if the job is gone, or the catalog has given this attempt up. */
     public void check() {
-        if (state.read(jobs -> jobs.attempt(attempt.id()) == null)) {
+        if (catalog.local().read(jobs -> jobs.attempt(attempt.id()) == null)) {
             manifest();
             throw Catalog.attemptEnded();
         }
@@ -81,7 +80,9 @@ public final class RunningAttempt implements AutoCloseable {
 
     /** The job as this replica knows it now. */
     Manifest manifest() {
-        return state.read(jobs -> Optional.ofNullable(jobs.find(job.uuid()))).orElseThrow(job.name()::notFound);
+        return catalog.local()
+                .read(jobs -> Optional.ofNullable(jobs.find(job.uuid())))
+                .orElseThrow(job.name()::notFound);
     }
 
     /** The processes that are receiving parts of the same job. */

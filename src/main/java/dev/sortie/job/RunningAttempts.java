@@ -1,6 +1,6 @@
 package dev.sortie.job;
 
-import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Progress;
@@ -11,19 +11,19 @@ import java.util.stream.Collectors;
 
 /** The attempts that this process is making. Thread-safe. */
 public final class RunningAttempts {
-    private final CatalogState state;
+    private final Catalog catalog;
     private final String process;
     private final Map<UUID, RunningAttempt> running = new ConcurrentHashMap<>();
 
-    public RunningAttempts(CatalogState state, String process) {
-        this.state = state;
+    public RunningAttempts(Catalog catalog, String process) {
+        this.catalog = catalog;
         this.process = process;
     }
 
     /** To be called before the catalog hears of the attempt, which would otherwise pass for lost. */
     RunningAttempt begin(Job job, int part) {
         Attempt attempt = new Attempt(UUID.randomUUID(), process);
-        RunningAttempt begun = new RunningAttempt(state, job, part, attempt, () -> running.remove(attempt.id()));
+        RunningAttempt begun = new RunningAttempt(catalog, job, part, attempt, () -> running.remove(attempt.id()));
         running.put(attempt.id(), begun);
         return begun;
     }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -118,9 +119,17 @@ public final class Storage implements Closeable {
         return file == null ? -1 : file.size().get();
     }
 
-    /** The runs that were found damaged or missing. A mark may be added, or taken off once the run has been checked. */
+    /** The runs that were found damaged or missing, as a live view. */
     public Set<UUID> damagedRuns() {
-        return damaged;
+        return Collections.unmodifiableSet(damaged);
+    }
+
+    public void markDamaged(UUID run) {
+        damaged.add(run);
+    }
+
+    public void unmarkDamaged(UUID run) {
+        damaged.remove(run);
     }
 
     public List<UUID> list(FileKind kind) {
@@ -162,7 +171,7 @@ public final class Storage implements Closeable {
             return new FileReader(disk.open(file.path()), file.size().get(), () -> markDamaged(kind, id));
         } catch (IOException e) {
             markDamaged(kind, id);
-            throw failed(e);
+            throw unreadable(e);
         }
     }
 
@@ -258,14 +267,18 @@ public final class Storage implements Closeable {
 
     /** The JDK has no exception for a full disk, so the free space tells. */
     private ProblemException failed(IOException cause) {
+        ProblemException internal = unreadable(cause);
+        return directories.isAnyFull() ? diskFull().causedBy(cause) : internal;
+    }
+
+    private static ProblemException unreadable(IOException cause) {
         if (cause instanceof NoSuchFileException missing) {
             LOG.warn("{} is missing, which is a fault unless its job has just been deleted", missing.getFile());
         } else {
             LOG.error("The storage failed", cause);
         }
-        return (directories.isAnyFull()
-                        ? diskFull()
-                        : Category.INTERNAL.because("The service's storage failed. Its log has the cause."))
+        return Category.INTERNAL
+                .because("The service's storage failed. Its log has the cause.")
                 .causedBy(cause);
     }
 
@@ -306,7 +319,7 @@ public final class Storage implements Closeable {
     }
 
     /** A file being read. It stays readable if it is deleted meanwhile. */
-    public final class FileReader implements AutoCloseable {
+    public static final class FileReader implements AutoCloseable {
         private final Disk.Input input;
         private final long size;
 
@@ -327,7 +340,7 @@ public final class Storage implements Closeable {
                 input.read(into, position);
             } catch (IOException e) {
                 markDamaged();
-                throw failed(e);
+                throw unreadable(e);
             }
         }
 

@@ -3,6 +3,7 @@ package dev.sortie.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.model.JobState;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -34,6 +35,18 @@ class JobMaintenanceTest {
                     .map(status -> status.manifest().job().name().id())
                     .startsWith("j1001")
                     .endsWith("j2");
+        }
+    }
+
+    @Test
+    void refusesJobsBeforeTheCatalogOutgrowsTheHeap() throws IOException {
+        try (Machine machine = new Machine(root)) {
+            Catalog withSmallHeap = new Catalog(null, machine.state(), Duration.ZERO, 12_000);
+            machine.submit("a", "x\n");
+            machine.submit("b", "x\n");
+            withSmallHeap.checkRoom();
+            machine.submit("c", "x\n");
+            assertThatThrownBy(withSmallHeap::checkRoom).hasMessage("DISK_FULL");
         }
     }
 

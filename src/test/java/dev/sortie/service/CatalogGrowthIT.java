@@ -1,14 +1,14 @@
 package dev.sortie.service;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
 
 /** What a job costs does not grow with the jobs and parts before it. This counts bytes and files; the benchmark has the times. */
 @Timeout(180)
@@ -32,7 +32,9 @@ class CatalogGrowthIT {
     private static long bytesWrittenFor(Service service, int first, int last) throws IOException {
         long before = bytesWritten(service);
         IntStream.rangeClosed(first, last)
-                .forEach(part -> service.client().put("/v1/jobs/many/parts/" + part, "b\na\n").expect(200));
+                .forEach(part -> service.client()
+                        .put("/v1/jobs/many/parts/" + part, "b\na\n")
+                        .expect(200));
         return bytesWritten(service) - before;
     }
 

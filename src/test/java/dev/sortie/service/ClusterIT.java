@@ -162,7 +162,8 @@ class ClusterIT {
     @Test
     void deletingAJobCancelsItsWorkOnEveryReplica() throws IOException {
         String input = Lines.random(300_000);
-        try (Wire upload = new Wire(fleet.get(0), "PUT /v1/jobs/cancelled HTTP/1.1", "Content-Length: " + input.length())) {
+        try (Wire upload =
+                new Wire(fleet.get(0), "PUT /v1/jobs/cancelled HTTP/1.1", "Content-Length: " + input.length())) {
             upload.send(input.substring(0, 20_000_000));
             assertThat(fleet.get(0).cluster().findValues("memoryUsed")).allMatch(used -> used.asLong() > 0);
             replica(1).delete("/v1/jobs/cancelled").expect(204);

@@ -1,19 +1,19 @@
 package dev.sortie.service;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A job outlasts every change of its cluster's shape, from one replica to three and back. */
 @Tag("slow")
@@ -28,7 +28,8 @@ class RecoveryIT {
             lone.restart();
             lone.client().put("/v1/jobs/early", INPUT).expect(201);
             lone.kill();
-            try (Fleet fleet = Fleet.start(3, (replica, index) -> replica.withDataOf(index == 0 ? lone.data() : nowhere))) {
+            try (Fleet fleet =
+                    Fleet.start(3, (replica, index) -> replica.withDataOf(index == 0 ? lone.data() : nowhere))) {
                 awaitThreeVoters(fleet);
                 assertServes(fleet.get(2), "early");
                 fleet.get(1).client().put("/v1/jobs/late?copies=3", INPUT).expect(201);
@@ -46,7 +47,9 @@ class RecoveryIT {
                 lone.wipe();
                 lone.withDataOf(fleet.get(0).data());
             }
-            assertThat(lone.launch().waitFor()).as("the exit status without the majority").isEqualTo(1);
+            assertThat(lone.launch().waitFor())
+                    .as("the exit status without the majority")
+                    .isEqualTo(1);
             Matcher advice = CLUSTER_ID.matcher(lone.log());
             assertThat(advice.find()).as(lone.log()).isTrue();
 
@@ -54,6 +57,40 @@ class RecoveryIT {
             lone.client().put("/v1/jobs/after?copies=1", INPUT).expect(201);
             lone.restart();
             Stream.of("early", "late", "after").forEach(job -> assertServes(lone, job));
+        }
+    }
+
+    @Test
+    void directoriesThatBelongElsewhereAreNeitherMergedNorEmptied() throws IOException, InterruptedException {
+        try (Fleet fleet = Fleet.start(3);
+                Service lone = Service.prepare();
+                Service foreign = fleet.newcomer();
+                Service outdated = fleet.newcomer()) {
+            lone.restart();
+            lone.client().put("/v1/jobs/own", INPUT).expect(201);
+            lone.kill();
+            foreign.withDataOf(lone.data()).launch();
+            await().atMost(Fleet.RECOVERY)
+                    .until(() -> foreign.log().contains("ignore each other") && !foreign.isReady());
+            foreign.awaitLive();
+            foreign.client().put("/v1/jobs/stray", Lines.random(50_000)).expect(503);
+            assertThat(fleet.copies()).isEmpty();
+            fleet.get(0).client().put("/v1/jobs/theirs", Lines.random(50_000)).expect(201);
+            assertThat(Fleet.present(fleet.get(0))).containsExactlyInAnyOrderElementsOf(fleet.names());
+            assertThat(foreign.runs()).hasSize(1);
+            assertServes(foreign, "own");
+            foreign.kill();
+
+            outdated.withDataOf(Path.of("src/test/resources/stored/format-1-lone"));
+            assertThat(outdated.launch().waitFor()).isEqualTo(1);
+            assertThat(outdated.log()).contains("delete the file catalog, and start this replica alone");
+            Files.delete(outdated.data().resolve("catalog"));
+            lone.wipe();
+            lone.withDataOf(outdated.data()).restart();
+            lone.client()
+                    .get("/v1/jobs/missed/result")
+                    .expectResult(
+                            Lines.sorted(Files.readString(Path.of("src/test/resources/stored/inputs/first.txt"))));
         }
     }
 

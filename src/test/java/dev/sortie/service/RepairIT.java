@@ -71,6 +71,22 @@ class RepairIT extends SharedFleetTests {
 
     @Test
     @Tag("slow")
+    void aDamagedCopyOnAFullReplicaMovesToAnother() throws IOException {
+        SharedRun run = sharedRun();
+        fleet.get(0).kill();
+        Files.write(run.at(fleet.get(0)), new byte[64]);
+        try {
+            fleet.get(0).with("sortie.disk-quota", "1KB");
+            fleet.revive();
+            fleet.awaitTwoCopiesOfEach();
+            assertThat(run.at(run.spare())).exists();
+        } finally {
+            fleet.get(0).with("sortie.disk-quota", "10GB").kill();
+        }
+    }
+
+    @Test
+    @Tag("slow")
     void copiesThatARestartFindsCutShortAreReplaced() throws IOException {
         fleet.get(1).kill();
         for (Path run : fleet.get(1).runs()) {

@@ -59,6 +59,15 @@ class UpgradeIT {
         }
     }
 
+    /** The same jobs, after the upgrade of the lone replica, in a catalog that has a snapshot and entries. */
+    @Test
+    void formatTwoOpens() throws IOException {
+        try (Service service = Service.prepare().withDataOf(STORED.resolve("format-2"))) {
+            service.restart();
+            finishAndCheck(List.of(service));
+        }
+    }
+
     private static void finishAndCheck(List<Service> replicas) throws IOException {
         Client client = replicas.getLast().client();
         assertThat(client.get("/v1/jobs/unfinished").expect(200).json().at("/parts/accepted"))

@@ -67,7 +67,7 @@ public final class Consensus implements ReplicatedLog {
                 new Registration(context.replica(), settings.name(), settings.process(), context.newId()));
     }
 
-    /** Null until this replica belongs to a cluster. */
+    @Override
     public @Nullable String clusterId() {
         Founding founding = group.founding();
         return founding == null ? null : founding.cluster();

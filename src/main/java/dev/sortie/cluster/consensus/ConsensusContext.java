@@ -2,6 +2,7 @@ package dev.sortie.cluster.consensus;
 
 import dev.sortie.store.Disk;
 import dev.sortie.store.Storage;
+import dev.sortie.watch.FatalHandler;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Random;

@@ -10,8 +10,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * How replicas find their cluster and its leader. One that does not vote, or knows no leader, says {@code Hello}, and members
@@ -21,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * a cluster, and each has heard from all the others. An empty replica that meets a member therefore never founds a second.
  */
 final class Discovery {
-    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
 
     /** For how long a {@code Hello} or the leader's {@code View} is believed. */
     private static final long FRESH_MILLIS = 1500;
@@ -30,7 +27,6 @@ final class Discovery {
     private final RaftGroup group;
     private final int size;
     private final SortedMap<String, Heard> hellos = new TreeMap<>();
-    private final Set<String> strangers = new HashSet<>();
     private @Nullable String leader;
     private long leaderHeardAt;
 
@@ -111,15 +107,7 @@ final class Discovery {
         if (founding == null || envelope.cluster() == null) {
             return envelope.message() instanceof Message.Hello || envelope.message() instanceof Message.View;
         }
-        boolean same = founding.cluster().equals(envelope.cluster());
-        if (!same && strangers.add(envelope.from())) {
-            LOG.error(
-                    "The data directories of this replica belong to the cluster {}, and those of another to {}. The two"
-                            + " ignore each other. Empty the directories of the one that is out of place.",
-                    founding.cluster(),
-                    envelope.cluster());
-        }
-        return same;
+        return founding.cluster().equals(envelope.cluster());
     }
 
     void onHello(Envelope envelope, Message.Hello hello) {

@@ -94,8 +94,7 @@ final class LogFile implements Closeable {
         // Space is reserved before it is written to, so a file that does not end in zeros has been cut short.
         check(last.length > 0 && previous.endsWith("\0"));
         file.write(ByteBuffer.allocate(Math.toIntExact(allocated - end)), end);
-        // After a failed sync, the last line may be in the page cache only. Writing it again makes the next sync store
-        // it.
+        // After a failed sync, the last line may be in the page cache only. So it is written and synced again.
         end -= frame(last).length;
         nameIsSynced = false;
         commit(last);

@@ -1,11 +1,11 @@
 package dev.sortie.cluster.consensus;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sortie.job.catalog.Chunk;
 import dev.sortie.job.catalog.Proposal;
+import dev.sortie.job.model.ModelJson;
 import io.microraft.RaftEndpoint;
 import io.microraft.model.impl.groupop.DefaultUpdateRaftGroupMembersOpOrBuilder;
 import io.microraft.model.impl.log.DefaultLogEntryOrBuilder;
@@ -31,9 +31,8 @@ import tools.jackson.databind.module.SimpleModule;
 
 /** JSON for the log and its messages. MicroRaft's types go by the properties of their interfaces, and no class is ever named. */
 public final class RaftJson {
-    public static final JsonMapper MAPPER = JsonMapper.builder()
-            .changeDefaultVisibility(visibility -> visibility.withIsGetterVisibility(JsonAutoDetect.Visibility.NONE))
-            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+    public static final JsonMapper MAPPER = ModelJson.MAPPER
+            .rebuild()
             .addMixIn(RaftMessage.class, MessageTypes.class)
             .addMixIn(BaseLogEntry.class, OperationTypes.class)
             .addModule(new SimpleModule()

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * MicroRaft's durable state, in one {@link LogFile}: a snapshot, and the entries after it. Used on the event loop only.
  *
  * <p>MicroRaft takes snapshots often, which costs little in memory. One is written only when the entries in the file have
- * outgrown its snapshot, so the work per entry is constant, and in the background, so that heartbeats go on.
+ * reached a quarter of its snapshot, so the work per entry is constant, and in the background, so that heartbeats go on.
  */
 final class RaftLogStore implements RaftStore, Closeable {
     static final String FILE_NAME = "catalog";
@@ -198,7 +198,7 @@ final class RaftLogStore implements RaftStore, Closeable {
             rewrite(snapshot);
         } else if (!compacting) {
             entries.headMap(first.getIndex(), true).clear();
-            if (requireNonNull(file).size() - compactedSize > Math.max(smallestCompaction, compactedSize)) {
+            if (requireNonNull(file).size() - compactedSize > Math.max(smallestCompaction, compactedSize / 4)) {
                 compactInBackground(snapshot);
             }
         }

@@ -2,6 +2,7 @@ package dev.sortie.cluster.exchange;
 
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
@@ -121,7 +122,7 @@ public final class DistributedRuns implements SortedRuns {
                     CompletableFuture.completedFuture(local().locate(place, own).toArray(Mark[]::new)));
             Map<Run, Mark> marks = new HashMap<>();
             asked.forEach((share, answer) -> {
-                Iterator<Mark> found = List.of(PeerClient.await(answer)).iterator();
+                Iterator<Mark> found = List.of(Futures.await(answer)).iterator();
                 share.forEach(slice -> marks.put(slice.run(), found.next()));
             });
             return slices.stream()

@@ -1,7 +1,7 @@
 package dev.sortie.cluster.exchange;
 
 import dev.sortie.cluster.membership.PeerHealth;
-import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.format.Block;
@@ -41,7 +41,7 @@ final class RemoteTask {
         if (!connected.complete(response)) {
             throw withdrawn();
         }
-        PeerClient.await(inputEnded);
+        Futures.await(inputEnded);
     }
 
     void send(Block block) {

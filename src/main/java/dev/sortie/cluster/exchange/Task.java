@@ -22,6 +22,8 @@ sealed interface Task {
 
     Job job();
 
+    Claim claim();
+
     /** Sorts the blocks that follow, which belong to the part with this number. */
     record Sort(Job job, Layout layout, int part, Claim claim) implements Task {}
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.TaskLauncher;
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.task.RunChange;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 
 /** The tasks that this replica has started on others. Thread-safe. */
 public final class TaskCoordinator {
-    private static final long CHECK_MILLIS = 200;
+    private static final Duration CHECK_EVERY = Duration.ofMillis(200);
 
     private final PeerMonitor peers;
     private final Supplier<TaskLauncher> launcher;
@@ -88,7 +89,7 @@ public final class TaskCoordinator {
         List<RemoteTask> awaitConnected(Duration longest) {
             CompletableFuture<?> all = CompletableFuture.allOf(
                     tasks.values().stream().map(task -> task.connected).toArray(CompletableFuture<?>[]::new));
-            PeerClient.answersWithin(longest, List.of(CompletableFuture.anyOf(all, job)));
+            Futures.waitUpTo(longest, CompletableFuture.anyOf(all, job));
             List<RemoteTask> connected = new ArrayList<>();
             for (RemoteTask task : tasks.values()) {
                 if (job.isCompletedExceptionally() || task.connected.completeExceptionally(RemoteTask.withdrawn())) {
@@ -111,9 +112,9 @@ public final class TaskCoordinator {
                 if (job.isDone() || peers.isLost(task.worker().peer().process())) {
                     task.result.completeExceptionally(PeerClient.lost());
                 }
-                PeerClient.answersWithin(Duration.ofMillis(CHECK_MILLIS), List.of(task.result));
+                Futures.waitUpTo(CHECK_EVERY, task.result);
             }
-            return PeerClient.await(task.result);
+            return Futures.await(task.result);
         }
 
         @Override

@@ -67,6 +67,7 @@ public final class TaskWorker implements TaskLauncher.Runner {
         try (Lease lease = engine.budget().admitHelper(engine.settings().floor(-1));
                 ResponseReader<Task> input = client.open(coordinator, Task.FETCH, group, PeerClient.Wait.UNTIL_LOST)) {
             Task task = requireNonNull(input.nextMessage());
+            peers.checkSameCluster(task.claim());
             try (LoggedJob _ = LoggedJob.enter(task.job().name().id())) {
                 return new Task.Report(group, execute(task, input, lease, checkpoint), null);
             }

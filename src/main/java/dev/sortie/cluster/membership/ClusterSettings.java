@@ -63,6 +63,13 @@ public record ClusterSettings(
                 "peer-port must be a port of its own");
     }
 
+    static {
+        // The JVM would remember for half a minute where the replicas were, or that there were none.
+        // It reads these once, at its first look-up.
+        Security.setProperty("networkaddress.cache.ttl", "2");
+        Security.setProperty("networkaddress.cache.negative.ttl", "1");
+    }
+
     /** Hazelcast would report an address that cannot be had in a hundred lines of stack traces. */
     public void checkPortsAreFree() {
         checkFree("address", port());
@@ -95,11 +102,6 @@ public record ClusterSettings(
     }
 
     String ownIp() {
-        // The JVM would remember for half a minute where the replicas were, or that there were none. It reads this
-        // once, at
-        // its first look-up.
-        Security.setProperty("networkaddress.cache.ttl", "2");
-        Security.setProperty("networkaddress.cache.negative.ttl", "1");
         try {
             return InetAddress.getByName(host()).getHostAddress();
         } catch (UnknownHostException e) {

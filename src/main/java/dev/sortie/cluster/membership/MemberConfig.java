@@ -9,6 +9,7 @@ import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.config.SocketInterceptorConfig;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.spi.MemberAddressProvider;
+import dev.sortie.cluster.peer.Challenge;
 import java.io.ObjectInputFilter;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -23,10 +24,8 @@ final class MemberConfig {
     /** Every connection is authenticated, so the name only keeps out releases that speak another protocol. */
     private static final String CLUSTER_NAME = "sortie-2";
 
-    /** A challenge holds a thread of this pool. With the usual 16, a few idle strangers would keep a replica waiting. */
+    /** Each challenge holds a thread of this pool, which also makes the outgoing connections. So it must have more. */
     private static final String CHALLENGE_POOL = "hz:io";
-
-    private static final int MOST_CHALLENGES = 128;
 
     private static final Map<String, String> PROPERTIES = Map.ofEntries(
             Map.entry("hazelcast.phone.home.enabled", "false"),
@@ -58,7 +57,7 @@ final class MemberConfig {
                 String.valueOf(settings.policy().lostAfter().toSeconds()));
         config.getMetricsConfig().setEnabled(false);
         config.getJetConfig().setEnabled(true).setCooperativeThreadCount(1);
-        config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(MOST_CHALLENGES);
+        config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(2 * Challenge.MOST_UNPROVEN);
         configureNetwork(config.getAdvancedNetworkConfig(), settings);
         restrictDeserialisation(config);
         return config;

@@ -1,8 +1,10 @@
 package dev.sortie.cluster.membership;
 
+import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.job.model.Claim;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +31,7 @@ public final class PeerMonitor {
     private static final Duration LONGEST_REFRESH = Duration.ofSeconds(1);
 
     private final Peer self;
+    private final Supplier<@Nullable String> cluster;
     private final Supplier<ReplicaStatus> ownStatus;
     private final PeerClient client;
     private final PeerServer server;
@@ -40,12 +43,18 @@ public final class PeerMonitor {
     /** As of the last {@link #update}, whose thread alone uses these. */
     private final Set<Peer> wasResponsive = new HashSet<>();
 
-    private final Set<Peer> wasBlocked = new HashSet<>();
+    private final Set<Peer> warnedOf = new HashSet<>();
     private List<String> lastNames = List.of();
 
     public PeerMonitor(
-            Peer self, Supplier<ReplicaStatus> ownStatus, PeerClient client, PeerServer server, Duration lostAfter) {
+            Peer self,
+            Supplier<@Nullable String> cluster,
+            Supplier<ReplicaStatus> ownStatus,
+            PeerClient client,
+            PeerServer server,
+            Duration lostAfter) {
         this.self = self;
+        this.cluster = cluster;
         this.ownStatus = ownStatus;
         this.client = client;
         this.server = server;
@@ -63,11 +72,12 @@ public final class PeerMonitor {
             Peer peer = health.peer();
             health.setMember(members.contains(peer));
             abortIfFailing(health);
+            warnIfMisplaced(health);
             boolean restarted =
                     members.stream().anyMatch(member -> member.replica().equals(peer.replica()));
             if (!health.isMember() && health.isLost() && (restarted || health.hasFailedFor(FORGET_AFTER))) {
                 known.remove(health);
-                wasBlocked.remove(peer);
+                warnedOf.remove(peer);
             } else if (health.isPollDue()) {
                 health.poll(client);
             }
@@ -94,11 +104,44 @@ public final class PeerMonitor {
             client.abort(peer, PeerClient.Wait.UNTIL_LOST);
             server.abort(peer.process());
         }
-        if (health.isMember() && !health.hasAnswered() && health.isLost() && wasBlocked.add(peer)) {
+    }
+
+    private void warnIfMisplaced(PeerHealth health) {
+        Peer peer = health.peer();
+        if (health.isMember() && !health.hasAnswered() && health.isLost() && warnedOf.add(peer)) {
             LOG.warn(
                     "{} is a member, but its peer port {} does not answer. Is that port open, and cluster.encrypt the same?",
                     peer.name(),
                     peer.address().getPort());
+        } else if (isForeign(health) && warnedOf.add(peer)) {
+            LOG.error(
+                    "This replica belongs to the cluster {}, and {} to the cluster {}. The two ignore each other. Stop the one"
+                            + " that is out of place, and empty its data directories if it is to join.",
+                    cluster.get(),
+                    peer.name(),
+                    health.status().cluster());
+        }
+    }
+
+    /** Whether it knows the secret, but has the catalog of another cluster, as after having been started alone. */
+    private boolean isForeign(PeerHealth health) {
+        String own = cluster.get();
+        String other = health.hasAnswered() ? health.status().cluster() : null;
+        return own != null && other != null && !own.equals(other);
+    }
+
+    /** Then it is this replica that is out of place, and callers should not be sent to it. */
+    public boolean isOutnumberedByAnotherCluster() {
+        return known.stream()
+                        .filter(health -> isForeign(health) && !health.isLost())
+                        .count()
+                > reachableIds().size();
+    }
+
+    /** Refuses to keep runs for another catalog than this replica's, to which they would be orphans. */
+    public void checkSameCluster(Claim claim) {
+        if (!claim.cluster().equals(cluster.get())) {
+            throw PeerClient.lost();
         }
     }
 
@@ -119,8 +162,9 @@ public final class PeerMonitor {
     public List<PeerHealth> answered() {
         Map<String, PeerHealth> byReplica = new HashMap<>();
         known.stream()
-                .filter(health ->
-                        health.hasAnswered() && !health.peer().replica().equals(self.replica()))
+                .filter(health -> health.hasAnswered()
+                        && !isForeign(health)
+                        && !health.peer().replica().equals(self.replica()))
                 .forEach(health -> byReplica.merge(
                         health.peer().replica(), health, (older, newer) -> older.isResponsive() ? older : newer));
         return byReplica.values().stream()
@@ -140,6 +184,16 @@ public final class PeerMonitor {
     public Set<String> reachableIds() {
         return Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer))
                 .map(Peer::replica)
+                .collect(Collectors.toSet());
+    }
+
+    /** The ids of the other replicas that are not lost, with the members that have yet to answer. */
+    public Set<String> presentIds() {
+        return known.stream()
+                .filter(health ->
+                        (health.isMember() && !health.hasAnswered()) || !(health.isLost() || isForeign(health)))
+                .map(health -> health.peer().replica())
+                .filter(replica -> !replica.equals(self.replica()))
                 .collect(Collectors.toSet());
     }
 
@@ -171,7 +225,7 @@ public final class PeerMonitor {
 
     /** Polls the responsive replicas now, and gives the answers that come within a second. */
     public List<ReplicaStatus> refresh() {
-        return PeerClient.answersWithin(
+        return Futures.resultsWithin(
                 LONGEST_REFRESH,
                 reachable().stream()
                         .filter(PeerHealth::isResponsive)

@@ -2,7 +2,6 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.cluster.consensus.RaftJson;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -10,19 +9,14 @@ import java.io.InputStream;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.time.Duration;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -109,30 +103,9 @@ public final class PeerClient {
         return CompletableFuture.supplyAsync(() -> call(peer, endpoint, request, wait), threads);
     }
 
-    /** Waits for a call, and throws its problem. */
-    public static <A> A await(CompletableFuture<A> call) {
-        try {
-            return call.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof ProblemException problem ? problem : e;
-        }
-    }
-
-    /** The answers that these calls give within a time. The others go on, unheard. */
-    public static <A> List<A> answersWithin(Duration longest, List<CompletableFuture<A>> calls) {
-        CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
-                .handle((_, _) -> true)
-                .completeOnTimeout(false, longest.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        return calls.stream()
-                .filter(call -> call.state() == Future.State.SUCCESS)
-                .map(CompletableFuture::resultNow)
-                .toList();
-    }
-
     /** Asks for a stream. The request may arrive twice. */
     public <Q, A> ResponseReader<A> open(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
-        byte[] body = RaftJson.MAPPER.writeValueAsBytes(request);
+        byte[] body = endpoint.json().writeValueAsBytes(request);
         Connection reused = idleTo(peer).pollFirst();
         Connection connection = reused != null ? reused : new Connection(peer);
         busy.put(connection, wait);

@@ -2,21 +2,18 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.cluster.consensus.FatalHandler;
-import dev.sortie.cluster.consensus.RaftJson;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
+import dev.sortie.watch.FatalHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
@@ -38,14 +35,11 @@ import org.slf4j.LoggerFactory;
 public final class PeerServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerServer.class);
 
-    /** So many may be in the challenge at once. One more ends the oldest, so that idle strangers cannot keep a replica out. */
-    private static final int MOST_UNPROVEN = 256;
-
+    private static final int BACKLOG = 256;
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
     private final String process;
     private final Map<String, Handler<byte[]>> handlers = new ConcurrentHashMap<>();
-    private final Deque<Socket> unproven = new ConcurrentLinkedDeque<>();
 
     /** The open connections, each with the process at its other end. */
     private final Map<Socket, String> callers = new ConcurrentHashMap<>();
@@ -85,7 +79,7 @@ public final class PeerServer implements AutoCloseable {
         handlers.put(
                 endpoint.path(),
                 (caller, body, response) ->
-                        handler.handle(caller, RaftJson.MAPPER.readValue(body, endpoint.request()), response));
+                        handler.handle(caller, endpoint.json().readValue(body, endpoint.request()), response));
     }
 
     public boolean isStreaming() {
@@ -93,7 +87,7 @@ public final class PeerServer implements AutoCloseable {
     }
 
     public void start(InetSocketAddress address, PeerSecurity security, FatalHandler fatal) throws IOException {
-        ServerSocket bound = new ServerSocket(address.getPort(), MOST_UNPROVEN, address.getAddress());
+        ServerSocket bound = new ServerSocket(address.getPort(), BACKLOG, address.getAddress());
         listener = bound;
         Thread.ofPlatform()
                 .name("sortie-peer-port")
@@ -106,11 +100,6 @@ public final class PeerServer implements AutoCloseable {
         while (!bound.isClosed()) {
             try {
                 Socket socket = bound.accept();
-                unproven.addLast(socket);
-                Socket oldest = unproven.size() > MOST_UNPROVEN ? unproven.pollFirst() : null;
-                if (oldest != null) {
-                    Wire.abort(oldest);
-                }
                 Thread.startVirtualThread(() -> admit(socket, security));
             } catch (IOException e) {
                 LOG.debug("Could not accept a connection", e);
@@ -129,8 +118,6 @@ public final class PeerServer implements AutoCloseable {
         } catch (IOException e) {
             LOG.debug("Turned {} away", socket.getRemoteSocketAddress(), e);
             Wire.abort(socket);
-        } finally {
-            unproven.remove(socket);
         }
     }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
-import dev.sortie.cluster.membership.ReplicaStatus;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.job.Backoff;
@@ -81,7 +80,7 @@ public final class RunRepairer {
                         .toList())
                 .forEach(run -> {
                     LOG.error("The run {} is missing, or has the wrong size", run.id());
-                    storage.damagedRuns().add(run.id());
+                    storage.markDamaged(run.id());
                 });
     }
 
@@ -100,26 +99,60 @@ public final class RunRepairer {
     }
 
     public void round() {
+        replaceOwnCopies();
+        takeOverCopies();
+    }
+
+    private void replaceOwnCopies() {
         confirmed.retainAll(storage.damagedRuns());
         for (UUID id : storage.damagedRuns()) {
-            ListedRun listed = catalog.local().<@Nullable ListedRun>read(jobs -> jobs.run(id));
+            ListedRun listed = find(id);
             if (listed == null || !listed.held().holders().contains(storage.id())) {
-                storage.damagedRuns().remove(id);
+                storage.unmarkDamaged(id);
             } else {
                 attempt(listed, () -> replaceDamaged(listed.held()));
             }
         }
+    }
+
+    private void takeOverCopies() {
         Set<String> counted = roster.counted();
         Set<String> reachable = peers.reachableIds();
         Predicate<Holders> repairable = holders -> holders.isShortWithin(counted)
                 && !holders.replicas().contains(storage.id())
                 && !Collections.disjoint(holders.replicas(), reachable);
-                Map<String, Long> rooms = roomsOfCandidates();
-        for (ListedRun listed : catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
-            HeldRun held = listed.held();
-            if (!moving.contains(held.run().id()) && isChosen(held, rooms) && !sources(held).isEmpty()) {
-                attempt(listed, () -> takeOver(held, counted));
+        Map<String, Long> rooms = roomsOfCandidates();
+        for (ListedRun listed :
+                catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
+            Optional<String> gone = listed.held().holders().stream()
+                    .filter(holder -> !counted.contains(holder))
+                    .findFirst();
+            takeOverIfChosen(listed, gone.orElse(null), rooms);
+        }
+        // A holder that has no room for a good copy beside its damaged one cannot help itself.
+        for (PeerHealth peer : peers.reachable()) {
+            for (UUID id : peer.status().damagedRuns()) {
+                ListedRun listed = find(id);
+                String holder = peer.peer().replica();
+                if (listed != null
+                        && listed.held().holders().contains(holder)
+                        && peer.status().room() < listed.held().run().fileSize()) {
+                    takeOverIfChosen(listed, holder, rooms);
+                }
             }
+        }
+    }
+
+    private @Nullable ListedRun find(UUID run) {
+        return catalog.local().<@Nullable ListedRun>read(jobs -> jobs.run(run));
+    }
+
+    private void takeOverIfChosen(ListedRun listed, @Nullable String from, Map<String, Long> rooms) {
+        HeldRun held = listed.held();
+        if (!moving.contains(held.run().id())
+                && isChosen(held, rooms)
+                && !sources(held).isEmpty()) {
+            attempt(listed, () -> takeOver(held, from));
         }
     }
 
@@ -178,7 +211,7 @@ public final class RunRepairer {
 
     /** The file is held until the move is decided, however long that takes, as the catalog may come to list it. */
     @SuppressWarnings("FutureReturnValueIgnored") // The next round looks again.
-    private void takeOver(HeldRun held, Set<String> counted) {
+    private void takeOver(HeldRun held, @Nullable String from) {
         UUID id = held.run().id();
         CompletableFuture<Boolean> decided = new CompletableFuture<>();
         collector.holdUntil(id, decided);
@@ -188,12 +221,8 @@ public final class RunRepairer {
             decided.complete(false);
             throw e;
         }
-        String gone = held.holders().stream()
-                .filter(holder -> !counted.contains(holder))
-                .findFirst()
-                .orElse(null);
         moving.add(id);
-        catalog.propose(new Command.MoveCopy(id, gone, storage.id())).whenComplete((_, _) -> {
+        catalog.propose(new Command.MoveCopy(id, from, storage.id())).whenComplete((_, _) -> {
             moving.remove(id);
             decided.complete(true);
         });

@@ -14,7 +14,6 @@ import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
 import dev.sortie.watch.Phase;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +46,7 @@ public final class RunReplicator implements RunPublisher {
     }
 
     private void takeCopy(Peer holder, CopyRequest request) {
+        peers.checkSameCluster(request.claim());
         CompletableFuture<Boolean> fetched = new CompletableFuture<>();
         collector.holdUntil(request.run().id(), fetched);
         try {
@@ -103,22 +103,14 @@ public final class RunReplicator implements RunPublisher {
                 }
             }
         }
-        throw 1 + holders.size() + full.size() >= copies ? noRoomOn(full) : tooFewReplicas(copies, 1 + holders.size());
+        throw 1 + holders.size() + full.size() >= copies
+                ? PlacementErrors.noRoomOn(full)
+                : PlacementErrors.tooFewReplicas(copies, 1 + holders.size());
     }
 
     private static boolean isFit(PeerHealth target, Run run) {
         return target.isSteady()
                 && !target.status().draining()
                 && target.status().room() >= run.fileSize();
-    }
-
-    public static ProblemException noRoomOn(Collection<String> names) {
-        return Category.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
-                + ". Delete jobs, raise disk-quota, or add a replica.");
-    }
-
-    public static ProblemException tooFewReplicas(int copies, int available) {
-        return Category.UNAVAILABLE.because("The job is to be kept on " + copies + " replicas, but only " + available
-                + " can take it, as others were lost. Try again shortly, or ask for fewer copies.");
     }
 }

@@ -87,7 +87,7 @@ public final class RunTransfer {
                 return false;
             }
         }
-        storage.damagedRuns().remove(run.id());
+        storage.unmarkDamaged(run.id());
         return true;
     }
 

@@ -3,12 +3,12 @@ package dev.sortie.cluster.upgrade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import dev.sortie.cluster.consensus.RaftJson;
 import dev.sortie.format.Layout;
 import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.ModelJson;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,7 +39,7 @@ record Format1Manifest(
         CRC32C checksum = new CRC32C();
         checksum.update(json.getBytes(UTF_8));
         return text.startsWith("sortie-job 1 " + HexFormat.of().toHexDigits((int) checksum.getValue()) + "\n")
-                ? Optional.of(RaftJson.MAPPER.readValue(json, Format1Manifest.class))
+                ? Optional.of(ModelJson.MAPPER.readValue(json, Format1Manifest.class))
                 : Optional.empty();
     }
 

@@ -1,5 +1,9 @@
 package dev.sortie.job.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Claim;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.time.Duration;
@@ -16,12 +20,19 @@ public final class Catalog {
 
     private static final long CHECK_MILLIS = 200;
 
+    /** The heap to allow for each. A job of one run takes 2.3 KB, and a quarter more while the log is read at a start. */
+    private static final long HEAP_PER_JOB = 4000;
+
+    private static final long HEAP_PER_RUN = 1000;
+
     private final ReplicatedLog log;
     private final CatalogState state;
     private final Duration longestElection;
+    private final long heap;
 
-    /** Calls are refused once there has been no leader for {@code longestElection}. */
-    public Catalog(ReplicatedLog log, CatalogState state, Duration longestElection) {
+    /** Calls are refused once there has been no leader for {@code longestElection}. The heap is the most that the JVM has. */
+    public Catalog(ReplicatedLog log, CatalogState state, Duration longestElection, long heap) {
+        this.heap = heap;
         this.log = log;
         this.state = state;
         this.longestElection = longestElection;
@@ -76,6 +87,20 @@ public final class Catalog {
             throw Category.UNAVAILABLE.because(
                     "The cluster is starting, and waits for its replicas. Try again shortly.");
         }
+    }
+
+    /** Refuses another job before the catalog outgrows the heap, which it would on all replicas at once, and at every start. */
+    public void checkRoom() {
+        long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB + jobs.countRuns(_ -> true) * HEAP_PER_RUN);
+        if (needed > heap) {
+            throw Category.DISK_FULL.because(
+                    "There are as many jobs as the service's memory can list. Delete jobs, or give it a larger Java heap.");
+        }
+    }
+
+    /** The hold of an attempt whose beginning this replica has committed. */
+    public Claim claimOf(Attempt attempt) {
+        return new Claim(requireNonNull(log.clusterId()), attempt.id(), state.appliedIndex());
     }
 
     public boolean isLeader() {

@@ -2,6 +2,7 @@ package dev.sortie.job.catalog;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The log that the replicas agree on, as one of them uses it. Thread-safe. */
 public interface ReplicatedLog {
@@ -18,4 +19,8 @@ public interface ReplicatedLog {
     Duration leaderless();
 
     boolean isLeader();
+
+    /** Null until this replica belongs to a cluster. */
+    @Nullable
+    String clusterId();
 }

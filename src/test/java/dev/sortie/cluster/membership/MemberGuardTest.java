@@ -11,6 +11,7 @@ import com.hazelcast.spi.impl.SerializationServiceSupport;
 import dev.sortie.cluster.peer.Challenge;
 import dev.sortie.cluster.peer.ClusterSecret;
 import dev.sortie.cluster.peer.Peer;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -79,6 +81,43 @@ class MemberGuardTest {
             try (Socket socket = connect()) {
                 assertThatThrownBy(() -> wrong.connect(socket))
                         .isInstanceOfAny(EOFException.class, SocketException.class);
+            }
+        }
+    }
+
+    @Test
+    void aProofForOneAddressIsNoneForAnother() throws IOException {
+        try (ServerSocket decoy = new ServerSocket(0, 1, address.getAddress());
+                Socket replica = new Socket(decoy.getInetAddress(), decoy.getLocalPort());
+                Socket caught = decoy.accept();
+                Socket relayed = connect()) {
+            caught.getOutputStream().write(relayed.getInputStream().readNBytes(16));
+            caught.shutdownOutput();
+            assertThatThrownBy(() -> new Challenge(SECRET, "member port").connect(replica))
+                    .isInstanceOf(EOFException.class);
+            relayed.getOutputStream().write(caught.getInputStream().readNBytes(48));
+            assertThatThrownBy(() -> new DataInputStream(relayed.getInputStream()).readByte())
+                    .isInstanceOfAny(EOFException.class, SocketException.class);
+        }
+    }
+
+    @Test
+    void idleStrangersKeepNoReplicaOut() throws IOException {
+        List<Socket> idle = new ArrayList<>();
+        try {
+            while (idle.size() < 10 * Challenge.MOST_UNPROVEN) {
+                idle.add(connect());
+            }
+            // Once the last has been greeted, all are past the queue. Waiting for each in turn would outlast its
+            // timeout.
+            assertThat(idle.getLast().getInputStream().readNBytes(16)).hasSize(16);
+            try (Socket replica = connect()) {
+                assertThat(new Challenge(SECRET, "member port").connect(replica))
+                        .isNotEmpty();
+            }
+        } finally {
+            for (Socket socket : idle) {
+                socket.close();
             }
         }
     }

@@ -1,4 +1,4 @@
-package dev.sortie.cluster.consensus;
+package dev.sortie.watch;
 
 import org.jspecify.annotations.Nullable;
 
