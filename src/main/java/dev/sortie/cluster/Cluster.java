@@ -10,7 +10,6 @@ import dev.sortie.cluster.exchange.RunService;
 import dev.sortie.cluster.exchange.TaskCoordinator;
 import dev.sortie.cluster.exchange.TaskWorker;
 import dev.sortie.cluster.membership.ClusterSettings;
-import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.MajorityClock;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
@@ -32,7 +31,6 @@ import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
-import dev.sortie.job.catalog.Registration;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.store.Storage;
 import dev.sortie.watch.FatalHandler;
@@ -40,16 +38,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,14 +53,6 @@ public final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
-
-    /** An election takes less than this, and does not count as the loss of the majority. */
-    private static final Duration ELECTION = Duration.ofSeconds(2);
-
-    /** Time for a replica that has just chosen this one for some work to send it. */
-    private static final Duration NOTICE = Duration.ofMillis(1500);
-
-    private static final long TOLERATED_SKEW_SECONDS = 30;
 
     /** A status names no more of them, so that it stays small when a whole directory is lost. */
     private static final int MOST_DAMAGED_RUNS = 10_000;
@@ -81,7 +67,7 @@ public final class Cluster {
     private final ThreadEventLoop loop;
     private final Consensus consensus;
     private final ReplicaRoster roster;
-    private final MajorityClock clock;
+    private final ClusterView view;
     private final RunCollector collector;
     private final RunRepairer repairer;
     private final TaskCoordinator coordinator;
@@ -91,7 +77,6 @@ public final class Cluster {
     private final List<PeriodicTask> rounds = new CopyOnWriteArrayList<>();
     private volatile boolean caughtUp;
     private volatile boolean draining;
-    private boolean skewReported;
 
     /** Opens the catalog's log. The settings are null for a lone replica. */
     public Cluster(@Nullable ClusterSettings settings, Engine engine, Clock ownClock, FatalHandler fatal)
@@ -122,11 +107,12 @@ public final class Cluster {
                 consensus, state, policy.lostAfter(), Runtime.getRuntime().maxMemory());
         this.upgrade = new Format1Upgrade(storage, catalog, peers, client, server, policy.size());
         this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
-        this.clock = MajorityClock.of(ownClock, peers, roster::expected);
+        MajorityClock clock = MajorityClock.of(ownClock, peers, roster::expected);
 
         RunTransfer transfer = new RunTransfer(engine, client, server);
         this.collector = new RunCollector(storage, state);
         this.repairer = new RunRepairer(storage, catalog, peers, roster, transfer, collector);
+        this.view = new ClusterView(peers, consensus, roster, clock, repairer);
         LocalTasks local = new LocalTasks(
                 engine,
                 self.name(),
@@ -152,6 +138,10 @@ public final class Cluster {
 
     public JobContext jobContext() {
         return jobs;
+    }
+
+    public ClusterView view() {
+        return view;
     }
 
     public ReplicaRoster roster() {
@@ -190,8 +180,8 @@ public final class Cluster {
                 repairer.round();
             }
         }));
-        while (ports == null && !caughtUp && consensus.leaderless().compareTo(ELECTION) < 0) {
-            LockSupport.parkNanos(CHECK_EVERY.toNanos() / 50);
+        while (ports == null && !caughtUp && consensus.leaderless().compareTo(ClusterView.ELECTION) < 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
     }
 
@@ -200,12 +190,7 @@ public final class Cluster {
             catchUp();
         }
         roster.tick();
-        long skew = clockSkewSeconds();
-        boolean skewed = Math.abs(skew) > TOLERATED_SKEW_SECONDS;
-        if (skewed && !skewReported) {
-            LOG.warn("This replica's clock is {} s off the time that most agree on, which jobs expire by", skew);
-        }
-        skewReported = skewed;
+        view.reportSkew();
     }
 
     /** No file is deleted before the catalog is open, and this replica has applied all that was committed before its start. */
@@ -258,50 +243,12 @@ public final class Cluster {
                 coordinator.groupIds());
     }
 
-    /** Asks the other replicas, and waits for up to a second for them. */
-    public ClusterStatus status() {
-        Set<String> answered = peers.refresh().stream().map(ReplicaStatus::name).collect(Collectors.toSet());
-        List<ClusterStatus.Replica> replicas = Stream.concat(
-                        Stream.of(ClusterStatus.Replica.of(ownStatus(), clockSkewSeconds())),
-                        peers.reachable().stream()
-                                .filter(peer -> peer.isResponsive()
-                                        && answered.contains(peer.peer().name()))
-                                .map(peer -> ClusterStatus.Replica.of(peer.status(), clock.skewSeconds(peer.time()))))
-                .sorted(Comparator.comparing(ClusterStatus.Replica::name))
-                .toList();
-        List<String> missing =
-                roster.missing().stream().map(Registration::name).sorted().toList();
-        return new ClusterStatus(replicas, missing, hasMajority(), runsShortOfCopies());
-    }
-
-    public boolean hasMajority() {
-        return consensus.leaderless().isZero()
-                || (consensus.hasJoined() && consensus.leaderless().compareTo(ELECTION) < 0);
-    }
-
-    public boolean isLeader() {
-        return consensus.isLeader();
-    }
-
-    /** How many replicas are not lost, this one included. */
-    public int reachable() {
-        return peers.reachableIds().size();
-    }
-
-    public long runsShortOfCopies() {
-        return repairer.runsShortOfCopies();
-    }
-
-    public long clockSkewSeconds() {
-        return clock.skewSeconds(ownClock.instant());
-    }
-
     /** Whether this replica is with the majority, has caught up with the catalog, and can take its share of a job. */
     public boolean isReady() {
         return caughtUp
                 && !draining
                 && consensus.hasJoined()
-                && hasMajority()
+                && view.hasMajority()
                 && !peers.isOutnumberedByAnotherCluster()
                 && (ports == null || ports.takesTasks());
     }
@@ -316,39 +263,11 @@ public final class Cluster {
         startDraining();
         rounds.forEach(PeriodicTask::close);
         if (ports != null) {
-            drain(ports.member(), System.nanoTime() + drainTime.toNanos());
+            new Drain(peers, server, worker, consensus).run(ports.member(), drainTime);
             ports.close();
         }
         server.close();
-        Futures.waitUpTo(ELECTION, consensus.stop());
+        Futures.waitUpTo(ClusterView.ELECTION, consensus.stop());
         loop.close();
-    }
-
-    /** A Jet job fails when any member leaves, so this one also outlasts those that began before its demotion. */
-    private void drain(HazelcastMember member, long deadline) {
-        LockSupport.parkNanos(NOTICE.toNanos());
-        awaitIdle(deadline, () -> !worker.isBusy());
-        member.demote();
-        Set<UUID> begun = taskGroupsOfOthers();
-        awaitIdle(
-                deadline,
-                () -> !worker.isBusy() && !server.isStreaming() && Collections.disjoint(begun, taskGroupsOfOthers()));
-        Set<String> successors = peers.reachable().stream()
-                .filter(peer -> peer.isResponsive() && !peer.status().draining())
-                .map(peer -> peer.peer().replica())
-                .collect(Collectors.toSet());
-        Futures.waitUpTo(ELECTION, consensus.handOver(successors));
-    }
-
-    private Set<UUID> taskGroupsOfOthers() {
-        return peers.refresh().stream()
-                .flatMap(status -> status.taskGroups().stream())
-                .collect(Collectors.toSet());
-    }
-
-    private static void awaitIdle(long deadline, BooleanSupplier idle) {
-        while (!idle.getAsBoolean() && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(CHECK_EVERY.toNanos());
-        }
     }
 }

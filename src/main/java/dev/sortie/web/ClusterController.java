@@ -22,7 +22,9 @@ class ClusterController {
     @GetMapping("/v1/cluster")
     ResponseEntity<ClusterStatus> cluster(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(cluster.status());
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(cluster.view().status());
     }
 
     @DeleteMapping("/v1/cluster/replicas/{name}")

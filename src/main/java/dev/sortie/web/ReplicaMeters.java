@@ -1,6 +1,7 @@
 package dev.sortie.web;
 
 import dev.sortie.cluster.Cluster;
+import dev.sortie.cluster.ClusterView;
 import dev.sortie.engine.Engine;
 import dev.sortie.watch.Count;
 import dev.sortie.watch.JobOutcome;
@@ -22,20 +23,19 @@ class ReplicaMeters implements MeterBinder {
     private record Level(String name, String description, Supplier<Number> value) {}
 
     ReplicaMeters(Engine engine, Cluster cluster) {
+        ClusterView view = cluster.view();
         this.levels = List.of(
                 new Level("memory.used.bytes", "Sort memory held by requests", engine.budget()::used),
                 new Level("memory.limit.bytes", "The setting sortie.memory", engine.budget()::total),
                 new Level("disk.used.bytes", "The size of runs", engine.storage()::used),
                 new Level("disk.limit.bytes", "The setting sortie.disk-quota", engine.storage()::quota),
                 new Level("requests.waiting", "Requests that are waiting for memory", engine.budget()::waiting),
-                new Level("replicas.reachable", "Replicas in reach, this one included", cluster::reachable),
+                new Level("replicas.reachable", "Replicas in reach, this one included", view::reachable),
                 new Level("replicas.expected", "Replicas that the catalog knows", cluster.roster()::expected),
-                new Level("catalog.majority", "1 while in touch with a majority", () -> cluster.hasMajority() ? 1 : 0),
-                new Level("catalog.leader", "1 on the catalog's leader", () -> cluster.isLeader() ? 1 : 0),
+                new Level("catalog.majority", "1 while in touch with a majority", () -> view.hasMajority() ? 1 : 0),
+                new Level("catalog.leader", "1 on the catalog's leader", () -> view.isLeader() ? 1 : 0),
                 new Level(
-                        "clock.skew.seconds",
-                        "How far this clock is ahead of the agreed time",
-                        cluster::clockSkewSeconds),
+                        "clock.skew.seconds", "How far this clock is ahead of the agreed time", view::clockSkewSeconds),
                 new Level(
                         "runs.damaged",
                         "Copies here that await replacement",
@@ -43,7 +43,7 @@ class ReplicaMeters implements MeterBinder {
                 new Level(
                         "runs.short.of.copies",
                         "Runs of all jobs with fewer good copies in reach than were asked for",
-                        cluster::runsShortOfCopies));
+                        view::runsShortOfCopies));
     }
 
     static String label(Enum<?> constant) {

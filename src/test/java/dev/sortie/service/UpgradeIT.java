@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * The data directories that release 0.1.0 wrote open whole. They are never made again. Their jobs, from the files in
+ * The data directories of every stored format open whole. They are never made again. Their jobs, from the files in
  * {@code stored/inputs}, expire in 2126:
  *
  * <ul>

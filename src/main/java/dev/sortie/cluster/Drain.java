@@ -1,0 +1,52 @@
+package dev.sortie.cluster;
+
+import dev.sortie.cluster.consensus.Consensus;
+import dev.sortie.cluster.exchange.TaskWorker;
+import dev.sortie.cluster.membership.HazelcastMember;
+import dev.sortie.cluster.membership.PeerMonitor;
+import dev.sortie.cluster.peer.Futures;
+import dev.sortie.cluster.peer.PeerServer;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** Lets a replica that has announced its leaving finish its work for others, so that none of their requests fails. */
+record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus consensus) {
+    /** Time for the others to see the announcement, and for one that has just chosen this replica to send the work. */
+    private static final Duration NOTICE = Duration.ofMillis(1500);
+
+    private static final Duration CHECK_EVERY = Duration.ofMillis(50);
+
+    /** A Jet job fails when any member leaves, so this one also outlasts those that began before its demotion. */
+    void run(HazelcastMember member, Duration longest) {
+        long deadline = System.nanoTime() + longest.toNanos();
+        LockSupport.parkNanos(NOTICE.toNanos());
+        awaitIdle(deadline, () -> !worker.isBusy());
+        member.demote();
+        Set<UUID> begun = taskGroupsOfOthers();
+        awaitIdle(
+                deadline,
+                () -> !worker.isBusy() && !server.isStreaming() && Collections.disjoint(begun, taskGroupsOfOthers()));
+        Set<String> successors = peers.reachable().stream()
+                .filter(peer -> peer.isResponsive() && !peer.status().draining())
+                .map(peer -> peer.peer().replica())
+                .collect(Collectors.toSet());
+        Futures.waitUpTo(ClusterView.ELECTION, consensus.handOver(successors));
+    }
+
+    private Set<UUID> taskGroupsOfOthers() {
+        return peers.refresh().stream()
+                .flatMap(status -> status.taskGroups().stream())
+                .collect(Collectors.toSet());
+    }
+
+    private static void awaitIdle(long deadline, BooleanSupplier idle) {
+        while (!idle.getAsBoolean() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(CHECK_EVERY.toNanos());
+        }
+    }
+}
