@@ -166,6 +166,10 @@ public final class Cluster {
         if (ports != null) {
             ports.open(peers, server, worker, fatal);
         }
+        if (ports != null && clusterId() == null) {
+            LOG.info(
+                    "This replica belongs to no cluster yet. It joins one, or helps to found one once cluster.size replicas are there.");
+        }
         boolean needsOthers = consensus.start().join();
         if (ports == null && needsOthers) {
             throw new IOException(
@@ -174,6 +178,7 @@ public final class Cluster {
                             + consensus.clusterId());
         }
         rounds.add(new PeriodicTask("upkeep", ROUND, this::upkeep));
+        rounds.add(new PeriodicTask("reporting", ROUND, view::reportChanges));
         rounds.add(new PeriodicTask("collection", ROUND, collector::collect));
         rounds.add(new PeriodicTask("repair", ROUND, () -> {
             if (caughtUp && !draining) {
@@ -190,7 +195,6 @@ public final class Cluster {
             catchUp();
         }
         roster.tick();
-        view.reportSkew();
     }
 
     /** No file is deleted before the catalog is open, and this replica has applied all that was committed before its start. */

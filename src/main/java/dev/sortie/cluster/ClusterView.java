@@ -29,6 +29,7 @@ public final class ClusterView {
     private final ReplicaRoster roster;
     private final MajorityClock clock;
     private final RunRepairer repairer;
+    private final AtomicBoolean lossReported = new AtomicBoolean();
     private final AtomicBoolean skewReported = new AtomicBoolean();
 
     ClusterView(
@@ -78,8 +79,16 @@ public final class ClusterView {
         return clock.skewSeconds(peers.ownStatus().time());
     }
 
-    /** Logs once each time that this replica's clock goes wrong. */
-    void reportSkew() {
+    /** Logs once each time that the majority goes or comes back, or this replica's clock goes wrong. */
+    void reportChanges() {
+        boolean lost = consensus.hasJoined() && !hasMajority();
+        if (lossReported.getAndSet(lost) != lost) {
+            if (lost) {
+                LOG.warn("This replica reaches no majority of the voters, and refuses calls on jobs");
+            } else {
+                LOG.info("This replica is with the majority again");
+            }
+        }
         long skew = clockSkewSeconds();
         boolean skewed = Math.abs(skew) > TOLERATED_SKEW_SECONDS;
         if (!skewReported.getAndSet(skewed) && skewed) {

@@ -58,14 +58,18 @@ class ClusterWiring implements SmartLifecycle, ApplicationListener<ContextClosed
 
         ClusterSettings settings() {
             try {
+                String own = Objects.requireNonNullElse(address, "");
                 ClusterSettings settings = new ClusterSettings(
-                        Objects.requireNonNullElse(address, ""),
+                        own,
                         peerPort,
                         members,
                         dns,
                         secret,
                         encrypt,
-                        new ClusterSettings.Policy(size != null ? size : members.size(), lostAfter, repairDelay));
+                        new ClusterSettings.Policy(
+                                size != null ? size : ClusterSettings.defaultSize(own, members),
+                                lostAfter,
+                                repairDelay));
                 settings.checkPortsAreFree();
                 return settings;
             } catch (IllegalArgumentException e) {

@@ -198,6 +198,7 @@ class ClusterIT {
             });
             assertThat(stranger.client().get("/v1/jobs/private").status()).isIn(404, 503);
             assertThat(Fleet.missing(fleet.get(0))).isEmpty();
+            assertThat(stranger.log()).contains("its cluster.secret differs");
             assertThat(stranger.log() + fleet.get(0).log())
                     .doesNotContain("secret of the tests")
                     .doesNotContainPattern("[0-9a-f]{64}");

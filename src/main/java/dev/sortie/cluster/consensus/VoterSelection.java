@@ -99,8 +99,13 @@ final class VoterSelection {
     @SuppressWarnings("FutureReturnValueIgnored") // The next tick looks again.
     private void change(RaftNode leader, RaftGroupMembers group, Member member, MembershipChangeMode mode) {
         Registration known = state.replica(member.replica());
-        String name = known == null ? member.replica() : known.name();
+        String name = known == null ? "with the id " + member.replica() : known.name();
+        String outcome = switch (mode) {
+            case ADD_LEARNER -> "is catching up in order to vote";
+            case ADD_OR_PROMOTE_TO_FOLLOWER -> "votes now";
+            case REMOVE_MEMBER -> "has no vote any more";
+        };
         leader.changeMembership(member, mode, group.getLogIndex())
-                .thenRun(() -> LOG.info("The Raft group has changed: {} {}", mode, name));
+                .thenRun(() -> LOG.info("The replica {} {}", name, outcome));
     }
 }

@@ -8,6 +8,7 @@ import java.net.UnknownHostException;
 import java.security.Security;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,20 @@ public record ClusterSettings(
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
     }
 
+    /** The default {@code size}. A replica that names only another, to join that, must never found a cluster by itself. */
+    public static int defaultSize(String address, List<String> members) {
+        boolean namesOnlyAnother =
+                members.size() == 1 && !resolve(members.getFirst()).equals(resolve(address));
+        return namesOnlyAnother ? 2 : members.size();
+    }
+
+    /** Empty for what is no address, which the constructor reports. */
+    private static Optional<InetSocketAddress> resolve(String address) {
+        return Optional.of(address)
+                .filter(ADDRESS.asMatchPredicate())
+                .map(_ -> new InetSocketAddress(hostOf(address), portOf(address)));
+    }
+
     /** Hazelcast would report an address that cannot be had in a hundred lines of stack traces. */
     public void checkPortsAreFree() {
         checkFree("address", port());
@@ -81,8 +96,8 @@ public record ClusterSettings(
             trial.bind(new InetSocketAddress(ownIp(), port));
         } catch (IOException | IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    "sortie.cluster." + setting + " must be a free port of this machine, which " + host() + ":" + port
-                            + " is not",
+                    "sortie.cluster." + setting + " must be a free port of this machine, which " + hostOf(address) + ":"
+                            + port + " is not",
                     e);
         }
     }
@@ -103,13 +118,13 @@ public record ClusterSettings(
 
     String ownIp() {
         try {
-            return InetAddress.getByName(host()).getHostAddress();
+            return InetAddress.getByName(hostOf(address)).getHostAddress();
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException("sortie.cluster.address names an unknown host", e);
         }
     }
 
-    private String host() {
+    private static String hostOf(String address) {
         return address.substring(0, address.lastIndexOf(':'));
     }
 

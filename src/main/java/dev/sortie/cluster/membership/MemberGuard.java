@@ -8,9 +8,16 @@ import com.hazelcast.instance.impl.NodeExtension;
 import com.hazelcast.nio.MemberSocketInterceptor;
 import dev.sortie.cluster.peer.Challenge;
 import dev.sortie.cluster.peer.ClusterSecret;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Puts the {@link Challenge} before every connection of the member port, so that nothing of a stranger's is deserialised.
@@ -18,7 +25,10 @@ import java.util.Properties;
  * an upgrade stops calling it.
  */
 final class MemberGuard extends DefaultNodeContext implements MemberSocketInterceptor {
+    private static final Logger LOG = LoggerFactory.getLogger(MemberGuard.class);
+
     private final Challenge challenge;
+    private final Set<SocketAddress> refusedBy = ConcurrentHashMap.newKeySet();
 
     MemberGuard(ClusterSecret secret) {
         this.challenge = new Challenge(secret, "member port");
@@ -44,6 +54,17 @@ final class MemberGuard extends DefaultNodeContext implements MemberSocketInterc
 
     @Override
     public void onConnect(Socket socket) throws IOException {
-        challenge.connect(socket);
+        SocketAddress member = socket.getRemoteSocketAddress();
+        try {
+            challenge.connect(socket);
+            refusedBy.remove(member);
+        } catch (EOFException | SocketException e) {
+            if (refusedBy.add(member)) {
+                LOG.warn(
+                        "The member at {} broke the challenge off. Unless it has just stopped, its cluster.secret differs.",
+                        member);
+            }
+            throw e;
+        }
     }
 }

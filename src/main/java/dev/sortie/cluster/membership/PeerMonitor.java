@@ -116,7 +116,8 @@ public final class PeerMonitor {
         } else if (isForeign(health) && warnedOf.add(peer)) {
             LOG.error(
                     "This replica belongs to the cluster {}, and {} to the cluster {}. The two ignore each other. Stop the one"
-                            + " that is out of place, and empty its data directories if it is to join.",
+                            + " that is out of place. If its cluster was given up in a recovery, delete only its file catalog, and it"
+                            + " joins with its runs. Otherwise its jobs are its own: keep its directories, and join with empty ones.",
                     cluster.get(),
                     peer.name(),
                     health.status().cluster());

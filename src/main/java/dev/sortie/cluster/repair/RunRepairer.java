@@ -13,6 +13,7 @@ import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.JobTable.Holders;
 import dev.sortie.job.catalog.JobTable.ListedRun;
 import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.JobName;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
@@ -55,6 +56,8 @@ public final class RunRepairer {
 
     /** Damaged copies that a second reading has confirmed. */
     private final Set<UUID> confirmed = new HashSet<>();
+
+    private long unreadableRuns;
 
     public RunRepairer(
             Storage storage,
@@ -101,6 +104,27 @@ public final class RunRepairer {
     public void round() {
         replaceOwnCopies();
         takeOverCopies();
+        if (catalog.isLeader()) {
+            reportUnreadableJobs();
+        }
+    }
+
+    private void reportUnreadableJobs() {
+        Set<String> counted = roster.counted();
+        Predicate<Holders> allGone = holders -> Collections.disjoint(holders.replicas(), counted);
+        long runs = catalog.local().read(jobs -> jobs.countRuns(allGone));
+        if (runs > unreadableRuns) {
+            for (JobName job : catalog.local()
+                    .read(jobs -> jobs.runs(allGone)
+                            .map(listed -> listed.job().name())
+                            .distinct()
+                            .toList())) {
+                try (LoggedJob _ = LoggedJob.enter(job.id())) {
+                    LOG.error("This job cannot be read until a lost replica returns, as it has runs on no other");
+                }
+            }
+        }
+        unreadableRuns = runs;
     }
 
     private void replaceOwnCopies() {

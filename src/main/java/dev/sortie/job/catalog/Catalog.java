@@ -84,9 +84,14 @@ public final class Catalog {
         if (!state.await(
                 _ -> state.isOpen(),
                 log.leaderless().compareTo(longestElection) > 0 ? Duration.ZERO : longestElection)) {
-            throw Category.UNAVAILABLE.because(
-                    "The cluster is starting, and waits for its replicas. Try again shortly.");
+            throw notOpen();
         }
+    }
+
+    private static ProblemException notOpen() {
+        return Category.UNAVAILABLE.because(
+                "The cluster is being founded, which takes all of its first cluster.size replicas,"
+                        + " and not just a majority. Try again shortly.");
     }
 
     /** Refuses another job before the catalog outgrows the heap, which it would on all replicas at once, and at every start. */
@@ -118,8 +123,10 @@ public final class Catalog {
                     // An election may be under way.
                 }
             }
-            throw Category.UNAVAILABLE.because("Jobs need a majority of the replicas, and this one reaches none."
-                    + " Try again shortly, or on another replica.");
+            throw log.clusterId() == null
+                    ? notOpen()
+                    : Category.UNAVAILABLE.because("Jobs need a majority of the replicas, and this one reaches none."
+                            + " Try again shortly, or on another replica.");
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ProblemException problem ? problem : new IllegalStateException(e);
         } catch (InterruptedException e) {

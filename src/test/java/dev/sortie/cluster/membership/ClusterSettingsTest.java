@@ -1,5 +1,6 @@
 package dev.sortie.cluster.membership;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -23,6 +24,13 @@ class ClusterSettingsTest {
     })
     void refusesASetting(String address, String members, Duration lostAfter, String rule) {
         assertThatThrownBy(() -> check(address, members, lostAfter)).hasMessageStartingWith("sortie.cluster." + rule);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"127.0.0.1:1, 1", "localhost:1, 1", "127.0.0.1:2, 2", "127.0.0.1:2 127.0.0.1:3 127.0.0.1:4, 3"})
+    void aReplicaThatNamesOnlyAnotherFoundsNothingAlone(String members, int size) {
+        assertThat(ClusterSettings.defaultSize("127.0.0.1:1", List.of(members.split(" "))))
+                .isEqualTo(size);
     }
 
     @Test
