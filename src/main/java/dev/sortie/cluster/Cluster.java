@@ -126,7 +126,7 @@ public final class Cluster {
         RunningAttempts attempts = new RunningAttempts(catalog, process);
         ClusterReplicas replicas = new ClusterReplicas(
                 engine,
-                state,
+                catalog,
                 peers,
                 client,
                 roster,

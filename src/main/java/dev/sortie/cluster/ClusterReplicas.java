@@ -18,10 +18,12 @@ import dev.sortie.engine.Input;
 import dev.sortie.job.Replicas;
 import dev.sortie.job.RunningAttempt;
 import dev.sortie.job.RunningAttempts;
+import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.merge.SortedRuns;
@@ -49,6 +51,7 @@ final class ClusterReplicas implements Replicas {
     private static final Duration BEST_EFFORT = Duration.ofMillis(500);
 
     private final Engine engine;
+    private final Catalog catalog;
     private final CatalogState state;
     private final PeerMonitor peers;
     private final PeerClient client;
@@ -61,14 +64,15 @@ final class ClusterReplicas implements Replicas {
 
     ClusterReplicas(
             Engine engine,
-            CatalogState state,
+            Catalog catalog,
             PeerMonitor peers,
             PeerClient client,
             ReplicaRoster roster,
             DistributedTasks tasks,
             RunCollector collector) {
         this.engine = engine;
-        this.state = state;
+        this.catalog = catalog;
+        this.state = catalog.local();
         this.peers = peers;
         this.client = client;
         this.roster = roster;
@@ -170,8 +174,8 @@ final class ClusterReplicas implements Replicas {
     }
 
     @Override
-    public SortedRuns open(List<HeldRun> runs) {
-        return new DistributedRuns(engine, peers, client, runs);
+    public SortedRuns open(Manifest manifest) {
+        return new DistributedRuns(engine, peers, client, catalog, manifest);
     }
 
     @Override

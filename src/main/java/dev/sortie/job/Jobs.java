@@ -188,11 +188,7 @@ public final class Jobs implements AutoCloseable {
             throw Category.CONFLICT.because("The job " + name.id()
                     + (problem == null ? " is still receiving its input." : " has failed. " + problem.sentence()));
         }
-        try {
-            return new JobResult(manifest, replicas.open(manifest.contents().runs()), catalog.local());
-        } catch (ProblemException e) {
-            throw get(name).job().equals(manifest.job()) ? e : name.notFound();
-        }
+        return new JobResult(manifest, replicas.open(manifest), catalog.local());
     }
 
     /** Where nobody is compacting the job, the caller's own thread does, and so hears of a failure. */

@@ -4,6 +4,7 @@ import dev.sortie.engine.Input;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.merge.SortedRuns;
@@ -35,8 +36,8 @@ public interface Replicas {
     /** Merges runs into new ones until they are few enough. It deletes none. */
     RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException;
 
-    /** Opens runs to count and merge their frames, with the memory that this takes. */
-    SortedRuns open(List<HeldRun> runs);
+    /** Opens the runs of a job that has succeeded, to count and merge their frames, with the memory that this takes. */
+    SortedRuns open(Manifest manifest);
 
     /**
      * Has this replica, and the holders of these runs, delete now what the catalog has let go of. They would do so within

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -168,6 +169,19 @@ class ClusterIT {
             assertThat(fleet.get(0).cluster().findValues("memoryUsed")).allMatch(used -> used.asLong() > 0);
             replica(1).delete("/v1/jobs/cancelled").expect(204);
             assertThat(upload.send(input.substring(20_000_000)).readAll()).startsWith("HTTP/1.1 404");
+        }
+    }
+
+    @Test
+    void aDownloadThatADeleteOvertakesIsA404() {
+        String input = Lines.random(2000);
+        for (int round = 0; round < 40; round++) {
+            replica(0).put("/v1/jobs/brief?copies=1", input).expect(201);
+            // Finding the page takes several calls to the holder.
+            CompletableFuture<Answer> page =
+                    CompletableFuture.supplyAsync(() -> replica(1).get("/v1/jobs/brief/result?offset=777&limit=1"));
+            replica(0).delete("/v1/jobs/brief").expect(204);
+            assertThat(page.join().status()).isIn(200, 404);
         }
     }
 

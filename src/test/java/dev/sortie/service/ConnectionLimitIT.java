@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections need no key, so no number of them may exhaust the memory, or leave a live process that accepts none. */
 @Timeout(180)
+@Tag("slow")
 class ConnectionLimitIT {
     private static final int CONNECTIONS = 1000;
     private static final Duration PATIENCE = Duration.ofMinutes(1);

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Replicas die and restart, and no acknowledged job is lost. */
+@Tag("slow")
 class ReplicaLossIT extends SharedFleetTests {
     /** Far more than the sockets hold, so that a paused download still needs its sources. */
     private static final String INPUT = Lines.random(400_000);
@@ -95,7 +96,6 @@ class ReplicaLossIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void aRollingRestartFailsNoRequest() throws Exception {
         String input = Lines.random(30_000);
         String sorted = Lines.sorted(input);

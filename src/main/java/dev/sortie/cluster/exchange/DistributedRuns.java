@@ -6,7 +6,11 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
+import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.Manifest;
 import dev.sortie.lane.Delivery;
 import dev.sortie.lane.Selection;
 import dev.sortie.lane.Sink;
@@ -29,6 +33,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -48,7 +53,8 @@ public final class DistributedRuns implements SortedRuns {
     private final Engine engine;
     private final PeerMonitor peers;
     private final PeerClient client;
-    private final List<HeldRun> held;
+    private final Catalog catalog;
+    private final Job job;
     private final List<Run> runs;
     private final Lease lease;
     private Placement placement;
@@ -56,11 +62,13 @@ public final class DistributedRuns implements SortedRuns {
     /** The runs that the placement reads here; null until they are opened. */
     private @Nullable LocalRuns local;
 
-    public DistributedRuns(Engine engine, PeerMonitor peers, PeerClient client, List<HeldRun> held) {
+    public DistributedRuns(Engine engine, PeerMonitor peers, PeerClient client, Catalog catalog, Manifest manifest) {
+        List<HeldRun> held = manifest.contents().runs();
         this.engine = engine;
         this.peers = peers;
         this.client = client;
-        this.held = held;
+        this.catalog = catalog;
+        this.job = manifest.job();
         this.runs = HeldRun.runsOf(held);
         this.placement = Placement.forReading(peers, held, engine.settings(), null);
         this.lease = engine.budget().admit(engine.floorToRead(runs));
@@ -153,8 +161,12 @@ public final class DistributedRuns implements SortedRuns {
         if (tries == MOST_TRIES || !(unreachable || failure.category() == Category.INTERNAL)) {
             throw failure;
         }
+        // A run that is missing may have been deleted or moved, by a command that this replica has yet to apply.
+        CatalogState state = unreachable ? catalog.local() : catalog.current();
+        Manifest now =
+                state.read(jobs -> Optional.ofNullable(jobs.find(job.uuid()))).orElseThrow(job.name()::notFound);
         peers.refresh();
-        Placement next = Placement.forReading(peers, held, engine.settings(), placement);
+        Placement next = Placement.forReading(peers, now.contents().runs(), engine.settings(), placement);
         if (next.equals(placement)) {
             if (!unreachable) {
                 throw failure;
