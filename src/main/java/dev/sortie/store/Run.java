@@ -16,7 +16,12 @@ public record Run(UUID id, Mark end, int blocks, int largestBlock) {
     static final int HEADER = Long.BYTES;
 
     public long fileSize() {
-        return HEADER + end.offset() + (long) blocks * IndexEntry.SIZE;
+        return HEADER + end.offset() + indexSize();
+    }
+
+    /** The bytes of the index, with which the file ends. */
+    public int indexSize() {
+        return blocks * IndexEntry.SIZE;
     }
 
     public Slice whole() {

@@ -20,13 +20,8 @@ public final class RunReader implements AutoCloseable {
     private int pageNumber = -1;
 
     public RunReader(Storage storage, Run run) {
-        this(storage.open(FileKind.RUN, run.id()), run);
-    }
-
-    /** Reads a file that should hold this run, and closes it. */
-    public RunReader(Storage.FileReader file, Run run) {
         this.run = run;
-        this.file = file;
+        this.file = storage.open(FileKind.RUN, run.id());
         try {
             ByteBuffer signature = ByteBuffer.allocate(Run.HEADER);
             check(file.size() == run.fileSize());
@@ -41,14 +36,6 @@ public final class RunReader implements AutoCloseable {
     /** The frames between two marks. */
     public FrameSource frames(Mark from, Mark to) {
         return new SliceSource(from.offset(), to.offset());
-    }
-
-    /** Checks every checksum, through a buffer that holds at least the largest block. */
-    public void verify(Region buffer) {
-        FrameSource frames = frames(Mark.START, run.end());
-        for (int read = 1; read >= 0; read = frames.read(buffer, 0, (int) buffer.size())) {
-            check(read != 0);
-        }
     }
 
     /** Reads the block that holds a record, counted from 0, into the region, and gives the offset of its frame. */

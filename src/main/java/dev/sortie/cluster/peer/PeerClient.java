@@ -6,8 +6,6 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.Proxy;
-import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.HexFormat;
 import java.util.Map;
@@ -63,7 +61,7 @@ public final class PeerClient {
 
     private static final class Connection {
         final Peer peer;
-        final Socket plain = new Socket(Proxy.NO_PROXY);
+        final BatchingSocket plain = new BatchingSocket();
         final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Wire.HTTP);
 
         /** Null until it is connected. */

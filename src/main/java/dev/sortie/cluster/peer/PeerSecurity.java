@@ -17,15 +17,15 @@ public final class PeerSecurity {
     /** A connection whose other end knows the secret. */
     record Secured(Socket socket, MessageSigner signer) {}
 
-    Secured accept(Socket plain) throws IOException {
+    Secured accept(BatchingSocket plain) throws IOException {
         return secure(plain, challenge.accept(plain), false);
     }
 
-    Secured connect(Socket plain) throws IOException {
+    Secured connect(BatchingSocket plain) throws IOException {
         return secure(plain, challenge.connect(plain), true);
     }
 
-    private Secured secure(Socket plain, byte[] sessionKey, boolean asClient) throws IOException {
+    private Secured secure(BatchingSocket plain, byte[] sessionKey, boolean asClient) throws IOException {
         return new Secured(tls == null ? plain : tls.secure(plain, asClient), new MessageSigner(sessionKey));
     }
 }

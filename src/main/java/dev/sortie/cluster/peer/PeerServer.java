@@ -87,7 +87,7 @@ public final class PeerServer implements AutoCloseable {
     }
 
     public void start(InetSocketAddress address, PeerSecurity security, FatalHandler fatal) throws IOException {
-        ServerSocket bound = new ServerSocket(address.getPort(), BACKLOG, address.getAddress());
+        BatchingSocket.Listener bound = new BatchingSocket.Listener(address, BACKLOG);
         listener = bound;
         Thread.ofPlatform()
                 .name("sortie-peer-port")
@@ -96,10 +96,10 @@ public final class PeerServer implements AutoCloseable {
                 .start(() -> accept(bound, security));
     }
 
-    private void accept(ServerSocket bound, PeerSecurity security) {
+    private void accept(BatchingSocket.Listener bound, PeerSecurity security) {
         while (!bound.isClosed()) {
             try {
-                Socket socket = bound.accept();
+                BatchingSocket socket = bound.accept();
                 Thread.startVirtualThread(() -> admit(socket, security));
             } catch (IOException e) {
                 LOG.debug("Could not accept a connection", e);
@@ -109,7 +109,7 @@ public final class PeerServer implements AutoCloseable {
     }
 
     /** A stranger costs only a virtual thread. A replica gets a real one, as its requests compute. */
-    private void admit(Socket socket, PeerSecurity security) {
+    private void admit(BatchingSocket socket, PeerSecurity security) {
         try {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);

@@ -92,7 +92,12 @@ final class PeerTls {
     }
 
     /** Shakes hands over a connected socket, and gives the socket to use in its place. */
-    Socket secure(Socket plain, boolean asClient) throws IOException {
+    Socket secure(BatchingSocket plain, boolean asClient) throws IOException {
+        if (asClient) {
+            plain.batchReads();
+        } else {
+            plain.batchWrites();
+        }
         SSLSocket socket =
                 (SSLSocket) sockets.createSocket(plain, plain.getInetAddress().getHostAddress(), plain.getPort(), true);
         socket.setUseClientMode(asClient);

@@ -9,16 +9,21 @@ import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.engine.Engine;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
+import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
-import dev.sortie.store.RunReader;
+import dev.sortie.store.RunVerifier;
 import dev.sortie.store.Storage;
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Fetches run files from other replicas, and serves its own to them. A file gets its name only once it is checked and synced. */
 public final class RunTransfer {
+    private static final Logger LOG = LoggerFactory.getLogger(RunTransfer.class);
     private static final Endpoint<Run, Boolean> FILE = new Endpoint<>("/v1/run", Run.class, Boolean.class);
     private static final Endpoint<Run, Boolean> VERIFY = new Endpoint<>("/v1/verify", Run.class, Boolean.class);
     private static final int BUFFER = 256 << 10;
@@ -35,15 +40,12 @@ public final class RunTransfer {
         server.answer(VERIFY, (_, run) -> verify(run));
     }
 
+    /** Sends the index first, so that the receiver can check each block as it passes. */
     private void send(Run run, ResponseWriter response) {
         try (Lease lease = admit(run);
                 Storage.FileReader file = storage.open(FileKind.RUN, run.id())) {
-            Region buffer = lease.allocate(bufferSize(run));
-            for (long at = 0; at < file.size(); at += buffer.size()) {
-                ByteBuffer bytes = buffer.view(0, (int) Math.min(buffer.size(), file.size() - at));
-                file.read(bytes, at);
-                response.data(bytes.flip());
-            }
+            response.data(readIndex(file, run));
+            readUpToIndex(file, run, lease, response::data);
         }
     }
 
@@ -53,23 +55,12 @@ public final class RunTransfer {
         storage.checkRoom(run.fileSize());
         UUID draft = UUID.randomUUID();
         try (Lease lease = admit(run)) {
-            Region buffer = lease.allocate(bufferSize(run));
             try (ResponseReader<Boolean> source = client.open(holder, FILE, run, wait);
                     Storage.FileWriter file = storage.create(FileKind.DRAFT, draft)) {
-                for (int left; (left = source.nextData()) >= 0; ) {
-                    while (left > 0) {
-                        ByteBuffer bytes = buffer.view(0, (int) Math.min(buffer.size(), left));
-                        left -= bytes.remaining();
-                        source.read(bytes);
-                        file.write(bytes.flip());
-                    }
+                if (!receive(source, run, lease.allocate(bufferSize(run)), file)) {
+                    client.callAsync(holder, VERIFY, run, PeerClient.Wait.UNTIL_LOST);
+                    throw Category.INTERNAL.because("A copy of stored data arrived damaged.");
                 }
-            }
-            try (RunReader copy = new RunReader(storage.open(FileKind.DRAFT, draft), run)) {
-                copy.verify(buffer);
-            } catch (ProblemException damaged) {
-                client.callAsync(holder, VERIFY, run, PeerClient.Wait.UNTIL_LOST);
-                throw damaged;
             }
             storage.publish(draft, run.id());
         } finally {
@@ -77,25 +68,67 @@ public final class RunTransfer {
         }
     }
 
+    /** Writes the file, and tells whether it is intact. */
+    private static boolean receive(ResponseReader<?> source, Run run, Region buffer, Storage.FileWriter file) {
+        if (source.nextData() != run.indexSize()) {
+            return false;
+        }
+        ByteBuffer index = ByteBuffer.allocate(run.indexSize());
+        source.read(index);
+        RunVerifier verifier = new RunVerifier(run, index.flip());
+        for (int length; (length = source.nextData()) >= 0; ) {
+            ByteBuffer bytes = buffer.view(0, length);
+            source.read(bytes);
+            verifier.update(bytes.flip());
+            file.write(bytes);
+        }
+        file.write(index);
+        return verifier.isIntact();
+    }
+
     /** Reads this replica's copy through, and tells whether it is good. It is marked as damaged, or no longer, accordingly. */
     boolean verify(Run run) {
         try (Lease lease = admit(run)) {
-            Region buffer = lease.allocate(bufferSize(run));
-            try (RunReader copy = new RunReader(storage, run)) {
-                copy.verify(buffer);
-            } catch (ProblemException damaged) {
-                return false;
+            if (isIntact(run, lease)) {
+                storage.unmarkDamaged(run.id());
+                return true;
             }
         }
-        storage.unmarkDamaged(run.id());
-        return true;
+        LOG.error("The run {} is damaged", run.id());
+        storage.markDamaged(run.id());
+        return false;
+    }
+
+    private boolean isIntact(Run run, Lease lease) {
+        try (Storage.FileReader file = storage.open(FileKind.RUN, run.id())) {
+            RunVerifier verifier = new RunVerifier(run, readIndex(file, run));
+            readUpToIndex(file, run, lease, verifier::update);
+            return verifier.isIntact() && file.size() == run.fileSize();
+        } catch (ProblemException unreadable) {
+            return false;
+        }
+    }
+
+    private static ByteBuffer readIndex(Storage.FileReader file, Run run) {
+        ByteBuffer index = ByteBuffer.allocate(run.indexSize());
+        file.read(index, run.fileSize() - run.indexSize());
+        return index.flip();
+    }
+
+    private static void readUpToIndex(Storage.FileReader file, Run run, Lease lease, Consumer<ByteBuffer> reader) {
+        Region buffer = lease.allocate(bufferSize(run));
+        for (long at = 0, end = run.fileSize() - run.indexSize(); at < end; at += buffer.size()) {
+            ByteBuffer bytes = buffer.view(0, (int) Math.min(buffer.size(), end - at));
+            file.read(bytes, at);
+            reader.accept(bytes.flip());
+        }
     }
 
     private Lease admit(Run run) {
-        return engine.budget().admitHelper(bufferSize(run));
+        return engine.budget().admitHelper(bufferSize(run) + run.indexSize());
     }
 
     private static long bufferSize(Run run) {
-        return Math.max(run.largestBlock(), Math.min(BUFFER, run.fileSize()));
+        return Math.min(BUFFER, run.fileSize());
     }
 }
