@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * cost about as much as the cipher. Bulk data flows from server to client, so the one batches its writes, and the other its reads.
  */
 final class BatchingSocket extends Socket {
-    private static final int FULL_RECORD = 16_000;
-
+    private volatile boolean corked;
     private @Nullable InputStream input;
     private @Nullable OutputStream output;
 
@@ -29,24 +28,27 @@ final class BatchingSocket extends Socket {
         input = new BufferedInputStream(super.getInputStream(), Wire.PIECE);
     }
 
-    /** The flush after a full record is ignored. Nothing is left waiting, as each chunk of a response ends with a short write. */
     void batchWrites() throws IOException {
         output = new BufferedOutputStream(super.getOutputStream(), Wire.PIECE) {
-            private boolean moreFollows;
-
-            @Override
-            public synchronized void write(byte[] bytes, int from, int length) throws IOException {
-                moreFollows = length >= FULL_RECORD;
-                super.write(bytes, from, length);
-            }
-
             @Override
             public synchronized void flush() throws IOException {
-                if (!moreFollows) {
+                if (!corked) {
                     super.flush();
                 }
             }
         };
+    }
+
+    /** Ignores the flush that follows each record, until {@link #uncork}. */
+    void cork() {
+        corked = true;
+    }
+
+    void uncork() throws IOException {
+        corked = false;
+        if (output != null) {
+            output.flush();
+        }
     }
 
     @Override

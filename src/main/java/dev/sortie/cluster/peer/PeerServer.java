@@ -121,7 +121,7 @@ public final class PeerServer implements AutoCloseable {
         }
     }
 
-    private void serve(Socket plain, PeerSecurity.Secured secured) {
+    private void serve(BatchingSocket plain, PeerSecurity.Secured secured) {
         try {
             DefaultBHttpServerConnection http = new DefaultBHttpServerConnection("http", Wire.HTTP);
             http.bind(secured.socket());
@@ -136,7 +136,7 @@ public final class PeerServer implements AutoCloseable {
                                 body,
                                 HexFormat.of().parseHex(signature));
                 callers.put(plain, caller);
-                respond(http, request.getPath(), caller, body, secured.signer());
+                respond(http, plain, request.getPath(), caller, body, secured.signer());
             }
         } catch (IOException | HttpException | ProblemException e) {
             LOG.debug("A connection from another replica ended", e);
@@ -147,12 +147,17 @@ public final class PeerServer implements AutoCloseable {
     }
 
     private void respond(
-            DefaultBHttpServerConnection http, String path, String caller, byte[] body, MessageSigner signer)
+            DefaultBHttpServerConnection http,
+            BatchingSocket plain,
+            String path,
+            String caller,
+            byte[] body,
+            MessageSigner signer)
             throws IOException, HttpException {
         ClassicHttpResponse response = new BasicClassicHttpResponse(HttpStatus.SC_OK);
         response.setHeader(HttpHeaders.TRANSFER_ENCODING, "chunked");
         response.setEntity(new EntityTemplate(-1, ContentType.APPLICATION_OCTET_STREAM, null, output -> {
-            ResponseWriter writer = new ResponseWriter(output, signer);
+            ResponseWriter writer = new ResponseWriter(output, plain, signer);
             writer.end(handle(path, caller, body, writer));
         }));
         http.sendResponseHeader(response);

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes a response to another replica. One thread at a time. A broken connection is thrown as {@code UNAVAILABLE}. */
 public final class ResponseWriter {
     private final DataOutputStream output;
+    private final BatchingSocket socket;
     private final MessageSigner signer;
     private byte[] piece = {};
 
-    ResponseWriter(OutputStream output, MessageSigner signer) {
+    ResponseWriter(OutputStream output, BatchingSocket socket, MessageSigner signer) {
+        this.socket = socket;
         this.output = new DataOutputStream(output);
         this.signer = signer;
     }
@@ -27,11 +29,13 @@ public final class ResponseWriter {
     /** Sends all that remains of the buffers as one frame. */
     public void data(ByteBuffer... buffers) {
         try {
+            socket.cork();
             output.writeByte(Wire.DATA);
             output.writeInt(Stream.of(buffers).mapToInt(ByteBuffer::remaining).sum());
             for (ByteBuffer bytes : buffers) {
                 write(bytes);
             }
+            socket.uncork();
         } catch (IOException e) {
             throw PeerClient.broken(e);
         }
