@@ -272,7 +272,7 @@ paths:
       security: [{apiKey: []}, {pass: []}, {}]
       summary: Stream a job's result, or a page, a shard or a byte range of it.
       description: |
-        Waits while the job is `sorting`, unless it shows a `problem`, whose status is then the answer.
+        Waits while the job is `sorting`. A merge that has failed is tried again, and if it fails, that error is the answer.
         A job that is `receiving` or `failed` gives a 409.
       parameters:
         - name: offset
@@ -376,7 +376,7 @@ paths:
     delete:
       operationId: removeReplica
       summary: Remove a replica that was stopped for good, so that it no longer counts towards the majority.
-      description: Wait until `runsShortOfCopies` is 0 first. A replica that is not missing gives a 409.
+      description: The others then take over its copies. Keep its disk until `runsShortOfCopies` is 0. A replica that is not missing gives a 409.
       responses:
         '204':
           description: The replica is removed.
