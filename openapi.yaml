@@ -752,3 +752,9 @@ components:
         key: {type: string, description: The sort key concerned.}
         part: {type: integer, minimum: 1}
         limit: {type: integer, format: int64, description: The limit that was passed.}
+        fixes:
+          type: array
+          description: >-
+            The alternatives that the detail advises, each as the parameters to set. A `by` among them is one key, which
+            replaces the one that `key` names.
+          items: {type: object, additionalProperties: {type: string}}

@@ -6,6 +6,8 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -39,6 +41,22 @@ public record Layout(
                 throw noSuchField(keys.get(index).spec().field(), fieldsSeen);
             }
         }
+    }
+
+    /** The parameters under which a page of the result is read as the input was. */
+    public Map<String, String> parameters() {
+        Map<String, String> parameters = new TreeMap<>();
+        parameters.put("format", (dialect.format().isJson() ? Format.NDJSON : dialect.format()).toString());
+        if (!dialect.format().isJson()) {
+            parameters.put("header", String.valueOf(!header.names().isEmpty()));
+        }
+        if (!dialect.format().isJson() && dialect.delimiter() != Dialect.BLANKS) {
+            parameters.put("delimiter", String.valueOf(dialect.delimiter()));
+        }
+        if (dialect.format().isTable() && !dialect.quoted()) {
+            parameters.put("quote", "none");
+        }
+        return parameters;
     }
 
     /** The options under which a later part is read in the same way as the first. */

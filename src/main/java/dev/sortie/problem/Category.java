@@ -1,5 +1,7 @@
 package dev.sortie.problem;
 
+import java.util.List;
+
 /** What kind of thing went wrong, which tells the caller whether to mend the request, mend the data or try again. */
 public enum Category {
     BAD_REQUEST(400),
@@ -36,6 +38,6 @@ public enum Category {
 
     /** An exception of this category, whose detail says what is wrong and what to do. */
     public ProblemException because(String detail) {
-        return new ProblemException(new Problem(this, detail, null, null, null, null));
+        return new ProblemException(new Problem(this, detail, null, null, null, null, List.of()));
     }
 }

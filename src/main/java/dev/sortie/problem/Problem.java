@@ -1,5 +1,10 @@
 package dev.sortie.problem;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the sort key concerned
  * @param part the part of a job concerned
  * @param limit the limit that was passed, in its own unit
+ * @param fixes the alternatives that the detail advises, each as the parameters to set. A {@code by} among them is one key,
+ *     which replaces the key concerned.
  */
 public record Problem(
         Category category,
@@ -16,7 +23,10 @@ public record Problem(
         @Nullable Long line,
         @Nullable String key,
         @Nullable Integer part,
-        @Nullable Long limit) {
+        @Nullable Long limit,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Map<String, String>> fixes) {
     private static final int LONGEST_QUOTATION = 60;
 
     /** A caller's text, made fit to stand in a detail: in quotes, cut short, and with no control characters. */

@@ -1,5 +1,9 @@
 package dev.sortie.problem;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link Problem}. Its own message is only the category, so that logging it reveals no data. */
@@ -60,6 +64,28 @@ public final class ProblemException extends RuntimeException {
         return with(problem.line(), problem.key(), problem.part(), limit);
     }
 
+    /** Adds an alternative that the detail advises, for a client that offers it as a choice. */
+    public ProblemException fixedBy(String parameter, String value) {
+        return fixedBy(Map.of(parameter, value));
+    }
+
+    /** Adds an alternative that takes several parameters at once. */
+    public ProblemException fixedBy(Map<String, String> parameters) {
+        List<Map<String, String>> fixes = new ArrayList<>(problem.fixes());
+        fixes.add(new TreeMap<>(parameters));
+        return new ProblemException(
+                new Problem(
+                        category(),
+                        problem.detail(),
+                        problem.line(),
+                        problem.key(),
+                        problem.part(),
+                        problem.limit(),
+                        fixes),
+                getCause(),
+                lineIsFinal);
+    }
+
     public ProblemException causedBy(Throwable cause) {
         return new ProblemException(problem, cause, lineIsFinal);
     }
@@ -67,6 +93,8 @@ public final class ProblemException extends RuntimeException {
     private ProblemException with(
             @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
         return new ProblemException(
-                new Problem(category(), problem.detail(), line, key, part, limit), getCause(), lineIsFinal);
+                new Problem(category(), problem.detail(), line, key, part, limit, problem.fixes()),
+                getCause(),
+                lineIsFinal);
     }
 }

@@ -2,6 +2,8 @@ package dev.sortie.web;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.problem.Problem;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
@@ -14,7 +16,8 @@ record ProblemView(
         @Nullable Long line,
         @Nullable String key,
         @Nullable Integer part,
-        @Nullable Long limit) {
+        @Nullable Long limit,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes) {
     static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
     static final String SERVICE_FAILED = "The service failed. Its log has the cause.";
 
@@ -27,11 +30,12 @@ record ProblemView(
                 problem.line(),
                 problem.key(),
                 problem.part(),
-                problem.limit());
+                problem.limit(),
+                problem.fixes());
     }
 
     static ProblemView of(int status, String detail) {
-        return new ProblemView(title(status), status, detail, null, null, null, null);
+        return new ProblemView(title(status), status, detail, null, null, null, null, List.of());
     }
 
     private static String title(int status) {
