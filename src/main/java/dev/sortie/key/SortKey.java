@@ -52,6 +52,19 @@ public record SortKey(KeySpec spec, boolean inferred) {
     }
 
     /**
+     * Whether a value is one of this key's type: neither missing, nor a placeholder, nor a word such as {@code inf}. Always
+     * false for a type that takes any text.
+     */
+    public boolean reads(Value value) {
+        if (type().takesAnyText() || (value.kind() != Value.Kind.TEXT && value.kind() != Value.Kind.LITERAL)) {
+            return false;
+        }
+        String text = value.text().strip();
+        return !(type() instanceof NumberType && isWord(text))
+                && (encode(value, new KeyBuffer()) || fits(type(), text, new KeyBuffer()));
+    }
+
+    /**
      * The arms are alike on purpose. Each is a direct call, where one through the interface takes as long as encoding a date
      * once a process has served several types.
      */

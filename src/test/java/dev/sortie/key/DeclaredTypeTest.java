@@ -51,6 +51,24 @@ class DeclaredTypeTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "number,' 30 ',true",
+        "number,inf,false",
+        "number,NA,false",
+        "number,amount,false",
+        "time,2024-01-31,true",
+        "ip,10.0.0.1,true",
+        "size,2G,true",
+        "semver,1.2.3,true",
+        "text,30,false",
+        "natural,30,false",
+        "text(de),30,false"
+    })
+    void tellsAValueOfItsTypeFromAColumnName(String type, String cell, boolean isValue) {
+        assertThat(Column.of("v:" + type).key().reads(Column.cell(cell))).isEqualTo(isValue);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"text", "natural", "text(de)"})
     void keepsBytesThatAreNotUtf8Apart(String type) {
         Column column = Column.of("v:" + type + ":ignore-case");
