@@ -121,6 +121,7 @@ paths:
         - $ref: '#/components/parameters/ttl'
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
+        - $ref: '#/components/parameters/filename'
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '201': {$ref: '#/components/responses/Created'}
@@ -178,6 +179,7 @@ paths:
         - $ref: '#/components/parameters/ttl'
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
+        - $ref: '#/components/parameters/filename'
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '201': {$ref: '#/components/responses/Created'}
@@ -310,6 +312,10 @@ paths:
           description: The sorted records.
           headers:
             ETag: {$ref: '#/components/headers/ETag'}
+            Content-Disposition:
+              required: true
+              description: A name for the download, made from the job's `filename` or else its id.
+              schema: {type: string, pattern: '^attachment; filename='}
             Accept-Ranges:
               required: true
               description: A compressed result has no ranges.
@@ -525,6 +531,11 @@ components:
       in: query
       description: On how many replicas the job is kept; at most as many as there are.
       schema: {type: integer, minimum: 1}
+    filename:
+      name: filename
+      in: query
+      description: The name of the input's file, without slashes or control characters. The result's download is named after it.
+      schema: {type: string, minLength: 1, maxLength: 255}
   requestBodies:
     Records:
       description: |
@@ -612,14 +623,22 @@ components:
     Job:
       type: object
       additionalProperties: false
-      required: [id, state, inputBytes, inputRecords, createdAt, expiresAt, replicas, stats]
+      required: [id, state, inputBytes, inputRecords, invalidRecords, createdAt, expiresAt, replicas, stats]
       properties:
         id: {$ref: '#/components/schemas/JobId'}
         state: {type: string, enum: [receiving, sorting, succeeded, failed]}
+        filename: {type: string}
         format: {$ref: '#/components/schemas/Format'}
+        dialect:
+          type: object
+          description: The parameters under which `/v1/preview` reads a page of the result, once the input has settled them.
+          additionalProperties: {type: string}
         order: {type: string, description: 'The keys with their types, once the input has settled them.'}
         inputBytes: {$ref: '#/components/schemas/Count'}
         inputRecords: {$ref: '#/components/schemas/Count'}
+        invalidRecords:
+          $ref: '#/components/schemas/Count'
+          description: Under `invalid=last`, how many records of the accepted input could not be read.
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
         parts:

@@ -12,6 +12,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.problem.Problem;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A job as the API shows it. */
@@ -19,10 +20,13 @@ import org.jspecify.annotations.Nullable;
 record JobView(
         String id,
         JobState state,
+        @Nullable String filename,
         @Nullable Format format,
+        @Nullable Map<String, String> dialect,
         @Nullable String order,
         long inputBytes,
         long inputRecords,
+        long invalidRecords,
         Instant createdAt,
         Instant expiresAt,
         @Nullable Parts parts,
@@ -43,12 +47,15 @@ record JobView(
         return new JobView(
                 job.name().id(),
                 manifest.state(),
+                job.request().filename(),
                 layout == null
                         ? job.request().sort().options().format()
                         : layout.dialect().format(),
+                layout == null ? null : layout.parameters(),
                 layout == null ? null : layout.order(),
                 contents.inputBytes() + status.progress().bytes(),
                 contents.tally().records() + status.progress().records(),
+                contents.tally().invalidRecords(),
                 job.createdAt(),
                 job.expiresAt(),
                 job.request().parts() == 0 ? null : new Parts(job.request().parts(), manifest.accepted()),

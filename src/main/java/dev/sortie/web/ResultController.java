@@ -17,6 +17,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ETag;
@@ -87,7 +88,9 @@ class ResultController {
             Excerpt excerpt = wanted.from(job.merged());
             HttpRange range = plain ? range(request, tag) : null;
             Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
-            new ResultResponse(request, response, wanted.compression())
+            String inputName =
+                    Objects.requireNonNullElse(job.manifest().job().request().filename(), id);
+            new ResultResponse(request, response, wanted.compression(), inputName)
                     .send(job.layout(), job.manifest().contents().tally(), result, job::checkNotDeleted);
         }
     }

@@ -17,11 +17,21 @@ import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.util.UriUtils;
 
-/** Sends a result as the body of a response. */
-record ResultResponse(HttpServletRequest request, HttpServletResponse response, Compression compression) {
+/**
+ * Sends a result as the body of a response.
+ *
+ * @param inputName what the download is named after; null to leave its name to the client
+ */
+record ResultResponse(
+        HttpServletRequest request,
+        HttpServletResponse response,
+        Compression compression,
+        @Nullable String inputName) {
     /** The checkpoint is run before each write, and may throw to break the download off. */
     void send(Layout layout, Tally tally, Result plain, Runnable checkpoint) throws IOException {
         Result result = plain.compressed(compression);
@@ -30,7 +40,7 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response, 
                     + " broken download would look whole. Use HTTP/1.1.");
         }
         response.setContentType(compression.isNone() ? layout.dialect().format().mediaType() : compression.mediaType());
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment");
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition(layout).toString());
         response.setHeader("X-Content-Type-Options", "nosniff");
         response.setHeader(
                 "Sortie-Order", UriUtils.encodeQueryParam(layout.order(), UTF_8).replace("+", "%2B"));
@@ -46,6 +56,14 @@ record ResultResponse(HttpServletRequest request, HttpServletResponse response, 
             result.records().ifPresent(Count.OUTPUT_RECORDS::add);
         }
         response.flushBuffer();
+    }
+
+    private ContentDisposition disposition(Layout layout) {
+        ContentDisposition.Builder attachment = ContentDisposition.attachment();
+        if (inputName != null) {
+            attachment.filename(DownloadName.of(inputName, layout.dialect().format(), compression), UTF_8);
+        }
+        return attachment.build();
     }
 
     /** The stream of Spring's wrapper takes only arrays, so it would copy each buffer into a new one. */

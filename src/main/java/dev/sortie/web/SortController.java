@@ -32,7 +32,7 @@ class SortController {
         engine.sort(
                 asked.sort(),
                 Requests.body(request),
-                (layout, tally, result) -> new ResultResponse(request, response, asked.compression())
+                (layout, tally, result) -> new ResultResponse(request, response, asked.compression(), null)
                         .send(layout, tally, result, () -> {}));
     }
 }

@@ -40,7 +40,7 @@ class OpenApiIT extends SharedService {
                         .get("sorted"))
                 .hasToString("[{\"cells\":[\"\\\"x\",\"1\"]},{\"cells\":[\"y\",\"3\"]}]");
 
-        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1";
+        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1&filename=a.csv";
         for (Answer created : List.of(fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, ""))) {
             String job = created.expect(201).header("Location");
             fresh.put(job + "/parts/1", INPUT).expect(200);

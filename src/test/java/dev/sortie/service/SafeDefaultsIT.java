@@ -54,7 +54,7 @@ class SafeDefaultsIT extends SharedService {
                 client.get("/v1/jobs/page/result"),
                 client.get("/v1/jobs/page/result", "Range", "bytes=1-"))) {
             assertThat(result.header("X-Content-Type-Options")).isEqualTo("nosniff");
-            assertThat(result.header("Content-Disposition")).isEqualTo("attachment");
+            assertThat(result.header("Content-Disposition")).startsWith("attachment");
         }
     }
 

@@ -9,16 +9,24 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as it was asked for.
  *
  * @param parts how many parts it waits for; 0 if its body comes with the request
  * @param copies on how many replicas each run is kept
+ * @param filename what the caller calls the input, if it said so
  */
-public record JobRequest(SortRequest sort, Duration ttl, int parts, int copies) {
+public record JobRequest(
+        SortRequest sort,
+        Duration ttl,
+        int parts,
+        int copies,
+        @Nullable String filename) {
     public static final int MOST_PARTS = 10_000;
 
+    private static final Pattern FILENAME = Pattern.compile("[^/\\\\\\p{Cc}]{1,255}");
     private static final Pattern DURATION = Pattern.compile("([0-9]{1,9})([smhd])");
     private static final Map<String, ChronoUnit> UNITS =
             Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
@@ -28,7 +36,16 @@ public record JobRequest(SortRequest sort, Duration ttl, int parts, int copies) 
                 SortRequest.parse(parameters),
                 parameters.text("ttl").map(text -> ttl(text, longestTtl)).orElse(longestTtl),
                 parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
-                parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)));
+                parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
+                parameters.text("filename").map(JobRequest::filename).orElse(null));
+    }
+
+    private static String filename(String text) {
+        if (!FILENAME.matcher(text).matches()) {
+            throw Parameters.refuse(
+                    "filename", text, "a name of 1 to 255 characters, without slashes or control characters");
+        }
+        return text;
     }
 
     private static Duration ttl(String text, Duration longest) {
