@@ -1,6 +1,6 @@
 package dev.sortie.compress;
 
-import dev.sortie.decode.Packing;
+import dev.sortie.decode.Codec;
 import dev.sortie.memory.Lease;
 
 /**
@@ -8,21 +8,21 @@ import dev.sortie.memory.Lease;
  *
  * @param threads the most that may compress at once
  */
-public record Compression(Packing packing, int threads) {
-    public static final Compression NONE = new Compression(Packing.NONE, 1);
+public record Compression(Codec codec, int threads) {
+    public static final Compression NONE = new Compression(Codec.NONE, 1);
 
     public boolean isNone() {
-        return packing == Packing.NONE;
+        return codec == Codec.NONE;
     }
 
     /** The type of a compressed file. */
     public String mediaType() {
-        return "application/" + packing;
+        return "application/" + codec;
     }
 
     /** Takes the memory from the lease, and writes nothing until it is written to. */
     public Compressor open(Outlet target, Lease lease) {
-        return packing == Packing.GZIP
+        return codec == Codec.GZIP
                 ? new GzipCompressor(target, lease, threads)
                 : new ZstdCompressor(target, lease, threads);
     }

@@ -21,8 +21,8 @@ public final class Utf16 {
 
     /** The body in UTF-8 if it has such a mark, and else as it is. */
     public static InputStream convertIfMarked(InputStream body) throws IOException {
-        PushbackInputStream input = new PushbackInputStream(body, Packing.MAGIC_LENGTH);
-        Charset charset = markedBy(Packing.peek(input));
+        PushbackInputStream input = new PushbackInputStream(body, Integer.BYTES);
+        Charset charset = markedBy(Codec.peek(input, Integer.BYTES));
         if (charset == null) {
             return input;
         }
@@ -34,7 +34,7 @@ public final class Utf16 {
 
     /** The length of a body that was cut off, less any part of a character that its conversion would refuse. */
     public static int wholeCharacters(byte[] body) {
-        String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Packing.MAGIC_LENGTH));
+        String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Integer.BYTES));
         Charset charset = markedBy(mark);
         if (!StandardCharsets.UTF_16.equals(charset)) {
             return charset == null ? body.length : body.length & -Integer.BYTES;

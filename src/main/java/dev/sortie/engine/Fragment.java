@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
 import dev.sortie.decode.BulkInputStream;
+import dev.sortie.decode.Codec;
 import dev.sortie.decode.JsonLines;
-import dev.sortie.decode.Packing;
 import dev.sortie.decode.Utf16;
 import dev.sortie.format.BlockCutter;
 import dev.sortie.format.Format;
@@ -20,14 +20,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
- * The opening of a file, unpacked and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
+ * The opening of a file, decompressed and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
  * once, and each layer drops what the cut has spoilt.
  */
 final class Fragment {
-    /** The most bytes that are taken, and the most that are unpacked: all that settles a layout. */
+    /** The most bytes that are taken, and the most that are decompressed: all that settles a layout. */
     private static final int LONGEST = LayoutSurvey.OPENING_LENGTH;
 
-    /** A decoder that comes to the cut loses what it has unpacked in that read, so reads are short. */
+    /** A decoder that comes to the cut loses what it has decompressed in that read, so reads are short. */
     private static final int STEP = 64;
 
     private final byte[] bytes;
@@ -57,18 +57,18 @@ final class Fragment {
         }
     }
 
-    /** Reads the unpacked stream of a body, which its sender has said to be whole or not. */
-    static Fragment read(InputStream unpacked, Body body, boolean sentWhole) throws IOException {
+    /** Reads the decompressed stream of a body, which its sender has said to be whole or not. */
+    static Fragment read(InputStream decompressed, Body body, boolean sentWhole) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         byte[] step = new byte[STEP];
         try {
-            for (int count = 0; count >= 0 && text.size() <= LONGEST; count = unpacked.read(step)) {
+            for (int count = 0; count >= 0 && text.size() <= LONGEST; count = decompressed.read(step)) {
                 text.write(step, 0, count);
             }
         } catch (ProblemException e) {
             boolean atTheCut = !sentWhole
                     && e.category() == Category.BAD_DATA
-                    && e.problem().limit() == null
+                    && e.getCause() instanceof IOException
                     && body.stream().read() < 0;
             if (!atTheCut) {
                 throw e;
@@ -105,7 +105,7 @@ final class Fragment {
             survey = survey(options, body);
         } catch (ProblemException e) {
             boolean inFirstLine = IntStream.range(0, bytes.length).noneMatch(at -> bytes[at] == '\n');
-            boolean inMagicNumber = bytes.length < Packing.MAGIC_LENGTH;
+            boolean inMagicNumber = bytes.length < Codec.MAGIC_LENGTH;
             if (inFirstLine && (inMagicNumber || e.lineInBlock() != null)) {
                 return new Fragment(new byte[0], false);
             }

@@ -1,10 +1,12 @@
 package dev.sortie.engine;
 
 import dev.sortie.decode.BulkInputStream;
-import dev.sortie.decode.Packing;
-import dev.sortie.decode.Unpacked;
+import dev.sortie.decode.Codec;
+import dev.sortie.decode.DecoderMemory;
+import dev.sortie.decode.Decompressor;
 import dev.sortie.decode.Utf16;
 import dev.sortie.memory.Lease;
+import dev.sortie.memory.Region;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -13,47 +15,37 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IOUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A body that has been admitted, as a stream that is unpacked, in UTF-8 and held to {@code max-input-size}. */
+/** A body that has been admitted, as a stream that is decompressed, in UTF-8 and held to {@code max-input-size}. */
 final class Inflow implements AutoCloseable {
-    /** What zstd needs at levels up to 19, and RFC 9659 allows. */
-    private static final int LARGEST_WINDOW = 8 << 20;
-
     private final Engine engine;
     private final AtomicLong size = new AtomicLong();
     private final InputStream stream;
     private Lease lease;
-    private @Nullable Unpacked unpacked;
+    private @Nullable Decompressor decompressor;
 
     Inflow(Engine engine, Body body) throws IOException {
         this(engine, body, Utf16::convertIfMarked);
     }
 
-    /** Takes what is to be done to the unpacked bytes in place of the conversion to UTF-8. */
+    /** Takes what is to be done to the decompressed bytes in place of the conversion to UTF-8. */
     Inflow(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
         this.engine = engine;
         this.lease = engine.budget().admit(engine.settings().floor(body.length()));
         try {
-            PushbackInputStream sent = new PushbackInputStream(body.stream(), Packing.MAGIC_LENGTH);
-            Packing packing = Packing.of(sent);
-            this.stream = conversion.apply(counted(packing == Packing.NONE ? sent : unpack(sent, packing), size));
+            PushbackInputStream sent = new PushbackInputStream(body.stream(), Codec.MAGIC_LENGTH);
+            Codec codec = Codec.of(sent);
+            this.stream = conversion.apply(counted(codec == Codec.NONE ? sent : decompress(sent, codec), size));
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;
         }
     }
 
-    /** A packed body is admitted anew, because its length says nothing of the memory that it needs. */
-    private InputStream unpack(InputStream sent, Packing packing) {
-        long affordable = Long.highestOneBit(engine.settings().memory() / 8);
-        int window = packing == Packing.ZSTD ? (int) Math.min(LARGEST_WINDOW, affordable) : 0;
-        lease.close();
-        lease = engine.budget().admit(engine.settings().floor(-1) + window);
-        if (window > 0) {
-            // The decoder allocates for itself. This region is never touched, and only pays for that.
-            lease.allocate(window);
-        }
-        unpacked = new Unpacked(counted(sent, new AtomicLong()), packing, window);
-        return unpacked;
+    private InputStream decompress(InputStream sent, Codec codec) throws IOException {
+        Reservation reservation = new Reservation(codec != Codec.ZSTD);
+        decompressor = new Decompressor(counted(sent, new AtomicLong()), codec, reservation);
+        reservation.admitOnce(0);
+        return decompressor;
     }
 
     private InputStream counted(InputStream source, AtomicLong total) {
@@ -64,15 +56,15 @@ final class Inflow implements AutoCloseable {
         return stream;
     }
 
-    boolean isPacked() {
-        return unpacked != null;
+    boolean isCompressed() {
+        return decompressor != null;
     }
 
     Lease lease() {
         return lease;
     }
 
-    /** The bytes that have been read so far, counted unpacked. */
+    /** The bytes that have been read so far, counted decompressed. */
     long size() {
         return size.get();
     }
@@ -80,13 +72,57 @@ final class Inflow implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (unpacked != null) {
-                unpacked.close();
+            if (decompressor != null) {
+                decompressor.close();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
             lease.close();
+        }
+    }
+
+    /** Charges a decoder's memory to the lease. */
+    private final class Reservation implements DecoderMemory {
+        private final boolean onHeap;
+        private boolean admitted;
+        private long heapBytes;
+
+        /** A native decoder allocates for itself. This region is never touched, and only pays for that. */
+        private @Nullable Region nativeBytes;
+
+        Reservation(boolean onHeap) {
+            this.onHeap = onHeap;
+        }
+
+        /** The rest is for the floor, a merge and a long record. */
+        @Override
+        public long largestWindow() {
+            long half = engine.settings().memory() / 2;
+            return onHeap ? Math.min(half, Runtime.getRuntime().maxMemory() / 5) : half;
+        }
+
+        /** A compressed body is admitted anew, because its length says nothing of the memory that it needs. */
+        void admitOnce(long decoderBytes) {
+            if (!admitted) {
+                admitted = true;
+                lease.close();
+                lease = engine.budget().admit(engine.settings().floor(-1) + decoderBytes);
+            }
+        }
+
+        @Override
+        public void reserve(long bytes) {
+            admitOnce(bytes);
+            if (onHeap) {
+                lease.holdOnHeap(bytes - heapBytes);
+                heapBytes = bytes;
+                return;
+            }
+            if (nativeBytes != null) {
+                nativeBytes.close();
+            }
+            nativeBytes = bytes == 0 ? null : lease.allocate(bytes);
         }
     }
 }

@@ -29,7 +29,7 @@ public final class Intake implements AutoCloseable {
         try {
             int maxRecordSize = engine.settings().maxRecordSize();
             Lease lease = inflow.lease();
-            long opening = openingCost(engine.settings(), inflow.isPacked() ? -1 : body.length());
+            long opening = openingCost(engine.settings(), inflow.isCompressed() ? -1 : body.length());
             lease.holdOnHeap(OPENING_COPIES * opening);
             LayoutSurvey survey = new LayoutSurvey(
                     input,

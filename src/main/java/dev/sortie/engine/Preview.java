@@ -53,7 +53,7 @@ public record Preview(
     public static Preview of(Engine engine, SortRequest request, Body body, boolean whole) throws IOException {
         try (Inflow inflow = new Inflow(engine, Fragment.limited(body), unpacked -> unpacked)) {
             Lease lease = inflow.lease();
-            long opening = Intake.openingCost(engine.settings(), inflow.isPacked() ? -1 : body.length());
+            long opening = Intake.openingCost(engine.settings(), inflow.isCompressed() ? -1 : body.length());
             lease.holdOnHeap(Intake.OPENING_COPIES * opening);
             Fragment fragment = Fragment.read(inflow.stream(), body, whole).wholeRecords(request.options(), body);
             Layout layout = fragment.survey(request.options(), body)

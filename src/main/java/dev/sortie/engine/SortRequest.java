@@ -1,7 +1,7 @@
 package dev.sortie.engine;
 
 import dev.sortie.compress.Compression;
-import dev.sortie.decode.Packing;
+import dev.sortie.decode.Codec;
 import dev.sortie.format.Format;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.key.Field;
@@ -47,8 +47,8 @@ public record SortRequest(ReadOptions options, Selection selection) {
     /** Reads how a result is to be compressed. */
     public static Compression compression(Parameters parameters, EngineSettings settings) {
         return parameters
-                .choice("compress", List.of(Packing.ZSTD, Packing.GZIP))
-                .map(packing -> new Compression(packing, settings.threads()))
+                .choice("compress", List.of(Codec.ZSTD, Codec.GZIP))
+                .map(codec -> new Compression(codec, settings.threads()))
                 .orElse(Compression.NONE);
     }
 

@@ -29,7 +29,7 @@ final class DownloadName {
     }
 
     private static String extension(Compression compression) {
-        return switch (compression.packing()) {
+        return switch (compression.codec()) {
             case GZIP -> ".gz";
             case ZSTD -> ".zst";
             default -> "";

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.ZstdInputStream;
-import dev.sortie.decode.Packing;
+import dev.sortie.decode.Codec;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.MemoryBudget;
 import java.io.ByteArrayInputStream;
@@ -29,12 +29,12 @@ class CompressionTest {
     /** The file's length after each write. */
     private final List<Integer> pauses = new ArrayList<>();
 
-    private void pack(Packing packing, int threads, long memory, byte[] contents) throws IOException {
+    private void pack(Codec codec, int threads, long memory, byte[] contents) throws IOException {
         MemoryBudget budget = new MemoryBudget(memory, Duration.ZERO);
         Random random = new Random(1);
         try (Lease lease = budget.admit(0)) {
             try (Compressor compressor =
-                    new Compression(packing, threads).open(Channels.newChannel(file)::write, lease)) {
+                    new Compression(codec, threads).open(Channels.newChannel(file)::write, lease)) {
                 for (int at = 0; at < contents.length; ) {
                     int length = Math.min(contents.length - at, 1 << random.nextInt(23));
                     compressor.write(ByteBuffer.wrap(contents, at, length));
@@ -47,35 +47,35 @@ class CompressionTest {
         }
     }
 
-    private byte[] unpack(Packing packing, int length) throws IOException {
+    private byte[] unpack(Codec codec, int length) throws IOException {
         InputStream packed = new ByteArrayInputStream(file.toByteArray(), 0, length);
-        try (InputStream plain = packing == Packing.GZIP ? new GZIPInputStream(packed) : new ZstdInputStream(packed)) {
+        try (InputStream plain = codec == Codec.GZIP ? new GZIPInputStream(packed) : new ZstdInputStream(packed)) {
             return plain.readAllBytes();
         }
     }
 
     @ParameterizedTest
     @CsvSource({"GZIP,1,64", "GZIP,3,64", "GZIP,3,2", "ZSTD,1,64", "ZSTD,3,64", "ZSTD,3,2"})
-    void onlyTheWholeFileUnpacks(Packing packing, int threads, long megabytes) throws IOException {
+    void onlyTheWholeFileUnpacks(Codec codec, int threads, long megabytes) throws IOException {
         byte[] contents = new byte[6 << 20];
         new Random(2).nextBytes(contents);
         Arrays.fill(contents, 0, contents.length / 2, (byte) 'a');
 
-        pack(packing, threads, megabytes << 20, contents);
+        pack(codec, threads, megabytes << 20, contents);
 
-        assertThat(Arrays.mismatch(unpack(packing, file.size()), contents)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(unpack(codec, file.size()), contents)).isEqualTo(-1);
         assertThat(pauses.stream().filter(length -> length > 0).distinct())
                 .isNotEmpty()
                 .allSatisfy(length ->
-                        assertThatThrownBy(() -> unpack(packing, length)).isInstanceOf(IOException.class));
+                        assertThatThrownBy(() -> unpack(codec, length)).isInstanceOf(IOException.class));
     }
 
     @ParameterizedTest
     @CsvSource({"GZIP", "ZSTD"})
-    void nothingBecomesAnEmptyFile(Packing packing) throws IOException {
-        pack(packing, 2, 64 << 20, new byte[0]);
+    void nothingBecomesAnEmptyFile(Codec codec) throws IOException {
+        pack(codec, 2, 64 << 20, new byte[0]);
 
         assertThat(file.size()).isPositive();
-        assertThat(unpack(packing, file.size())).isEmpty();
+        assertThat(unpack(codec, file.size())).isEmpty();
     }
 }

@@ -61,15 +61,14 @@ class MistakesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"by=total", "limit=5", "format=csv"})
-    void refusesAZipArchiveUnlessItIsCalledText(String query) throws IOException {
+    @ValueSource(strings = {"by=total", "limit=5", "format=csv", "format=text"})
+    void refusesAWorkbook(String query) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(packed)) {
             zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
         }
         String input = packed.toString(ISO_8859_1);
-        assertThat(rig.refusal(query, input).detail()).contains("zip archive or an Excel workbook");
-        assertThat(rig.sort("format=text", input).text()).contains("xl/workbook.xml");
+        assertThat(rig.refusal(query, input).detail()).contains("workbook", "Save the sheet as CSV");
     }
 
     /** The fault lies in the opening, in the records that settle a late key, or in a later block. */

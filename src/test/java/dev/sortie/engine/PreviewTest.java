@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
+import dev.sortie.decode.Codec;
+import dev.sortie.decode.Compressed;
 import dev.sortie.format.Grid;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
@@ -54,6 +56,10 @@ class PreviewTest {
                 NDJSON.getBytes(UTF_8),
                 ("[" + NDJSON.strip().replace("\n", ",\n") + "]").getBytes(UTF_8),
                 gzip(CSV),
+                Compressed.compress(Codec.XZ, CSV),
+                Compressed.compress(Codec.BZIP2, CSV),
+                Compressed.compress(Codec.LZ4, CSV),
+                Compressed.compress(Codec.ZIP, CSV),
                 Zstd.compress(NDJSON.getBytes(UTF_8)));
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdOutputStream;
-import dev.sortie.decode.Packing;
+import dev.sortie.decode.Codec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -63,7 +63,7 @@ class SmallHeapIT {
             """)
     void refusesAnEndlessRecordWithItsLine(String query, String start, String filler, Charset charset)
             throws IOException {
-        Answer answer = sort(query, bomb(Packing.ZSTD, start.replace('~', '\n'), filler.replace('~', '\n'), charset))
+        Answer answer = sort(query, bomb(Codec.ZSTD, start.replace('~', '\n'), filler.replace('~', '\n'), charset))
                 .expect(413);
         assertThat(answer.json().get("limit").asInt()).isEqualTo(MAX_RECORD);
         assertThat(answer.json().get("line").asInt()).isEqualTo(2);
@@ -71,19 +71,19 @@ class SmallHeapIT {
 
     @ParameterizedTest
     @EnumSource(names = {"GZIP", "ZSTD"})
-    void refusesABombOfRecordsOrOfSpace(Packing packing) throws IOException {
+    void refusesABombOfRecordsOrOfSpace(Codec codec) throws IOException {
         for (byte[] bomb : List.of(
-                bomb(packing, "", "{\"v\":\"" + "x".repeat(100) + "\"}\n", UTF_8),
-                bomb(packing, "[{\"v\":", " ", UTF_8),
-                bomb(packing, "\uFEFF[{\"v\":", "\n", UTF_16LE))) {
+                bomb(codec, "", "{\"v\":\"" + "x".repeat(100) + "\"}\n", UTF_8),
+                bomb(codec, "[{\"v\":", " ", UTF_8),
+                bomb(codec, "\uFEFF[{\"v\":", "\n", UTF_16LE))) {
             assertThat(sort("by=v", bomb).expect(413).json().get("limit").asInt())
                     .isEqualTo(MAX_INPUT);
         }
     }
 
-    /** Each is only a frame's header, which asks for 2 GiB, for 2 TiB, or for one segment of 1 TiB. */
+    /** Each is only a frame's header, which asks for 4 GiB, for 2 TiB, or for one segment of 1 TiB. */
     @ParameterizedTest
-    @ValueSource(strings = {"00a8", "00f8", "e00000000000010000"})
+    @ValueSource(strings = {"00b0", "00f8", "e00000000000010000"})
     void refusesAHugeZstdWindow(String header) {
         Answer answer = sort("format=text", HexFormat.of().parseHex("28b52ffd" + header + "090000" + "61"))
                 .expect(422);
@@ -179,20 +179,19 @@ class SmallHeapIT {
     }
 
     /** The start, and then the filler for about a gigabyte, in members of one megabyte. */
-    private static byte[] bomb(Packing packing, String start, String filler, Charset charset) throws IOException {
+    private static byte[] bomb(Codec codec, String start, String filler, Charset charset) throws IOException {
         byte[] member = pack(
-                packing,
+                codec,
                 filler.repeat((1 << 20) / filler.getBytes(charset).length).getBytes(charset));
         ByteArrayOutputStream bomb = new ByteArrayOutputStream();
-        bomb.write(pack(packing, start.getBytes(charset)));
+        bomb.write(pack(codec, start.getBytes(charset)));
         Collections.nCopies(1 << 10, member).forEach(bomb::writeBytes);
         return bomb.toByteArray();
     }
 
-    private static byte[] pack(Packing packing, byte[] contents) throws IOException {
+    private static byte[] pack(Codec codec, byte[] contents) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream packer =
-                packing == Packing.GZIP ? new GZIPOutputStream(packed) : new ZstdOutputStream(packed)) {
+        try (OutputStream packer = codec == Codec.GZIP ? new GZIPOutputStream(packed) : new ZstdOutputStream(packed)) {
             packer.write(contents);
         }
         return packed.toByteArray();
