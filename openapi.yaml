@@ -3,10 +3,12 @@ info:
   title: Sortie
   version: 0.1.0
   description: |
-    Sorts NDJSON, JSON, CSV, TSV and text of any size, plain or packed with gzip or zstd. The sort is stable, and
-    records come back byte for byte, except that JSON becomes NDJSON and UTF-16 becomes UTF-8.
+    Sorts NDJSON, JSON, CSV, TSV and text of any size, plain or compressed with gzip, zstd, xz, bzip2, lz4 or as a
+    zip of one file. The sort is stable, and records
+    come back byte for byte, except that JSON becomes NDJSON and UTF-16 becomes UTF-8.
     A failure after a response has begun breaks the connection, so a result that ends cleanly is whole.
     An unknown parameter gets a 400. Every GET also answers HEAD, and every path OPTIONS.
+    Calls under `/v1` evaluate `If-Match` and `If-None-Match`. No shared cache may keep their answers.
 security:
   - apiKey: []
   - {}
@@ -20,7 +22,7 @@ paths:
         '200':
           description: The console's page.
           content:
-            text/html: {}
+            text/html: {schema: {type: string}}
         '403': {$ref: '#/components/responses/Problem'}
   /v1/sort:
     parameters:
@@ -44,6 +46,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -61,6 +64,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -97,6 +101,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -122,7 +127,7 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
-      requestBody: {$ref: '#/components/requestBodies/Records'}
+      requestBody: {$ref: '#/components/requestBodies/RecordsUnlessParts'}
       responses:
         '201': {$ref: '#/components/responses/Created'}
         '400': {$ref: '#/components/responses/Problem'}
@@ -130,6 +135,7 @@ paths:
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -156,9 +162,11 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/JobPage'}
+        '304': {$ref: '#/components/responses/NotModified'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
   /v1/jobs/{id}:
     parameters:
@@ -180,7 +188,11 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
-      requestBody: {$ref: '#/components/requestBodies/Records'}
+        - name: If-None-Match
+          in: header
+          description: With `*`, any job that has the id gives a 412, even one that has failed.
+          schema: {type: string}
+      requestBody: {$ref: '#/components/requestBodies/RecordsUnlessParts'}
       responses:
         '201': {$ref: '#/components/responses/Created'}
         '400': {$ref: '#/components/responses/Problem'}
@@ -189,6 +201,7 @@ paths:
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -201,14 +214,18 @@ paths:
       summary: Show a job, with its progress.
       responses:
         '200': {$ref: '#/components/responses/Job'}
+        '304': {$ref: '#/components/responses/NotModified'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
     delete:
       operationId: deleteJob
       summary: Stop a job's work and free its disk.
+      parameters:
+        - $ref: '#/components/parameters/If-Match'
       responses:
         '204':
           description: The job is gone.
@@ -216,6 +233,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '500': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
@@ -242,6 +260,7 @@ paths:
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
@@ -265,6 +284,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
   /v1/jobs/{id}/result:
     parameters:
@@ -280,7 +300,7 @@ paths:
         - name: offset
           in: query
           description: How many records to skip. A CSV header stays on top.
-          schema: {type: integer, minimum: 0}
+          schema: {$ref: '#/components/schemas/Count'}
         - $ref: '#/components/parameters/limit'
         - name: shard
           in: query
@@ -299,13 +319,10 @@ paths:
           in: header
           description: The `ETag` without which `Range` is ignored.
           schema: {type: string}
-        - name: If-Match
-          in: header
-          description: The `ETag` without which the answer is a 412.
-          schema: {type: string}
+        - $ref: '#/components/parameters/If-Match'
         - name: If-None-Match
           in: header
-          description: An `ETag` for which a 304 will do.
+          description: An `ETag`, or `*`, for which a 304 will do.
           schema: {type: string}
       responses:
         '200':
@@ -324,12 +341,12 @@ paths:
             Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
             Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
           content:
-            application/x-ndjson: {}
-            text/csv: {}
-            text/tab-separated-values: {}
-            text/plain: {}
-            application/zstd: {}
-            application/gzip: {}
+            application/x-ndjson: {schema: {type: string, format: binary}}
+            text/csv: {schema: {type: string, format: binary}}
+            text/tab-separated-values: {schema: {type: string, format: binary}}
+            text/plain: {schema: {type: string, format: binary}}
+            application/zstd: {schema: {type: string, format: binary}}
+            application/gzip: {schema: {type: string, format: binary}}
         '206':
           description: The range that was asked for.
           headers:
@@ -340,12 +357,11 @@ paths:
             Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
             Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
           content:
-            application/x-ndjson: {}
-            text/csv: {}
-            text/tab-separated-values: {}
-            text/plain: {}
-        '304':
-          description: The result is the one that the caller has.
+            application/x-ndjson: {schema: {type: string, format: binary}}
+            text/csv: {schema: {type: string, format: binary}}
+            text/tab-separated-values: {schema: {type: string, format: binary}}
+            text/plain: {schema: {type: string, format: binary}}
+        '304': {$ref: '#/components/responses/NotModified'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
@@ -368,9 +384,11 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Cluster'}
+        '304': {$ref: '#/components/responses/NotModified'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
   /v1/cluster/replicas/{name}:
     parameters:
@@ -391,6 +409,7 @@ paths:
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '409': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
   /actuator/health:
     get:
@@ -427,8 +446,8 @@ paths:
         '200':
           description: The metrics.
           content:
-            text/plain: {}
-            application/openmetrics-text: {}
+            text/plain: {schema: {type: string}}
+            application/openmetrics-text: {schema: {type: string}}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
   /openapi.yaml:
@@ -440,7 +459,7 @@ paths:
         '200':
           description: This document.
           content:
-            application/yaml: {}
+            application/yaml: {schema: {type: string}}
         '403': {$ref: '#/components/responses/Problem'}
 components:
   securitySchemes:
@@ -495,7 +514,7 @@ components:
       name: limit
       in: query
       description: The most records to return.
-      schema: {type: integer, minimum: 0}
+      schema: {$ref: '#/components/schemas/Count'}
     unique:
       name: unique
       in: query
@@ -536,13 +555,26 @@ components:
       in: query
       description: The name of the input's file, without slashes or control characters. The result's download is named after it.
       schema: {type: string, minLength: 1, maxLength: 255}
+    If-Match:
+      name: If-Match
+      in: header
+      description: The strong `ETag` of the job's result. If the job has been made again since, the answer is a 412.
+      schema: {type: string}
   requestBodies:
+    # A generated client sends one of the types that are listed, so none is listed that would choose a format.
     Records:
+      required: true
       description: |
-        The file itself, under any type but `multipart/*`. The types of the formats choose that format.
-        A `Content-Encoding` must be `identity`, `gzip` or `zstd`.
+        The whole file itself, under any type but `multipart/*`. `text/csv`, `text/tab-separated-values`,
+        `application/x-ndjson` and `text/plain` choose that format, and `application/octet-stream` chooses none.
+        A compressed file is known by its first bytes, and needs no header.
+        A `Content-Encoding` must be `identity`, `gzip`, `x-gzip` or `zstd`. A `Content-Range` gets a 400.
       content:
-        '*/*': {}
+        application/octet-stream: {schema: {type: string, format: binary}}
+    RecordsUnlessParts:
+      description: The file, as for `/v1/sort`. With `parts` it must be empty, which in Python is `body=b''`.
+      content:
+        application/octet-stream: {schema: {type: string, format: binary}}
   headers:
     ETag:
       required: true
@@ -554,10 +586,10 @@ components:
       schema: {type: string}
     Sortie-Records:
       description: How many records follow. Like `Content-Length`, it is absent if only a merge would tell.
-      schema: {type: integer, minimum: 0}
+      schema: {$ref: '#/components/schemas/Count'}
     Sortie-Invalid:
       description: Under `invalid=last`, how many of the input's records could not be read.
-      schema: {type: integer, minimum: 0}
+      schema: {$ref: '#/components/schemas/Count'}
   responses:
     Sorted:
       description: The sorted records.
@@ -566,12 +598,14 @@ components:
         Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
         Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
       content:
-        application/x-ndjson: {}
-        text/csv: {}
-        text/tab-separated-values: {}
-        text/plain: {}
-        application/zstd: {}
-        application/gzip: {}
+        application/x-ndjson: {schema: {type: string, format: binary}}
+        text/csv: {schema: {type: string, format: binary}}
+        text/tab-separated-values: {schema: {type: string, format: binary}}
+        text/plain: {schema: {type: string, format: binary}}
+        application/zstd: {schema: {type: string, format: binary}}
+        application/gzip: {schema: {type: string, format: binary}}
+    NotModified:
+      description: '`If-None-Match` matches.'
     Created:
       description: The new job.
       headers:

@@ -25,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -125,16 +126,17 @@ public final class Jobs implements AutoCloseable {
     }
 
     public Manifest get(JobName name) {
+        return find(name).orElseThrow(name::notFound);
+    }
+
+    public Optional<Manifest> find(JobName name) {
         Manifest manifest = find(catalog.current(), name);
-        if (manifest == null) {
-            throw name.notFound();
-        }
-        if (context.hasExpired(manifest.job())) {
+        if (manifest != null && context.hasExpired(manifest.job())) {
             // Once one replica has said that it is gone, none may show it again.
             maintenance.tend(manifest);
-            throw name.notFound();
+            return Optional.empty();
         }
-        return manifest;
+        return Optional.ofNullable(manifest);
     }
 
     private static @Nullable Manifest find(CatalogState state, JobName name) {
@@ -171,11 +173,11 @@ public final class Jobs implements AutoCloseable {
                 .toList();
     }
 
-    public void delete(JobName name) {
-        Manifest manifest = get(name);
+    /** Deletes this very job, and no later one of its name. */
+    public void delete(Manifest manifest) {
         List<HeldRun> runs = manifest.contents().runs();
         if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
-            JobOutcome.DELETED.report(name.id(), runs.size() + " runs");
+            JobOutcome.DELETED.report(manifest.job().name().id(), runs.size() + " runs");
         }
         replicas.collectGarbage(runs);
     }

@@ -2,8 +2,8 @@ package dev.sortie.web;
 
 import dev.sortie.cluster.Cluster;
 import dev.sortie.cluster.ClusterStatus;
+import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -22,14 +22,17 @@ class ClusterController {
     @GetMapping("/v1/cluster")
     ResponseEntity<ClusterStatus> cluster(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        return ResponseEntity.ok()
-                .contentType(MediaType.APPLICATION_JSON)
-                .body(cluster.view().status());
+        return JsonResponses.current(request, cluster.view().status());
     }
 
     @DeleteMapping("/v1/cluster/replicas/{name}")
     ResponseEntity<Void> remove(@PathVariable String name, HttpServletRequest request) {
         Requests.refuseQuery(request);
+        // For a replica that is not missing, the 404 or 409 comes before any precondition.
+        if (cluster.roster().missing().stream()
+                .anyMatch(replica -> replica.name().equals(name))) {
+            Preconditions.require(request, Target.UNTAGGED);
+        }
         cluster.roster().remove(name);
         return ResponseEntity.noContent().build();
     }

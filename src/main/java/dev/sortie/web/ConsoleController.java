@@ -1,8 +1,9 @@
 package dev.sortie.web;
 
+import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
-import org.springframework.http.CacheControl;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -12,10 +13,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 class ConsoleController {
     @GetMapping("/")
-    ResponseEntity<Resource> page() {
+    ResponseEntity<Resource> page(HttpServletResponse response) {
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
         return ResponseEntity.ok()
                 .contentType(MediaType.TEXT_HTML)
-                .cacheControl(CacheControl.noCache())
                 .body(new ClassPathResource("static/console/index.html"));
     }
 }

@@ -125,6 +125,7 @@ class FailureFilter extends OncePerRequestFilter {
         response.reset();
         response.setStatus(problem.status());
         headers.forEach(response::setHeader);
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         response.setHeader("X-Content-Type-Options", "nosniff");
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         response.setContentLength(bytes.length);

@@ -1,14 +1,20 @@
 package dev.sortie.web;
 
+import static dev.sortie.web.JsonResponses.current;
+import static dev.sortie.web.JsonResponses.json;
+
+import dev.sortie.engine.Body;
 import dev.sortie.job.Jobs;
 import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.web.Preconditions.Target;
 import dev.sortie.web.access.DownloadPasses;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -41,32 +47,48 @@ class JobController {
     }
 
     private ResponseEntity<JobView> create(@Nullable String id, HttpServletRequest request) throws IOException {
-        JobView job = JobView.of(
-                jobs.submit(Requests.owner(request), id, Requests.query(request, jobs::parse), Requests.body(request)));
+        String owner = Requests.owner(request);
+        JobRequest asked = Requests.query(request, jobs::parse);
+        Body body = Requests.body(request);
+        if (Preconditions.areGiven(request)) {
+            // The target of a POST is the list of jobs.
+            Preconditions.require(request, id == null ? Target.UNTAGGED : target(new JobName(owner, id)));
+        }
+        JobView job = JobView.of(jobs.submit(owner, id, asked, body));
         return json(ResponseEntity.created(URI.create("/v1/jobs/" + job.id())), job);
+    }
+
+    private Target target(JobName name) {
+        return jobs.find(name).map(manifest -> Target.of(manifest.job())).orElse(Target.ABSENT);
     }
 
     @PutMapping("/{id}/parts/{part}")
     ResponseEntity<JobView> addPart(@PathVariable String id, @PathVariable String part, HttpServletRequest request)
             throws IOException {
         int number = part.matches("[0-9]{1,9}") ? Integer.parseInt(part) : 0;
-        return json(ResponseEntity.ok(), JobView.of(jobs.addPart(name(id, request), number, Requests.body(request))));
+        JobName name = name(id, request);
+        Body body = Requests.body(request);
+        if (Preconditions.areGiven(request)) {
+            Preconditions.require(request, jobs.get(name).hasAccepted(number) ? Target.UNTAGGED : Target.ABSENT);
+        }
+        return json(ResponseEntity.ok(), JobView.of(jobs.addPart(name, number, body)));
     }
 
     @GetMapping("/{id}")
     ResponseEntity<JobView> get(@PathVariable String id, HttpServletRequest request) {
-        return json(ResponseEntity.ok(), JobView.of(jobs.status(name(id, request))));
+        return current(request, JobView.of(jobs.status(name(id, request))));
     }
 
     @GetMapping
     ResponseEntity<JobPage> list(HttpServletRequest request) {
         JobPage.Query query = Requests.query(request, JobPage.Query::parse);
-        return json(ResponseEntity.ok(), JobPage.of(jobs, Requests.owner(request), query));
+        return current(request, JobPage.of(jobs, Requests.owner(request), query));
     }
 
     @PostMapping("/{id}/pass")
     ResponseEntity<Void> pass(@PathVariable String id, HttpServletRequest request) {
         String existing = jobs.get(name(id, request)).job().name().id();
+        Preconditions.require(request, Target.ABSENT);
         HttpHeaders headers = new HttpHeaders();
         passes.issue(request, existing).ifPresent(cookie -> headers.add(HttpHeaders.SET_COOKIE, cookie.toString()));
         return ResponseEntity.noContent().headers(headers).build();
@@ -74,17 +96,14 @@ class JobController {
 
     @DeleteMapping("/{id}")
     ResponseEntity<Void> delete(@PathVariable String id, HttpServletRequest request) {
-        jobs.delete(name(id, request));
+        Manifest manifest = jobs.get(name(id, request));
+        Preconditions.require(request, Target.of(manifest.job()));
+        jobs.delete(manifest);
         return ResponseEntity.noContent().build();
     }
 
     private static JobName name(String id, HttpServletRequest request) {
         Requests.refuseQuery(request);
         return new JobName(Requests.owner(request), id);
-    }
-
-    /** JSON whatever is asked for: a job that has been made must not be answered with 406. */
-    private static <T> ResponseEntity<T> json(ResponseEntity.BodyBuilder answer, T body) {
-        return answer.contentType(MediaType.APPLICATION_JSON).body(body);
     }
 }

@@ -1,12 +1,13 @@
 package dev.sortie.web;
 
+import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.Preview;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -29,8 +30,8 @@ class PreviewController {
                 parameters -> new Asked(
                         SortRequest.parse(parameters),
                         parameters.choice("whole", List.of(true, false)).orElse(false)));
-        return ResponseEntity.ok()
-                .contentType(MediaType.APPLICATION_JSON)
-                .body(Preview.of(engine, asked.sort(), Requests.body(request), asked.whole()));
+        Body body = Requests.body(request);
+        Preconditions.require(request, Target.ABSENT);
+        return JsonResponses.json(ResponseEntity.ok(), Preview.of(engine, asked.sort(), body, asked.whole()));
     }
 }

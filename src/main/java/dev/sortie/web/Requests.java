@@ -15,11 +15,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
 
 /** Reads the parts of an HTTP request that the engine takes. */
 final class Requests {
-    private static final Set<String> ENCODINGS = Set.of("", "identity", "gzip", "zstd");
+    /** RFC 9110, 8.4.1.3, makes x-gzip another name for gzip. */
+    private static final Set<String> ENCODINGS = Set.of("", "gzip", "x-gzip", "zstd");
 
     private Requests() {}
 
@@ -44,11 +48,8 @@ final class Requests {
             throw Category.UNSUPPORTED_BODY.because(
                     "Send the file itself as the body, as curl -T does, not as a form.");
         }
-        String encoding = String.join(",", Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)));
-        if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
-            throw Category.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
-                    + " is not supported. Send the body plain, or packed with gzip or zstd.");
-        }
+        checkEncoding(request);
+        refuseRange(request);
         boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
         long length = chunked ? -1 : request.getContentLengthLong();
         boolean meantEmpty = !request.getProtocol().equals("HTTP/1.0");
@@ -57,6 +58,26 @@ final class Requests {
         }
         return new Body(
                 Pace.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), mediaType);
+    }
+
+    /** Only refuses: how a body is decompressed follows from its first bytes. */
+    private static void checkEncoding(HttpServletRequest request) {
+        String encoding = Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)).stream()
+                .flatMap(field -> Stream.of(StringUtils.tokenizeToStringArray(field, ",")))
+                .filter(coding -> !coding.equalsIgnoreCase("identity"))
+                .collect(Collectors.joining(", "));
+        if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
+            throw Category.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
+                    + " is not supported. Send the body plain, or compressed once with gzip or zstd.");
+        }
+    }
+
+    /** A piece of a file would be sorted as if it were all of it. RFC 9110, 14.5, asks for the 400. */
+    private static void refuseRange(HttpServletRequest request) {
+        if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
+            throw Category.BAD_REQUEST.because("An upload takes no Content-Range, and cannot be resumed. Send the whole"
+                    + " file, or make a job with parts=N and send a whole file as each part.");
+        }
     }
 
     /** The name of the caller's API key; empty where there are none. */

@@ -13,6 +13,7 @@ import dev.sortie.job.Jobs;
 import dev.sortie.job.model.JobName;
 import dev.sortie.lane.Selection;
 import dev.sortie.problem.Category;
+import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,12 +27,14 @@ import org.springframework.http.HttpRange;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.context.request.ServletWebRequest;
 
 /** A job's result: whole, by page, by shard, and any of those by a range of bytes. */
 @RestController
 class ResultController {
     private static final int MOST_SHARDS = 100_000;
+
+    /** The caller's own cache may keep a result, but must ask before each use: the job or the key may be gone. */
+    private static final String REVALIDATE = "private, no-cache";
 
     private final Jobs jobs;
     private final EngineSettings settings;
@@ -72,21 +75,17 @@ class ResultController {
         Wanted wanted = Requests.query(request, parameters -> Wanted.parse(parameters, settings));
         boolean plain = wanted.compression().isNone();
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
-            String tag = "\"" + job.manifest().job().uuid() + "\"";
-            response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
-            String required = request.getHeader(HttpHeaders.IF_MATCH);
-            if (required != null
-                    && ETag.parse(required).stream()
-                            .noneMatch(each -> each.isWildcard() || each.compare(ETag.create(tag), true))) {
-                throw Category.CHANGED.because(
-                        "The job has been made again since that ETag was given. Fetch it from the start.");
-            }
+            ETag tag = Preconditions.tagOf(job.manifest().job());
             // Compressed bytes depend on the threads that made them, so their tag is weak.
-            if (new ServletWebRequest(request, response).checkNotModified(plain ? tag : "W/" + tag)) {
+            response.setHeader(HttpHeaders.ETAG, new ETag(tag.tag(), !plain).formattedTag());
+            response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
+            response.setHeader(HttpHeaders.CACHE_CONTROL, REVALIDATE);
+            if (Preconditions.isNotModified(request, Target.of(job.manifest().job()))) {
+                response.setStatus(HttpServletResponse.SC_NOT_MODIFIED);
                 return;
             }
             Excerpt excerpt = wanted.from(job.merged());
-            HttpRange range = plain ? range(request, tag) : null;
+            HttpRange range = plain ? range(request, tag.formattedTag()) : null;
             Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
             String inputName =
                     Objects.requireNonNullElse(job.manifest().job().request().filename(), id);

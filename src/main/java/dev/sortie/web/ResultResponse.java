@@ -36,8 +36,9 @@ record ResultResponse(
     void send(Layout layout, Tally tally, Result plain, Runnable checkpoint) throws IOException {
         Result result = plain.compressed(compression);
         if (result.length().isEmpty() && request.getProtocol().equals("HTTP/1.0")) {
-            throw Category.BAD_REQUEST.because("The length of this result is not known beforehand, so under HTTP/1.0 a"
-                    + " broken download would look whole. Use HTTP/1.1.");
+            throw Category.BAD_REQUEST.because(
+                    "The length of this result is not known beforehand, so under HTTP/1.0 a"
+                            + " broken download would look whole. Use HTTP/1.1, in a proxy too: in nginx, set proxy_http_version 1.1.");
         }
         response.setContentType(compression.isNone() ? layout.dialect().format().mediaType() : compression.mediaType());
         response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition(layout).toString());

@@ -1,8 +1,10 @@
 package dev.sortie.web;
 
 import dev.sortie.compress.Compression;
+import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -29,9 +31,11 @@ class SortController {
                 request,
                 parameters -> new Asked(
                         SortRequest.parse(parameters), SortRequest.compression(parameters, engine.settings())));
+        Body body = Requests.body(request);
+        Preconditions.require(request, Target.ABSENT);
         engine.sort(
                 asked.sort(),
-                Requests.body(request),
+                body,
                 (layout, tally, result) -> new ResultResponse(request, response, asked.compression(), null)
                         .send(layout, tally, result, () -> {}));
     }

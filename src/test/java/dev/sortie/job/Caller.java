@@ -63,7 +63,7 @@ final class Caller {
             read = true;
         } else {
             deleting = true;
-            machine.jobs.delete(Machine.name(ID));
+            machine.jobs.delete(machine.jobs.get(Machine.name(ID)));
             deleted = true;
         }
     }

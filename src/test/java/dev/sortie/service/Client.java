@@ -30,8 +30,8 @@ public final class Client {
         return send("GET", target, BodyPublishers.noBody(), headers);
     }
 
-    public Answer delete(String target) {
-        return send("DELETE", target, BodyPublishers.noBody());
+    public Answer delete(String target, String... headers) {
+        return send("DELETE", target, BodyPublishers.noBody(), headers);
     }
 
     public Answer post(String target, String body, String... headers) {

@@ -131,7 +131,9 @@ final class Contract {
                 .as("types of %s", request)
                 .contains(type);
         JsonNode schema = response.get("content").get(type).get("schema");
-        if (schema != null && !request.method().equals("HEAD")) {
+        if (type.endsWith("json")
+                && !type.endsWith("ndjson")
+                && !request.method().equals("HEAD")) {
             checkValue(request.toString(), answer.json(), schema);
         }
     }

@@ -41,7 +41,8 @@ class OpenApiIT extends SharedService {
                 .hasToString("[{\"cells\":[\"\\\"x\",\"1\"]},{\"cells\":[\"y\",\"3\"]}]");
 
         String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1&filename=a.csv";
-        for (Answer created : List.of(fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, ""))) {
+        for (Answer created : List.of(
+                fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, "", "If-None-Match", "*"))) {
             String job = created.expect(201).header("Location");
             fresh.put(job + "/parts/1", INPUT).expect(200);
             fresh.get(job).expect(200);
@@ -61,7 +62,7 @@ class OpenApiIT extends SharedService {
         fresh.get("/v1/jobs?after="
                 + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
         fresh.post("/v1/jobs/named/pass", "").expect(204);
-        fresh.delete("/v1/jobs/named").expect(204);
+        fresh.delete("/v1/jobs/named", "If-Match", tag).expect(204);
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
         Stream.of("/", "/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
 

@@ -58,6 +58,7 @@ class AccessWiring {
         makeStateless(http);
         http.addFilterBefore(failureFilter, SecurityContextHolderFilter.class);
         http.addFilterAfter(new ContentPolicyFilter(), SecurityContextHolderFilter.class);
+        http.addFilterAfter(new NoStoreFilter(), SecurityContextHolderFilter.class);
         if (keys.isEmpty()) {
             return http.addFilterBefore(
                             new ForeignSiteFilter(Listening.allowsAnonymous(environment)),

@@ -34,7 +34,8 @@ final class ForeignSiteFilter extends OncePerRequestFilter {
         }
         String origin = request.getHeader(HttpHeaders.ORIGIN);
         if (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host)) {
-            throw Category.FORBIDDEN.because("Without API keys, requests from pages of another Origin are refused.");
+            throw Category.FORBIDDEN.because("Without API keys, requests from pages of another Origin are refused."
+                    + " A proxy must pass Host on unchanged: in nginx, set proxy_set_header Host $http_host.");
         }
         chain.doFilter(request, response);
     }
