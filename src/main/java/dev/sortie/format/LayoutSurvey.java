@@ -190,11 +190,11 @@ public final class LayoutSurvey {
                 vote.add(value);
             }
             boolean full = record + 1 - firstRecord >= RECORDS || offset - firstOffset >= Opening.LENGTH;
-            if (!vote.canSettle() && (full || firstRecord > 0)) {
+            if (vote.needsValues(offset) && (full || firstRecord > 0)) {
                 firstRecord = record + 1;
                 firstOffset = offset;
             }
-            closed = full && vote.canSettle();
+            closed = full && !vote.needsValues(offset);
             return !closed;
         }
     }

@@ -2,6 +2,7 @@ package dev.sortie.key;
 
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An order of values. Immutable and thread-safe; {@code toString} gives the type as it is written in {@code by}. */
@@ -29,6 +30,11 @@ public sealed interface KeyType permits TextType, NumberType, TimeType, Declared
     /** The same, for a value that does not fit. */
     default String expectationOf(String misfit) {
         return expectation();
+    }
+
+    /** Other spellings of this type that read a value which this one does not. */
+    default List<KeyType> spellingsOf(String misfit) {
+        return List.of();
     }
 
     /** The type that {@code by} names, with what stood in brackets after the name. */

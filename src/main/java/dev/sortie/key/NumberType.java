@@ -20,7 +20,7 @@ final class NumberType implements KeyType {
         POINT("", "a number"),
         COMMA("decimal-comma", "a number with a decimal comma"),
         /** Either of the two, as long as the number can be read in only one way. */
-        EITHER("either-mark", "a number that reads in one way only (choose with :number or :number(decimal-comma))");
+        EITHER("either-mark", "a number that reads in one way only");
 
         private final String option;
         private final String expectation;
@@ -97,20 +97,27 @@ final class NumberType implements KeyType {
         return mark.expectation + (unit.isEmpty() ? "" : " in " + Problem.quote(unit));
     }
 
-    /** Names the spelling that reads a misfit, where it differs from this one by its mark or by having a unit. */
     @Override
     public String expectationOf(String misfit) {
-        if (LONG_EXPONENT.matcher(misfit).find()) {
-            return expectation() + " with an exponent of at most " + Decimals.LONGEST_EXPONENT + " digits";
+        return LONG_EXPONENT.matcher(misfit).find()
+                ? expectation() + " with an exponent of at most " + Decimals.LONGEST_EXPONENT + " digits"
+                : expectation();
+    }
+
+    /** Those that differ by their mark or by having a unit. One letter, as in {@code 12A}, is rather part of a code. */
+    @Override
+    public List<KeyType> spellingsOf(String misfit) {
+        String shown = unit.isEmpty() ? Numeral.unitOf(misfit) : unit;
+        if (unit.isEmpty() && shown.length() == 1 && Numeral.endsInJoinedWord(misfit, shown)) {
+            return List.of();
         }
-        String shownUnit = unit.isEmpty() ? Numeral.unitOf(misfit) : unit;
-        return Stream.of(mark, Mark.POINT, Mark.COMMA)
-                .map(each -> new NumberType(each, shownUnit))
-                .filter(other -> mark != Mark.EITHER || !shownUnit.equals(unit))
-                .filter(other -> SortKey.fits(other, misfit, new KeyBuffer()))
-                .findFirst()
-                .map(other -> expectation() + " (it reads as :" + other + ")")
-                .orElseGet(this::expectation);
+        KeyType sameMark = new NumberType(mark, shown);
+        return SortKey.fits(sameMark, misfit, new KeyBuffer())
+                ? List.of(sameMark)
+                : Stream.of(Mark.POINT, Mark.COMMA)
+                        .<KeyType>map(each -> new NumberType(each, shown))
+                        .filter(other -> SortKey.fits(other, misfit, new KeyBuffer()))
+                        .toList();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sortie.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.spelling.NumberLookalike;
 import dev.sortie.spelling.Numeral;
 import java.util.Arrays;
 import java.util.List;
@@ -20,13 +21,15 @@ final class Sample {
         this.scratch = scratch;
     }
 
-    boolean hasDigit() {
-        for (byte character : bytes) {
-            if (Decimals.isDigit(character)) {
-                return true;
-            }
-        }
-        return false;
+    private Sample(String text, KeyBuffer scratch) {
+        this.text = text;
+        this.bytes = text.getBytes(UTF_8);
+        this.scratch = scratch;
+    }
+
+    /** With ASCII digits and signs in place of any others. */
+    Sample inAscii() {
+        return new Sample(NumberLookalike.inAscii(text), scratch);
     }
 
     boolean isRfc3339() {
@@ -46,6 +49,14 @@ final class Sample {
             }
         }
         return false;
+    }
+
+    /** Whether it is a number under either decimal mark, with whatever unit it shows. */
+    boolean isNumber() {
+        String unit = unit();
+        return fits(NumberType.PLAIN)
+                || fits(new NumberType(NumberType.Mark.POINT, unit))
+                || fits(new NumberType(NumberType.Mark.COMMA, unit));
     }
 
     /** What would be its unit if it were a number; empty if nothing. */

@@ -3,11 +3,8 @@ package dev.sortie.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.Category;
-import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
-import java.util.Locale;
-import java.util.Set;
+import dev.sortie.spelling.Placeholders;
 
 /**
  * A key whose type is settled, which can turn any value into bytes. Immutable and thread-safe.
@@ -22,7 +19,6 @@ public record SortKey(KeySpec spec, boolean inferred) {
     private static final int NULL_FIRST = 0x00;
     private static final int WORD = 0xFD;
     private static final int NULL_LAST = 0xFE;
-    private static final Set<String> NULL_WORDS = Set.of("", "nan", "na", "n/a", "null", "-");
 
     public KeyType type() {
         return requireNonNull(spec.type());
@@ -41,7 +37,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return appendNull(key);
         }
         if (kind == Value.Kind.COMPOUND) {
-            throw compound(value);
+            throw Refusals.compound(this, value);
         }
         int start = key.length();
         if (!encode(value, key)) {
@@ -60,7 +56,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return false;
         }
         String text = value.text().strip();
-        return !(type() instanceof NumberType && isWord(text))
+        return !(type() instanceof NumberType && Placeholders.isWord(text))
                 && (encode(value, new KeyBuffer()) || fits(type(), text, new KeyBuffer()));
     }
 
@@ -100,7 +96,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
 
     private boolean appendMisfit(Value value, boolean bySpelling, KeyBuffer key) {
         String text = value.text().strip();
-        if (meansNoValue(text)) {
+        if (Placeholders.isKnown(text)) {
             return appendNull(key);
         }
         int start = key.length();
@@ -108,8 +104,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return finish(value, bySpelling, start, key);
         }
         key.truncate(start);
-        if (!inferred || !isWord(text)) {
-            throw misfit(text);
+        if (!inferred || !Placeholders.isWord(text)) {
+            throw Refusals.invalid(this, text);
         }
         key.put(WORD);
         (spec.ignoreCase() ? DeclaredType.CASELESS_TEXT : new TextType())
@@ -120,34 +116,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
         return true;
     }
 
-    /** A spreadsheet's errors are words, and so is the one of them that has a digit. */
-    private static boolean isWord(String text) {
-        return text.chars().noneMatch(Character::isDigit) || text.equals("#DIV/0!");
-    }
-
     static boolean fits(KeyType type, String text, KeyBuffer key) {
         byte[] bytes = text.getBytes(UTF_8);
         return type.encode(bytes, 0, bytes.length, key);
-    }
-
-    /** Whether stripped text stands for no value, where the key is not text. */
-    static boolean meansNoValue(String text) {
-        return text.length() <= "null".length() && NULL_WORDS.contains(text.toLowerCase(Locale.ROOT));
-    }
-
-    private ProblemException misfit(String text) {
-        return refuse(Problem.quote(text) + " is not " + type().expectationOf(text)
-                + (inferred ? ", unlike the first values of this key" : "") + ". Mend it, sort as text with by="
-                + spec.withType(new TextType()) + ", or keep such records at the end with invalid=last.");
-    }
-
-    private ProblemException compound(Value value) {
-        boolean array = value.bytes()[value.from()] == '[';
-        return refuse("The field holds " + (array ? "an array" : "an object") + ", which has no order. Give a path into"
-                + " it, such as by=" + spec.field() + (array ? ".0" : ".NAME") + ".");
-    }
-
-    private ProblemException refuse(String detail) {
-        return Category.BAD_DATA.because(detail).forKey(spec.toString());
     }
 }

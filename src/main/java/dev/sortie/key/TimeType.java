@@ -1,12 +1,12 @@
 package dev.sortie.key;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sortie.problem.Problem;
 import dev.sortie.spelling.DateSpelling;
 import dev.sortie.spelling.Moment;
+import dev.sortie.spelling.MonthNames;
 import dev.sortie.spelling.TimeOfDay;
 import dev.sortie.spelling.TimePattern;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,19 +17,33 @@ import org.jspecify.annotations.Nullable;
 record TimeType(DateSpelling spelling) implements KeyType {
     static final TimeType PLAIN = new TimeType(DateSpelling.PLAIN);
 
-    /** Times with no date. They are a type apart, because among dates they have no right place. */
+    /** This and the next two are types apart, because among whole dates their values have no right place. */
     static final KeyType CLOCK = DeclaredType.of(
             "time(clock)",
             "a time of day like 9:05",
             (text, from, to, key) -> put(TimeOfDay.readAlone(text, from, to), key));
 
-    private static final int ANY_FIRST_YEAR = 2000;
+    static final KeyType NO_YEAR = DeclaredType.of(
+            "time(no-year)",
+            "a time with no year like Apr 2 07:00:00",
+            (text, from, to, key) -> put(DateSpelling.readWithoutYear(text, from, to), key));
+
+    static final KeyType MONTH = DeclaredType.of(
+            "time(month)",
+            "the name of a month",
+            (text, from, to, key) -> put(MonthNames.readAlone(text, from, to), key));
+
+    /** The first year that is offered for years of two digits. */
+    static final int FIRST_YEAR = 1950;
+
     private static final Pattern OPTIONS = Pattern.compile("(day|month|year)-first(?:, *from-([1-9][0-9]{3}))?");
 
     /** Reads the options of a spelling, or else a {@code java.time} pattern. */
     static KeyType parse(String argument) {
-        if (argument.equals("clock")) {
-            return CLOCK;
+        for (KeyType partial : List.of(CLOCK, NO_YEAR, MONTH)) {
+            if (partial.toString().equals("time(" + argument + ")")) {
+                return partial;
+            }
         }
         Matcher options = OPTIONS.matcher(argument);
         if (options.matches()) {
@@ -44,6 +58,14 @@ record TimeType(DateSpelling spelling) implements KeyType {
                 (text, from, to, key) -> put(pattern.read(text, from, to), key));
     }
 
+    /** Each order of a date's parts. Year first needs telling only where years have two digits. */
+    static List<KeyType> readings(int firstYear) {
+        return Stream.of(DateSpelling.Order.DAY_FIRST, DateSpelling.Order.MONTH_FIRST, DateSpelling.Order.YEAR_FIRST)
+                .filter(order -> firstYear > 0 || order != DateSpelling.Order.YEAR_FIRST)
+                .<KeyType>map(order -> new TimeType(new DateSpelling(order, firstYear)))
+                .toList();
+    }
+
     @Override
     public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
         return Instants.encodeRfc3339(text, from, to, key) || put(spelling.read(text, from, to), key);
@@ -56,17 +78,29 @@ record TimeType(DateSpelling spelling) implements KeyType {
     @Override
     public String expectation() {
         return spelling.order() == DateSpelling.Order.UNKNOWN
-                ? "a time that reads in one way only (choose with :time(day-first), :time(month-first) or a pattern)"
+                ? "a time that reads in one way only"
                 : "a " + spelling.order() + " time" + (spelling.firstYear() == 0 ? " with a year of four digits" : "");
     }
 
     /** Only a value that some other spelling reads is helped by the choice of one. */
     @Override
     public String expectationOf(String misfit) {
-        byte[] text = misfit.getBytes(UTF_8);
-        boolean readable = Stream.of(DateSpelling.Order.values())
-                .anyMatch(order -> new DateSpelling(order, ANY_FIRST_YEAR).read(text, 0, text.length) != null);
-        return readable ? expectation() : "a time";
+        return spellingsOf(misfit).isEmpty() ? "a time" : expectation();
+    }
+
+    /** If some of them keep this type's order, only those: the values before this one were read in it. */
+    @Override
+    public List<KeyType> spellingsOf(String misfit) {
+        List<KeyType> fitting = readingsOf(misfit, spelling.firstYear());
+        List<KeyType> all = fitting.isEmpty() ? readingsOf(misfit, FIRST_YEAR) : fitting;
+        KeyType sameOrder = new TimeType(new DateSpelling(spelling.order(), FIRST_YEAR));
+        return all.contains(sameOrder) ? List.of(sameOrder) : all;
+    }
+
+    private static List<KeyType> readingsOf(String text, int firstYear) {
+        return readings(firstYear).stream()
+                .filter(reading -> SortKey.fits(reading, text, new KeyBuffer()))
+                .toList();
     }
 
     @Override

@@ -1,11 +1,12 @@
 package dev.sortie.key;
 
 import dev.sortie.key.NumberType.Mark;
-import dev.sortie.problem.Category;
-import dev.sortie.problem.Problem;
-import dev.sortie.spelling.DateSpelling;
-import dev.sortie.spelling.DateSpelling.Order;
+import dev.sortie.problem.ProblemException;
+import dev.sortie.spelling.MonthNames;
+import dev.sortie.spelling.NumberLookalike;
 import dev.sortie.spelling.Numeral;
+import dev.sortie.spelling.Placeholders;
+import dev.sortie.spelling.TimeLookalike;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,27 +17,38 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Settles one key's type from its first values: number or time if more than half are such, else text. They settle its
- * spelling too: the reading that fits most of them. Where two fit equally and disagree, the caller is asked.
+ * Settles one key's type from its first values: number or time if more than half are such, else text. Placeholders have no
+ * vote. The values settle the spelling too: the reading that fits most of them. Where two fit equally and disagree, or most
+ * values are in a spelling that is not read, the caller is asked. The manual has the rules in a table, under "Inferred types".
  */
 public final class TypeVote {
-    /** The first year that is offered for years of two digits. */
-    private static final int FIRST_YEAR = 1950;
+    /**
+     * How far real values are looked for after a few repeated words. Those are more often a column of text, and all that is
+     * read here must be kept to be read again.
+     */
+    private static final int MOST_VALUES_AHEAD = 100_000;
 
-    private static final List<Order> ORDERS = List.of(Order.DAY_FIRST, Order.MONTH_FIRST, Order.YEAR_FIRST);
+    private static final int MOST_BYTES_AHEAD = 8 << 20;
 
     private final KeySpec spec;
     private final boolean semicolons;
     private final KeyBuffer scratch = new KeyBuffer();
 
-    /** The values on which readings are tried: all that hold a digit or are infinite, but for those counted below. */
+    /** The values on which readings are tried: all that hold a digit, but for those counted below. */
     private final List<Sample> values = new ArrayList<>();
 
-    private int votes;
+    private final WordCounts words = new WordCounts();
+
+    /** How many values were neither missing nor null. */
+    private int seen;
 
     private int jsonNumbers;
+
+    /** Arrays and objects fit no type. The sort refuses them in their turn, with their line. */
+    private int compounds;
 
     /** The times of RFC 3339. Every reading takes them alike, so they have a say in the type, but not in its spelling. */
     private int standardTimes;
@@ -52,17 +64,29 @@ public final class TypeVote {
         if (!isOpen() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
             return;
         }
-        Sample sample = new Sample(value, scratch);
-        if (!SortKey.meansNoValue(sample.text)) {
-            votes++;
-            if (value.kind() == Value.Kind.LITERAL) {
-                jsonNumbers += sample.fits(NumberType.PLAIN) ? 1 : 0;
-            } else if (sample.isRfc3339()) {
-                standardTimes++;
-            } else if (sample.hasDigit() || sample.fits(NumberType.PLAIN)) {
-                values.add(sample);
-            }
+        seen++;
+        if (value.kind() == Value.Kind.COMPOUND) {
+            compounds++;
+            return;
         }
+        Sample sample = new Sample(value, scratch);
+        if (sample.isRfc3339()) {
+            standardTimes++;
+        } else if (Placeholders.isKnown(sample.text) || Placeholders.isWord(sample.text)) {
+            words.add(sample);
+        } else if (value.kind() == Value.Kind.LITERAL && sample.fits(NumberType.PLAIN)) {
+            jsonNumbers++;
+        } else {
+            values.add(sample);
+        }
+    }
+
+    private int votes() {
+        return jsonNumbers + compounds + standardTimes + values.size() + words.votes();
+    }
+
+    private boolean isMajority(long count) {
+        return count * 2 > votes();
     }
 
     /** Whether values have a say, in the type or in its spelling. */
@@ -72,9 +96,15 @@ public final class TypeVote {
                 || (spec.type() instanceof NumberType number && number.unit().isEmpty());
     }
 
-    /** Whether the key's type is declared or has had a vote. */
+    /** Whether the key's type is declared, or it has had a value that is more than a known placeholder. */
     public boolean canSettle() {
-        return spec.type() != null || votes > 0;
+        return spec.type() != null || votes() > 0 || words.mayBeText();
+    }
+
+    /** Whether the sample must go on to the first real values, when so many bytes of the input have been read. */
+    public boolean needsValues(long bytesRead) {
+        return !canSettle()
+                || (spec.type() == null && votes() == 0 && seen < MOST_VALUES_AHEAD && bytesRead < MOST_BYTES_AHEAD);
     }
 
     /**
@@ -89,64 +119,87 @@ public final class TypeVote {
         KeyType type = switch (spec.type()) {
             case null -> infer();
             case NumberType declared -> new NumberType(declared.mark(), unit(numbersByUnit()));
-            default -> time();
+            default -> declaredTime();
         };
         return new SortKey(spec.withType(type), spec.type() == null);
     }
 
     private KeyType infer() {
+        if (words.areMonths(jsonNumbers + standardTimes + values.size())) {
+            return TimeType.MONTH;
+        }
+        Lookalikes lookalikes = new Lookalikes(spec, values, votes());
         Map<String, Integer> numbers = numbersByUnit();
-        if ((jsonNumbers + sum(numbers)) * 2 > votes) {
-            return number(unit(numbers));
+        if (isMajority(jsonNumbers + sum(numbers))) {
+            KeyType number = number(unit(numbers));
+            return jsonNumbers == 0 && lookalikes.areCodes(number) ? new TextType() : number;
         }
-        List<KeyType> readings = times(FIRST_YEAR);
-        long times = standardTimes + count(sample -> sample.fitsAny(readings));
-        if (times * 2 > votes) {
-            return time();
+        KeyType time = timeOfMajority();
+        if (time != null) {
+            return lookalikes.areVersions() ? new TextType() : time.equals(TimeType.PLAIN) ? time() : time;
         }
-        if (fitting(TimeType.CLOCK) * 2 > votes) {
+        lookalikes.refuseTimes(standardTimes);
+        lookalikes.refuseNumbers(jsonNumbers);
+        return new TextType();
+    }
+
+    private KeyType declaredTime() {
+        if (words.areMonths(standardTimes + values.size())) {
+            return TimeType.MONTH;
+        }
+        KeyType time = timeOfMajority();
+        if (time == null) {
+            new Lookalikes(spec, values, votes()).refuseTimes(standardTimes);
+        }
+        return time == null || time.equals(TimeType.PLAIN) ? time() : time;
+    }
+
+    /** The kind of time that most values are: plain for dates, whose order is still open. Null if there is none. */
+    private @Nullable KeyType timeOfMajority() {
+        List<KeyType> readings = TimeType.readings(TimeType.FIRST_YEAR);
+        if (isMajority(standardTimes + count(sample -> sample.fitsAny(readings)))) {
+            return TimeType.PLAIN;
+        }
+        if (isMajority(fitting(TimeType.CLOCK))) {
             return TimeType.CLOCK;
         }
-        List<String> unread = values.stream()
-                .filter(sample -> DateSpelling.looksLikeOne(sample.text) && !sample.fitsAny(readings))
-                .map(sample -> sample.text)
-                .toList();
-        if ((times + unread.size()) * 2 > votes) {
-            throw Category.BAD_DATA
-                    .because(Problem.quote(unread.getFirst()) + " looks like a time, in a spelling that is not known."
-                            + " Give its java.time pattern, as in by=" + spec.field()
-                            + ":time(d.M.yyyy H:mm z), or sort"
-                            + " it as text with by=" + spec.withType(new TextType()) + ".")
-                    .forKey(spec.toString());
-        }
-        return new TextType();
+        return isMajority(fitting(TimeType.NO_YEAR)) ? TimeType.NO_YEAR : null;
     }
 
     /**
      * How many of the values are numbers under either mark, for each unit and for none. A word joined to its number is
      * a unit only if all values are numbers and none has another, since {@code 12A} and {@code 7B} are codes.
+     * Nor is it one among more words than numbers, as in {@code S}, {@code M}, {@code 2XL}, unless it is a common unit.
      */
     private Map<String, Integer> numbersByUnit() {
         Map<String, Integer> numbers = new LinkedHashMap<>();
         Map<String, List<KeyType>> readings = new HashMap<>();
         Set<String> joined = new HashSet<>();
+        boolean amongWords = false;
         for (Sample sample : values) {
             String unit = sample.unit();
             List<KeyType> types = readings.computeIfAbsent(
                     unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
-            if (sample.fitsAny(types)) {
+            if (sample.fitsAny(types) && (unit.isEmpty() || !isPartOfTime(unit, sample))) {
                 numbers.merge(unit, 1, Integer::sum);
                 if (Numeral.endsInJoinedWord(sample.text, unit)) {
                     joined.add(unit);
+                    amongWords |= words.total() > values.size() && !NumberLookalike.matches(sample.text);
                 }
             }
         }
         boolean allNumbers = sum(numbers) == values.size() + standardTimes;
         if (!allNumbers
+                || amongWords
                 || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
             numbers.keySet().removeAll(joined);
         }
         return numbers;
+    }
+
+    /** Whether what would be a unit is the month of {@code 2024 APR} or {@code 3 May}, or the half of a day. */
+    private static boolean isPartOfTime(String unit, Sample sample) {
+        return MonthNames.isName(unit) ? TimeLookalike.matches(sample.text) : sample.fits(TimeType.CLOCK);
     }
 
     /** The commonest unit. Unless it is a currency, half the numbers must have it: {@code 3 million} among 5 and 7 is no 3. */
@@ -171,28 +224,17 @@ public final class TypeVote {
         if (best.size() == 1 || !semicolons) {
             return best.getFirst();
         }
-        return unlessInDoubt(new NumberType(Mark.EITHER, unit), best, "");
+        return unlessInDoubt(new NumberType(Mark.EITHER, unit), best);
     }
 
     private KeyType time() {
-        List<KeyType> best = fittest(times(0));
-        List<KeyType> withShortYears = fittest(times(FIRST_YEAR));
+        List<KeyType> best = fittest(TimeType.readings(0));
+        List<KeyType> withShortYears = fittest(TimeType.readings(TimeType.FIRST_YEAR));
         KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
         // The plain type counts too, or the year-first reading would win by taking both 31/01/2024 and 01/30/2024.
         return fitting(withShortYears.getFirst()) > Math.max(fitting(best.getFirst()), fitting(TimeType.PLAIN))
-                ? unlessInDoubt(
-                        chosen,
-                        withShortYears,
-                        " from-" + FIRST_YEAR + " puts two-digit years in " + FIRST_YEAR + " to " + (FIRST_YEAR + 99)
-                                + "; any other first year will do.")
-                : unlessInDoubt(chosen, best, "");
-    }
-
-    private static List<KeyType> times(int firstYear) {
-        return ORDERS.stream()
-                .filter(order -> firstYear > 0 || order != Order.YEAR_FIRST)
-                .<KeyType>map(order -> new TimeType(new DateSpelling(order, firstYear)))
-                .toList();
+                ? unlessInDoubt(chosen, withShortYears)
+                : unlessInDoubt(chosen, best);
     }
 
     /** The readings that fit the most values. */
@@ -204,18 +246,10 @@ public final class TypeVote {
     }
 
     /** Refuses the type if some value does not fit it, but does fit one of the readings. */
-    private KeyType unlessInDoubt(KeyType type, List<KeyType> readings, String note) {
+    private KeyType unlessInDoubt(KeyType type, List<KeyType> readings) {
         for (Sample sample : values) {
             if (!sample.fits(type) && sample.fitsAny(readings)) {
-                String offers = readings.stream()
-                        .map(reading -> "by=" + spec.withType(reading))
-                        .collect(Collectors.joining(" or "));
-                throw Category.BAD_DATA
-                        .because(Problem.quote(sample.text)
-                                + " can be read in more than one way, and the first records do not"
-                                + " show which is meant. Choose with " + offers + " or, to sort it as text, by="
-                                + spec.withType(new TextType()) + " for this key." + note)
-                        .forKey(spec.toString());
+                throw Refusals.inDoubt(spec, sample.text, readings);
             }
         }
         return type;

@@ -48,6 +48,13 @@ final class Cursor {
         return found;
     }
 
+    /** Takes off the square brackets of a log's time stamp, of which one field may hold only the first or the last. */
+    Cursor withoutBrackets() {
+        skip('[');
+        to -= !atEnd() && text[to - 1] == ']' && !contains('[') ? 1 : 0;
+        return this;
+    }
+
     boolean contains(char wanted) {
         int place = at;
         while (place < to && text[place] != (byte) wanted) {

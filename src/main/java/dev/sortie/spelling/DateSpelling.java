@@ -33,15 +33,10 @@ public record DateSpelling(Order order, int firstYear) {
     public static final DateSpelling PLAIN = new DateSpelling(Order.UNKNOWN, 0);
 
     private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
-    /** With the year last and a time of day, or in Chinese, Japanese or Korean. */
-    private static final Pattern LIKE_A_TIME = Pattern.compile(
-            "(\\p{L}{2,12}[., ]{1,2}){0,2}\\d{1,2}[-/. ]{1,2}((\\d{1,2}|\\p{L}{3,12})[-/. ]{1,2})?\\d{4},? (\\p{L}{1,4} )?\\d{1,2}[:h]\\d\\d[^,;]{0,12}"
-                    + "|\\p{L}{3} \\p{L}{3} {1,2}\\d{1,2} [\\d:]{8} \\p{L}{2,5} \\d{4}"
-                    + "|\\d{4}[年년] ?\\d{1,2}[月월] ?\\d{1,2}[日일][\\d: ]{0,9}");
 
-    private static final Names WEEKDAYS = new Names(DayOfWeek.values());
+    static final Names WEEKDAYS = new Names(DayOfWeek.values());
     private static final int SECONDS_A_DAY = 86_400;
-    private static final Moment MIDNIGHT = new Moment(0, false, 0);
+    static final Moment MIDNIGHT = new Moment(0, false, 0);
 
     /** A number and how many digits it has, or a month that is named. */
     private record Part(int value, int digits) {
@@ -56,19 +51,28 @@ public record DateSpelling(Order order, int firstYear) {
         }
     }
 
-    /** Whether this is probably a time, readable or not, which would be out of order as text. */
-    public static boolean looksLikeOne(String text) {
-        return LIKE_A_TIME.matcher(text).matches();
+    /** Syslog's {@code Apr  2 07:00:00}, or {@code 2 Apr 07:00}, as if all were in one year. */
+    public static @Nullable Moment readWithoutYear(byte[] text, int from, int to) {
+        Cursor cursor = new Cursor(text, from, to).withoutBrackets();
+        skipWeekday(cursor);
+        Part first = part(cursor);
+        separator(cursor);
+        Part second = part(cursor);
+        if (first == null || second == null || first.isName() == second.isName() || separator(cursor) == 0) {
+            return null;
+        }
+        Part month = first.isName() ? first : second;
+        Part day = first.isName() ? second : first;
+        Moment time = TimeOfDay.read(cursor);
+        return time == null || !cursor.atEnd() ? null : moment(Days.of(Days.SOME_YEAR, month.value, day.value), time);
     }
 
     public @Nullable Moment read(byte[] text, int from, int to) {
-        Cursor cursor = new Cursor(text, from, to);
+        Cursor cursor = new Cursor(text, from, to).withoutBrackets();
         if (cursor.peek() == '/') {
             return dotNet(new String(text, from, to - from, UTF_8));
         }
-        if (cursor.skipName(WEEKDAYS) > 0) {
-            separator(cursor);
-        }
+        skipWeekday(cursor);
         Part first = part(cursor);
         int separator = separator(cursor);
         Part second = part(cursor);
@@ -82,13 +86,15 @@ public record DateSpelling(Order order, int firstYear) {
         int thirdStart = cursor.at;
         Part third = part(cursor);
         Moment time = MIDNIGHT;
-        if (first.isName() && cursor.peek() == ':') {
-            // C's asctime puts the year last: Mon Jan  4 01:37:24 2027.
+        boolean dayThenMonth = second.isName() && !first.isFullYear() && nextSeparator == ' ';
+        if (cursor.peek() == ':' && (first.isName() || (dayThenMonth && cursor.at - thirdStart <= 2))) {
+            // C's asctime puts the year last: Mon Jan  4 01:37:24 2027. Git adds an offset to that.
             cursor.at = thirdStart;
             time = TimeOfDay.read(cursor);
             cursor.skipSpaces();
             third = cursor.digits() == 4 ? part(cursor) : null;
-        } else if (cursor.peek() == '.' && cursor.at + 1 == to) {
+            time = time == null ? null : TimeOfDay.withOffset(time, cursor);
+        } else if (cursor.peek() == '.' && cursor.at + 1 == cursor.to) {
             cursor.at++;
         } else if (!cursor.atEnd()) {
             time = skipToTime(cursor) ? TimeOfDay.read(cursor) : null;
@@ -104,6 +110,12 @@ public record DateSpelling(Order order, int firstYear) {
             }
         }
         return moment(dayOf(first, second, third), time);
+    }
+
+    private static void skipWeekday(Cursor cursor) {
+        if (cursor.skipName(WEEKDAYS) > 0) {
+            separator(cursor);
+        }
     }
 
     /** Windows PowerShell writes {@code /Date(1706695200000)/} in JSON: milliseconds in UTC, whatever offset follows. */

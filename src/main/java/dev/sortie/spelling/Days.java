@@ -8,6 +8,9 @@ public final class Days {
     /** Stands for a date that does not exist. */
     public static final long NONE = Long.MIN_VALUE;
 
+    /** The year of a date that has none: a leap year, so that 29 February is read. */
+    static final int SOME_YEAR = 2000;
+
     /** The calendar repeats itself after so many years and days. */
     private static final int CYCLE_YEARS = 400;
 

@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Month;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the name of a month in English, German, French, Spanish, Italian, Portuguese or Dutch, or three or more of its
  * first letters. The names are listed here so that a stored job's order does not depend on a JDK's locale data.
  */
-final class MonthNames {
+public final class MonthNames {
     private static final Names ENGLISH = new Names(Month.values());
 
     /** Each name has a space before it, and a ? for each letter with an accent, which is then read in any encoding. */
@@ -29,6 +30,25 @@ final class MonthNames {
             " dezember d?cembre diciembre dicembre dezembro");
 
     private MonthNames() {}
+
+    /** A name with nothing else but perhaps a dot, as the start of that month in some year. */
+    public static @Nullable Moment readAlone(byte[] text, int from, int to) {
+        Cursor cursor = new Cursor(text, from, to);
+        int month = read(cursor);
+        cursor.skip('.');
+        return cursor.atEnd() ? DateSpelling.moment(Days.of(Days.SOME_YEAR, month, 1), DateSpelling.MIDNIGHT) : null;
+    }
+
+    public static boolean isName(String word) {
+        byte[] text = word.getBytes(UTF_8);
+        return readAlone(text, 0, text.length) != null;
+    }
+
+    public static boolean isEnglish(String word) {
+        byte[] text = word.getBytes(UTF_8);
+        Cursor cursor = new Cursor(text, 0, text.length);
+        return cursor.skipName(ENGLISH) > 0 && (cursor.atEnd() || cursor.peek() == '.');
+    }
 
     /** Skips a name and gives its month, from 1; else 0. */
     static int read(Cursor cursor) {

@@ -16,24 +16,26 @@ public final class Numeral {
     private static final Pattern CURRENCY = Pattern.compile(SIGN);
     private static final Pattern UNIT = Pattern.compile(SIGN + "|%|" + WORD);
     private static final Pattern SHOWN_UNIT = Pattern.compile(
-            "[-+−(]?(" + SIGN + "|[A-Z]{3}(?=\\h)).*|[^\\p{L}]*[0-9][-)]?\\h?(" + SIGN + "|%|" + WORD + ")\\)?");
+            "[-+−–(]?(" + SIGN + "|[A-Z]{3}(?=\\h)).*|[^\\p{L}]*[0-9][-)]?\\h?(" + SIGN + "|%|" + WORD + ")\\)?");
     private static final Set<String> CURRENCY_CODES = Currency.getAvailableCurrencies().stream()
             .map(Currency::getCurrencyCode)
             .collect(Collectors.toUnmodifiableSet());
     private static final int LONGEST_WITH_UNIT = 100;
 
     private static final byte[] MINUS = "−".getBytes(UTF_8);
+    private static final byte[] EN_DASH = "–".getBytes(UTF_8);
     private static final byte[] HYPHEN = {'-'};
     private static final byte[] SPACE = {' '};
     private static final byte[] NO_BREAK_SPACE = "\u00A0".getBytes(UTF_8);
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
     private static final byte[] APOSTROPHE = "’".getBytes(UTF_8);
 
-    /** Excel's CSV has these signs, a no-break space and an apostrophe as one byte each, which is no UTF-8. */
+    /** Excel's CSV has these signs, a no-break space, a dash and an apostrophe as one byte each, which is no UTF-8. */
     private static final Map<String, Character> ONE_BYTE_SIGNS = Map.of("€", '\u0080', "£", '\u00A3', "¥", '\u00A5');
 
     private static final char ONE_BYTE_SPACE = '\u00A0';
     private static final byte[] LAST_ONE_BYTE_SPACE = {(byte) ONE_BYTE_SPACE};
+    private static final char ONE_BYTE_EN_DASH = '\u0096';
     private static final char ONE_BYTE_APOSTROPHE = '\u0092';
 
     private final char mark;
@@ -139,7 +141,11 @@ public final class Numeral {
     }
 
     private int copySign(Cursor cursor, byte[] plain) {
-        boolean negative = cursor.skip('-') || cursor.skip(MINUS) || takeAccountsMinus(cursor);
+        boolean negative = cursor.skip('-')
+                || cursor.skip(MINUS)
+                || cursor.skip(EN_DASH)
+                || cursor.skip(ONE_BYTE_EN_DASH)
+                || takeAccountsMinus(cursor);
         if (negative || cursor.skip('+')) {
             plain[0] = (byte) (negative ? '-' : '+');
             return 1;

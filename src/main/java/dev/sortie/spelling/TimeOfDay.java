@@ -2,7 +2,7 @@ package dev.sortie.spelling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what follows a date, or stands alone: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
@@ -11,19 +11,13 @@ public final class TimeOfDay {
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
     private static final byte[] DOTTED_AM = "a.m.".getBytes(UTF_8);
     private static final byte[] DOTTED_PM = "p.m.".getBytes(UTF_8);
-
-    /** The zones of RFC 822, on which RFC 1123 builds, and Europe's that name one offset only. */
-    private static final List<String> ZONES = List.of(
-            "gmt", "utc", "z", "ut", "edt", "est", "cdt", "cst", "mdt", "mst", "pdt", "pst", "cet", "cest", "eet",
-            "eest");
-
-    private static final int[] ZONE_HOURS = {0, 0, 0, 0, -4, -5, -5, -6, -6, -7, -7, -8, 1, 2, 2, 3};
+    private static final byte[] MONOTONIC = " m=".getBytes(UTF_8);
 
     private TimeOfDay() {}
 
     /** A time with no date, as if on 1 January 1970. Its hours may pass 23, as in a duration or a timetable. */
     public static @Nullable Moment readAlone(byte[] text, int from, int to) {
-        Cursor cursor = new Cursor(text, from, to);
+        Cursor cursor = new Cursor(text, from, to).withoutBrackets();
         Moment time = read(cursor, true);
         return cursor.atEnd() ? time : null;
     }
@@ -64,6 +58,12 @@ public final class TimeOfDay {
                 : new Moment(hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos);
     }
 
+    /** The time, moved by the offset that comes next, if one does. */
+    static @Nullable Moment withOffset(Moment time, Cursor cursor) {
+        int offset = offsetSeconds(cursor);
+        return offset == WRONG ? null : new Moment(time.epochSecond() - offset, time.leap(), time.nanos());
+    }
+
     private static int nanos(Cursor cursor) {
         int digits = cursor.digits();
         int nanos = cursor.take(Math.min(digits, 9));
@@ -77,14 +77,13 @@ public final class TimeOfDay {
     /** Reads a zone's name, an offset, or both as in {@code GMT+1} and {@code +0100 CET}. */
     private static int offsetSeconds(Cursor cursor) {
         cursor.skipSpaces();
-        int named = 0;
-        for (int index = 0; index < ZONES.size() && cursor.peek() >= 'A'; index++) {
-            if (cursor.skipWord(ZONES.get(index))) {
-                named = ZONE_HOURS[index] * 3600;
-            }
-        }
+        ZoneOffset zone = Zones.read(cursor);
+        int named = zone == null ? 0 : zone.getTotalSeconds();
         boolean west = cursor.peek() == '-';
         if (named != 0 || !(cursor.skip('-') || cursor.skip('+'))) {
+            if (zone != null && cursor.peek() == '[') {
+                skipZoneName(cursor);
+            }
             return named;
         }
         int digits = cursor.digits();
@@ -93,8 +92,14 @@ public final class TimeOfDay {
         }
         int hours = cursor.take(Math.min(digits, 2));
         int minutes = digits == 4 || cursor.skip(':') ? twoDigits(cursor, 59) : 0;
+        int end = cursor.at;
         cursor.skipSpaces();
+        if (digits == 4 && cursor.at > end && (cursor.skip('-') || cursor.skip('+'))) {
+            // Go repeats the offset for a zone that has no name: -0300 -03.
+            cursor.skipDigits();
+        }
         skipZoneName(cursor);
+        skipMonotonicClock(cursor);
         return hours > 23 || minutes < 0 ? WRONG : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
     }
 
@@ -106,6 +111,15 @@ public final class TimeOfDay {
         }
         while (cursor.peek() == '(' || cursor.peek() == ')' || (cursor.peek() >= 'A' && cursor.peek() <= 'Z')) {
             cursor.at++;
+        }
+    }
+
+    /** Go ends a time with its process's age: {@code m=+0.02}. */
+    private static void skipMonotonicClock(Cursor cursor) {
+        if (cursor.skip(MONOTONIC) && (cursor.skip('+') || cursor.skip('-'))) {
+            cursor.skipDigits();
+            cursor.skip('.');
+            cursor.skipDigits();
         }
     }
 

@@ -137,7 +137,6 @@ class KeyOrderTest {
     @ParameterizedTest
     @CsvSource({
         "number, 1e",
-        "number, .",
         "number, 1.2.3",
         "number, --1",
         "number, 0x10",

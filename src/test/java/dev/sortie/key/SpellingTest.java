@@ -80,6 +80,18 @@ class SpellingTest {
             10/Oct/2000:13:55:36 -0700     | time             | 2000-10-10T20:55:36Z
             2024-01-31 10:00:00.25 +01:00  | time             | 2024-01-31T09:00:00.25Z
             Mon Jan  4 01:37:24 UTC 2027   | time             | 2027-01-04T01:37:24Z
+            Mon  4 Jan 01:37:24 AEDT 2027  | time             | 2027-01-03T14:37:24Z
+            [10/Oct/2000:13:55:36          | time             | 2000-10-10T13:55:36Z
+            [10/Oct/2000:13:55:36 -0700]   | time             | 2000-10-10T20:55:36Z
+            [Wed Oct 11 14:32:52.25 2000]  | time             | 2000-10-11T14:32:52.25Z
+            [2024-03-01 10:00:00,050]      | time             | 2024-03-01T10:00:00.05Z
+            Fri Apr 5 08:00:00 2024 +0200  | time             | 2024-04-05T06:00Z
+            2024-03-01T10:00:00Z[UTC]      | time             | 2024-03-01T10:00Z
+            2024-03-01 11:00:00.5 +0200 EET m=+0.01 | time    | 2024-03-01T09:00:00.5Z
+            2024-03-01 11:00:00 -0300 -03  | time             | 2024-03-01T14:00Z
+            2024 APR                       | time             | 2024-04-01
+            –12.5                          | number           | -12.5
+            –$3                            | number($)        | -3
             """)
     void settlesTheSpellingAndReadsTheFirstValue(String opening, String type, String plain) {
         String[] values = opening.split(" & ");
@@ -97,9 +109,7 @@ class SpellingTest {
                 "12 Main Street",
                 "555-0100",
                 "12-34-56",
-                "May",
                 "12A & 7B",
-                "5kg & 300g",
                 "2:1",
                 "(2019)",
                 "65-",
@@ -107,7 +117,6 @@ class SpellingTest {
                 "ISO 9001",
                 "CAD001",
                 "(555) 123-4567",
-                "3 jui 2024",
                 "2024-01-31 report"
             })
     void leavesLookalikesAsText(String value) {
@@ -161,6 +170,14 @@ class SpellingTest {
             MMM yyyy                  | MAR 2029                 | 2029-03-01
             yyyyMMdd'T'HHmm VV        | 20290701T1200 Asia/Tokyo | 2029-07-01T03:00
             d.M.uuuu[ h:mm a]         | 3.4.2029                 | 2029-04-03
+            dd/MM/yyyy HH:mm z        | 01/07/2024 12:00 EST     | 2024-07-01T17:00
+            dd/MM/yyyy HH:mm z        | 01/01/2024 12:00 CEST    | 2024-01-01T10:00
+            dd/MM/yyyy HH:mm z        | 01/07/2024 12:00 GMT+02:00 | 2024-07-01T10:00
+            dd/MM/yyyy HH:mm z        | 01/07/2024 12:00 Europe/London | 2024-07-01T11:00
+            dd/MM/yyyy HH:mm xx z     | 01/07/2024 12:00 +0100 BST | 2024-07-01T11:00
+            dd/MM/yyyy HH:mm zzzz     | 01/07/2024 12:00 Eastern Standard Time | 2024-07-01T17:00
+            no-year                   | Feb 29 07:00:00          | 2000-02-29T07:00
+            month                     | Sept.                    | 2000-09-01
             HH:mm                     | 09:30                    | 2000-01-01T09:30
             month-first,from-1950     | 12/31/99                 | 1999-12-31
             year-first,from-1900      | 12/11/10                 | 1912-11-10
@@ -190,7 +207,7 @@ class SpellingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"31/01/2024 10:00 AEST", "31/01/2024 10h30", "Mon Jan  4 01:37:24 IST 2027", "2024年1月31日"})
+    @ValueSource(strings = {"31/01/2024 10:00 BST", "31/01/2024 10h30", "Mon Jan  4 01:37:24 IST 2027", "2024年1月31日"})
     void asksAboutATimeThatItCannotRead(String value) {
         assertThat(refusal(() -> Column.of("v", value))).contains(value, "by=v:time(", "by=v:text");
     }
@@ -226,7 +243,7 @@ class SpellingTest {
             1,50 € | number(decimal-comma,€)
             """)
     void namesTheSpellingThatReadsALateValue(String late, String type) {
-        assertThat(refusal(() -> Column.of("v", "20").bytes(late))).contains(":" + type + ")");
+        assertThat(refusal(() -> Column.of("v", "20").bytes(late))).contains("by=v:" + type + ",");
         assertThat(List.of("20", late)).allMatch(Column.of("v:" + type)::fits);
     }
 
