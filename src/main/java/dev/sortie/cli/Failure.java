@@ -35,7 +35,11 @@ final class Failure extends RuntimeException {
         return switch (fault) {
             case ProblemException e
             when Exit.ofStatus(e.category().status()) == Exit.BAD_DATA ->
-                in(file, e.problem().line(), Exit.BAD_DATA, e.problem().detail());
+                in(
+                        file,
+                        e.problem().line(),
+                        Exit.BAD_DATA,
+                        Advice.asOptions(e.problem().detail(), e.problem().fixes()));
             case IOException e -> in(file, null, Exit.FAILED, reason(e));
             default -> of(fault);
         };
@@ -52,9 +56,13 @@ final class Failure extends RuntimeException {
                         Exit.FAILED,
                         "A temporary file failed: " + reason(cause) + ". Choose another place with --temp-dir.");
             case ProblemException e ->
-                new Failure(Exit.ofStatus(e.category().status()), e.problem().sentence());
+                new Failure(
+                        Exit.ofStatus(e.category().status()),
+                        Advice.asOptions(e.problem().sentence(), e.problem().fixes()));
             case FileSystemException e -> in(String.valueOf(e.getFile()), e);
             case IOException e -> new Failure(Exit.FAILED, reason(e));
+            case OutOfMemoryError e ->
+                new Failure(Exit.FAILED, "Out of memory: " + e.getMessage() + ". Try a smaller --memory.");
             default -> new Failure(Exit.FAILED, fault.toString());
         };
     }
@@ -68,12 +76,17 @@ final class Failure extends RuntimeException {
         };
     }
 
-    /** Shows it, and gives its exit code. A file's name or a server's words cannot break the line or steer the terminal. */
+    /** Shows it, and gives its exit code. */
     int report() {
         String message = String.valueOf(getMessage());
         if (!message.isEmpty()) {
-            System.err.println("sortie: " + message.replaceAll("\\p{Cc}+", " "));
+            print(message);
         }
         return exit.code;
+    }
+
+    /** A file's name or a server's words cannot break the line or steer the terminal. */
+    static void print(String message) {
+        System.err.println("sortie: " + message.replaceAll("\\p{Cc}+", " "));
     }
 }

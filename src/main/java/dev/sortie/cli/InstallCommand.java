@@ -7,31 +7,32 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** {@code sortie install}. An unpacked jar with an ahead-of-time cache starts several times as fast as the packed one. */
+/** {@code sortie install}. An extracted jar with an ahead-of-time cache starts several times as fast as the built one. */
 @Command(
         name = "install",
+        mixinStandardHelpOptions = true,
+        versionProvider = SortieCommand.Version.class,
         description =
                 "Install the sortie command from this jar: PREFIX/bin/sortie, PREFIX/lib/sortie and the completion for bash.")
 final class InstallCommand implements Callable<Integer> {
     private static final String JAR = "sortie.jar";
 
     /** A cache that no longer fits the JDK is passed over in silence, as a warning would go into the result. */
-    private static final List<String> JVM_FLAGS =
-            List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable", "--enable-native-access=ALL-UNNAMED");
-
-    /** Java reads arguments and file names as ASCII under the C locale, and under one that is named but not installed. */
-    private static final String UTF_8_LOCALE = """
-            case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX | *.[Uu][Tt][Ff]*8*) export LC_ALL=C.UTF-8 ;; esac
-            """;
+    private static final List<String> JVM_FLAGS = List.of(
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Xlog:disable",
+            "-XX:+DisplayVMOutputToStderr",
+            "--enable-native-access=ALL-UNNAMED");
 
     @Parameters(paramLabel = "PREFIX", arity = "0..1", description = "The default is ~/.local.")
     private Path prefix = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".local");
@@ -43,29 +44,29 @@ final class InstallCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Path root = prefix.toAbsolutePath().normalize();
         Path home = Files.createDirectories(root.resolve("lib/sortie"));
-        Path packed = Path.of(System.getProperty("java.class.path")).toRealPath();
-        if (packed.startsWith(home.toRealPath()) || !Files.isRegularFile(packed) || !isPacked(packed)) {
+        Path built = Path.of(System.getProperty("java.class.path")).toRealPath();
+        if (built.startsWith(home.toRealPath()) || !Files.isRegularFile(built) || !isBuilt(built)) {
             throw Failure.usage("Install from the built jar: java -jar sortie.jar install.");
         }
         run(List.of(
                 java,
                 "-Djarmode=tools",
                 "-jar",
-                packed.toString(),
+                built.toString(),
                 "extract",
                 "--force",
                 "--application-filename",
                 JAR,
                 "--destination",
                 home.toString()));
-        run(Stream.concat(command(home, "-XX:AOTCacheOutput="), Stream.of(Rehearsal.ARGUMENT))
-                .toList());
+        List<String> rehearsal =
+                new ArrayList<>(command(home, "-XX:AOTCacheOutput=").toList());
+        rehearsal.add(1, Launcher.flagForChild());
+        rehearsal.add(Rehearsal.ARGUMENT);
+        run(rehearsal);
         Path launcher = write(
                 root.resolve("bin/sortie"),
-                "#!/bin/sh\n" + UTF_8_LOCALE + "exec "
-                        + command(home, "-XX:AOTCache=")
-                                .map(InstallCommand::quoted)
-                                .collect(Collectors.joining(" ")) + " \"$@\"\n");
+                Launcher.script(command(home, "-XX:AOTCache=").toList()));
         Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwxr-xr-x"));
         write(
                 root.resolve("share/bash-completion/completions/sortie"),
@@ -74,7 +75,7 @@ final class InstallCommand implements Callable<Integer> {
         return Exit.DONE.code;
     }
 
-    private static boolean isPacked(Path jar) throws IOException {
+    private static boolean isBuilt(Path jar) throws IOException {
         try (ZipFile entries = new ZipFile(jar.toFile())) {
             return entries.getEntry("BOOT-INF/") != null;
         }
@@ -90,10 +91,6 @@ final class InstallCommand implements Callable<Integer> {
                                 home.resolve(JAR).toString(),
                                 SortieCommand.class.getName()))
                 .flatMap(List::stream);
-    }
-
-    private static String quoted(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static Path write(Path file, String text) throws IOException {

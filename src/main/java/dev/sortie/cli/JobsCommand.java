@@ -8,13 +8,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 import tools.jackson.databind.JsonNode;
 
 /** {@code sortie jobs}. */
 @Command(
         name = "jobs",
+        mixinStandardHelpOptions = true,
+        versionProvider = SortieCommand.Version.class,
+        scope = ScopeType.INHERIT,
         description = "List, fetch and delete the jobs on a service.",
         footer = {"%nExamples:", JobsCommand.LIST, JobsCommand.GET, JobsCommand.DELETE})
 final class JobsCommand {
@@ -25,22 +28,15 @@ final class JobsCommand {
     private static final List<String> COLUMNS =
             List.of("id", "state", "inputRecords", "inputBytes", "createdAt", "expiresAt", "order");
 
-    /** The service whose jobs are meant. */
-    static final class Address {
-        @Option(
-                names = "--server",
-                paramLabel = "URL",
-                required = true,
-                description = "The service. Its key, if it needs one, is read from SORTIE_API_KEY.")
-        private String url = "";
-    }
+    @Mixin
+    private ServerOptions service = new ServerOptions();
 
     @Command(
             name = "list",
             description = "List the jobs as TSV, newest first.",
             footer = {"%nExample:", LIST})
-    void list(@Mixin Address address) throws IOException, InterruptedException {
-        try (Server server = new Server(address.url);
+    void list() throws IOException, InterruptedException {
+        try (Server server = service.connect();
                 Target target = Target.open(null)) {
             JsonNode page = server.get("/v1/jobs", "jobs");
             writeRow(target, COLUMNS.stream());
@@ -69,12 +65,14 @@ final class JobsCommand {
             name = "get",
             description = "Fetch a job's result. The job stays.",
             footer = {"%nExample:", GET})
-    void get(@Parameters(paramLabel = "ID") String id, @Mixin Address address, @Mixin OutputOptions output)
+    void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output)
             throws IOException, InterruptedException {
-        try (Server server = new Server(address.url);
-                Target target = Target.open(output.file);
+        try (Server server = service.connect();
+                Target target = output.open();
                 Progress progress = Progress.start()) {
-            new ResultDownload(server, Server.jobPath(id), output, target, progress).run();
+            ResultDownload download = new ResultDownload(server, Server.jobPath(id), output, target, progress);
+            new NameCheck(List.of(), output, true).check(server, Server.jobPath(id));
+            download.run();
             target.commit();
         }
     }
@@ -83,9 +81,8 @@ final class JobsCommand {
             name = "delete",
             description = "Delete jobs.",
             footer = {"%nExample:", DELETE})
-    int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin Address address)
-            throws InterruptedException {
-        try (Server server = new Server(address.url)) {
+    int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) throws InterruptedException {
+        try (Server server = service.connect()) {
             int exit = Exit.DONE.code;
             for (String job : ids.stream().map(Server::jobPath).toList()) {
                 try {

@@ -1,6 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.Engine;
+import dev.sortie.engine.Input;
 import dev.sortie.engine.Intake;
 import dev.sortie.engine.OrderCheck;
 import dev.sortie.engine.Portion;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Checks files, each by itself. */
-record LocalCheck(Engine engine, SortRequest request) {
+record LocalCheck(Engine engine, SortRequest request, boolean formatDeclared) {
     Exit run(List<Source> sources) {
         Exit exit = Exit.DONE;
         for (Source source : sources) {
@@ -33,7 +34,9 @@ record LocalCheck(Engine engine, SortRequest request) {
                 InputStream stream = source.open(progress)) {
             progress.begin("checking", source.length());
             try (Intake intake = engine.admit(source.body(stream), request.options(), new Portion.Whole())) {
-                return new OrderCheck(engine.settings(), intake.records()).run();
+                Input input = intake.records();
+                new NameCheck(List.of(source), new OutputOptions(), formatDeclared).check(input.layout());
+                return new OrderCheck(engine.settings(), input).run();
             }
         } catch (IOException | ProblemException e) {
             throw Failure.in(source.name(), e);

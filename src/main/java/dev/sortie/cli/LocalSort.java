@@ -20,8 +20,9 @@ import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(List<Source> given, OutputOptions output, Target target) {
-        Compression compression = SortRequest.compression(new Parameters(output.parameters()), engine.settings());
+    void run(List<Source> given, NameCheck names, Target target) {
+        Compression compression =
+                SortRequest.compression(new Parameters(names.output().parameters()), engine.settings());
         Lineup lineup = Lineup.of(given, engine, request.options(), progress);
         List<Source> sources = lineup.sources();
         progress.begin("reading", Source.totalLength(sources));
@@ -31,6 +32,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         try (InputStream stream = first.open(progress);
                 Intake intake = engine.admit(first.body(stream), request.options(), portion)) {
             Input input = intake.records();
+            names.check(input.layout());
             Input all = several ? new Input(input.blocks(), input.layout(), input.lease(), -1) : input;
             try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
                 Tally tally = sort.read(0);

@@ -13,6 +13,9 @@ import picocli.CommandLine.Option;
 
 /** What a local sort may use of this machine. */
 final class MachineOptions {
+    /** Buffers map several times what they may use, and the JVM needs its own share. */
+    private static final int ADDRESS_SPACE_SHARE = 16;
+
     @Option(
             names = {"-S", "--memory"},
             paramLabel = "SIZE",
@@ -39,12 +42,19 @@ final class MachineOptions {
     }
 
     Engine engine() {
-        EngineSettings settings = EngineSettings.derive(
-                bytes("--memory", memory), threads, null, bytes("--max-record-size", maxRecordSize));
+        EngineSettings settings = settings(bytes("--memory", memory));
+        Long addressSpace = bytes("ulimit -v", Launcher.addressSpace());
+        if (memory == null && addressSpace != null && addressSpace / ADDRESS_SPACE_SHARE < settings.memory()) {
+            settings = settings(addressSpace / ADDRESS_SPACE_SHARE);
+        }
         String usual = System.getenv().getOrDefault("TMPDIR", "");
         Path directory = temporaryDirectory != null ? temporaryDirectory : Path.of(usual.isEmpty() ? "/tmp" : usual);
         return new Engine(
                 settings, new MemoryBudget(settings.memory(), Duration.ZERO), new Storage(directory), Long.MAX_VALUE);
+    }
+
+    private EngineSettings settings(@Nullable Long budget) {
+        return EngineSettings.derive(budget, threads, null, bytes("--max-record-size", maxRecordSize));
     }
 
     /** As in the service's settings, and also with one letter, as {@code sort -S} has it. */

@@ -1,21 +1,27 @@
 package dev.sortie.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where a result goes, and how it is packed. */
+/** Where a result goes, and how it is compressed. */
 final class OutputOptions {
+    /** The extensions of binary formats, which no result has. */
+    private static final Set<String> BINARY = Set.of(
+            "parquet", "orc", "avro", "arrow", "feather", "xls", "xlsx", "ods", "sqlite", "duckdb", "tar", "tgz", "7z",
+            "rar", "lzma", "br");
+
+    /** Not a path, which would lose a slash at the end. */
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT",
             description =
-                    "Write here instead of to standard output. It may be an input, and is replaced only on success.")
-    @Nullable
-    Path file;
+                    "Write to this file instead of to standard output. It may be an input, and is replaced only on success.")
+    private @Nullable String file;
 
     @Option(
             names = "--compress",
@@ -23,11 +29,43 @@ final class OutputOptions {
             description = "Compress the result. An OUT that ends in .zst or .gz does so too.")
     private @Nullable String compress;
 
+    boolean isGiven() {
+        return file != null || compress != null;
+    }
+
+    Extension extension() {
+        return Extension.of(file == null ? "" : file);
+    }
+
+    /** Refuses a directory, and a name that no result could live up to. */
+    Target open() {
+        if (file == null) {
+            return Target.open(null);
+        }
+        if (file.endsWith("/") || file.endsWith("/.") || Files.isDirectory(Path.of(file))) {
+            throw refuse("--output takes the name of a file, not of a directory.");
+        }
+        String codec = extension().codec();
+        if (codec != null && !codec.equals("gzip") && !codec.equals("zstd")) {
+            throw refuse("A result cannot be compressed as " + codec + ". Use a name that ends in .gz or .zst.");
+        }
+        if (codec != null && compress != null && !compress.equals(codec)) {
+            throw refuse("The name says " + codec + ", but --compress says " + compress + ".");
+        }
+        if (BINARY.contains(extension().format())) {
+            throw refuse("A result keeps its input's format, and is not converted to "
+                    + extension().format() + ". Use another name.");
+        }
+        return Target.open(Path.of(file));
+    }
+
+    Failure refuse(String detail) {
+        return Failure.in(String.valueOf(file), null, Exit.USAGE, detail);
+    }
+
     /** The parameter {@code compress}, if it is asked for. */
     Map<String, List<String>> parameters() {
-        String name = String.valueOf(file).toLowerCase(Locale.ROOT);
-        String packing =
-                compress != null ? compress : name.endsWith(".gz") ? "gzip" : name.endsWith(".zst") ? "zstd" : null;
-        return packing == null ? Map.of() : Map.of("compress", List.of(packing));
+        String codec = compress != null ? compress : extension().codec();
+        return codec == null ? Map.of() : Map.of("compress", List.of(codec));
     }
 }

@@ -55,14 +55,12 @@ final class PartUpload {
 
     /** {@code Expect} keeps the input unread if the service is busy, so that even a pipe can be offered again. */
     private boolean attempt(InputStream input, Runnable reading) throws IOException, InterruptedException {
+        StallTimer timer = server.stallTimer();
         HttpRequest.Builder request = server.request("PUT", job + "/parts/" + number)
                 .expectContinue(true)
-                .PUT(HttpRequest.BodyPublishers.ofInputStream(() -> watched(input, reading)));
-        if (!source.mediaType().isEmpty()) {
-            request.header("Content-Type", source.mediaType());
-        }
+                .PUT(HttpRequest.BodyPublishers.ofInputStream(() -> timer.sending(watched(input, reading))));
         try {
-            server.call(request);
+            server.call(request, timer);
             return true;
         } catch (Refusal refusal) {
             boolean conflict = refusal.status == Category.CONFLICT.status();
@@ -80,7 +78,8 @@ final class PartUpload {
                 throw Failure.in(source.name(), fault);
             }
             if (consumed) {
-                throw server.failure("The upload broke, and " + source.name() + " cannot be read again.");
+                throw server.failure(
+                        "The upload broke, and " + source.name() + " cannot be read again." + StallTimer.note(e));
             }
             throw e;
         }

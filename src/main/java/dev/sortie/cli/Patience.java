@@ -14,6 +14,14 @@ final class Patience {
 
     private int breaks;
     private int refusals;
+    private boolean stalled;
+
+    /** A stall has taken long already, so it gets one more try. */
+    boolean retryAfterStall() {
+        boolean first = !stalled;
+        stalled = true;
+        return first;
+    }
 
     boolean waitAfterBreak() throws InterruptedException {
         return breaks < MOST_BREAKS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
@@ -36,6 +44,7 @@ final class Patience {
     void renew() {
         breaks = 0;
         refusals = 0;
+        stalled = false;
     }
 
     private static boolean pause(Duration time) throws InterruptedException {

@@ -3,6 +3,8 @@ package dev.sortie.cli;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,7 +24,15 @@ final class Refusal extends RuntimeException {
         headers = response.headers();
         line = problem.path("line").isIntegralNumber() ? problem.path("line").asLong() : null;
         part = problem.path("part").asInt(0);
-        this.detail = detail;
+        this.detail = Advice.asOptions(
+                detail,
+                problem.path("fixes")
+                        .valueStream()
+                        .map(fix -> fix.propertyStream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        each -> each.getValue().asString(""))))
+                        .toList());
     }
 
     /** Empty if there is none. */

@@ -19,7 +19,7 @@ final class Rehearsal {
             directory.toFile().deleteOnExit();
             int exit = 0;
             for (MadeUpInput input : MadeUpInput.values()) {
-                Path file = directory.resolve("input." + input);
+                Path file = directory.resolve(input + ".txt");
                 file.toFile().deleteOnExit();
                 Files.copy(input.open(BYTES), file);
                 exit |= SortieCommand.execute("sort", file.toString(), "--by", input.by(), "-o", file.toString());

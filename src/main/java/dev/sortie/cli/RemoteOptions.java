@@ -6,15 +6,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The service that is to sort, and the parameters that only a job has. */
+/** The parameters that only a job has. */
 final class RemoteOptions {
-    @Option(
-            names = "--server",
-            paramLabel = "URL",
-            description = "Sort on this service. Its key, if it needs one, is read from SORTIE_API_KEY.")
-    @Nullable
-    String server;
-
     @Option(
             names = "--ttl",
             paramLabel = "TIME",

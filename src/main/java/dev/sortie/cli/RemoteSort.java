@@ -30,9 +30,9 @@ final class RemoteSort {
         this.progress = progress;
     }
 
-    void run(List<Source> sources, Map<String, List<String>> parameters, OutputOptions output, Target target)
+    void run(List<Source> sources, Map<String, List<String>> parameters, NameCheck names, Target target)
             throws InterruptedException {
-        ResultDownload download = new ResultDownload(server, job, output, target, progress);
+        ResultDownload download = new ResultDownload(server, job, names.output(), target, progress);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             stopping = true;
             delete();
@@ -40,6 +40,7 @@ final class RemoteSort {
         try {
             create(parameters, sources.size());
             upload(sources);
+            names.check(server, job);
             download.run();
         } catch (Refusal | Failure e) {
             if (stopping) {

@@ -14,7 +14,7 @@ final class ResultDownload {
 
     private final Server server;
     private final String result;
-    private final String packing;
+    private final String compression;
     private final Target target;
     private final Progress progress;
 
@@ -25,15 +25,15 @@ final class ResultDownload {
                 .isNone();
         this.server = server;
         this.result = job + "/result";
-        this.packing = plain ? "" : Server.query(output.parameters());
+        this.compression = plain ? "" : Server.query(output.parameters());
         this.target = target;
         this.progress = progress;
     }
 
     void run() throws InterruptedException {
         progress.beginWriting("downloading", -1, target);
-        if (!target.isSeekable() || !packing.isEmpty() || !fetchShards()) {
-            new ResumedStream(server, result + packing, "", -1, (bytes, _) -> {
+        if (!target.isSeekable() || !compression.isEmpty() || !fetchShards()) {
+            new ResumedStream(server, result + compression, "", -1, (bytes, _) -> {
                         progress.advance(bytes.remaining());
                         target.write(bytes);
                     })

@@ -53,7 +53,7 @@ final class ResumedStream {
                 }
             } catch (IOException e) {
                 if (received > 0 && tag.isEmpty()) {
-                    throw server.failure("The download broke, and this result cannot be resumed.");
+                    throw server.failure("The download broke, and this result cannot be resumed." + StallTimer.note(e));
                 }
                 throw e;
             }

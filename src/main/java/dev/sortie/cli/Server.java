@@ -36,6 +36,7 @@ final class Server implements AutoCloseable {
     private final String base;
     private final String key;
     private final HttpClient http;
+    private final Duration longestStall;
     private volatile boolean reached;
 
     /** One try at a call. */
@@ -43,7 +44,8 @@ final class Server implements AutoCloseable {
         T run() throws IOException, InterruptedException;
     }
 
-    Server(String url) {
+    Server(String url, Duration longestStall) {
+        this.longestStall = longestStall;
         base = checked(url);
         key = System.getenv().getOrDefault(KEY_VARIABLE, "").strip();
         if (!key.matches("[ -~]*")) {
@@ -123,7 +125,19 @@ final class Server implements AutoCloseable {
 
     /** One try. Any answer but a success is thrown as a {@link Refusal}; the caller closes the body of a success. */
     HttpResponse<InputStream> send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        return send(request, stallTimer());
+    }
+
+    StallTimer stallTimer() {
+        return new StallTimer(longestStall);
+    }
+
+    private HttpResponse<InputStream> send(HttpRequest.Builder request, StallTimer timer)
+            throws IOException, InterruptedException {
+        HttpResponse<InputStream> response = timer.await(http.sendAsync(
+                request.build(),
+                _ -> HttpResponse.BodySubscribers.mapping(
+                        HttpResponse.BodySubscribers.ofInputStream(), timer::receiving)));
         reached = true;
         if (response.statusCode() / 100 == 2) {
             return response;
@@ -135,7 +149,12 @@ final class Server implements AutoCloseable {
 
     /** One try at a call whose answer has nothing to be read. */
     HttpResponse<?> call(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<InputStream> response = send(request);
+        return call(request, stallTimer());
+    }
+
+    /** For a request whose body this timer watches. */
+    HttpResponse<?> call(HttpRequest.Builder request, StallTimer timer) throws IOException, InterruptedException {
+        HttpResponse<InputStream> response = send(request, timer);
         try (InputStream body = response.body()) {
             body.readNBytes(LONGEST_JSON);
         }
@@ -173,7 +192,8 @@ final class Server implements AutoCloseable {
                     throw refusal;
                 }
             } catch (IOException e) {
-                if (!reached || !patience.waitAfterBreak()) {
+                if (!reached
+                        || !(e instanceof StallTimer.Stall ? patience.retryAfterStall() : patience.waitAfterBreak())) {
                     throw failure(e);
                 }
             }

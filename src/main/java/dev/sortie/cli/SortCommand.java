@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "sort",
         description = "Sort files, or standard input, into one result.",
+        versionProvider = SortieCommand.Version.class,
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
@@ -34,7 +35,8 @@ import picocli.CommandLine.Option;
 final class SortCommand implements Callable<Integer> {
     @picocli.CommandLine.Parameters(
             paramLabel = "FILE",
-            description = "Plain, gzip or zstd. Several must have the same header. None, or -, is standard input.")
+            description =
+                    "Plain, or gzip, zstd, xz, bzip2, lz4 or zip. Several must have the same header. None, or -, is standard input.")
     private List<Path> files = new ArrayList<>();
 
     @Mixin
@@ -52,13 +54,27 @@ final class SortCommand implements Callable<Integer> {
     private MachineOptions machine = new MachineOptions();
 
     @Mixin
+    private ServerOptions service = new ServerOptions();
+
+    @Mixin
     private RemoteOptions remote = new RemoteOptions();
+
+    @Mixin
+    private GnuOptions gnu = new GnuOptions();
+
+    // These two have no short names here, where -h and -V are GNU sort's.
+    @Option(names = "--help", usageHelp = true, description = "Show this help message and exit.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Print version information and exit.")
+    boolean version;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        String server = remote.server;
-        if (server == null && !remote.parameters().isEmpty()) {
-            throw Failure.usage("--ttl and --copies need --server.");
+        gnu.refuse(sort.reverse);
+        String server = service.url;
+        if (server == null && (service.timeout != null || !remote.parameters().isEmpty())) {
+            throw Failure.usage("--timeout, --ttl and --copies need --server.");
         }
         if (server != null && (check || machine.isGiven())) {
             throw Failure.usage(
@@ -76,17 +92,16 @@ final class SortCommand implements Callable<Integer> {
             throw Failure.usage("Standard input can be read only once.");
         }
         if (check) {
-            if (output.file != null
-                    || !output.parameters().isEmpty()
-                    || request.selection().isBounded()) {
+            if (output.isGiven() || request.selection().isBounded()) {
                 throw Failure.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
             }
-            return new LocalCheck(machine.engine(), request).run(sources).code;
+            return new LocalCheck(machine.engine(), request, sort.declaresFormat()).run(sources).code;
         }
-        try (Target target = Target.open(output.file);
+        NameCheck names = new NameCheck(sources, output, sort.declaresFormat());
+        try (Target target = output.open();
                 Progress progress = Progress.start()) {
             if (server == null) {
-                new LocalSort(machine.engine(), request, progress).run(sources, output, target);
+                new LocalSort(machine.engine(), request, progress).run(sources, names, target);
             } else {
                 Map<String, List<String>> job = remote.parameters();
                 job.putAll(sort.parameters());
@@ -98,8 +113,8 @@ final class SortCommand implements Callable<Integer> {
                     throw Failure.usage("--server takes at most " + JobRequest.MOST_PARTS
                             + " files, one for each part of the job. Join some, or sort without it.");
                 }
-                try (Server service = new Server(server)) {
-                    new RemoteSort(service, progress).run(parts, job, output, target);
+                try (Server client = service.connect()) {
+                    new RemoteSort(client, progress).run(parts, job, names, target);
                 }
             }
             target.commit();

@@ -1,5 +1,7 @@
 package dev.sortie.cli;
 
+import dev.sortie.key.KeyParser;
+import dev.sortie.key.KeySpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,33 +20,76 @@ final class SortOptions {
             names = {"-b", "--by"},
             paramLabel = "KEYS",
             description = {
-                "Keys, parted by commas. The default is the whole record.",
+                "Keys, separated by commas. The default is the whole record.",
                 "A key is FIELD[:TYPE][:desc][:nulls-first][:ignore-case].",
-                "FIELD is a JSON path, a column's name or its number.",
+                "FIELD is a JSON path, a column's name, its number, or in text a range such as 4-5.",
                 "Numbers and times are inferred. TYPE is text, text(de), number, time, time(PATTERN), natural, semver, ip or size."
             })
     private List<String> by = new ArrayList<>();
 
     @Option(
+            names = {"-r", "--reverse"},
+            description = "Reverse the direction of every key.")
+    boolean reverse;
+
+    @Option(
+            names = {"-s", "--stable"},
+            description = "Changes nothing, as every sort is stable.")
+    boolean stable;
+
+    @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "ndjson, json, csv, tsv or text. The default goes by the extension, or else the content.")
+            description =
+                    "ndjson, json, csv, tsv, text or auto. The default goes by the content and the keys, not by a file's name.")
     private List<String> format = new ArrayList<>();
 
     @Option(
             names = {"-t", "--delimiter"},
-            paramLabel = "CHAR",
-            description = "One character, or tab.")
+            paramLabel = "TEXT",
+            description = "Up to 8 bytes, tab, or blanks.")
     private List<String> delimiter = new ArrayList<>();
 
     @Option(
             names = "--header",
-            paramLabel = "true|false",
+            paramLabel = "true|false|N",
             arity = "0..1",
             fallbackValue = "true",
             preprocessor = Attached.class,
-            description = "Whether a header row names the columns and stays on top.")
+            description = "Whether a header row names the columns and stays on top, or how many rows do.")
     private List<String> header = new ArrayList<>();
+
+    @Option(names = "--footer", paramLabel = "N", description = "The last N rows of each file stay at the bottom.")
+    private List<String> footer = new ArrayList<>();
+
+    @Option(
+            names = "--comment",
+            paramLabel = "PREFIX",
+            description = "Lines that start like this are no records, and go to the top.")
+    private List<String> comment = new ArrayList<>();
+
+    @Option(
+            names = "--root",
+            paramLabel = "PATH",
+            description = "The records are the elements of this array in a JSON document.")
+    private List<String> root = new ArrayList<>();
+
+    @Option(names = "--record-end", paramLabel = "nul", description = "Records end with NUL.")
+    private List<String> recordEnd = new ArrayList<>();
+
+    @Option(
+            names = {"-z", "--zero-terminated"},
+            description = "The same as --record-end nul.")
+    private boolean zeroTerminated;
+
+    @Option(names = "--charset", paramLabel = "NAME", description = "The input's charset, such as windows-1252.")
+    private List<String> charset = new ArrayList<>();
+
+    @Option(
+            names = "--escape",
+            paramLabel = "double|backslash",
+            description = "How a quote is written inside a quoted cell.")
+    private List<String> escape = new ArrayList<>();
 
     @Option(names = "--quote", paramLabel = "none", description = "Make \" an ordinary character.")
     private List<String> quote = new ArrayList<>();
@@ -52,8 +97,12 @@ final class SortOptions {
     @Option(names = "--limit", paramLabel = "N", description = "Keep only the first N records.")
     private List<String> limit = new ArrayList<>();
 
+    /** Apart from the long option, whose value it would look for in a bundle such as {@code -uc}. */
+    @Option(names = "-u", description = "The same as --unique.")
+    private boolean uniqueByAll;
+
     @Option(
-            names = {"-u", "--unique"},
+            names = "--unique",
             paramLabel = "FIELDS",
             arity = "0..1",
             fallbackValue = "true",
@@ -72,27 +121,39 @@ final class SortOptions {
 
     /** As in a query, with those left out that are not given. */
     Map<String, List<String>> parameters() {
-        Map<String, List<String>> all = new TreeMap<>(Map.of(
-                "by",
-                by,
-                "format",
-                format,
-                "delimiter",
-                delimiter,
-                "header",
-                header,
-                "quote",
-                quote,
-                "limit",
-                limit,
-                "unique",
-                unique,
-                "keep",
-                keep,
-                "invalid",
-                invalid));
+        Map<String, List<String>> all = new TreeMap<>();
+        all.put("by", reverse ? reversed(by) : by);
+        all.put("format", format);
+        all.put("delimiter", delimiter);
+        all.put("header", header);
+        all.put("footer", footer);
+        all.put("comment", comment);
+        all.put("root", root);
+        all.put("record-end", zeroTerminated && recordEnd.isEmpty() ? List.of("nul") : recordEnd);
+        all.put("charset", charset);
+        all.put("escape", escape);
+        all.put("quote", quote);
+        all.put("limit", limit);
+        all.put("unique", uniqueByAll && unique.isEmpty() ? List.of("true") : unique);
+        all.put("keep", keep);
+        all.put("invalid", invalid);
         all.values().removeIf(List::isEmpty);
         return all;
+    }
+
+    /** Whether an option says what the input is. */
+    boolean declaresFormat() {
+        return !format.isEmpty() || !delimiter.isEmpty() || !header.isEmpty();
+    }
+
+    private static List<String> reversed(List<String> by) {
+        return (by.isEmpty() ? List.of("") : by)
+                .stream()
+                        .flatMap(keys -> KeyParser.parse(keys).stream())
+                        .map(key -> new KeySpec(
+                                key.field(), key.type(), !key.descending(), key.nullsFirst(), key.ignoreCase()))
+                        .map(KeySpec::toString)
+                        .toList();
     }
 
     /** An optional value is taken after an equals sign, or where it is no file, so that {@code --unique FILE} means the file. */

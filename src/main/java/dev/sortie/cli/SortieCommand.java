@@ -1,9 +1,10 @@
 package dev.sortie.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ScopeType;
 
 /** The root of the commands. */
 @Command(
@@ -11,9 +12,7 @@ import picocli.CommandLine.ScopeType;
         description =
                 "Sorts NDJSON, JSON, CSV, TSV and text of any size. Records stay as they are, and the order is stable.",
         mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT,
         versionProvider = SortieCommand.Version.class,
-        usageHelpAutoWidth = true,
         subcommands = {SortCommand.class, InstallCommand.class})
 public final class SortieCommand {
     private SortieCommand() {}
@@ -22,13 +21,22 @@ public final class SortieCommand {
         // Logback would write to standard output, and take long to start.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
-        System.exit(
-                arguments.length == 1 && arguments[0].equals(Rehearsal.ARGUMENT)
-                        ? Rehearsal.run()
-                        : execute(arguments));
+        int exit = Exit.FAILED.code;
+        try {
+            Launcher.exitWithScript();
+            exit = arguments.length == 1 && arguments[0].equals(Rehearsal.ARGUMENT)
+                    ? Rehearsal.run()
+                    : execute(arguments);
+        } catch (RuntimeException | Error e) {
+            Failure.of(e).report();
+        } finally {
+            // Left to itself, the JVM would exit with 1, which means "out of order".
+            System.exit(Launcher.status(exit));
+        }
     }
 
-    static int execute(String... arguments) {
+    /** Runs a command in this process, and gives its exit code. */
+    public static int execute(String... arguments) {
         boolean sorts = arguments.length > 0 && arguments[0].equals("sort");
         return commandLine(!sorts).execute(arguments);
     }
@@ -41,10 +49,12 @@ public final class SortieCommand {
     private static CommandLine commandLine(boolean withJobs) {
         CommandLine root =
                 new CommandLine(new SortieCommand()).addSubcommand("completion", new AutoComplete.GenerateCompletion());
+        requireNonNull(root.getSubcommands().get("completion")).getCommandSpec().versionProvider(new Version());
         if (withJobs) {
             root.addSubcommand(new JobsCommand());
         }
         return root.setExpandAtFiles(false)
+                .setUsageHelpAutoWidth(true)
                 .setParameterExceptionHandler((fault, _) -> Failure.usage(fault.getMessage() + ". See "
                                 + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help.")
                         .report())

@@ -2,7 +2,6 @@ package dev.sortie.cli;
 
 import dev.sortie.decode.BulkInputStream;
 import dev.sortie.engine.Body;
-import dev.sortie.format.Format;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * A file to be sorted, or standard input.
@@ -46,21 +44,9 @@ record Source(String argument, long length) {
         return argument.equals(STANDARD) ? "standard input" : argument;
     }
 
-    /** The type that its extension stands for; empty if the content is to decide. */
-    String mediaType() {
-        String name = argument.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst)$", "");
-        return switch (name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "") {
-            case "csv" -> Format.CSV.mediaType();
-            case "tsv", "tab" -> Format.TSV.mediaType();
-            case "ndjson", "jsonl" -> Format.NDJSON.mediaType();
-            case "json" -> "application/json";
-            default -> "";
-        };
-    }
-
     /** The length is left open, as a file may grow, and those in /proc show none. */
     Body body(InputStream opened) {
-        return new Body(opened, -1, mediaType());
+        return new Body(opened, -1, "");
     }
 
     /** Its bytes, which are counted as progress. */

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, installed outside the checkout and called from a shell. */
@@ -79,10 +80,73 @@ class CommandLineIT {
     }
 
     @Test
-    void extensionGivesTheFormat() throws Exception {
+    void aFileAndStandardInputGiveTheSameResult() throws Exception {
+        write("a.csv", "a,b,30\nc,d,4\ne,f,12\n");
+        for (String input : List.of("a.csv", "< a.csv")) {
+            expect("sortie sort -t, --by 3:number " + input, 0, "c,d,4\ne,f,12\na,b,30\n");
+        }
+        write("b.csv", "k,v\n2,a\n1,b\n");
+        expect("sortie sort b.csv -b k -o b.csv.gz && sortie sort b.csv.gz -b v", 0, "k,v\n2,a\n1,b\n");
+        expect("sortie sort b.csv 2> warning; grep -c 'Add --format csv' warning", 0, "1,b\n2,a\nk,v\n1\n");
+    }
+
+    @Test
+    void refusesAnOutputWhoseNameWouldMislead() throws Exception {
+        write("a.json", "[{\"k\":2},{\"k\":1}]");
         write("a.csv", "k,v\n2,a\n1,b\n");
-        expect("sortie sort a.csv -b k -o b.csv.gz && sortie sort b.csv.gz -b v", 0, "k,v\n2,a\n1,b\n");
-        expect("sortie sort < a.csv", 0, "1,b\n2,a\nk,v\n");
+        expectFailure("sortie sort a.json -b k -o out/", 2, "out/: --output takes the name of a file");
+        expectFailure("sortie sort a.json -b k -o .", 2, ".: --output takes the name of a file");
+        for (String name : List.of("x.csv", "x.CSV.gz", "a.json", "x.parquet", "x.ndjson.xz", "x.zip")) {
+            expectFailure("sortie sort a.json -b k -o " + name, 2, name + ": ");
+        }
+        expectFailure("sortie sort a.csv -b k -o x.tsv", 2, "x.tsv: The result is csv");
+        expectFailure("sortie sort a.csv -b k -o x.gz --compress zstd", 2, "x.gz: The name says gzip");
+        expectFailure("sortie sort a.csv -o a.csv", 2, "a.csv: The input is read as lines");
+        expect("ls -A", 0, "a.csv\na.json\n");
+        expect("sortie sort a.json -b k -o x.jsonl && sortie sort x.jsonl -b k -o x.json <&-", 0, "");
+    }
+
+    @Test
+    void takesTheShortOptionsOfGnuSort() throws Exception {
+        write("a", "a 10\nb 9\nb 9\n");
+        expectFailure("sortie sort -uc a", 1, "a:3: This record repeats");
+        expect("sortie sort -rsu a", 0, "b 9\na 10\n");
+        expect("sortie sort -r -b 2:desc,1 a", 0, "b 9\nb 9\na 10\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -n               | :number
+            -rh              | 1:size:desc
+            -V               | :natural
+            -f               | :ignore-case
+            -k2,2nr -k 1,1   | 2:number:desc,1:text
+            -rnk3 -k2,4f     | 3:number:desc,2-4:text:ignore-case
+            """)
+    void answersTheOrdersOfGnuSortWithTheirKeys(String options, String by) throws Exception {
+        expectFailure("sortie sort " + options, 2, "Use --by " + by + " in place of");
+    }
+
+    @Test
+    void onlyDisorderExitsWithOne() throws Exception {
+        expect("ulimit -v 1000000; sortie sort \"$LARGE\" -T . | sortie sort -c", 0, "");
+        assertThat(run("ulimit -v 150000; sortie sort -c").exit).isEqualTo(4);
+        assertThat(run("JAVA_TOOL_OPTIONS=-Xnonsense sortie sort -c").exit).isEqualTo(4);
+        expectFailure("ulimit -v 2000000; sortie sort \"$LARGE\" -S 8G", 4, "Out of memory");
+    }
+
+    /** The output's pipe ends only when the JVM does, and its input is still open. */
+    @Test
+    void theJvmEndsWhenItsLauncherIsKilled() throws Exception {
+        expect("""
+                python3 - <<'END'
+                import os, subprocess
+                sort = subprocess.Popen("sortie sort -o out".split(), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                sort.stdin.write(open(os.environ["LARGE"], "rb").read())
+                sort.kill()
+                print(sort.stdout.read(), os.listdir())
+                END
+                """, 0, "b'' []\n");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -14,16 +15,20 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The command line as a process, against a service with a key. */
@@ -76,9 +81,9 @@ class RemoteCommandIT {
             assertThat(run("sort a.csv b.csv --by n -o local.csv").code).isZero();
             assertThat(home.resolve("remote.csv")).hasSameBinaryContentAs(home.resolve("local.csv"));
 
-            Outcome packed = run(sort + " -o remote.csv.gz");
-            assertThat(packed.code).isEqualTo(4);
-            assertThat(packed.error).contains("cannot be resumed");
+            Outcome compressed = run(sort + " -o remote.csv.gz");
+            assertThat(compressed.code).isEqualTo(4);
+            assertThat(compressed.error).contains("cannot be resumed");
             assertThat(home.resolve("remote.csv.gz")).doesNotExist();
             assertThat(jobs()).isEmpty();
         } finally {
@@ -151,6 +156,59 @@ class RemoteCommandIT {
     }
 
     @Test
+    void refusesAnOutputWhoseNameWouldMisleadAsALocalSortDoes() throws Exception {
+        Files.writeString(home.resolve("a.ndjson"), "{\"n\":1}\n");
+        String sort = "sort a.ndjson --by n -o x.csv";
+        Outcome remote = run(sort + " --server " + url);
+        assertThat(remote.code).isEqualTo(2);
+        assertThat(remote).isEqualTo(run(sort));
+        assertThat(home.resolve("x.csv")).doesNotExist();
+    }
+
+    /** The mock falls silent in the call of this method, before its answer or within it. */
+    @ParameterizedTest
+    @CsvSource({"PUT, /parts/1", "GET, /result"})
+    void givesUpATransferThatStalls(String method, String path) throws Exception {
+        Files.writeString(home.resolve("a"), "b\na\n");
+        AtomicInteger stalls = new AtomicInteger();
+        HttpServer mock = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        mock.createContext("/", exchange -> {
+            exchange.getRequestBody().readAllBytes();
+            if (!exchange.getRequestURI().getPath().endsWith(path)) {
+                exchange.sendResponseHeaders(204, -1);
+                exchange.close();
+                return;
+            }
+            stalls.incrementAndGet();
+            if (method.equals("GET")) {
+                exchange.sendResponseHeaders(200, 4);
+                exchange.getResponseBody().flush();
+            }
+        });
+        mock.start();
+        try {
+            Outcome stalled = run("sort a --timeout 2s --server http://127.0.0.1:"
+                    + mock.getAddress().getPort());
+            assertThat(stalled.error).contains("Nothing was sent or received for 2 s");
+            assertThat(stalled.code).isEqualTo(4);
+            assertThat(stalls).hasValue(2);
+        } finally {
+            mock.stop(0);
+        }
+    }
+
+    @Test
+    void aSlowInputIsNoStall() throws Exception {
+        Process slow = start("sort --timeout 2s --server " + url);
+        try (OutputStream input = slow.getOutputStream()) {
+            await().until(() -> !jobs().isEmpty());
+            await().during(Duration.ofSeconds(3)).until(slow::isAlive);
+            input.write(new byte[] {'b', '\n', 'a', '\n'});
+        }
+        assertThat(outcome(slow)).isEqualTo(new Outcome(0, "a\nb\n", ""));
+    }
+
+    @Test
     void deletesItsJobWhenStopped() throws Exception {
         Process waiting = start("sort --server " + url);
         try {
@@ -166,8 +224,9 @@ class RemoteCommandIT {
     @Test
     void listsFetchesAndDeletesJobs() throws Exception {
         service.client().put("/v1/jobs/kept", "b\na\n", AUTHORIZED);
-        assertThat(run("jobs list --server " + url).out).contains("\nkept\tsucceeded\t2\t4\t");
+        assertThat(run("jobs --server " + url + " list").out).contains("\nkept\tsucceeded\t2\t4\t");
         assertThat(run("jobs get kept --server " + url)).isEqualTo(new Outcome(0, "a\nb\n", ""));
+        assertThat(run("jobs get kept -o x.parquet --server " + url).code).isEqualTo(2);
         assertThat(run("jobs delete kept --server " + url)).isEqualTo(new Outcome(0, "", ""));
         assertThat(jobs()).isEmpty();
     }

@@ -1,0 +1,33 @@
+package dev.sortie.cli;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a file's name says of it. {@code a.csv.gz} has the format {@code csv} and the codec {@code gzip}.
+ *
+ * @param format the extension before any of compression, in lower case; empty if there is none
+ */
+record Extension(String format, @Nullable String codec) {
+    private static final Map<String, String> CODECS =
+            Map.of("gz", "gzip", "zst", "zstd", "xz", "xz", "bz2", "bzip2", "lz4", "lz4", "zip", "zip");
+    private static final Map<String, String> SYNONYMS = Map.of("tab", "tsv", "jsonl", "ndjson");
+    private static final Pattern END =
+            Pattern.compile("(?s).*?(?:\\.([a-z0-9]+))??(?:\\.(" + String.join("|", CODECS.keySet()) + "))?");
+
+    static Extension of(String name) {
+        Matcher end = END.matcher(name.toLowerCase(Locale.ROOT));
+        String format = end.matches() ? Objects.requireNonNullElse(end.group(1), "") : "";
+        return new Extension(
+                SYNONYMS.getOrDefault(format, format), end.group(2) == null ? null : CODECS.get(end.group(2)));
+    }
+
+    /** Whether the file has more to it than lines, so that sorting it as text would spoil it. */
+    boolean isStructured() {
+        return format.equals("csv") || format.equals("tsv") || format.equals("json");
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sortie.cli;
+
+import dev.sortie.format.Layout;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Compares the names of files with the format that their content turned out to have. A name never changes a result, so that
+ * a file and standard input give the same. A misleading name is refused for the output, and gets a warning for an input.
+ *
+ * @param declared whether the options say how the input is to be read, so that reading it as text is no accident
+ */
+record NameCheck(List<Source> inputs, OutputOptions output, boolean declared) {
+    void check(Layout layout) {
+        checkOutput(
+                layout.dialect().format().toString(),
+                String.valueOf(layout.dialect().delimiter()));
+        warn(layout.dialect().format().toString());
+    }
+
+    /** Asks the service only if a name says anything. */
+    void check(Server server, String job) throws InterruptedException {
+        Extension named = output.extension();
+        if (named.isStructured()
+                || named.format().equals("ndjson")
+                || !doubtfulInputs().isEmpty()) {
+            JsonNode described = server.get(job, "state");
+            if (described.hasNonNull("dialect")) {
+                String format = described.path("format").asString();
+                checkOutput(format, described.at("/dialect/delimiter").asString(""));
+                warn(format);
+            }
+        }
+    }
+
+    private void checkOutput(String format, String delimiter) {
+        Extension named = output.extension();
+        boolean json = format.equals("json") || format.equals("ndjson");
+        if (format.equals("text") && named.isStructured() && !declared) {
+            throw output.refuse("The input is read as lines of text, not as " + named.format() + ". " + advice(named));
+        }
+        boolean fits = format.equals("text")
+                || switch (named.format()) {
+                    case "csv" -> !json;
+                    case "tsv" -> !json && delimiter.equals("\t");
+                    case "ndjson" -> json;
+                    // NDJSON often goes by this name, but whoever gave an array would expect one back.
+                    case "json" -> format.equals("ndjson");
+                    default -> true;
+                };
+        if (!fits) {
+            String actual = json ? "ndjson" : delimiter.equals("\t") ? "tsv" : "csv";
+            throw output.refuse(
+                    "The result is " + actual + ", and is not converted. Use a name that ends in ." + actual + ".");
+        }
+    }
+
+    private List<Source> doubtfulInputs() {
+        return inputs.stream()
+                .filter(input -> !declared && Extension.of(input.argument()).isStructured())
+                .toList();
+    }
+
+    private void warn(String format) {
+        if (format.equals("text")) {
+            doubtfulInputs().stream()
+                    .findFirst()
+                    .ifPresent(input -> Failure.print(input.name()
+                            + ": Warning: this is read as lines of text, whatever its name. "
+                            + advice(Extension.of(input.argument()))));
+        }
+    }
+
+    private static String advice(Extension named) {
+        return "Add --format " + named.format() + (named.format().equals("json") ? "" : " to keep a header on top")
+                + ", or --format text if lines are meant.";
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sortie.cli;
+
+import dev.sortie.decode.BulkInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Ends one call once it has waited for the service too long with no byte moving. The wait for a slow input, or for a slow
+ * reader of the result, does not count. The HTTP client's own timeout would bound a whole upload, and no download.
+ */
+final class StallTimer {
+    private static final ScheduledThreadPoolExecutor ALARMS =
+            new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().daemon().factory());
+
+    static {
+        ALARMS.setRemoveOnCancelPolicy(true);
+    }
+
+    private final Duration limit;
+    private volatile long lastMove = System.nanoTime();
+    private volatile boolean readingInput;
+    private volatile boolean expired;
+
+    /** The call has stalled. */
+    static final class Stall extends HttpTimeoutException {
+        private static final long serialVersionUID = 1;
+
+        Stall(Duration limit) {
+            super("Nothing was sent or received for " + limit.toSeconds() + " s. To wait longer, raise --timeout.");
+        }
+    }
+
+    StallTimer(Duration limit) {
+        this.limit = limit;
+    }
+
+    /** A sentence to add to a failure's message if a stall is its cause, and else nothing. */
+    static String note(IOException cause) {
+        return cause instanceof Stall ? " " + cause.getMessage() : "";
+    }
+
+    /** A request's body. The client reads on only as it gets rid of what it has read. */
+    InputStream sending(InputStream input) {
+        return new BulkInputStream() {
+            @Override
+            public int read(byte[] bytes, int from, int length) throws IOException {
+                readingInput = true;
+                try {
+                    return input.read(bytes, from, length);
+                } finally {
+                    lastMove = System.nanoTime();
+                    readingInput = false;
+                }
+            }
+        };
+    }
+
+    /** Waits for the head of the response. */
+    <T> T await(Future<T> response) throws IOException, InterruptedException {
+        try {
+            for (long left = nanosLeft(); left > 0; left = nanosLeft()) {
+                try {
+                    return response.get(left, TimeUnit.NANOSECONDS);
+                } catch (TimeoutException _) {
+                    // Bytes may have moved meanwhile.
+                }
+            }
+            throw new Stall(limit);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } finally {
+            if (!response.isDone()) {
+                response.cancel(true);
+            }
+        }
+    }
+
+    private long nanosLeft() {
+        return limit.toNanos() - (readingInput ? 0 : System.nanoTime() - lastMove);
+    }
+
+    /** A response's body, which is closed under a read that takes too long. */
+    InputStream receiving(InputStream body) {
+        return new BulkInputStream() {
+            @Override
+            public int read(byte[] bytes, int from, int length) throws IOException {
+                Future<?> alarm = ALARMS.schedule(
+                        () -> {
+                            expired = true;
+                            body.close();
+                            return null;
+                        },
+                        limit.toNanos(),
+                        TimeUnit.NANOSECONDS);
+                try {
+                    int count = body.read(bytes, from, length);
+                    if (expired) {
+                        throw new Stall(limit);
+                    }
+                    return count;
+                } catch (IOException e) {
+                    throw expired ? new Stall(limit) : e;
+                } finally {
+                    alarm.cancel(false);
+                }
+            }
+
+            @Override
+            public void close() throws IOException {
+                body.close();
+            }
+        };
+    }
+}
