@@ -706,9 +706,14 @@ components:
     Preview:
       type: object
       additionalProperties: false
-      required: [format, fields, order, keys, records, sorted, inputRecords, whole]
+      required: [format, dialect, fields, order, keys, records, sorted, inputRecords, invalidRecords, whole]
       properties:
         format: {$ref: '#/components/schemas/Format'}
+        dialect:
+          type: object
+          description: The parameters under which a result of this input is read alike.
+          additionalProperties: {type: string}
+        invalidRecords: {$ref: '#/components/schemas/Count'}
         fields:
           type: array
           items:

@@ -7,6 +7,7 @@ import dev.sortie.key.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
  */
 public final class JsonLines extends BulkInputStream {
+    /** What starts each record of a JSON text sequence, RFC 7464. */
+    public static final byte RECORD_SEPARATOR = 0x1E;
+
     private static final int BUFFER = 16 << 10;
 
     private static final long SPACES = Words.repeat(' ');
@@ -27,12 +31,14 @@ public final class JsonLines extends BulkInputStream {
     private static final long BACKSLASHES = Words.repeat('\\');
 
     /** The most that one byte of the source can add to the output, which is a fault's detail. */
-    private static final int ROOM = 512;
+    private static final int ROOM = 1024;
 
     private static final String CUT_OFF = "The JSON ends before all that it opens is closed. Send the whole file.";
 
     private enum Place {
         START,
+        /** Outside the array that holds the records, in a document around it. */
+        ENVELOPE,
         SEQUENCE,
         FIRST_ELEMENT,
         LATER_ELEMENT,
@@ -41,6 +47,7 @@ public final class JsonLines extends BulkInputStream {
     }
 
     private final InputStream source;
+    private final @Nullable JsonEnvelope envelope;
 
     /** Whether the source is known to be cut off, so that a number at its end may be too. */
     private final boolean cut;
@@ -52,7 +59,7 @@ public final class JsonLines extends BulkInputStream {
     private int outputAt;
     private int outputEnd;
 
-    private Place place = Place.START;
+    private Place place;
     private long depth;
     private long lineBreaks;
     private boolean inValue;
@@ -64,18 +71,21 @@ public final class JsonLines extends BulkInputStream {
     /** Whether the last token was a number or a word, which white space must keep apart from another. */
     private boolean afterWord;
 
-    public JsonLines(InputStream source) {
-        this(source, false);
+    /** Takes the path of the array that holds the records, which is empty unless a document stands around that array. */
+    public JsonLines(InputStream source, List<String> root) {
+        this(source, root, false);
     }
 
-    private JsonLines(InputStream source, boolean cut) {
+    private JsonLines(InputStream source, List<String> root, boolean cut) {
         this.cut = cut;
         this.source = source;
+        this.envelope = root.isEmpty() ? null : new JsonEnvelope(root);
+        this.place = root.isEmpty() ? Place.START : Place.ENVELOPE;
     }
 
     /** The lines of a source that was cut off, without the value in which the cut falls. */
-    public static InputStream upToCut(InputStream source) throws IOException {
-        String lines = new String(new JsonLines(source, true).readAllBytes(), ISO_8859_1);
+    public static InputStream upToCut(InputStream source, List<String> root) throws IOException {
+        String lines = new String(new JsonLines(source, root, true).readAllBytes(), ISO_8859_1);
         int fault = lines.indexOf("\r" + CUT_OFF);
         int length = fault < 0 ? lines.length() : lines.lastIndexOf('\n', fault) + 1;
         return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
@@ -121,6 +131,8 @@ public final class JsonLines extends BulkInputStream {
             refill();
         } else if (inString) {
             takeInString(input[inputAt++]);
+        } else if (envelope != null && envelope.isInString()) {
+            envelope.take(input[inputAt++]);
         } else {
             take(input[inputAt++]);
         }
@@ -133,7 +145,8 @@ public final class JsonLines extends BulkInputStream {
         int count = source.read(input, 0, BUFFER);
         inputAt = 0;
         inputEnd = Math.max(0, count);
-        if (count < 0 && (inString || depth > 0 || inArray() || (cut && inValue))) {
+        boolean inEnvelope = envelope != null && envelope.isOpen();
+        if (count < 0 && (inString || depth > 0 || inArray() || inEnvelope || (cut && inValue))) {
             fail(CUT_OFF);
         } else if (count < 0) {
             endValue();
@@ -193,18 +206,30 @@ public final class JsonLines extends BulkInputStream {
     private void take(byte character) {
         boolean breaks = character == '\r' || (character == '\n' && !afterCarriageReturn);
         afterCarriageReturn = character == '\r';
-        if (character == ' ' || character == '\t' || character == '\n' || character == '\r') {
+        boolean separates = character == RECORD_SEPARATOR && depth == 0 && !inArray();
+        if (character == ' ' || character == '\t' || character == '\n' || character == '\r' || separates) {
             lineBreaks += breaks ? 1 : 0;
             afterSpace = true;
             if (depth == 0 && place == Place.SEQUENCE) {
                 endValue();
             }
+        } else if (envelope != null && place == Place.ENVELOPE) {
+            takeInEnvelope(envelope, character);
         } else if (depth > 0 || !takeBetweenValues(character)) {
             outputEnd = copyToken(character, outputEnd);
             inValue = true;
             if ((character | ' ') == '}' && depth == 0 && place == Place.SEQUENCE) {
                 endValue();
             }
+        }
+    }
+
+    private void takeInEnvelope(JsonEnvelope around, byte character) {
+        switch (around.take(character)) {
+            case ARRAY_STARTS -> place = Place.FIRST_ELEMENT;
+            case ARRAY_MISSING -> fail(around.describeMissingArray());
+            case MALFORMED -> fail("This is not a JSON object or array, in which root could be found.");
+            case NONE -> {}
         }
     }
 
@@ -218,7 +243,7 @@ public final class JsonLines extends BulkInputStream {
             fail("The JSON goes on after its array. Send one array.");
         } else if (inArray() && ends && (inValue || (character == ']' && place == Place.FIRST_ELEMENT))) {
             endValue();
-            place = character == ',' ? Place.LATER_ELEMENT : Place.AFTER_ARRAY;
+            place = character == ',' ? Place.LATER_ELEMENT : envelope == null ? Place.AFTER_ARRAY : Place.ENVELOPE;
         } else if (ends || character == '}') {
             fail("The JSON has a \"" + (char) character + "\" where none belongs. Mend it.");
         } else {
@@ -259,9 +284,10 @@ public final class JsonLines extends BulkInputStream {
     }
 
     private void fail(String detail) {
-        ("\r" + detail + " If each line is a record, add format=ndjson or format=text.\n")
-                .chars()
-                .forEach(this::put);
+        String advice = envelope == null ? " If each line is a record, add format=ndjson or format=text." : "";
+        for (byte character : ("\r" + detail + advice + "\n").getBytes(UTF_8)) {
+            put(character);
+        }
         place = Place.END;
     }
 

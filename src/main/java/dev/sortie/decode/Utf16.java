@@ -15,14 +15,19 @@ import java.util.HexFormat;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a body with a UTF-16 byte order mark to UTF-8 without one. */
+/** Converts a body in UTF-16 or UTF-32, which a byte order mark or the request must declare, to UTF-8 without a mark. */
 public final class Utf16 {
     private Utf16() {}
 
-    /** The body in UTF-8 if it has such a mark, and else as it is. */
-    public static InputStream convertIfMarked(InputStream body) throws IOException {
+    /** Whether a body in this charset is converted. */
+    public static boolean isWide(Charset charset) {
+        return charset.name().matches("UTF-(16|32)([BL]E)?");
+    }
+
+    /** The body in UTF-8 if it is marked or declared as wide, and else as it is. A mark takes precedence. */
+    public static InputStream convert(InputStream body, @Nullable Charset declared) throws IOException {
         PushbackInputStream input = new PushbackInputStream(body, Integer.BYTES);
-        Charset charset = markedBy(Codec.peek(input, Integer.BYTES));
+        Charset charset = charsetOf(Codec.peek(input, Integer.BYTES), declared);
         if (charset == null) {
             return input;
         }
@@ -33,23 +38,27 @@ public final class Utf16 {
     }
 
     /** The length of a body that was cut off, less any part of a character that its conversion would refuse. */
-    public static int wholeCharacters(byte[] body) {
+    public static int wholeCharacters(byte[] body, @Nullable Charset declared) {
         String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Integer.BYTES));
-        Charset charset = markedBy(mark);
-        if (!StandardCharsets.UTF_16.equals(charset)) {
+        Charset charset = charsetOf(mark, declared);
+        if (charset == null || charset.name().startsWith("UTF-32")) {
             return charset == null ? body.length : body.length & -Integer.BYTES;
         }
         int length = body.length & -Character.BYTES;
-        byte high = body[length - (mark.startsWith("fffe") ? 1 : 2)];
+        boolean littleEndian = mark.startsWith("fffe") || charset.equals(StandardCharsets.UTF_16LE);
+        byte high = length == 0 ? 0 : body[length - (littleEndian ? 1 : 2)];
         return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
     }
 
     /** Takes the first bytes in hexadecimal. The little-endian mark of UTF-32 starts like that of UTF-16. */
-    private static @Nullable Charset markedBy(String mark) {
-        if (mark.equals("fffe0000")) {
+    private static @Nullable Charset charsetOf(String mark, @Nullable Charset declared) {
+        if (mark.equals("fffe0000") || mark.equals("0000feff")) {
             return StandardCharsets.UTF_32;
         }
-        return mark.startsWith("fffe") || mark.startsWith("feff") ? StandardCharsets.UTF_16 : null;
+        if (mark.startsWith("fffe") || mark.startsWith("feff")) {
+            return StandardCharsets.UTF_16;
+        }
+        return declared != null && isWide(declared) ? declared : null;
     }
 
     /**
@@ -80,7 +89,7 @@ public final class Utf16 {
                     line++;
                 } else if (Character.isLowSurrogate(character) && !Character.isHighSurrogate(last)) {
                     throw Category.BAD_DATA
-                            .because("The body starts with a " + charset + " byte order mark, but here it is cut"
+                            .because("The body is in " + charset + ", but here it is cut"
                                     + " off or holds half a character. Save it again, best as UTF-8.")
                             .atInputLine(line);
                 }

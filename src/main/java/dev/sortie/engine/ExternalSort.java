@@ -1,6 +1,7 @@
 package dev.sortie.engine;
 
 import dev.sortie.format.BlockSource;
+import dev.sortie.format.KeptLines;
 import dev.sortie.format.KeyExtractor;
 import dev.sortie.format.Layout;
 import dev.sortie.lane.Delivery;
@@ -60,6 +61,7 @@ public final class ExternalSort implements AutoCloseable {
     private long endPosition;
 
     private Tally tally = Tally.NONE;
+    private KeptLines keptLines = KeptLines.NONE;
 
     /**
      * Takes its buffers from the input's lease.
@@ -136,6 +138,8 @@ public final class ExternalSort implements AutoCloseable {
             framers.forEach(Framer::close);
         }
         checkRepayment();
+        keptLines = keptLines.plus(source.keptLines());
+        KeptLines.checkLength(keptLines.length());
         return tally;
     }
 
@@ -173,11 +177,12 @@ public final class ExternalSort implements AutoCloseable {
         return spill;
     }
 
-    /** The sorted records under their header, to be written once, before this is closed. */
+    /** The sorted records between their header and footer, to be written once, before this is closed. */
     public Result result() throws IOException {
+        KeptLines around = keptLines.under(layout.header());
         if (!spill.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), lease);
-            return new MergedResult(merging, layout, selection)
+            return new MergedResult(merging, around, selection)
                     .page(0, Selection.NO_LIMIT)
                     .whole();
         }
@@ -187,7 +192,7 @@ public final class ExternalSort implements AutoCloseable {
                 : new Result.Extent(
                         sorted.remaining(),
                         sorted.remaining() == tally.records() ? tally.recordBytes() : sorted.recordBytes());
-        return Result.of(layout.header().bytes(), extent, lease, sink -> deliver(sorted, sink));
+        return Result.of(around, extent, lease, sink -> deliver(sorted, sink));
     }
 
     public SortStats stats() {

@@ -5,9 +5,11 @@ import dev.sortie.decode.Codec;
 import dev.sortie.decode.JsonLines;
 import dev.sortie.decode.Utf16;
 import dev.sortie.format.BlockCutter;
+import dev.sortie.format.Dialect;
 import dev.sortie.format.Format;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
+import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
@@ -15,9 +17,11 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The opening of a file, decompressed and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
@@ -25,7 +29,7 @@ import java.util.stream.IntStream;
  */
 final class Fragment {
     /** The most bytes that are taken, and the most that are decompressed: all that settles a layout. */
-    private static final int LONGEST = LayoutSurvey.OPENING_LENGTH;
+    private static final int LONGEST = Opening.LENGTH;
 
     /** A decoder that comes to the cut loses what it has decompressed in that read, so reads are short. */
     private static final int STEP = 64;
@@ -42,10 +46,7 @@ final class Fragment {
     static Body limited(Body body) {
         checkLength(body.length());
         AtomicLong read = new AtomicLong();
-        return new Body(
-                BulkInputStream.watched(body.stream(), count -> checkLength(read.addAndGet(count))),
-                body.length(),
-                body.mediaType());
+        return body.withStream(BulkInputStream.watched(body.stream(), count -> checkLength(read.addAndGet(count))));
     }
 
     private static void checkLength(long length) {
@@ -58,7 +59,8 @@ final class Fragment {
     }
 
     /** Reads the decompressed stream of a body, which its sender has said to be whole or not. */
-    static Fragment read(InputStream decompressed, Body body, boolean sentWhole) throws IOException {
+    static Fragment read(InputStream decompressed, Body body, @Nullable Charset charset, boolean sentWhole)
+            throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         byte[] step = new byte[STEP];
         try {
@@ -76,11 +78,16 @@ final class Fragment {
         }
         boolean whole = sentWhole && text.size() <= LONGEST;
         byte[] bytes = text.toByteArray();
-        int length = whole ? bytes.length : Utf16.wholeCharacters(bytes);
+        int length = whole ? bytes.length : Utf16.wholeCharacters(bytes, charset);
         return new Fragment(
-                Utf16.convertIfMarked(new ByteArrayInputStream(bytes, 0, length))
+                Utf16.convert(new ByteArrayInputStream(bytes, 0, length), charset)
                         .readAllBytes(),
                 whole);
+    }
+
+    /** What the conversion to UTF-8 has made longer than a sample. */
+    InputStream afterSample() {
+        return new ByteArrayInputStream(bytes, Math.min(bytes.length, Opening.LENGTH), bytes.length);
     }
 
     byte[] bytes() {
@@ -92,7 +99,7 @@ final class Fragment {
     }
 
     LayoutSurvey survey(ReadOptions options, Body body) throws IOException {
-        return new LayoutSurvey(new ByteArrayInputStream(bytes), options, body.mediaType());
+        return new LayoutSurvey(Opening.read(new ByteArrayInputStream(bytes), options), options, body.type(), null);
     }
 
     /** Drops a last record that has no end, so that it has no vote on the types. JSON's is dropped as it is converted. */
@@ -121,9 +128,12 @@ final class Fragment {
 
     /** What follows the header, as the scanners take it. */
     byte[] records(Layout layout) throws IOException {
-        Format format = layout.dialect().format();
+        Dialect dialect = layout.dialect();
         InputStream input = new ByteArrayInputStream(bytes);
         input.readNBytes(layout.header().text().length());
-        return (format == Format.JSON && !whole ? JsonLines.upToCut(input) : format.records(input)).readAllBytes();
+        return (dialect.format() == Format.JSON && !whole
+                        ? JsonLines.upToCut(input, dialect.rootPath())
+                        : dialect.records(input))
+                .readAllBytes();
     }
 }

@@ -4,7 +4,6 @@ import dev.sortie.decode.BulkInputStream;
 import dev.sortie.decode.Codec;
 import dev.sortie.decode.DecoderMemory;
 import dev.sortie.decode.Decompressor;
-import dev.sortie.decode.Utf16;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
 import java.io.IOException;
@@ -15,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IOUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A body that has been admitted, as a stream that is decompressed, in UTF-8 and held to {@code max-input-size}. */
+/** A body that has been admitted, as a stream that is decompressed and held to {@code max-input-size}. */
 final class Inflow implements AutoCloseable {
     private final Engine engine;
     private final AtomicLong size = new AtomicLong();
@@ -23,11 +22,7 @@ final class Inflow implements AutoCloseable {
     private Lease lease;
     private @Nullable Decompressor decompressor;
 
-    Inflow(Engine engine, Body body) throws IOException {
-        this(engine, body, Utf16::convertIfMarked);
-    }
-
-    /** Takes what is to be done to the decompressed bytes in place of the conversion to UTF-8. */
+    /** Takes what is to be done to the decompressed bytes, such as converting them to UTF-8. */
     Inflow(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
         this.engine = engine;
         this.lease = engine.budget().admit(engine.settings().floor(body.length()));

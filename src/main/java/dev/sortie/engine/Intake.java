@@ -1,9 +1,11 @@
 package dev.sortie.engine;
 
+import dev.sortie.decode.Utf16;
 import dev.sortie.format.Block;
-import dev.sortie.format.BlockCutter;
+import dev.sortie.format.BlockSource;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
+import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
@@ -21,29 +23,29 @@ public final class Intake implements AutoCloseable {
     private final Inflow inflow;
     private final Replay input;
     private final Layout layout;
-    private final BlockCutter cutter;
+    private final BlockSource blocks;
+    private final boolean blank;
 
     Intake(Engine engine, Body body, ReadOptions options, Portion portion) throws IOException {
-        this.inflow = new Inflow(engine, body);
+        this.inflow = new Inflow(engine, body, bytes -> Utf16.convert(bytes, options.charsetOf(body.type())));
         this.input = new Replay(inflow.stream(), engine.storage());
         try {
             int maxRecordSize = engine.settings().maxRecordSize();
             Lease lease = inflow.lease();
             long opening = openingCost(engine.settings(), inflow.isCompressed() ? -1 : body.length());
             lease.holdOnHeap(OPENING_COPIES * opening);
+            Opening sample = Opening.read(input, options)
+                    .extendedPastHeader(input, options, maxRecordSize, bytes -> lease.holdOnHeap(2 * bytes));
+            this.blank = sample.isBlank();
             LayoutSurvey survey = new LayoutSurvey(
-                    input,
-                    portion instanceof Portion.Later(Layout settled) ? settled.optionsForPart(options) : options,
-                    body.mediaType());
+                    sample, options, body.type(), portion instanceof Portion.Later(Layout settled) ? settled : null);
             Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
-            this.layout = portion instanceof Portion.Later(Layout settled)
-                    ? settled.forPart(survey.dialect(), survey.header())
-                    : survey.settle(block, maxRecordSize, portion instanceof Portion.First);
+            this.layout = survey.settle(input, block, maxRecordSize, portion instanceof Portion.First && !blank);
             block.shrink();
             lease.holdOnHeap(-(OPENING_COPIES - 1) * opening);
             input.rewind(() -> lease.holdOnHeap(-opening));
             input.readNBytes(layout.header().text().length());
-            this.cutter = new BlockCutter(layout.dialect().format().records(input), layout.dialect(), maxRecordSize);
+            this.blocks = survey.open(layout.dialect().records(input), layout, maxRecordSize, true);
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;
@@ -52,7 +54,7 @@ public final class Intake implements AutoCloseable {
 
     /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
     static long openingCost(EngineSettings settings, long length) {
-        long most = Math.min(LayoutSurvey.OPENING_LENGTH, settings.leastBatch() / OPENING_COPIES);
+        long most = Math.min(Opening.LENGTH, settings.leastBatch() / OPENING_COPIES);
         return length < 0 ? most : Math.min(most, length);
     }
 
@@ -62,7 +64,12 @@ public final class Intake implements AutoCloseable {
     }
 
     public Input records() {
-        return new Input(cutter, layout, inflow.lease(), input.lengthIfEnded());
+        return new Input(blocks, layout, inflow.lease(), input.lengthIfEnded());
+    }
+
+    /** Whether the body holds nothing but white space, so that its layout says nothing about other parts. */
+    public boolean isBlank() {
+        return blank;
     }
 
     /** The bytes that have been read so far, counted unpacked. */

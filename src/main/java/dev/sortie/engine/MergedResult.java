@@ -1,6 +1,6 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.Layout;
+import dev.sortie.format.KeptLines;
 import dev.sortie.lane.Selection;
 import dev.sortie.merge.Seek;
 import dev.sortie.merge.SortedRuns;
@@ -13,10 +13,9 @@ import java.util.List;
  * {@code unique} with several runs, only a merge tells which records remain, so pages scan.
  */
 public final class MergedResult {
-    private static final byte[] NO_HEADER = {};
 
     private final SortedRuns runs;
-    private final byte[] header;
+    private final KeptLines around;
     private final Selection selection;
     private final Seek byRecords;
     private final Seek byBytes;
@@ -24,49 +23,52 @@ public final class MergedResult {
     /** Whether the merge drops no frame. A single run holds one frame of each group already. */
     private final boolean exact;
 
-    public MergedResult(SortedRuns runs, Layout layout, Selection selection) {
+    public MergedResult(SortedRuns runs, KeptLines around, Selection selection) {
         this.runs = runs;
-        this.header = layout.header().bytes();
+        this.around = around;
         this.selection = selection;
         this.byRecords = new Seek(runs, Mark::records);
         this.byBytes = new Seek(runs, Mark::bytes);
         this.exact = !selection.isUnique() || runs.runs().size() <= 1;
     }
 
-    /** So many records from an offset, counted from 0, under the header. */
+    /** So many records from an offset, counted from 0, between the header and the footer. */
     public Excerpt page(long offset, long count) {
-        return page(header, offset, count);
+        return page(around, offset, count);
     }
 
-    private Excerpt page(byte[] top, long offset, long count) {
+    private Excerpt page(KeptLines edges, long offset, long count) {
         Selection page = selection.page(offset, count);
         return exact
                 ? exactly(
-                        top,
+                        edges,
                         byRecords.atOrBefore(page.skip()),
                         byRecords.atOrBefore(page.ofPart().limit()))
-                : new Excerpt(runs, top, runs.wholeRuns(), page);
+                : new Excerpt(runs, edges, runs.wholeRuns(), page);
     }
 
-    /** Slice {@code index} of so many, counted from 0. Only the first has the header. */
+    /** Slice {@code index} of so many, counted from 0. Only the first has the header, and only the last the footer. */
     public Excerpt shard(int index, int count) throws IOException {
-        byte[] top = index == 0 ? header : NO_HEADER;
+        KeptLines edges = new KeptLines(index == 0 ? around.top() : "", index == count - 1 ? around.footer() : "", 0);
         if (!exact && selection.isBounded()) {
             long records = page(0, Selection.NO_LIMIT).measure().records();
             long first = share(records, index, count);
-            return page(top, first, share(records, index + 1, count) - first);
+            return page(edges, first, share(records, index + 1, count) - first);
         }
         long bytes = Seek.sum(byRecords.atOrBefore(selection.limit())).bytes();
         long from = share(bytes, index, count);
         long to = share(bytes, index + 1, count);
         return exact
-                ? exactly(top, byBytes.atOrBefore(from), byBytes.atOrBefore(to))
+                ? exactly(edges, byBytes.atOrBefore(from), byBytes.atOrBefore(to))
                 : new Excerpt(
-                        runs, top, byBytes.between(byBytes.betweenGroups(from), byBytes.betweenGroups(to)), selection);
+                        runs,
+                        edges,
+                        byBytes.between(byBytes.betweenGroups(from), byBytes.betweenGroups(to)),
+                        selection);
     }
 
-    private Excerpt exactly(byte[] top, List<Mark> from, List<Mark> to) {
-        return new Excerpt(runs, top, byRecords.between(from, to), Selection.EVERYTHING);
+    private Excerpt exactly(KeptLines edges, List<Mark> from, List<Mark> to) {
+        return new Excerpt(runs, edges, byRecords.between(from, to), Selection.EVERYTHING);
     }
 
     private static long share(long total, int index, int count) {

@@ -46,16 +46,17 @@ public final class Parameters {
         });
     }
 
-    /** One of the choices, each of which is written as its {@code toString} in lower case. */
+    /** One of the choices, each of which is written as its {@code toString} in any letter case. */
     public <T> Optional<T> choice(String name, List<T> choices) {
         return text(name).map(text -> {
             List<String> words = choices.stream()
                     .map(choice -> String.valueOf(choice).toLowerCase(Locale.ROOT))
                     .toList();
-            if (!words.contains(text)) {
+            String word = text.toLowerCase(Locale.ROOT);
+            if (!words.contains(word)) {
                 throw refuse(name, text, "one of " + String.join(", ", words));
             }
-            return choices.get(words.indexOf(text));
+            return choices.get(words.indexOf(word));
         });
     }
 

@@ -1,10 +1,13 @@
 package dev.sortie.engine;
 
 import dev.sortie.format.Block;
-import dev.sortie.format.BlockCutter;
+import dev.sortie.format.BlockSource;
 import dev.sortie.format.Format;
 import dev.sortie.format.Grid;
+import dev.sortie.format.KeptLines;
 import dev.sortie.format.Layout;
+import dev.sortie.format.LayoutSurvey;
+import dev.sortie.format.ReadOptions;
 import dev.sortie.key.SortKey;
 import dev.sortie.lane.Selection;
 import dev.sortie.memory.Lease;
@@ -14,10 +17,12 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A dry run on the opening of a file.
  *
+ * @param dialect the parameters under which a result of this input is read alike
  * @param order the keys with their types, as they are written in {@code by}
  * @param records the first records, as they came
  * @param sorted the first records of the sorted opening
@@ -26,12 +31,14 @@ import java.util.List;
  */
 public record Preview(
         Format format,
+        Map<String, String> dialect,
         List<Grid.Column> fields,
         String order,
         List<Key> keys,
         List<Grid.Row> records,
         List<Grid.Row> sorted,
         long inputRecords,
+        long invalidRecords,
         boolean whole) {
 
     /** One key of the order, taken apart. */
@@ -55,19 +62,18 @@ public record Preview(
             Lease lease = inflow.lease();
             long opening = Intake.openingCost(engine.settings(), inflow.isCompressed() ? -1 : body.length());
             lease.holdOnHeap(Intake.OPENING_COPIES * opening);
-            Fragment fragment = Fragment.read(inflow.stream(), body, whole).wholeRecords(request.options(), body);
-            Layout layout = fragment.survey(request.options(), body)
-                    .settle(
-                            new Block(fragment.bytes().length + 1, _ -> {}),
-                            engine.settings().maxRecordSize(),
-                            false);
+            ReadOptions options = request.options();
+            int maxRecordSize = engine.settings().maxRecordSize();
+            Fragment fragment = Fragment.read(inflow.stream(), body, options.charsetOf(body.type()), whole)
+                    .wholeRecords(options, body);
+            LayoutSurvey survey = fragment.survey(options, body);
+            Layout layout = survey.settle(
+                    fragment.afterSample(), new Block(fragment.bytes().length + 1, _ -> {}), maxRecordSize, false);
             byte[] records = fragment.records(layout);
             lease.holdOnHeap(-(Intake.OPENING_COPIES - 1) * opening);
 
-            BlockCutter blocks = new BlockCutter(
-                    new ByteArrayInputStream(records),
-                    layout.dialect(),
-                    engine.settings().maxRecordSize());
+            BlockSource blocks =
+                    survey.open(new ByteArrayInputStream(records), layout, maxRecordSize, fragment.whole());
             Selection asked = request.selection();
             Selection first = new Selection(asked.keep(), 0, Math.min(asked.limit(), Grid.ROWS));
             try (ExternalSort sort =
@@ -76,24 +82,30 @@ public record Preview(
                 if (fragment.whole()) {
                     tally.checkFieldsFound(layout);
                 }
-                byte[] sorted = withoutHeader(sort.result(), layout);
-                Grid grid = new Grid(layout, List.of(records, sorted));
+                KeptLines kept = blocks.keptLines();
+                byte[] sorted = withoutKeptLines(sort.result(), kept.under(layout.header()));
+                Grid grid = new Grid(layout, records);
                 return new Preview(
                         layout.dialect().format(),
+                        layout.parameters(options, kept.footerRows()),
                         grid.columns(),
                         layout.order(),
                         layout.keys().stream().map(Key::of).toList(),
-                        grid.rows(records),
-                        grid.rows(sorted),
+                        grid.rows(records, tally.records()),
+                        grid.rows(sorted, tally.records()),
                         tally.records(),
+                        tally.invalidRecords(),
                         fragment.whole());
             }
         }
     }
 
-    private static byte[] withoutHeader(Result result, Layout layout) throws IOException {
+    private static byte[] withoutKeptLines(Result result, KeptLines around) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         result.writeTo(Channels.newChannel(text)::write);
-        return Arrays.copyOfRange(text.toByteArray(), layout.header().text().length(), text.size());
+        return Arrays.copyOfRange(
+                text.toByteArray(),
+                around.top().length(),
+                text.size() - around.footer().length());
     }
 }

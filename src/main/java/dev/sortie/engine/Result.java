@@ -3,12 +3,13 @@ package dev.sortie.engine;
 import dev.sortie.compress.Compression;
 import dev.sortie.compress.Compressor;
 import dev.sortie.compress.Outlet;
+import dev.sortie.format.KeptLines;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted records under a header, or a range of their bytes, ready to be written. */
+/** Sorted records between a header and a footer, or a range of their bytes, ready to be written. */
 public final class Result {
     private final @Nullable Long records;
     private final @Nullable Long length;
@@ -31,19 +32,19 @@ public final class Result {
     }
 
     /** The extent is null where only a merge would tell it. */
-    static Result of(byte[] header, @Nullable Extent extent, Lease lease, Spill.Producer producer) {
-        Long length = extent == null ? null : header.length + extent.bytes();
+    static Result of(KeptLines around, @Nullable Extent extent, Lease lease, Spill.Producer producer) {
+        Long length = extent == null ? null : around.length() + extent.bytes();
         return new Result(
                 extent == null ? null : extent.records(),
                 length,
                 lease,
-                outlet -> new ResultSink(outlet, header, 0, Long.MAX_VALUE).fill(producer, length));
+                outlet -> new ResultSink(outlet, around, 0, Long.MAX_VALUE).fill(producer, length));
     }
 
-    /** So many bytes in all: the header's, and then the producer's after the first, surplus ones. */
-    static Result ofBytes(byte[] header, long surplus, long length, Lease lease, Spill.Producer producer) {
+    /** So many bytes in all: the top's, the producer's after the first, surplus ones, and the footer's. */
+    static Result ofBytes(KeptLines around, long surplus, long length, Lease lease, Spill.Producer producer) {
         return new Result(
-                null, length, lease, outlet -> new ResultSink(outlet, header, surplus, length).fill(producer, length));
+                null, length, lease, outlet -> new ResultSink(outlet, around, surplus, length).fill(producer, length));
     }
 
     public Optional<Long> records() {

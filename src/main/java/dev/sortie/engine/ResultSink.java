@@ -1,6 +1,7 @@
 package dev.sortie.engine;
 
 import dev.sortie.compress.Outlet;
+import dev.sortie.format.KeptLines;
 import dev.sortie.lane.Sink;
 import dev.sortie.memory.Region;
 import java.io.IOException;
@@ -8,31 +9,38 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a header and then records to an outlet. It holds the header back until there are records, so that an early failure
- * can still be answered as one.
+ * Writes a header, records and a footer to an outlet. It holds the header back until there are records, so that an early
+ * failure can still be answered as one.
  */
 final class ResultSink implements Sink {
     private final Outlet outlet;
     private byte[] pendingHeader;
+    private final byte[] footer;
+
+    /** The most bytes that come before the footer. */
     private final long most;
+
     private long toSkip;
     private volatile long written;
 
     /** It skips the first bytes of the records, and writes no more than the most in all. */
-    ResultSink(Outlet outlet, byte[] header, long skipped, long most) {
+    ResultSink(Outlet outlet, KeptLines around, long skipped, long most) {
         this.outlet = outlet;
-        this.pendingHeader = header;
+        this.pendingHeader = around.topBytes();
+        this.footer = around.footerBytes();
         this.toSkip = skipped;
-        this.most = most;
+        this.most = most - footer.length;
     }
 
     /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
     void fill(Spill.Producer producer, @Nullable Long length) throws IOException {
         producer.writeTo(this);
         writeHeader();
-        if (length != null && written != length) {
-            throw new IllegalStateException("The result has " + written + " bytes instead of " + length);
+        if (length != null && written + footer.length != length) {
+            throw new IllegalStateException(
+                    "The result has " + (written + footer.length) + " bytes instead of " + length);
         }
+        writeAll(ByteBuffer.wrap(footer));
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.sortie.engine;
 
 import dev.sortie.compress.Compression;
 import dev.sortie.decode.Codec;
-import dev.sortie.format.Format;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.key.Field;
 import dev.sortie.key.KeyParser;
@@ -25,19 +24,8 @@ public record SortRequest(ReadOptions options, Selection selection) {
         if (keep.isPresent() && uniqueKeys == 0) {
             throw Category.BAD_REQUEST.because("keep chooses among records that unique finds equal. Add unique.");
         }
-        ReadOptions options = new ReadOptions(
-                keys,
-                parameters.choice("format", List.of(Format.values())).orElse(null),
-                parameters.text("delimiter").map(SortRequest::delimiter).orElse(null),
-                parameters.choice("header", List.of(true, false)).orElse(null),
-                parameters.choice("quote", List.of("none")).isEmpty(),
-                uniqueKeys,
-                parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
-        if (options.format() != null) {
-            options.checkApplyTo(options.format(), Category.BAD_REQUEST);
-        }
         return new SortRequest(
-                options,
+                ReadParameters.parse(parameters, keys, uniqueKeys),
                 new Selection(
                         uniqueKeys == 0 ? Selection.Keep.ALL : keep.orElse(Selection.Keep.FIRST),
                         0,
@@ -65,8 +53,8 @@ public record SortRequest(ReadOptions options, Selection selection) {
     }
 
     private static int uniqueKeys(String text, List<KeySpec> keys) {
-        if (text.equals("true") || text.equals("false")) {
-            return text.equals("true") ? keys.size() : 0;
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            return text.equalsIgnoreCase("true") ? keys.size() : 0;
         }
         List<KeySpec> named = KeyParser.parse(text);
         List<Field> fields = named.stream().map(KeySpec::field).toList();
@@ -75,13 +63,5 @@ public record SortRequest(ReadOptions options, Selection selection) {
             throw Parameters.refuse("unique", text, "true, false or the leading fields of by");
         }
         return fields.size();
-    }
-
-    private static char delimiter(String text) {
-        String character = text.equals("tab") ? "\t" : text;
-        if (!character.matches("[\\x01-\\x7F&&[^\"\\r\\n]]")) {
-            throw Parameters.refuse("delimiter", text, "tab, or one ASCII character other than a quote or a line end");
-        }
-        return character.charAt(0);
     }
 }

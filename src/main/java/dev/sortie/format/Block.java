@@ -7,7 +7,7 @@ import java.util.function.LongConsumer;
 /** Whole records, the last with its line end like the others. Filled again and again, by one thread at a time. */
 public final class Block {
     /** Spare bytes past the capacity: room for a missing line end, and for scanners to read words beyond it. */
-    private static final int PADDING = 32;
+    static final int PADDING = 32;
 
     /** Pays for the capacity beyond the usual, before it is taken and after it is given up. */
     private final LongConsumer account;

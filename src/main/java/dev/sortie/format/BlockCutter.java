@@ -6,10 +6,12 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a stream and cuts it after the last whole record that fits into each block. It checks nothing else. */
 public final class BlockCutter implements BlockSource {
     private final InputStream input;
+    private final @Nullable FooterSplitter footer;
     private final Dialect dialect;
     private final RecordEnds ends;
     private final int maxRecordSize;
@@ -22,7 +24,13 @@ public final class BlockCutter implements BlockSource {
     private boolean ended;
 
     public BlockCutter(InputStream input, Dialect dialect, int maxRecordSize) {
-        this.input = input;
+        this(input, dialect, 0, maxRecordSize);
+    }
+
+    /** Leaves out a footer of so many rows. */
+    BlockCutter(InputStream input, Dialect dialect, int footerRows, int maxRecordSize) {
+        this.footer = footerRows == 0 ? null : new FooterSplitter(input, dialect, footerRows);
+        this.input = footer == null ? input : footer;
         this.dialect = dialect;
         this.ends = new RecordEnds(dialect);
         this.maxRecordSize = maxRecordSize;
@@ -46,7 +54,7 @@ public final class BlockCutter implements BlockSource {
             int searched = length == restLength ? 0 : length;
             length += read(block.bytes(), length, Math.min(step, block.capacity() - length));
             if (ended) {
-                length = endLastRecord(block.bytes(), length);
+                length = endLastRecord(block.bytes(), length, dialect);
                 cut = length;
                 break;
             }
@@ -56,6 +64,15 @@ public final class BlockCutter implements BlockSource {
         block.filled(offset, cut);
         offset += cut;
         return cut > 0;
+    }
+
+    /** Whether the last block has been filled. */
+    boolean hasEnded() {
+        return ended;
+    }
+
+    KeptLines footer() {
+        return footer == null ? KeptLines.NONE : footer.footer();
     }
 
     /** The length of the records that end within these bytes, from a record's start on. */
@@ -75,11 +92,16 @@ public final class BlockCutter implements BlockSource {
 
     private int read(byte[] bytes, int at, int wanted) throws IOException {
         int count = ended ? 0 : input.readNBytes(bytes, at, wanted);
+        if (count < wanted && footer != null && !footer.isSplit()) {
+            footer.split(bytes, at + count);
+            count += input.readNBytes(bytes, at + count, wanted - count);
+        }
         ended = count < wanted;
         return count;
     }
 
-    private int endLastRecord(byte[] bytes, int length) {
+    /** Adds a line end to bytes that lack one, and gives their new length. */
+    static int endLastRecord(byte[] bytes, int length, Dialect dialect) {
         if (length == 0 || bytes[length - 1] == dialect.terminator()) {
             return length;
         }

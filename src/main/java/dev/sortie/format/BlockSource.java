@@ -12,4 +12,9 @@ public interface BlockSource {
      * @throws ProblemException if the next record cannot be delivered, with its line counted from that record as 1
      */
     boolean next(Block block) throws IOException;
+
+    /** The comments and the footer, once the last block has been read. A replica's share has none. */
+    default KeptLines keptLines() {
+        return KeptLines.NONE;
+    }
 }

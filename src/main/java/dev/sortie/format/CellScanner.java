@@ -1,53 +1,60 @@
 package dev.sortie.format;
 
+import static dev.sortie.format.RowSyntax.QUOTE;
+import static dev.sortie.format.RowSyntax.QUOTES;
+
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
-import dev.sortie.problem.Category;
-import dev.sortie.problem.ProblemException;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** Scans rows of delimited cells: CSV as RFC 4180 has it, except that a quote inside a cell is ordinary. */
 final class CellScanner extends RowScanner {
-    private static final byte QUOTE = '"';
-    private static final long QUOTES = Words.repeat(QUOTE);
+    private final RowSyntax syntax;
 
+    /** The first byte of the delimiter, and how many it has. */
     private final byte delimiter;
+
+    private final int delimiterLength;
+    private final boolean singleByte;
     private final long delimiters;
     private final long terminators;
     private final long quotes;
     private final boolean quoted;
     private final boolean dropsBlankLines;
     private final int[] columns;
+    private final int[] lastColumns;
+
+    /** The columns beyond which no cell may be filled; 0 for any number. */
     private final int width;
+
     private final int keyCells;
     private final byte[][] unescaped;
 
-    /** The first cells of the last row: cell i lies between bounds i and i + 1, which are its delimiters. */
+    /** The first cells of the last row: cell i lies between bounds i and i + 1, where its delimiters start. */
     private int[] bounds = new int[1];
 
     private int boundedCells;
     private int cellCount;
 
-    /**
-     * Makes a scanner.
-     *
-     * @param columns each key's column, from 0, or -1 for the whole row
-     * @param width the columns beyond which no cell may be filled; 0 for any number
-     */
-    CellScanner(Dialect dialect, int[] columns, int width) {
-        super(dialect, columns.length);
-        this.delimiter = (byte) dialect.delimiter();
+    CellScanner(Dialect dialect, Header header, List<Columns> keyColumns) {
+        super(dialect, header, keyColumns.size());
+        this.syntax = new RowSyntax(dialect);
+        this.delimiter = (byte) dialect.delimiter().charAt(0);
+        this.delimiterLength = dialect.delimiter().length();
+        this.singleByte = syntax.isSingleByte();
         this.delimiters = Words.repeat(delimiter);
         this.terminators = Words.repeat(terminator);
         this.quoted = dialect.quoted();
         this.quotes = quoted ? QUOTES : terminators;
         this.dropsBlankLines = dialect.format().isTable();
-        this.columns = columns;
-        this.width = width;
+        this.columns = keyColumns.stream().mapToInt(Columns::first).toArray();
+        this.lastColumns = keyColumns.stream().mapToInt(Columns::last).toArray();
+        this.width = dialect.format().isTable() ? header.names().size() : 0;
         this.unescaped = new byte[columns.length][0];
-        this.keyCells = Arrays.stream(columns).max().orElse(0) + 1;
+        this.keyCells = Arrays.stream(lastColumns).max().orElse(0) + 1;
     }
 
     @Override
@@ -68,6 +75,9 @@ final class CellScanner extends RowScanner {
             int column = columns[key];
             if (column >= 0 && column < cellCount) {
                 point(values[key], key, column);
+                if (lastColumns[key] > column) {
+                    pointAtRange(key);
+                }
             } else {
                 values[key].set(column < width ? Value.Kind.NULL : Value.Kind.MISSING, bytes, start, start);
             }
@@ -81,8 +91,12 @@ final class CellScanner extends RowScanner {
      */
     private void findCells() {
         byte[] block = bytes;
-        bounds[0] = start - 1;
+        bounds[0] = start - delimiterLength;
         cellCount = 0;
+        if (!singleByte) {
+            endRowCellByCell(start);
+            return;
+        }
         for (int base = start; ; base += Long.SIZE) {
             long found = 0;
             for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
@@ -134,19 +148,40 @@ final class CellScanner extends RowScanner {
 
     /** Ends the row at a terminator. From the cell with a quote on, it goes cell by cell instead. */
     private void endRow(int stop) {
-        int at = stop;
         if (bytes[stop] == terminator) {
             endCell(stop);
-        } else {
-            do {
-                at--;
-            } while (at >= start && bytes[at] != delimiter);
-            do {
-                at = endOfQuotableCell(at + 1);
-                endCell(at);
-            } while (bytes[at] == delimiter);
+            endAt(stop);
+            return;
+        }
+        int cellStart = stop;
+        while (cellStart > start && bytes[cellStart - 1] != delimiter) {
+            cellStart--;
+        }
+        endRowCellByCell(cellStart);
+    }
+
+    private void endRowCellByCell(int cellStart) {
+        int linesAbove = lines;
+        int at = cellStart - delimiterLength;
+        do {
+            at = singleByte ? endOfQuotableCell(at + 1) : endOfAnyCell(at + delimiterLength);
+            endCell(at);
+        } while (bytes[at] != terminator);
+        if (lines > linesAbove && delimiter == '\t' && dialect.escape() == null && hasWholeRowsInQuotes(at)) {
+            throw QuoteFaults.swallowedRows().atLine(linesAbove + 1L);
         }
         endAt(at);
+    }
+
+    /** Whether each line of a record that ends here has the tabs of a whole row, as between two stray quotes in TSV. */
+    private boolean hasWholeRowsInQuotes(int recordEnd) {
+        int tabs = (width > 0 ? width : cellCount) - 1;
+        for (int from = start; from <= recordEnd; from = Words.find(bytes, from, terminators) + 1) {
+            if (Words.count(bytes, from, Words.find(bytes, from, terminators), delimiter) != tabs) {
+                return false;
+            }
+        }
+        return tabs > 0;
     }
 
     /** Where the pattern's byte or else the terminator next stands. */
@@ -168,73 +203,59 @@ final class CellScanner extends RowScanner {
     }
 
     private int endOfAnyCell(int from) {
-        int open = skipSpaces(from);
-        if (bytes[open] != QUOTE) {
-            return findInLine(open, delimiters);
+        int open = syntax.skipSpaces(bytes, from, limit);
+        if (bytes[open] != QUOTE || !quoted) {
+            return syntax.endOfCell(bytes, open, limit);
         }
-        int close = closingQuote(bytes, open + 1, limit);
+        int close = syntax.closingQuote(bytes, open + 1, limit);
         if (close == limit) {
-            throw lostTrack("A quote opens here and is never closed.");
+            throw QuoteFaults.notClosed(showsBackslashEscape(open)).atLine(lines + 1L);
         }
-        int after = skipSpaces(close + 1);
+        int after = syntax.skipSpaces(bytes, close + 1, limit);
         if (bytes[after] == '\r' && terminator == '\n' && bytes[after + 1] == '\n') {
             after++;
         }
         int lineBreaks = Words.count(bytes, open, close, terminator);
-        if (bytes[after] != delimiter && bytes[after] != terminator) {
-            throw lostTrack("A quote opens here, and text follows the quote that closes it"
-                    + (lineBreaks == 0 ? "." : " on a later line."));
+        if (bytes[after] != terminator && !syntax.isDelimiter(bytes, after, limit)) {
+            throw QuoteFaults.textAfterClose(lineBreaks > 0, showsBackslashEscape(open))
+                    .atLine(lines + 1L);
         }
         lines += lineBreaks;
         return after;
     }
 
-    /** The first quote that is not one of a pair, or else the end. */
-    static int closingQuote(byte[] bytes, int from, int to) {
-        int at = Words.find(bytes, from, to, QUOTES);
-        while (at + 1 < to && bytes[at + 1] == QUOTE) {
-            at = Words.find(bytes, at + 2, to, QUOTES);
-        }
-        return at;
-    }
-
-    private ProblemException lostTrack(String cause) {
-        return Category.BAD_DATA
-                .because(cause + " Double each quote inside a quoted cell, or make quotes ordinary with quote=none.")
-                .atLine(lines + 1L);
-    }
-
-    private int skipSpaces(int from) {
-        int at = from;
-        while (bytes[at] == ' ' && delimiter != ' ') {
-            at++;
-        }
-        return at;
+    /** Whether the next quote after the one that opens a cell follows a backslash, which is not being read as an escape. */
+    private boolean showsBackslashEscape(int open) {
+        int next = findInLine(open + 1, QUOTES);
+        return dialect.escape() == null && bytes[next] == QUOTE && bytes[next - 1] == RowSyntax.BACKSLASH;
     }
 
     private void point(Value value, int key, int column) {
-        pointTrimmed(value, bytes, bounds[column] + 1, Math.min(bounds[column + 1], contentEnd));
+        pointTrimmed(value, bytes, bounds[column] + delimiterLength, Math.min(bounds[column + 1], contentEnd));
         if (quoted && value.to() > value.from() && bytes[value.from()] == QUOTE) {
             int from = value.from() + 1;
             int to = value.to() - 1;
-            if (Words.find(bytes, from, to, QUOTES) == to) {
+            if (!syntax.hasEscapes(bytes, from, to)) {
                 pointTrimmed(value, bytes, from, to);
             } else {
-                int length = unescape(from, to, key);
-                pointTrimmed(value, unescaped[key], 0, length);
+                if (unescaped[key].length < to - from) {
+                    unescaped[key] = new byte[to - from];
+                }
+                pointTrimmed(value, unescaped[key], 0, syntax.unescape(bytes, from, to, unescaped[key]));
             }
         }
     }
 
-    private int unescape(int from, int to, int key) {
-        if (unescaped[key].length < to - from) {
-            unescaped[key] = new byte[to - from];
+    /** The value of a range is its cells with a space between them, so that a date and a time read as one. */
+    private void pointAtRange(int key) {
+        Value value = values[key];
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        for (int column = columns[key]; column <= lastColumns[key] && column < cellCount; column++) {
+            point(value, key, column);
+            joined.write(value.bytes(), value.from(), value.to() - value.from());
+            joined.write(' ');
         }
-        int length = 0;
-        for (int at = from; at < to; at += bytes[at] == QUOTE ? 2 : 1) {
-            unescaped[key][length++] = bytes[at];
-        }
-        return length;
+        pointTrimmed(value, joined.toByteArray(), 0, joined.size());
     }
 
     private static void pointTrimmed(Value value, byte[] source, int cellStart, int cellEnd) {
@@ -261,8 +282,9 @@ final class CellScanner extends RowScanner {
     private boolean isFilled(int delimiterAt, int to) {
         int quoteCount = 0;
         for (int at = delimiterAt; at < to; at++) {
-            if (bytes[at] == delimiter && quoteCount != 1) {
+            if (syntax.isDelimiter(bytes, at, to) && quoteCount != 1) {
                 quoteCount = 0;
+                at += delimiterLength - 1;
             } else if ((bytes[at] == QUOTE && quoted) ? ++quoteCount > 2 : bytes[at] != ' ') {
                 return true;
             }
@@ -277,13 +299,8 @@ final class CellScanner extends RowScanner {
         List<String> cells = new ArrayList<>();
         for (int column = 0; column < Math.min(cellCount, most); column++) {
             point(cell, 0, column);
-            cells.add(cell.text());
+            cells.add(dialect.decode(cell.bytes(), cell.from(), cell.to()));
         }
         return cells;
-    }
-
-    @Override
-    List<String> fieldNames() {
-        return FieldNames.numbered(cellCount);
     }
 }

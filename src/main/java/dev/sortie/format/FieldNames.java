@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Collects the paths in a JSON record, for a message that offers them. */
 final class FieldNames {
@@ -15,19 +14,17 @@ final class FieldNames {
     private static final int DEEPEST = 4;
     private static final int LONGEST_STEP = 100;
 
+    private final int most;
     private final List<String> path = new ArrayList<>();
     private final Set<String> names = new LinkedHashSet<>();
 
-    /** The names of so many columns without a header. */
-    static List<String> numbered(int columns) {
-        return IntStream.rangeClosed(1, Math.min(columns, MOST))
-                .mapToObj(String::valueOf)
-                .toList();
+    FieldNames(int most) {
+        this.most = most;
     }
 
     /** Notes a step into a value at this depth, where the record's own members are at 1. */
     void enter(int depth, String step) {
-        if (depth <= DEEPEST && names.size() < MOST) {
+        if (depth <= DEEPEST && names.size() < most) {
             path.subList(depth - 1, path.size()).clear();
             path.add(step.substring(0, Math.min(step.length(), LONGEST_STEP)));
             names.add(new Field(path).toString());

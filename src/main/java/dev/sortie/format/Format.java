@@ -1,8 +1,6 @@
 package dev.sortie.format;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.sortie.decode.JsonLines;
-import java.io.InputStream;
 import java.util.Locale;
 
 /** The kinds of input. */
@@ -23,11 +21,6 @@ public enum Format {
     /** The type of the result. */
     public String mediaType() {
         return mediaType;
-    }
-
-    /** The records of an input in this format, from what follows its header. */
-    public InputStream records(InputStream input) {
-        return this == JSON ? new JsonLines(input) : input;
     }
 
     boolean isJson() {

@@ -1,125 +1,224 @@
 package dev.sortie.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sortie.key.Field;
 import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Tells an input's format from its opening, and refuses an opening that would be misread. */
+/** Tells an input's dialect and header from its request, its content type and its sample. It refuses what would be misread. */
 final class FormatDetector {
-    private static final int LINES_TO_COMPARE = 1000;
-
-    private static final Pattern FENCE = Pattern.compile("```|~~~");
-    private static final Pattern COMMENT = Pattern.compile("#|//|/\\*|--");
-    private static final Pattern JSON_START = Pattern.compile("(\\[\\s*)?\\{\\s*(\"|$)|\\[$");
+    /** How Excel is told the delimiter, in a first line of its own. */
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\"\\r\\n])\"?[\\r\\n]");
 
     private final Opening opening;
-    private final String text;
+    private final ReadOptions options;
+    private final ContentType type;
+    private final List<Field> fields;
+    private final @Nullable Charset charset;
+    private final @Nullable String comment;
 
-    FormatDetector(Opening opening) {
+    FormatDetector(Opening opening, ReadOptions options, ContentType type) {
         this.opening = opening;
-        this.text = opening.text();
+        this.options = options;
+        this.type = type;
+        this.fields = options.fields();
+        this.charset = Charsets.ofBytesPassedOn(options.charsetOf(type));
+        this.comment = options.comment() == null || options.comment().isEmpty() ? null : encode(options.comment());
+        if (options.format() != Format.TEXT) {
+            Signature.refuseBinary(opening, options.format() != null);
+        }
     }
 
-    /** The format that the request, its media type or else these bytes call for. */
-    Format detect(ReadOptions options, String mediaType) {
-        if (options.format() != null) {
-            return options.format();
+    /** For a whole input, or the first part of one. */
+    HeaderSearch.Finding detect() throws IOException {
+        Format format = declaredFormat();
+        JsonSniffer json = new JsonSniffer(opening);
+        boolean declaredAsLines = format == Format.NDJSON;
+        if (format == null && mayBeJson()) {
+            format = json.detect(
+                    comment == null ? opening.start() : preamble(Format.NDJSON).end());
         }
-        for (Format format : Format.values()) {
-            if (format.mediaType().equals(mediaType)) {
-                return format;
+        if (format != null && format.isJson()) {
+            options.checkApplyTo(format, Category.BAD_DATA);
+            if (options.root() == null) {
+                json.refuseEnvelope(fields.isEmpty() ? Field.WHOLE_RECORD : fields.getFirst(), declaredAsLines);
             }
+            return withHeader(List.of(dialect(format, Dialect.BLANKS)), preamble(format), false);
         }
-        List<Field> fields = options.fields();
-        int first = skipAny(" \t\r\n", opening.mark().length());
-        if (!fields.isEmpty() || mediaType.equals("application/json")) {
-            if (text.startsWith("[", first)) {
-                return Format.JSON;
-            }
-            if (text.startsWith("{", first)) {
-                return fillsItsLine(first) ? Format.NDJSON : Format.JSON;
-            }
-        }
-        if (fields.stream().anyMatch(field -> field.columnNumber() == 0)) {
-            return Format.CSV;
-        }
-        if (!fields.isEmpty() && options.delimiter() == null) {
-            refuseIfDelimited();
-        }
-        return Format.TEXT;
+        return detectRows(format);
     }
 
-    /** Refuses JSON that was taken for a table because comments, or a Markdown fence and any prose, stand above it. */
-    void refuseIfJsonUnderRemark() {
-        List<String> lines = text.substring(opening.mark().length())
-                .lines()
-                .limit(LINES_TO_COMPARE)
-                .map(String::strip)
+    /** For a later part, which has line ends and a header of its own. */
+    HeaderSearch.Finding detectLike(Layout settled) {
+        Dialect dialect = settled.dialect();
+        return withHeader(
+                List.of(dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(opening.lineEnd())),
+                preamble(dialect.format()),
+                !settled.header().names().isEmpty());
+    }
+
+    /** Whether the request or the content type says if there is a header; null if neither does. */
+    @Nullable
+    Boolean declaredHeader() {
+        return options.header() != null ? options.header() : type.header();
+    }
+
+    private @Nullable Format declaredFormat() {
+        if (options.hasRoot()) {
+            return Format.JSON;
+        }
+        // Browsers call all kinds of files text/plain.
+        return options.format() != null
+                ? options.format()
+                : Stream.of(Format.values())
+                        .filter(format -> format.mediaType().equals(type.mediaType()))
+                        .filter(format -> format != Format.TEXT || !options.detectsTables())
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Whole lines of text are sorted as such, whatever they hold. */
+    private boolean mayBeJson() {
+        return !fields.isEmpty()
+                || options.detectsTables()
+                || type.mediaType().equals("application/json")
+                || options.keys().stream()
+                        .anyMatch(key -> key.type() != null && !key.type().takesAnyText());
+    }
+
+    private HeaderSearch.Finding detectRows(@Nullable Format declared) {
+        Preamble preamble = preamble(declared != null ? declared : options.detectsTables() ? Format.CSV : Format.TEXT);
+        Supplier<DelimiterSniffer> sniffer = () -> new DelimiterSniffer(opening.firstLines(preamble.end(), comment));
+        Format format = declared != null ? declared : isTable(sniffer) ? Format.CSV : Format.TEXT;
+        options.checkApplyTo(format, Category.BAD_DATA);
+        List<Dialect> candidates = delimiters(format, sniffer, declared != null).stream()
+                .map(delimiter -> dialect(format, delimiter))
                 .toList();
-        List<String> above = lines.stream()
-                .takeWhile(line -> !JSON_START.matcher(line).lookingAt())
-                .toList();
-        List<String> remarks = above.stream().filter(line -> !line.isEmpty()).toList();
-        if (remarks.isEmpty() || above.size() == lines.size()) {
-            return;
+        HeaderSearch.Finding found =
+                withHeader(candidates, format.isTable() ? preamble : preamble(format), format.isTable());
+        Dialect dialect = found.dialect();
+        if (found.header().names().isEmpty() && !opening.isBlank()) {
+            fields.stream().filter(Columns::isName).findFirst().ifPresent(field -> refuseName(field, format));
         }
-        boolean fenced = FENCE.matcher(remarks.getLast()).lookingAt();
-        if (fenced || remarks.stream().allMatch(line -> COMMENT.matcher(line).lookingAt())) {
-            throw Category.BAD_DATA
-                    .because(
-                            "The JSON starts on line " + (above.size() + 1) + ", under "
-                                    + (fenced ? "a Markdown fence" : "a comment")
-                                    + ". Remove the lines that are not JSON or, if each record is one line, keep them at the end with format=ndjson&invalid=last.")
-                    .atLine(above.indexOf(remarks.getFirst()) + 1L);
+        if (format.isTable() && dialect.delimiter().equals(Dialect.TAB)) {
+            dialect = hasStrayQuotes(found) ? dialect.withoutQuotes() : dialect;
+            dialect = declared == null && options.detectsTables() ? dialect.withFormat(Format.TSV) : dialect;
         }
+        Charsets.checkDelimiting(dialect);
+        return new HeaderSearch.Finding(dialect, found.header());
     }
 
-    private int skipAny(String characters, int from) {
-        int at = from;
-        while (at < text.length() && characters.indexOf(text.charAt(at)) >= 0) {
-            at++;
+    private boolean isTable(Supplier<DelimiterSniffer> sniffer) {
+        if (fields.stream().anyMatch(Columns::isName)) {
+            return true;
         }
-        return at;
+        if (options.detectsTables()) {
+            return options.delimiter() != null
+                    ? !options.delimiter().equals(Dialect.BLANKS)
+                    : separatorLine().lookingAt()
+                            || sniffer.get().commonDelimiter().isPresent();
+        }
+        return !Boolean.FALSE.equals(declaredHeader())
+                && !fields.isEmpty()
+                && fields.stream().anyMatch(sniffer.get()::hasColumnNamed);
     }
 
-    /** Whether the object that opens here closes at the end of its line. One that outlasts the opening is taken to. */
-    private boolean fillsItsLine(int brace) {
-        char terminator = opening.lineEnd().charAt(opening.lineEnd().length() - 1);
-        int depth = 0;
-        boolean inString = false;
-        for (int at = brace; at < text.length(); at++) {
-            char character = text.charAt(at);
-            if (character == terminator) {
-                return false;
-            } else if (character == '"') {
-                inString = !inString;
-            } else if (inString) {
-                at += character == '\\' ? 1 : 0;
-            } else if (character == '{') {
-                depth++;
-            } else if (character == '}' && --depth == 0) {
-                int next = skipAny(terminator == '\r' ? " \t" : " \t\r", at + 1);
-                return next == text.length() || text.charAt(next) == terminator;
-            }
+    /** The delimiters that the input may have. */
+    private List<String> delimiters(Format format, Supplier<DelimiterSniffer> sniffer, boolean declared) {
+        if (options.delimiter() != null) {
+            return List.of(encode(options.delimiter()));
         }
-        return !opening.whole();
+        if (format == Format.TEXT) {
+            int last = fields.stream()
+                    .mapToInt(field -> Columns.numberedBy(field).last())
+                    .max()
+                    .orElse(-1);
+            return List.of(fields.isEmpty() ? Dialect.BLANKS : sniffer.get().forText(last + 1, declared));
+        }
+        Matcher announced = separatorLine();
+        if (format == Format.TSV) {
+            return List.of(Dialect.TAB);
+        }
+        return announced.lookingAt() ? List.of(announced.group(1)) : DelimiterSniffer.DELIMITERS;
     }
 
-    private void refuseIfDelimited() {
-        String wholeLines = opening.whole() ? text : text.substring(0, text.lastIndexOf(opening.lineEnd()) + 1);
-        List<String> lines = wholeLines
-                .lines()
-                .filter(line -> !line.isBlank())
-                .limit(LINES_TO_COMPARE)
-                .toList();
-        for (String delimiter : List.of(",", ";", "|")) {
-            if (!lines.isEmpty() && lines.stream().allMatch(line -> line.contains(delimiter))) {
-                throw Category.BAD_DATA.because(
-                        "Every opening line holds \"" + delimiter + "\", so it is not clear what"
-                                + " the column numbers count. Add format=csv for cells (with header=false if the first row is"
-                                + " data), or format=text for fields parted by blanks.");
-            }
+    private Matcher separatorLine() {
+        return SEPARATOR_LINE
+                .matcher(opening.text())
+                .region(opening.start(), opening.text().length());
+    }
+
+    private Dialect dialect(Format format, String delimiter) {
+        return new Dialect(
+                format,
+                delimiter,
+                format.isTable() && options.quoted() && !delimiter.equals(Dialect.BLANKS),
+                format == Format.JSON ? "\n" : opening.lineEnd(),
+                options.escape(),
+                comment,
+                options.hasRoot() ? options.root() : null,
+                format.isJson() ? null : charset);
+    }
+
+    private Preamble preamble(Format format) {
+        if (format.isTable() && separatorLine().lookingAt()) {
+            int end = opening.lineAfter(opening.start());
+            return new Preamble(end, end, false);
         }
+        if (comment != null) {
+            return Preamble.declared(opening, comment);
+        }
+        boolean hasColumns = format.isTable() || (format == Format.TEXT && !fields.isEmpty());
+        return hasColumns && options.comment() == null && options.headerRows() == null
+                ? Preamble.inferred(opening)
+                : Preamble.none(opening);
+    }
+
+    private HeaderSearch.Finding withHeader(List<Dialect> candidates, Preamble preamble, boolean byDefault) {
+        boolean hasHeader = Objects.requireNonNullElse(declaredHeader(), byDefault);
+        HeaderSearch search = new HeaderSearch(opening, preamble, candidates);
+        List<Field> names = fields.stream().filter(Columns::isName).toList();
+        if (options.headerRows() != null) {
+            return search.firstRows(options.headerRows(), names);
+        }
+        return hasHeader && !candidates.getFirst().format().isJson() ? search.find(names) : search.withoutNames();
+    }
+
+    private static void refuseName(Field field, Format format) {
+        throw Category.BAD_DATA
+                .because("by names the column " + Problem.quote(field.name()) + ", but the input is read as " + format
+                        + " with no header. Give a column number, format=csv, format=ndjson or header=true.")
+                .forKey(field.toString())
+                .fixedBy("header", "true");
+    }
+
+    /** Most programs that write TSV do not quote. That shows where quoting cannot read lines that are whole rows without it. */
+    private boolean hasStrayQuotes(HeaderSearch.Finding found) {
+        int start = found.header().text().length();
+        if (!found.dialect().quoted()
+                || options.escape() != null
+                || opening.text().indexOf('"', start) < 0) {
+            return false;
+        }
+        SampleRows rows = new SampleRows(opening, found.dialect()).from(start, found.dialect());
+        while (rows.next()) {
+            // Only a fault is of interest.
+        }
+        return rows.fault() != null && new DelimiterSniffer(opening.lines(start).toList()).hasEvenTabs();
+    }
+
+    private String encode(String text) {
+        return new String(text.getBytes(Objects.requireNonNullElse(charset, UTF_8)), ISO_8859_1);
     }
 }

@@ -1,7 +1,5 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.key.Field;
 import dev.sortie.key.KeyParser;
@@ -22,7 +20,7 @@ public final class Grid {
     /** How many records of each text are laid out. */
     public static final int ROWS = 100;
 
-    private static final int MOST_COLUMNS = 200;
+    private static final int MOST_COLUMNS = 1000;
     private static final int LONGEST_CELL = 500;
 
     private final Layout layout;
@@ -50,26 +48,26 @@ public final class Grid {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String invalid) {}
 
-    /** Finds the columns of these texts, which are whole records without a header. */
-    public Grid(Layout layout, List<byte[]> texts) throws IOException {
+    /** Finds the columns of a text, which is whole records without a header. */
+    public Grid(Layout layout, byte[] text) throws IOException {
         this.layout = layout;
         Set<String> seen = new LinkedHashSet<>();
-        for (byte[] text : texts) {
-            scan(text, List.of(Field.WHOLE_RECORD), record -> {
-                if (record.fault == null && seen.size() < MOST_COLUMNS) {
-                    List<String> own = record.fieldNames();
-                    seen.addAll(own);
-                    someHaveNoFields |= own.isEmpty();
-                }
-            });
-        }
+        scan(text, List.of(Field.WHOLE_RECORD), Integer.MAX_VALUE, record -> {
+            if (record.fault == null
+                    && seen.size() < MOST_COLUMNS
+                    && layout.header().names().isEmpty()) {
+                List<String> own = record.fieldNames(MOST_COLUMNS);
+                own.stream().takeWhile(_ -> seen.size() < MOST_COLUMNS).forEach(seen::add);
+                someHaveNoFields |= own.isEmpty();
+            }
+        });
         Format format = layout.dialect().format();
         List<String> names = layout.header().names();
         if (format == Format.TEXT || someHaveNoFields || (seen.isEmpty() && names.isEmpty())) {
             add("", Field.WHOLE_RECORD);
         }
         if (format.isJson()) {
-            addPaths(List.copyOf(seen), texts);
+            addPaths(List.copyOf(seen), text);
         } else {
             int width = names.isEmpty() ? seen.size() : Math.min(names.size(), MOST_COLUMNS);
             IntStream.range(0, width).forEach(this::addColumn);
@@ -90,19 +88,17 @@ public final class Grid {
     }
 
     /** An array or object is left out for its members, unless some record has a plain value in its place. */
-    private void addPaths(List<String> paths, List<byte[]> texts) throws IOException {
+    private void addPaths(List<String> paths, byte[] text) throws IOException {
         List<Field> all = paths.stream()
                 .map(path -> KeyParser.parse(path).getFirst().field())
                 .toList();
         boolean[] plain = new boolean[all.size()];
-        for (byte[] text : texts) {
-            scan(text, all, record -> {
-                for (int index = 0; index < plain.length && record.fault == null; index++) {
-                    Value.Kind kind = record.values[index].kind();
-                    plain[index] |= kind == Value.Kind.TEXT || kind == Value.Kind.LITERAL;
-                }
-            });
-        }
+        scan(text, all, Integer.MAX_VALUE, record -> {
+            for (int index = 0; index < plain.length && record.fault == null; index++) {
+                Value.Kind kind = record.values[index].kind();
+                plain[index] |= kind == Value.Kind.TEXT || kind == Value.Kind.LITERAL;
+            }
+        });
         for (int index = 0; index < plain.length; index++) {
             String inside = paths.get(index) + ".";
             if (plain[index] || paths.stream().noneMatch(path -> path.startsWith(inside))) {
@@ -120,18 +116,24 @@ public final class Grid {
         return columns;
     }
 
-    /** The first records of a text. */
-    public List<Row> rows(byte[] text) throws IOException {
+    /** The first rows of a text, of which no more than so many are records. The rest is a footer. */
+    public List<Row> rows(byte[] text, long records) throws IOException {
         List<Row> rows = new ArrayList<>();
-        scan(text, fields, record -> rows.add(row(record)));
+        KeyExtractor keys = new KeyExtractor(
+                new Layout(layout.dialect(), layout.header(), layout.keys(), 0, true, List.of()), text.length + 1);
+        keys.begin(blockOf(text));
+        scan(text, fields, (int) Math.min(ROWS, records), record -> {
+            long invalidAbove = keys.invalidRecords();
+            keys.next();
+            rows.add(row(record, keys.invalidRecords() > invalidAbove));
+        });
         return rows;
     }
 
-    private Row row(RecordScanner record) {
-        if (record.fault != null) {
-            return new Row(
-                    List.of(),
-                    shortened(new String(record.bytes, record.start, record.contentEnd - record.start, UTF_8)));
+    private Row row(RecordScanner record, boolean invalid) {
+        Dialect dialect = layout.dialect();
+        if (invalid) {
+            return new Row(List.of(), shortened(dialect.decode(record.bytes, record.start, record.contentEnd)));
         }
         @Nullable String[] cells = new String[fields.size()];
         for (int index = 0; index < cells.length; index++) {
@@ -140,7 +142,7 @@ public final class Grid {
                 record.pointAtWholeRecord(value);
             }
             boolean none = value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL;
-            cells[index] = none ? null : shortened(value.text());
+            cells[index] = none ? null : shortened(dialect.decode(value.bytes(), value.from(), value.to()));
         }
         return new Row(Arrays.<@Nullable String>asList(cells), null);
     }
@@ -151,12 +153,17 @@ public final class Grid {
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL)) + "…";
     }
 
-    private void scan(byte[] text, List<Field> wanted, Consumer<RecordScanner> visitor) throws IOException {
+    private Block blockOf(byte[] text) throws IOException {
         Block block = new Block(text.length + 1, _ -> {});
         new BlockCutter(new ByteArrayInputStream(text), layout.dialect(), text.length + 1).next(block);
+        return block;
+    }
+
+    private void scan(byte[] text, List<Field> wanted, int mostRows, Consumer<RecordScanner> visitor)
+            throws IOException {
         RecordScanner scanner = RecordScanner.of(layout.dialect(), layout.header(), wanted);
-        scanner.begin(block);
-        for (int row = 0; row < ROWS && scanner.next(); row++) {
+        scanner.begin(blockOf(text));
+        for (int row = 0; row < mostRows && scanner.next(); row++) {
             visitor.accept(scanner);
         }
     }

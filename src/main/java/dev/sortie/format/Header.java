@@ -1,36 +1,59 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.key.Field;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What stands above the records, and stays there.
  *
- * @param text its bytes, one to a character: a byte order mark, title rows, and the row of names with its line end
+ * @param text its bytes, one to a character: a byte order mark, a preamble, title rows, and the row of names with its line end
  * @param lines the lines that it takes
  * @param names the names of the columns; none if there is no such row
+ * @param namesRow the bytes of the row of names without its line end, if a later copy of that row is to be dropped
+ * @param refusesComments whether a record that starts with {@code #} is refused, because it may be a comment like those above
  */
-public record Header(String text, int lines, List<String> names) {
-    public byte[] bytes() {
-        return text.getBytes(ISO_8859_1);
+public record Header(
+        String text,
+        int lines,
+        List<String> names,
+        @Nullable String namesRow,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) boolean refusesComments) {
+    public static final Header NONE = new Header("", 0, List.of(), null, false);
+
+    /** A header of these names that takes no room in the input. */
+    static Header of(List<String> names) {
+        return new Header("", 0, names, null, false);
     }
 
-    /** The column that a field stands for, from 0, or -1: by exact name, else loosely by name, else by number. */
-    int columnOf(Field field) {
-        int named = columnNamed(field);
-        return named >= 0 ? named : field.columnNumber() - 1;
+    /** The columns that a field stands for: by exact name, else loosely by name, else by number. */
+    Columns columnsOf(Field field) {
+        int named = field.isWholeRecord() ? -1 : columnNamed(field);
+        return named >= 0 ? new Columns(named, named) : Columns.numberedBy(field);
     }
 
+    /** The column with the field's name, from 0, or -1. */
     int columnNamed(Field field) {
         String name = field.name();
+        String bare = bare(name);
         return names.contains(name)
                 ? names.indexOf(name)
                 : IntStream.range(0, names.size())
-                        .filter(column -> names.get(column).strip().equalsIgnoreCase(name.strip()))
+                        .filter(column -> bare(names.get(column)).equalsIgnoreCase(bare))
                         .findFirst()
                         .orElse(-1);
+    }
+
+    /** A name without its outer spaces, and without the {@code #} that starts a header such as VCF's. */
+    private static String bare(String name) {
+        String stripped = name.strip();
+        return stripped.length() > 1 && stripped.startsWith(Preamble.PREFIX) ? stripped.substring(1) : stripped;
+    }
+
+    Header withNames(List<String> newNames, @Nullable String newRow) {
+        return new Header(text, lines, newNames, newRow, refusesComments);
     }
 }

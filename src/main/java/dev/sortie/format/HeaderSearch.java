@@ -1,149 +1,251 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.sortie.key.Field;
 import dev.sortie.problem.Category;
-import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
-import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a table's delimiter and header in its opening rows, by trying each delimiter that it may have. */
+/** Finds a table's header in the sample, and with it the delimiter, by trying each dialect that the table may have. */
 final class HeaderSearch {
-    private static final int ROWS = 20;
-
-    /** A name costs the heap some fifty bytes, however short it is. */
-    private static final int MOST_COLUMNS = 100_000;
-
-    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
-    private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
+    private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9][0-9.:/ -]*");
+    private static final Pattern COMMENT_MARK = Pattern.compile("\\S++[ \t]++");
 
     private final Opening opening;
-    private final List<Field> named;
-    private final boolean hasHeader;
+    private final Preamble preamble;
+    private final List<Dialect> dialects;
 
-    /** The row with the most filled cells under any delimiter, which is probably the header if no row has the names. */
+    /** The row with the most filled cells in any dialect, which is probably the header if no row has the names. */
     private List<String> fullestRow = List.of();
 
     private int mostRows;
     private @Nullable ProblemException fault;
 
-    /** Room for the opening, which the searches under all delimiters share. */
-    private @Nullable Block block;
-
     /** A dialect, and the header that the input has in it. */
-    record Finding(Dialect dialect, Header header, long filledCells) {}
+    record Finding(Dialect dialect, Header header) {}
 
-    HeaderSearch(Opening opening, ReadOptions options, boolean hasHeader) {
+    /** The right delimiter is in the most rows, and among equals gives the header the most names. */
+    private record Candidate(Finding finding, int delimitedRows) {
+        static final Comparator<Candidate> LIKELIHOOD = Comparator.comparingInt(
+                        (Candidate each) -> each.names().size() > 1 ? each.delimitedRows + 1 : 0)
+                .thenComparingLong(each -> filled(each.names()))
+                .thenComparingInt(each -> each.names().size() > 1 ? each.finding.header.lines() : 0);
+
+        List<String> names() {
+            return finding.header.names();
+        }
+    }
+
+    HeaderSearch(Opening opening, Preamble preamble, List<Dialect> candidates) {
         this.opening = opening;
-        this.hasHeader = hasHeader;
-        this.named = options.fields().stream()
-                .filter(field -> field.columnNumber() == 0)
+        this.preamble = preamble;
+        this.dialects = candidates.stream()
+                .filter(each ->
+                        each.equals(candidates.getFirst()) || opening.text().contains(each.delimiter()))
                 .toList();
     }
 
-    /** Takes the dialect's delimiter as given, or else the one that gives the header the most cells. */
-    Finding find(Dialect dialect, boolean delimiterKnown) throws IOException {
-        if (!hasHeader
-                && !named.isEmpty()
-                && opening.text().length() > opening.mark().length()) {
-            throw Category.BAD_DATA
-                    .because("by names the column "
-                            + Problem.quote(named.getFirst().name()) + ", but the input is read"
-                            + " as " + dialect.format() + " with no header. Give a column number, format=csv,"
-                            + " format=ndjson or header=true.")
-                    .forKey(named.getFirst().toString());
+    /** For an input in which no row names the columns. */
+    Finding withoutNames() {
+        Finding first = dialects.size() == 1 ? null : best((rows, dialect) -> inRows(rows, dialect, List.of(), false));
+        return new Finding(first == null ? dialects.getFirst() : first.dialect(), headerUpTo(preamble.end()));
+    }
+
+    /** For an input with a header somewhere in the sample, which holds all these names. */
+    Finding find(List<Field> names) {
+        Finding found = best((rows, dialect) -> {
+            Candidate inRows = inRows(rows, dialect, names, false);
+            Candidate comment = inRows == null || names.isEmpty() ? inLastComment(rows, dialect, names) : null;
+            return comment != null ? comment : inRows;
+        });
+        found = found != null ? found : best((rows, dialect) -> inRows(rows, dialect, names, true));
+        found = found != null ? found : best((rows, dialect) -> inFirstLine(rows, dialect, names));
+        if (found == null) {
+            checkWidth(fullestRow);
+            return withoutMatch(names);
         }
-        Finding best = null;
-        for (char delimiter : delimiterKnown ? List.of(dialect.delimiter()) : DELIMITERS) {
-            // A delimiter that does not occur gives one cell, which beats nothing.
-            boolean mayWin = best == null || opening.text().indexOf(delimiter) >= 0;
-            Finding found = mayWin && (hasHeader || !delimiterKnown) ? search(dialect.withDelimiter(delimiter)) : null;
-            if (found != null && (best == null || found.filledCells() > best.filledCells())) {
+        return found;
+    }
+
+    /** For a header of so many rows. The first names the columns, unless only a later one holds these names. */
+    Finding firstRows(int count, List<Field> names) {
+        Finding found = best((rows, dialect) -> {
+            int delimited = TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows();
+            // As text, blank lines count as rows.
+            rows.from(preamble.end(), dialect.withFormat(Format.TEXT));
+            Header named = Header.NONE;
+            int width = 0;
+            int end = preamble.end();
+            int taken = 0;
+            for (; taken < count && rows.next(); end = rows.end()) {
+                List<String> cells = rows.cells();
+                width = Math.max(width, cells.size());
+                if (filled(named.names()) == 0 || (!holds(named.names(), names) && holds(cells, names))) {
+                    named = named.withNames(cells, rows.content());
+                }
+                taken += taken > 0 || !rows.content().isBlank() ? 1 : 0;
+            }
+            fault = fault == null ? rows.fault() : fault;
+            if (taken < count && (rows.fault() != null || !opening.whole())) {
+                return null;
+            }
+            List<String> padded = new ArrayList<>(named.names());
+            padded.addAll(Collections.nCopies(width - padded.size(), ""));
+            Header header = dialect.format().isJson()
+                    ? headerUpTo(end)
+                    : headerUpTo(end).withNames(padded, named.namesRow());
+            return new Candidate(new Finding(dialect, header), delimited);
+        });
+        if (found == null) {
+            throw fault != null && opening.whole()
+                    ? fault
+                    : Category.BAD_DATA.because("The " + count + " rows of the header do not end within the first "
+                            + opening.text().length() + " bytes.");
+        }
+        List<String> columns = found.header().names();
+        if (!columns.isEmpty() && !holds(columns, names)) {
+            throw noSuchColumn(columns, names);
+        }
+        return found;
+    }
+
+    private @Nullable Finding best(BiFunction<SampleRows, Dialect, @Nullable Candidate> search) {
+        SampleRows rows = new SampleRows(opening, dialects.getFirst());
+        Candidate best = null;
+        for (Dialect dialect : dialects) {
+            Candidate found = search.apply(rows, dialect);
+            if (found != null && (best == null || Candidate.LIKELIHOOD.compare(found, best) > 0)) {
                 best = found;
             }
         }
-        if (hasHeader) {
-            checkWidth(best != null ? best.header().names() : fullestRow);
-            return best != null ? best : withoutMatch(dialect);
+        if (best == null) {
+            return null;
         }
-        return new Finding(best != null ? best.dialect() : dialect, new Header(opening.mark(), 0, List.of()), 0);
+        checkWidth(best.names());
+        return best.finding();
     }
 
-    private static void checkWidth(List<String> names) {
-        if (names.size() > MOST_COLUMNS) {
-            throw Category.BAD_DATA
-                    .because("The header has more than " + MOST_COLUMNS
-                            + " columns. Add header=false if it is a row of data.")
-                    .pastLimit(MOST_COLUMNS);
-        }
-    }
-
-    private @Nullable Finding search(Dialect dialect) throws IOException {
-        int mark = opening.mark().length();
-        int length = opening.text().length() - mark;
-        if (block == null) {
-            block = new Block(opening.whole() ? length + 1 : length, _ -> {});
-        }
-        new BlockCutter(opening.from(mark), dialect, length + 1).next(block);
-        RowScanner scanner = RowScanner.forColumns(dialect, new Header("", 0, List.of()), List.of(Field.WHOLE_RECORD));
-        scanner.begin(block);
-        long filledAbove = 0;
-        try {
-            for (int row = 1; row <= ROWS && scanner.next() && (opening.whole() || scanner.end <= length); row++) {
-                List<String> cells = scanner.cells(MOST_COLUMNS + 1);
-                long filled = filled(cells);
-                mostRows = Math.max(mostRows, row);
-                fullestRow = filled > filled(fullestRow) ? cells : fullestRow;
-                Header header = new Header("", scanner.lines, cells);
-                boolean announcesDelimiter = opening.text().startsWith("sep=", mark + scanner.start);
-                if (filled > filledAbove
-                        && !announcesDelimiter
-                        && named.stream().allMatch(field -> header.columnNamed(field) >= 0)) {
-                    String text = opening.mark() + new String(block.bytes(), 0, scanner.end, ISO_8859_1);
-                    return new Finding(dialect, new Header(text, scanner.lines, cells), filled);
-                }
-                filledAbove = announcesDelimiter ? filledAbove : Math.max(filledAbove, filled);
+    /**
+     * The first row that holds the names and has more different cells than each row above it, so that a value in the data is
+     * not taken for a name. The usual search passes over titles and ends early; the exhaustive one does neither.
+     */
+    private @Nullable Candidate inRows(SampleRows rows, Dialect dialect, List<Field> names, boolean exhaustive) {
+        // Whole lines of text have no columns by which a title could be told.
+        TableShape shape =
+                dialect.splitsAtBlanks() ? new TableShape(0, 0) : TableShape.of(rows.from(preamble.end(), dialect));
+        rows.from(preamble.end(), dialect);
+        long mostAbove = 0;
+        for (int row = 0; (exhaustive || row < TableShape.ROWS) && rows.next(); row++) {
+            List<String> cells = rows.cells();
+            mostRows = Math.max(mostRows, row + 1);
+            fullestRow = filled(cells) > filled(fullestRow) ? cells : fullestRow;
+            long different =
+                    cells.stream().filter(cell -> !cell.isEmpty()).distinct().count();
+            boolean title = !exhaustive && row < shape.titleRows();
+            if (!title && different > (names.isEmpty() ? 0 : mostAbove) && holds(cells, names)) {
+                Header header = headerUpTo(rows.end()).withNames(cells, rows.content());
+                return new Candidate(new Finding(dialect, header), shape.delimitedRows());
             }
-        } catch (ProblemException e) {
-            fault = fault == null ? e : fault;
+            mostAbove = Math.max(mostAbove, different);
         }
+        fault = fault == null ? rows.fault() : fault;
         return null;
     }
 
-    /** An input with no records has nothing to be wrong about; any other is refused. */
-    private Finding withoutMatch(Dialect dialect) {
-        new FormatDetector(opening).refuseIfJsonUnderRemark();
-        if (!named.isEmpty()
-                && fullestRow.stream().anyMatch(cell -> CONTROL.matcher(cell).find())) {
-            throw Category.BAD_DATA
-                    .because("No header names the column "
-                            + Problem.quote(named.getFirst().name())
-                            + ", and the input holds control characters, so it is probably binary, or UTF-16 without"
-                            + " a byte order mark. Send CSV, JSON or text in UTF-8.")
-                    .forKey(named.getFirst().toString());
+    /**
+     * The last line of the preamble, if it has the width of the first row below it and holds the names. With no names to go
+     * by, it must not be prose above a row that could be the header itself.
+     */
+    private @Nullable Candidate inLastComment(SampleRows rows, Dialect dialect, List<Field> names) {
+        if (preamble.isEmpty()) {
+            return null;
         }
+        String line = opening.withoutLineEnd(opening.text().substring(preamble.lastLine(), preamble.end()));
+        Matcher mark = COMMENT_MARK.matcher(line);
+        boolean spaced = line.length() > 1 && line.charAt(1) == ' ' && mark.lookingAt();
+        if (!rows.from(preamble.lastLine() + (spaced ? mark.end() : 0), dialect.withoutComments())
+                        .next()
+                || rows.end() > preamble.end() + 1) {
+            return null;
+        }
+        List<String> cells = rows.cells();
+        List<String> below = rows.from(preamble.end(), dialect).next() ? rows.cells() : cells;
+        boolean aboveData = below.stream().anyMatch(cell -> NUMBER.matcher(cell).matches());
+        if (cells.size() != below.size() || filled(cells) == 0) {
+            return null;
+        }
+        fullestRow = filled(cells) >= filled(fullestRow) ? cells : fullestRow;
+        if (names.isEmpty() ? !aboveData && (Preamble.isProse(line) || cells.size() == 1) : !holds(cells, names)) {
+            return null;
+        }
+        return new Candidate(
+                new Finding(dialect, headerUpTo(preamble.end()).withNames(cells, line)),
+                TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows() + 1);
+    }
+
+    /** What looked like a preamble may be a header such as {@code #,name} above rows that start with {@code #}. */
+    private @Nullable Candidate inFirstLine(SampleRows rows, Dialect dialect, List<Field> names) {
+        if (preamble.isEmpty() || !rows.from(opening.start(), dialect).next() || Preamble.isProse(rows.content())) {
+            return null;
+        }
+        Header header = opening.headerUpTo(rows.end(), false).withNames(rows.cells(), rows.content());
+        return !names.isEmpty() && holds(header.names(), names) ? new Candidate(new Finding(dialect, header), 0) : null;
+    }
+
+    /** An input with no records has nothing to be wrong about; any other is refused. */
+    private Finding withoutMatch(List<Field> names) {
+        new JsonSniffer(opening).refuseIfUnderRemark();
         if (fault != null && fullestRow.size() <= 1) {
             throw fault;
         }
-        if (mostRows <= 1 && fault == null && opening.whole()) {
-            String text = mostRows == 0 ? opening.mark() : opening.text();
-            return new Finding(dialect, new Header(text, (int) text.lines().count(), fullestRow), 0);
+        if (mostRows <= 1 && fault == null && opening.whole() && (preamble.isEmpty() || mostRows == 0)) {
+            int end = mostRows == 0 ? preamble.end() : opening.text().length();
+            return new Finding(dialects.getFirst(), headerUpTo(end).withNames(fullestRow, null));
         }
-        if (named.isEmpty() || fullestRow.isEmpty()) {
-            throw Category.BAD_DATA.because("No header was found in the first " + ROWS + " rows or " + Opening.LENGTH
-                    + " bytes. Add header=false if there is none.");
+        if (names.isEmpty() || fullestRow.isEmpty()) {
+            throw Category.BAD_DATA
+                    .because(
+                            "No header was found in the first " + opening.text().length()
+                                    + " bytes. It may take up to 4 MiB, if max-record-size allows that. Add header=false if there is none.")
+                    .fixedBy("header", "false");
         }
-        Header likely = new Header("", 0, fullestRow);
-        throw named.stream()
-                .filter(field -> likely.columnNamed(field) < 0)
+        throw holds(fullestRow, names)
+                ? Category.BAD_DATA.because("The row that holds the names in by has no more cells than a row above it,"
+                        + " so it may be data. If it is the header, add header=N, where N counts the rows down to it.")
+                : noSuchColumn(fullestRow, names);
+    }
+
+    private static ProblemException noSuchColumn(List<String> columns, List<Field> names) {
+        Field missing = names.stream()
+                .filter(name -> !holds(columns, List.of(name)))
                 .findFirst()
-                .map(field -> Layout.noSuchField(field, fullestRow))
-                .orElseGet(() -> Category.BAD_DATA.because("No row that holds the names in by has more filled cells"
-                        + " than the rows above it, so none can be told for the header. Remove the rows above it."));
+                .orElseThrow();
+        return Layout.noSuchField(missing, columns);
+    }
+
+    private static void checkWidth(List<String> names) {
+        if (names.size() > SampleRows.MOST_COLUMNS) {
+            throw Category.BAD_DATA
+                    .because("The header has more than " + SampleRows.MOST_COLUMNS
+                            + " columns. Add header=false if it is a row of data.")
+                    .pastLimit(SampleRows.MOST_COLUMNS)
+                    .fixedBy("header", "false");
+        }
+    }
+
+    private Header headerUpTo(int end) {
+        return opening.headerUpTo(end, preamble.refusesComments());
+    }
+
+    private static boolean holds(List<String> cells, List<Field> names) {
+        Header header = Header.of(cells);
+        return names.stream().allMatch(name -> header.columnNamed(name) >= 0);
     }
 
     private static long filled(List<String> cells) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.decode.JsonLines;
-import dev.sortie.key.Field;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
 import dev.sortie.problem.Category;
@@ -23,12 +22,14 @@ final class JsonScanner extends RecordScanner {
     private static final int SURPRISES_TO_RELEARN = 64;
 
     private final JsonPaths root;
+    private final int keys;
+    private final int[] keyOfSlot;
     private final long terminators;
 
     /** Whether the lines come from {@link JsonLines}, where only the blank ones are lines of the source. */
     private final boolean converted;
 
-    /** Room for unescaped text: one for each key, and the last for names. */
+    /** Room for unescaped text: one for each slot, and the last for names. */
     private final byte[][] unescaped;
 
     private final Value name = new Value();
@@ -41,17 +42,25 @@ final class JsonScanner extends RecordScanner {
     /** Told of each member, but only while field names are being listed. */
     private @Nullable FieldNames listing;
 
-    JsonScanner(Dialect dialect, List<Field> fields) {
-        super(dialect, fields.size());
-        this.root = new JsonPaths(fields);
+    JsonScanner(Dialect dialect, Header header, List<JsonPaths.Slot> slots, int keys) {
+        super(dialect, header, slots.size());
+        this.root = new JsonPaths(slots);
+        this.keyOfSlot = slots.stream().mapToInt(JsonPaths.Slot::key).toArray();
+        this.keys = keys;
         this.terminators = Words.repeat(terminator);
         this.converted = dialect.format() == Format.JSON;
-        this.unescaped = new byte[fields.size() + 1][0];
+        this.unescaped = new byte[slots.size() + 1][0];
     }
 
     @Override
     boolean scan() {
         boolean isRecord = check();
+        for (int slot = keys; slot < values.length; slot++) {
+            Value flat = values[slot];
+            if (flat.kind() != Value.Kind.MISSING && values[keyOfSlot[slot]].kind() == Value.Kind.MISSING) {
+                values[keyOfSlot[slot]].set(flat.kind(), flat.bytes(), flat.from(), flat.to());
+            }
+        }
         if (isRecord && converted) {
             endConverted();
         }
@@ -66,7 +75,7 @@ final class JsonScanner extends RecordScanner {
         boolean isRecord = parse();
         if (isRecord && fault == null && ++surprises >= SURPRISES_TO_RELEARN && end - start <= JsonShape.LONGEST_LINE) {
             JsonShape.Learner learnt = new JsonShape.Learner(bytes, start);
-            learn(skipSpace(start), root, 0, learnt);
+            learn(valueStart(), root, 0, learnt);
             shape = learnt.finish(end);
             surprises = 0;
         }
@@ -132,7 +141,7 @@ final class JsonScanner extends RecordScanner {
 
     private boolean parse() {
         tooDeep = false;
-        int at = skipSpace(start);
+        int at = valueStart();
         if (bytes[at] == terminator) {
             endAt(at);
             return false;
@@ -261,9 +270,15 @@ final class JsonScanner extends RecordScanner {
         value.set(Value.Kind.TEXT, unescaped[room], 0, JsonTokens.unescape(bytes, from + 1, to - 1, unescaped[room]));
     }
 
+    private int valueStart() {
+        return skipSpace(bytes[start] == JsonLines.RECORD_SEPARATOR ? start + 1 : start);
+    }
+
     private int skipSpace(int from) {
         int at = from;
-        while (bytes[at] <= ' ' && bytes[at] != terminator && (isBlank(bytes[at]) || bytes[at] == '\r')) {
+        while (bytes[at] <= ' '
+                && bytes[at] != terminator
+                && (isBlank(bytes[at]) || bytes[at] == '\r' || (bytes[at] == '\n' && terminator == 0))) {
             at++;
         }
         return at;
@@ -279,7 +294,7 @@ final class JsonScanner extends RecordScanner {
             cause = "it goes wrong at byte " + (at - start + 1) + ", "
                     + Problem.quote(new String(bytes, at, Math.min(contentEnd - at, 20), UTF_8));
         }
-        return "This is not one JSON value: " + cause + ". Mend it, or keep such lines at the end with invalid=last.";
+        return "This is not one JSON value: " + cause + ". Fix it, or keep such lines at the end with invalid=last.";
     }
 
     /** The walk has pointed it already, as the path of no steps. */
@@ -287,10 +302,10 @@ final class JsonScanner extends RecordScanner {
     void pointAtWholeRecord(Value value) {}
 
     @Override
-    List<String> fieldNames() {
-        FieldNames names = new FieldNames();
+    List<String> fieldNames(int most) {
+        FieldNames names = new FieldNames(most);
         listing = names;
-        value(skipSpace(start), null, 0);
+        value(valueStart(), null, 0);
         listing = null;
         return names.list();
     }

@@ -9,6 +9,7 @@ import dev.sortie.key.Value;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the records of a block into sort keys, one after another, making no objects. One to a thread.
@@ -25,6 +26,10 @@ public final class KeyExtractor {
     private final RecordScanner scanner;
     private final SortKey[] keys;
     private final boolean[] wholeRecord;
+
+    /** Null unless the input is in another charset than UTF-8. */
+    private final @Nullable Dialect decoding;
+
     private final int uniqueKeys;
     private final boolean keepInvalid;
     private final int maxRecordSize;
@@ -44,6 +49,7 @@ public final class KeyExtractor {
         for (int index = 0; index < keys.length; index++) {
             wholeRecord[index] = fields.get(index).isWholeRecord();
         }
+        this.decoding = layout.dialect().charset() == null ? null : layout.dialect();
         this.uniqueKeys = layout.uniqueKeys();
         this.keepInvalid = layout.keepInvalid();
         this.maxRecordSize = maxRecordSize;
@@ -77,7 +83,7 @@ public final class KeyExtractor {
             throw BlockCutter.tooLarge(maxRecordSize, "").atLine(scanner.line());
         }
         if (scanner.fault != null) {
-            reject(Category.BAD_DATA.because(scanner.fault));
+            reject(Category.BAD_DATA.because(scanner.fault).fixedBy("invalid", "last"));
         } else if (!recordIsKey) {
             try {
                 encodeKeys();
@@ -99,6 +105,9 @@ public final class KeyExtractor {
             }
             if (value.kind() != Value.Kind.MISSING) {
                 keysFound |= 1L << index;
+            }
+            if (decoding != null && !(keys[index].type() instanceof TextType)) {
+                decoding.convertToUtf8(value);
             }
             boolean inGroup = index < uniqueKeys;
             boolean hasValue = keys[index].append(value, inGroup, key);

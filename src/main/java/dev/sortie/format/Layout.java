@@ -6,16 +6,18 @@ import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is settled about an input, which is all that a replica needs to turn its records into keys.
  *
  * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
  * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
- * @param fieldsSeen the fields of the opening records, to offer when a key names none
+ * @param fieldsSeen the fields of the sample's records, to offer when a key names none
  */
 public record Layout(
         Dialect dialect,
@@ -43,54 +45,59 @@ public record Layout(
         }
     }
 
-    /** The parameters under which a page of the result is read as the input was. */
-    public Map<String, String> parameters() {
+    /** The parameters under which a page of the result, with a footer of so many rows, is read as the input was. */
+    public Map<String, String> parameters(ReadOptions given, int footerRows) {
+        Format format = dialect.format();
+        Map<String, @Nullable Object> all = new TreeMap<>();
+        all.put("format", format.isJson() ? Format.NDJSON : format);
+        all.put(
+                "header",
+                given.headerRows() != null
+                        ? given.headerRows()
+                        : (Object) !header.names().isEmpty());
+        all.put("footer", footerRows);
+        all.put("comment", given.comment());
+        all.put("record-end", given.nulTerminated() ? "nul" : null);
+        all.put("charset", dialect.charset() == null ? null : dialect.charset().name());
+        if (format.isJson()) {
+            all.put("root", "");
+        } else {
+            // The keys lead to the header, and as text they cannot be invalid.
+            all.put("by", keys.stream().map(key -> key.spec().field() + ":text").collect(Collectors.joining(",")));
+            all.put("delimiter", dialect.splitsAtBlanks() ? "blanks" : dialect.decode(dialect.delimiter()));
+            all.put("quote", format.isTable() && !dialect.quoted() ? "none" : null);
+            all.put(
+                    "escape",
+                    dialect.escape() == null ? null : dialect.escape().name().toLowerCase(Locale.ROOT));
+        }
         Map<String, String> parameters = new TreeMap<>();
-        parameters.put("format", (dialect.format().isJson() ? Format.NDJSON : dialect.format()).toString());
-        if (!dialect.format().isJson()) {
-            parameters.put("header", String.valueOf(!header.names().isEmpty()));
-        }
-        if (!dialect.format().isJson() && dialect.delimiter() != Dialect.BLANKS) {
-            parameters.put("delimiter", String.valueOf(dialect.delimiter()));
-        }
-        if (dialect.format().isTable() && !dialect.quoted()) {
-            parameters.put("quote", "none");
-        }
+        all.forEach((name, value) -> parameters.compute(name, (_, _) -> value == null ? null : value.toString()));
         return parameters;
     }
 
-    /** The options under which a later part is read in the same way as the first. */
-    public ReadOptions optionsForPart(ReadOptions given) {
-        return new ReadOptions(
-                given.keys(),
-                dialect.format(),
-                dialect.format().isJson() ? null : dialect.delimiter(),
-                given.header(),
-                given.quoted(),
-                uniqueKeys,
-                keepInvalid);
-    }
-
     /** The layout of a later part, which has line ends and a header of its own, but must name the same columns. */
-    public Layout forPart(Dialect ownDialect, Header ownHeader) {
+    Layout forPart(Dialect ownDialect, Header ownHeader) {
         boolean empty = ownHeader.names().isEmpty();
         if (!empty && !ownHeader.names().equals(header.names())) {
             throw Category.BAD_DATA
                     .because("This header is not that of the first input. All must start with the same header.")
                     .atLine(ownHeader.lines());
         }
-        Header columns = new Header(ownHeader.text(), ownHeader.lines(), header.names());
+        Header columns = ownHeader.withNames(header.names(), header.namesRow() == null ? null : ownHeader.namesRow());
         return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
     }
 
     static ProblemException noSuchField(Field field, List<String> seen) {
         String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
-        return Category.BAD_DATA
+        boolean garbled = listed.contains("\uFFFD");
+        ProblemException refusal = Category.BAD_DATA
                 .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
                         + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
-                        + (listed.contains("\uFFFD")
-                                ? " Some of them are not in UTF-8. Give the column's number, or save the file as UTF-8."
+                        + (garbled
+                                ? " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give"
+                                        + " the column's number."
                                 : ""))
                 .forKey(field.toString());
+        return garbled ? refusal.fixedBy("charset", "windows-1252") : refusal;
     }
 }

@@ -1,9 +1,9 @@
 package dev.sortie.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sortie.key.Field;
-import dev.sortie.key.KeySpec;
-import dev.sortie.key.TextType;
-import dev.sortie.key.TypeVote;
+import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
@@ -11,56 +11,39 @@ import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Settles what a request leaves open: the format, the dialect, the header and the types of the keys. It reads the
- * opening, and on from there only while some key with no type has had no value.
+ * sample, and on from there only while some key with no type has had no value.
  */
 public final class LayoutSurvey {
-    /** The bytes of the opening. A survey has up to two copies of them on the heap. */
-    public static final int OPENING_LENGTH = Opening.LENGTH;
-
-    private static final int RECORDS = 1000;
-
     private final ReadOptions options;
     private final Opening opening;
     private final Dialect dialect;
     private final Header header;
-    private final InputStream rest;
+    private final boolean headerIsDeclared;
     private final Set<String> fieldsSeen = new LinkedHashSet<>();
 
-    /**
-     * Reads the opening, and settles all but the types.
-     *
-     * @param mediaType the body's declared type in lower case, without parameters; empty if it has none
-     */
-    public LayoutSurvey(InputStream input, ReadOptions options, String mediaType) throws IOException {
+    /** The layout of the first part, if this is a later one. */
+    private final @Nullable Layout settled;
+
+    /** Settles all but the types. */
+    public LayoutSurvey(Opening opening, ReadOptions options, ContentType type, @Nullable Layout settled)
+            throws IOException {
+        FormatDetector detector = new FormatDetector(opening, options, type);
+        HeaderSearch.Finding found = settled == null ? detector.detect() : detector.detectLike(settled);
         this.options = options;
-        this.opening = Opening.read(input);
-        this.rest = input;
-        if (options.format() != Format.TEXT) {
-            Signature.refuseIfKnown(opening);
-        }
-        Format format = new FormatDetector(opening).detect(options, mediaType);
-        options.checkApplyTo(format, Category.BAD_DATA);
-        char usual = format == Format.CSV ? ',' : format == Format.TSV ? '\t' : Dialect.BLANKS;
-        Dialect given = new Dialect(
-                format,
-                Objects.requireNonNullElse(options.delimiter(), usual),
-                format.isTable() && options.quoted(),
-                format == Format.JSON ? "\n" : opening.lineEnd());
-        HeaderSearch.Finding found = format.isJson()
-                ? new HeaderSearch.Finding(given, new Header(opening.mark(), 0, List.of()), 0)
-                : new HeaderSearch(opening, options, Objects.requireNonNullElse(options.header(), format.isTable()))
-                        .find(given, format != Format.CSV || options.delimiter() != null);
+        this.opening = opening;
+        this.settled = settled;
         this.dialect = found.dialect();
         this.header = found.header();
+        this.headerIsDeclared = detector.declaredHeader() != null;
         header.names().stream().limit(FieldNames.MOST).forEach(fieldsSeen::add);
     }
 
@@ -75,42 +58,108 @@ public final class LayoutSurvey {
     /**
      * Settles the types. It stops at a record that will fail the sort, and leaves the sort to say so in its turn.
      *
+     * @param rest what follows the sample
      * @param block room to read records into
      * @param moreParts whether records will follow that this survey cannot see
      */
-    public Layout settle(Block block, int maxRecordSize, boolean moreParts) throws IOException {
-        List<Poll> polls = options.keys().stream()
-                .map(key -> new Poll(
-                        key.field().isWholeRecord() && !dialect.format().isJson() && key.type() == null
-                                ? key.withType(new TextType())
-                                : key,
-                        dialect.delimiter() == ';'))
+    public Layout settle(InputStream rest, Block block, int maxRecordSize, boolean moreParts) throws IOException {
+        if (settled != null) {
+            return settled.forPart(dialect, header);
+        }
+        List<KeyInference> inferences = options.keys().stream()
+                .map(key -> new KeyInference(key, dialect))
                 .toList();
-        boolean needsRecords = !options.fields().isEmpty() || polls.stream().anyMatch(poll -> poll.vote.isOpen());
-        boolean sawAll = needsRecords && poll(polls, block, maxRecordSize);
-        for (Poll poll : polls) {
-            if (sawAll && moreParts && !poll.vote.canSettle()) {
-                throw Category.BAD_DATA
-                        .because("The first input has no value for the key " + Problem.quote(poll.field.toString())
-                                + ", so its type is not known. Give it one, such as by=" + poll.field + ":number.")
-                        .forKey(poll.field.toString());
+        boolean needsRecords =
+                !options.fields().isEmpty() || inferences.stream().anyMatch(each -> each.vote.isOpen());
+        boolean sawAll = needsRecords && infer(inferences, rest, block, maxRecordSize);
+        for (KeyInference each : inferences) {
+            if (sawAll && moreParts && !each.vote.canSettle()) {
+                throw each.noValue();
             }
+        }
+        List<SortKey> keys = inferences.stream().map(each -> each.vote.settle()).toList();
+        if (!headerIsDeclared) {
+            keys.forEach(this::refuseDataAsHeader);
         }
         return new Layout(
                 dialect,
-                header,
-                polls.stream().map(poll -> poll.vote.settle()).toList(),
+                mayHoldItsHeader(keys) ? header.withNames(header.names(), null) : header,
+                keys,
                 options.uniqueKeys(),
                 options.keepInvalid(),
                 fieldsSeen.stream().limit(FieldNames.MOST).toList());
     }
 
+    /** Whether a record can equal the header by chance, as the word "name" does in a list of words. It must then be kept. */
+    private boolean mayHoldItsHeader(List<SortKey> keys) {
+        boolean wholeLines = dialect.format() == Format.TEXT && options.fields().isEmpty();
+        return wholeLines
+                || (header.names().size() < 2
+                        && keys.stream().allMatch(key -> key.type().takesAnyText()));
+    }
+
+    /** A key that goes by a column's name has shown that there is a header. */
+    private void refuseDataAsHeader(SortKey key) {
+        Field field = key.spec().field();
+        int number = field.isWholeRecord() && header.names().size() == 1
+                ? 0
+                : Columns.numberedBy(field).first();
+        if (number < 0 || number >= header.names().size()) {
+            return;
+        }
+        String cell = header.names().get(Math.max(0, header.columnsOf(field).first()));
+        byte[] bytes = cell.getBytes(UTF_8);
+        Value value = new Value();
+        value.set(Value.Kind.TEXT, bytes, 0, bytes.length);
+        if (key.reads(value)) {
+            throw Category.BAD_DATA
+                    .because("This row was taken for the header, but its " + Problem.quote(cell)
+                            + " is a value like those"
+                            + " below it. Add header=false to sort it with them, or header=true to keep it on top.")
+                    .atInputLine(header.lines())
+                    .fixedBy("header", "false")
+                    .fixedBy("header", "true");
+        }
+    }
+
+    /**
+     * The records in the layout that this survey has settled.
+     *
+     * @param records the input from the end of its header on, as {@link Dialect#records} gives it
+     * @param whole whether that goes to the end of its file, where the footer is
+     */
+    public BlockSource open(InputStream records, Layout layout, int maxRecordSize, boolean whole) {
+        return new RecordSource(
+                records, layout, whole ? options.footerRows() : (Integer) 0, commentsLeftOut(), maxRecordSize);
+    }
+
+    /**
+     * The result has only the first part's header, so the comments in a later part's join the other comments. Of an inferred
+     * preamble, which often repeats the first, only the new lines do.
+     */
+    private String commentsLeftOut() {
+        if (settled == null || "".equals(options.comment())) {
+            return "";
+        }
+        String prefix = Objects.requireNonNullElse(dialect.comment(), Preamble.PREFIX);
+        Set<String> known = dialect.comment() != null
+                ? Set.of()
+                : new Opening(settled.header().text(), true, settled.dialect().lineEnd()).lineSet();
+        Opening own = new Opening(header.text(), true, dialect.lineEnd());
+        return own.lines(own.start())
+                .filter(line -> line.startsWith(prefix) && !line.equals(header.namesRow()) && !known.contains(line))
+                .map(line -> line + dialect.lineEnd())
+                .collect(Collectors.joining());
+    }
+
     /** Returns whether it came to the end of the input. */
-    private boolean poll(List<Poll> polls, Block block, int maxRecordSize) throws IOException {
+    private boolean infer(List<KeyInference> inferences, InputStream rest, Block block, int maxRecordSize)
+            throws IOException {
         InputStream records = new SequenceInputStream(opening.from(header.text().length()), rest);
-        BlockCutter cutter = new BlockCutter(dialect.format().records(records), dialect, maxRecordSize);
+        int footerRows = Objects.requireNonNullElse(options.footerRows(), 0);
+        BlockCutter cutter = new BlockCutter(dialect.records(records), dialect, footerRows, maxRecordSize);
         RecordScanner scanner = RecordScanner.of(
-                dialect, header, polls.stream().map(poll -> poll.field).toList());
+                dialect, header, inferences.stream().map(each -> each.field).toList());
         for (long count = 0; ; count++) {
             Step step = advance(scanner, cutter, block);
             if (step != Step.RECORD) {
@@ -120,28 +169,27 @@ public final class LayoutSurvey {
                 return false;
             }
             boolean open = false;
-            for (int index = 0; index < polls.size(); index++) {
+            boolean lacksField = false;
+            for (int index = 0; index < inferences.size(); index++) {
                 Value value = scanner.values[index];
-                if (polls.get(index).field.isWholeRecord()) {
+                if (inferences.get(index).field.isWholeRecord()) {
                     scanner.pointAtWholeRecord(value);
                 }
-                open |= polls.get(index)
+                dialect.convertToUtf8(value);
+                lacksField |= value.kind() == Value.Kind.MISSING;
+                open |= inferences
+                        .get(index)
                         .count(scanner.fault == null ? value : null, count, block.offset() + scanner.end);
             }
-            if (scanner.fault == null && header.names().isEmpty() && isWorthListing(count, scanner)) {
-                fieldsSeen.addAll(scanner.fieldNames());
+            // Listing names is slow, so it is done only where a key's field is missing.
+            boolean lists = lacksField && count < KeyInference.RECORDS && fieldsSeen.size() < FieldNames.MOST;
+            if (lists && scanner.fault == null && header.names().isEmpty()) {
+                fieldsSeen.addAll(scanner.fieldNames(FieldNames.MOST));
             }
             if (!open) {
                 return false;
             }
         }
-    }
-
-    /** Listing names is slow, so beyond the first record it is done only where a key's field is missing. */
-    private boolean isWorthListing(long count, RecordScanner scanner) {
-        return count < RECORDS
-                && fieldsSeen.size() < FieldNames.MOST
-                && Arrays.stream(scanner.values).anyMatch(value -> value.kind() == Value.Kind.MISSING);
     }
 
     /** What comes next in the input. A fault hides where its record ends, so nothing can be read past it. */
@@ -165,37 +213,6 @@ public final class LayoutSurvey {
                 throw e;
             }
             return Step.FAULT;
-        }
-    }
-
-    /** One key's vote, over the opening records or, if they hold no value for it, over as many from its first value. */
-    private static final class Poll {
-        final Field field;
-        final TypeVote vote;
-        private long firstRecord;
-        private long firstOffset;
-        private boolean closed;
-
-        Poll(KeySpec key, boolean semicolons) {
-            this.field = key.field();
-            this.vote = new TypeVote(key, semicolons);
-        }
-
-        /** Takes a record's value, null if it is invalid, with its number and its end. Returns whether to go on. */
-        boolean count(@Nullable Value value, long record, long offset) {
-            if (closed) {
-                return false;
-            }
-            if (value != null) {
-                vote.add(value);
-            }
-            boolean full = record + 1 - firstRecord >= RECORDS || offset - firstOffset >= Opening.LENGTH;
-            if (vote.needsValues(offset) && (full || firstRecord > 0)) {
-                firstRecord = record + 1;
-                firstOffset = offset;
-            }
-            closed = full && !vote.needsValues(offset);
-            return !closed;
         }
     }
 }

@@ -1,25 +1,26 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Scans lines of text, whose fields are parted by runs of spaces and tabs. */
+/** Scans lines of text, whose fields are separated by runs of spaces and tabs. */
 final class LineScanner extends RowScanner {
+    private static final Pattern BLANKS = Pattern.compile("[ \t]+");
+
     private final long terminators;
-    private final int[] columns;
+    private final int[] firstColumns;
+    private final int[] lastColumns;
     private final int lastColumn;
 
-    /** Takes each key's column, from 0, or -1 for the whole line. */
-    LineScanner(Dialect dialect, int[] columns) {
-        super(dialect, columns.length);
+    LineScanner(Dialect dialect, Header header, List<Columns> columns) {
+        super(dialect, header, columns.size());
         this.terminators = Words.repeat(terminator);
-        this.columns = columns;
-        this.lastColumn = Arrays.stream(columns).max().orElse(-1);
+        this.firstColumns = columns.stream().mapToInt(Columns::first).toArray();
+        this.lastColumns = columns.stream().mapToInt(Columns::last).toArray();
+        this.lastColumn = Arrays.stream(lastColumns).max().orElse(-1);
     }
 
     @Override
@@ -31,6 +32,7 @@ final class LineScanner extends RowScanner {
         return true;
     }
 
+    /** The value of a range runs from its first field to its last, with the blanks between them. */
     private void findFields() {
         for (Value value : values) {
             value.clear();
@@ -38,9 +40,10 @@ final class LineScanner extends RowScanner {
         int from = skip(start, true);
         for (int column = 0; column <= lastColumn && from < contentEnd; column++) {
             int to = skip(from, false);
-            for (int key = 0; key < columns.length; key++) {
-                if (columns[key] == column) {
-                    values[key].set(Value.Kind.TEXT, bytes, from, to);
+            for (int key = 0; key < firstColumns.length; key++) {
+                if (firstColumns[key] <= column && column <= lastColumns[key]) {
+                    values[key].set(
+                            Value.Kind.TEXT, bytes, firstColumns[key] == column ? from : values[key].from(), to);
                 }
             }
             from = skip(to, true);
@@ -56,14 +59,8 @@ final class LineScanner extends RowScanner {
     }
 
     @Override
-    List<String> fieldNames() {
-        return FieldNames.numbered(cells(FieldNames.MOST).size());
-    }
-
-    @Override
     List<String> cells(int most) {
-        return Pattern.compile("[ \t]+")
-                .splitAsStream(new String(bytes, start, contentEnd - start, UTF_8))
+        return BLANKS.splitAsStream(dialect.decode(bytes, start, contentEnd))
                 .filter(cell -> !cell.isEmpty())
                 .limit(most)
                 .toList();

@@ -6,21 +6,72 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.decode.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The first bytes of an input, from which its format and line ends are told.
+ * The sample: the first bytes of an input, from which its format and line ends are told.
  *
  * @param text one byte to a character
  * @param whole whether the input ends with them
  */
-record Opening(String text, boolean whole) {
-    static final int LENGTH = 1 << 20;
+public record Opening(String text, boolean whole, String lineEnd) {
+    public static final int LENGTH = 1 << 20;
+    static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
 
-    private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
+    /** Room for 100,000 column names of 40 bytes. */
+    private static final int EXTENDED_LENGTH = 4 << 20;
 
-    static Opening read(InputStream input) throws IOException {
-        byte[] bytes = input.readNBytes(LENGTH);
-        return new Opening(new String(bytes, ISO_8859_1), bytes.length < LENGTH);
+    private static final int LINES_TO_COMPARE = 1000;
+
+    /** Reads a sample of the usual length. */
+    public static Opening read(InputStream input, ReadOptions options) throws IOException {
+        return of(new String(input.readNBytes(LENGTH), ISO_8859_1), LENGTH, options);
+    }
+
+    private static Opening of(String text, int wanted, ReadOptions options) {
+        boolean whole = text.length() < wanted;
+        int feed = text.indexOf('\n');
+        int carriageReturn = feed < 0 ? text.indexOf('\r') : -1;
+        String lineEnd;
+        if (options.nulTerminated()) {
+            lineEnd = Dialect.NUL;
+        } else if (carriageReturn >= 0 && carriageReturn < wanted - 1) {
+            lineEnd = "\r";
+        } else {
+            lineEnd = text.startsWith("\r", feed - 1) ? "\r\n" : "\n";
+        }
+        return new Opening(text, whole, lineEnd);
+    }
+
+    /**
+     * Reads on if the sample ends within a preamble or a header.
+     *
+     * @param account charged for the further bytes, before they are read
+     */
+    public Opening extendedPastHeader(InputStream input, ReadOptions options, int maxRecordSize, LongConsumer account)
+            throws IOException {
+        int wanted = Math.min(EXTENDED_LENGTH, maxRecordSize);
+        boolean mayHaveHeader = !options.fields().isEmpty() || options.format() != null || options.header() != null;
+        if (whole
+                || wanted <= LENGTH
+                || !mayHaveHeader
+                || JsonSniffer.startsLikeJson(text, start())
+                || lines(start()).anyMatch(line -> !line.startsWith(Preamble.PREFIX))) {
+            return this;
+        }
+        account.accept(wanted - LENGTH);
+        return of(text + new String(input.readNBytes(wanted - LENGTH), ISO_8859_1), wanted, options);
+    }
+
+    /** Whether the input holds nothing but white space. */
+    public boolean isBlank() {
+        return whole && text.chars().skip(start()).allMatch(Character::isWhitespace);
     }
 
     /** Its bytes from an offset on, with no copy of them made. */
@@ -29,30 +80,70 @@ record Opening(String text, boolean whole) {
             private int at = offset;
 
             @Override
-            @SuppressWarnings("deprecation") // It takes each character for one byte, as is wanted here.
             public int read(byte[] bytes, int from, int length) {
                 if (at >= text.length()) {
                     return -1;
                 }
                 int count = Math.min(length, text.length() - at);
-                text.getBytes(at, at + count, bytes, from);
+                copy(at, count, bytes, from);
                 at += count;
                 return count;
             }
         };
     }
 
-    /** The byte order mark, or nothing. */
-    String mark() {
-        return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    @SuppressWarnings("deprecation") // It takes each character for one byte, as is wanted here.
+    void copy(int from, int count, byte[] bytes, int at) {
+        text.getBytes(from, from + count, bytes, at);
     }
 
-    String lineEnd() {
-        int feed = text.indexOf('\n');
-        if (feed < 0) {
-            int carriageReturn = text.indexOf('\r');
-            return carriageReturn >= 0 && carriageReturn < LENGTH - 1 ? "\r" : "\n";
-        }
-        return text.startsWith("\r", feed - 1) ? "\r\n" : "\n";
+    /** The offset after any byte order mark. */
+    int start() {
+        return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
+    }
+
+    char terminator() {
+        return lineEnd.charAt(lineEnd.length() - 1);
+    }
+
+    /** The start of the next line, or the end of the sample. */
+    int lineAfter(int offset) {
+        int terminator = text.indexOf(terminator(), offset);
+        return terminator < 0 ? text.length() : terminator + 1;
+    }
+
+    /** The whole lines from an offset on that are not blank, without their line ends. */
+    Stream<String> lines(int from) {
+        int end = whole ? text.length() : text.lastIndexOf(terminator()) + 1;
+        return IntStream.iterate(from, at -> at < end, this::lineAfter)
+                .mapToObj(at -> withoutLineEnd(text.substring(at, lineAfter(at))))
+                .filter(line -> !line.isBlank());
+    }
+
+    /** The first lines from an offset on, but for blank ones and comments. */
+    List<String> firstLines(int from, @Nullable String comment) {
+        return lines(from)
+                .filter(line -> comment == null || !line.startsWith(comment))
+                .limit(LINES_TO_COMPARE)
+                .toList();
+    }
+
+    Set<String> lineSet() {
+        return lines(start()).collect(Collectors.toSet());
+    }
+
+    String withoutLineEnd(String line) {
+        boolean ended = line.endsWith(String.valueOf(terminator()));
+        return line.substring(0, line.length() - (terminator() == '\n' && line.endsWith("\r\n") ? 2 : ended ? 1 : 0));
+    }
+
+    /** All up to the end of a line as a header without names. If the input ends there, it is given a line end. */
+    Header headerUpTo(int end, boolean refusesComments) {
+        String above = text.substring(0, Math.min(end, text.length()));
+        boolean ended = end == start() || above.charAt(above.length() - 1) == terminator();
+        String all = ended ? above : above + lineEnd;
+        int lines =
+                (int) all.chars().filter(character -> character == terminator()).count();
+        return new Header(all, lines, List.of(), null, refusesComments);
     }
 }

@@ -1,23 +1,32 @@
 package dev.sortie.format;
 
+import static dev.sortie.format.RowSyntax.QUOTE;
+import static dev.sortie.format.RowSyntax.QUOTES;
+
 import dev.sortie.key.Words;
 
 /** Finds where the last whole record of a block ends: after its last terminator that is not inside a quoted cell. */
 final class RecordEnds {
-    private static final byte QUOTE = '"';
-    private static final long QUOTES = Words.repeat(QUOTE);
-
     /** Quotes are followed from a foothold among so many last bytes, if there is one, and else from the block's start. */
     private static final int FOOTHOLD_SEARCH = 4 << 10;
 
-    private final Dialect dialect;
+    private final RowSyntax syntax;
+    private final boolean quoted;
+
+    /** Whether a quote's meaning can be told from the bytes next to it, without reading its record from the start. */
+    private final boolean hasFootholds;
+
+    private final byte delimiter;
     private final byte terminator;
 
     /** While no record has ended: a place inside a quoted cell, up to which quotes have been followed; or 0. */
     private int openAt;
 
     RecordEnds(Dialect dialect) {
-        this.dialect = dialect;
+        this.syntax = new RowSyntax(dialect);
+        this.quoted = dialect.quoted();
+        this.hasFootholds = syntax.isSingleByte() && dialect.comment() == null;
+        this.delimiter = (byte) dialect.delimiter().charAt(0);
         this.terminator = dialect.terminator();
     }
 
@@ -29,10 +38,12 @@ final class RecordEnds {
     int last(byte[] bytes, int searched, int length) {
         openAt = searched == 0 ? 0 : openAt;
         int cut = afterLastTerminator(bytes, searched, length);
-        if (cut == 0 || !dialect.quoted()) {
+        if (cut == 0 || !quoted) {
             return cut;
         }
-        int end = openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
+        int end = !hasFootholds
+                ? recordByRecord(bytes, cut)
+                : openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
         openAt = end == 0 ? cut : 0;
         return end;
     }
@@ -42,8 +53,16 @@ final class RecordEnds {
         return openAt > 0;
     }
 
+    private int recordByRecord(byte[] bytes, int cut) {
+        int end = 0;
+        for (int next = 0; next >= 0; next = syntax.endOfRecord(bytes, end, cut)) {
+            end = next;
+        }
+        return end;
+    }
+
     private int fromOpenCell(byte[] bytes, int cut) {
-        int close = CellScanner.closingQuote(bytes, openAt, cut);
+        int close = syntax.closingQuote(bytes, openAt, cut);
         return close == cut ? 0 : followQuotes(bytes, close + 1, cut);
     }
 
@@ -67,7 +86,7 @@ final class RecordEnds {
         for (int at = Words.find(bytes, from, cut, QUOTES); at < cut; at = Words.find(bytes, at + 1, cut, QUOTES)) {
             if (opensCell(bytes, at)) {
                 recordEnd = Math.max(recordEnd, afterLastTerminator(bytes, outside, at));
-                at = CellScanner.closingQuote(bytes, at + 1, cut);
+                at = syntax.closingQuote(bytes, at + 1, cut);
                 if (at == cut) {
                     return recordEnd;
                 }
@@ -79,10 +98,10 @@ final class RecordEnds {
 
     private boolean opensCell(byte[] bytes, int quote) {
         int before = quote - 1;
-        while (before >= 0 && bytes[before] == ' ' && dialect.delimiter() != ' ') {
+        while (before >= 0 && bytes[before] == ' ' && delimiter != ' ') {
             before--;
         }
-        return before < 0 || bytes[before] == dialect.delimiter() || bytes[before] == terminator;
+        return before < 0 || bytes[before] == delimiter || bytes[before] == terminator;
     }
 
     private int afterLastTerminator(byte[] bytes, int from, int to) {

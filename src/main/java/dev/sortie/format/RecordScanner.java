@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A block ends with a terminator and has spare bytes after it, so the inner loops need not look for its end.
  */
 abstract sealed class RecordScanner permits JsonScanner, RowScanner {
-    /** One for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
+    /** The first are one for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
     final Value[] values;
 
     final byte terminator;
+    private final @Nullable LineFilter filter;
     byte[] bytes = {};
     int limit;
 
@@ -33,14 +34,15 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
     @Nullable
     String fault;
 
-    RecordScanner(Dialect dialect, int keys) {
+    RecordScanner(Dialect dialect, Header header, int keys) {
+        this.filter = LineFilter.of(dialect, header);
         this.terminator = dialect.terminator();
         this.values = Stream.generate(Value::new).limit(keys).toArray(Value[]::new);
     }
 
     static RecordScanner of(Dialect dialect, Header header, List<Field> fields) {
         if (dialect.format().isJson()) {
-            return new JsonScanner(dialect, fields);
+            return new JsonScanner(dialect, header, JsonPaths.slotsOf(fields), fields.size());
         }
         return RowScanner.forColumns(dialect, header, fields);
     }
@@ -53,7 +55,7 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
     }
 
     /**
-     * Moves to the next record, passing over blank lines where the format drops them.
+     * Moves to the next record, passing over comments, copies of the header, and blank lines where the format drops them.
      *
      * @throws ProblemException if a fault hides where the record ends, with its line in the block
      */
@@ -63,6 +65,9 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
             if (fault != null) {
                 fault = null;
             }
+            if (filter != null && filter.mayMatch(bytes, start) && skipsLine(filter)) {
+                continue;
+            }
             if (scan()) {
                 return true;
             }
@@ -70,18 +75,30 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
         return false;
     }
 
+    private boolean skipsLine(LineFilter lineFilter) {
+        end = lineFilter.skip(bytes, start, limit);
+        lines += Words.count(bytes, start, end, terminator);
+        if (end == start && lineFilter.isAmbiguous(bytes, start)) {
+            throw Preamble.ambiguous("This line starts with #, as those above the data do.")
+                    .atLine(lines + 1L);
+        }
+        return end > start;
+    }
+
     /** Scans from {@link #start} and calls {@link #endAt}. Returns false for a line that is no record. */
     abstract boolean scan();
 
-    /** The fields that the last record has, as {@code by} would name them. */
-    abstract List<String> fieldNames();
+    /** The first fields that the last record has, as {@code by} would name them.  */
+    abstract List<String> fieldNames(int most);
 
     void pointAtWholeRecord(Value value) {
         value.set(Value.Kind.TEXT, bytes, start, contentEnd);
     }
 
     final void endAt(int terminatorAt) {
-        contentEnd = terminatorAt > start && bytes[terminatorAt - 1] == '\r' ? terminatorAt - 1 : terminatorAt;
+        contentEnd = terminatorAt > start && bytes[terminatorAt - 1] == '\r' && terminator != 0
+                ? terminatorAt - 1
+                : terminatorAt;
         end = terminatorAt + 1;
         lines++;
     }

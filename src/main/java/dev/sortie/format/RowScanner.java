@@ -2,25 +2,36 @@ package dev.sortie.format;
 
 import dev.sortie.key.Field;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** A scanner of records that are rows of cells, parted by a delimiter or by blanks. */
+/** A scanner of records that are rows of cells, separated by a delimiter or by blanks. */
 abstract sealed class RowScanner extends RecordScanner permits CellScanner, LineScanner {
-    RowScanner(Dialect dialect, int keys) {
-        super(dialect, keys);
+    final Dialect dialect;
+
+    RowScanner(Dialect dialect, Header header, int keys) {
+        super(dialect, header, keys);
+        this.dialect = dialect;
     }
 
     static RowScanner forColumns(Dialect dialect, Header header, List<Field> fields) {
-        int[] columns = fields.stream()
-                .mapToInt(field -> field.isWholeRecord() ? -1 : header.columnOf(field))
-                .toArray();
-        return dialect.delimiter() == Dialect.BLANKS
-                ? new LineScanner(dialect, columns)
-                : new CellScanner(
-                        dialect,
-                        columns,
-                        dialect.format().isTable() ? header.names().size() : 0);
+        List<Columns> columns = fields.stream().map(header::columnsOf).toList();
+        return dialect.splitsAtBlanks()
+                ? new LineScanner(dialect, header, columns)
+                : new CellScanner(dialect, header, columns);
+    }
+
+    /** A scanner that has no keys to find, and is asked for {@link #cells} instead. */
+    static RowScanner forCells(Dialect dialect) {
+        return forColumns(dialect, Header.NONE, List.of(Field.WHOLE_RECORD));
     }
 
     /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
     abstract List<String> cells(int most);
+
+    @Override
+    final List<String> fieldNames(int most) {
+        return IntStream.rangeClosed(1, cells(most).size())
+                .mapToObj(String::valueOf)
+                .toList();
+    }
 }

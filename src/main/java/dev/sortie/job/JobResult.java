@@ -29,7 +29,10 @@ public final class JobResult implements AutoCloseable {
     }
 
     public MergedResult merged() {
-        return new MergedResult(runs, layout(), manifest.job().selection());
+        return new MergedResult(
+                runs,
+                manifest.contents().allKeptLines().under(layout().header()),
+                manifest.job().selection());
     }
 
     /** To be called as the result is written, so that deleting the job stops the download and frees the disk. */

@@ -22,7 +22,7 @@ import java.util.UUID;
 
 /** Takes one part from its first byte to its commit, or to a failure that leaves nothing of it behind. */
 final class Upload {
-    private static final Duration WAIT_FOR_PART_ONE = Duration.ofSeconds(30);
+    private static final Duration WAIT_FOR_LAYOUT = Duration.ofSeconds(30);
 
     private final JobContext context;
     private final Engine engine;
@@ -78,22 +78,26 @@ final class Upload {
         }
         UUID id = attempt.attempt().id();
         Portion portion = awaitPortion();
-        Body watched = new Body(attempt.watch(body.stream()), body.length(), body.mediaType());
+        Body watched = body.withStream(attempt.watch(body.stream()));
         Layout layout;
         Contents contents;
+        boolean givesHeader;
         try (Intake intake = engine.admit(watched, job.request().sort().options(), portion)) {
             layout = intake.records().layout();
+            // An empty part leaves the layout to the next, unless it is the last.
+            givesHeader = portion instanceof Portion.Whole
+                    || (!intake.isBlank() && (portion instanceof Portion.First || part == 1));
             // Other parts wait for the layout, and those who watch a long upload like to see it.
-            if (portion instanceof Portion.First
+            if ((portion instanceof Portion.First && givesHeader)
                     || (portion instanceof Portion.Whole && intake.records().knownLength() < 0)) {
                 commit(new Command.Settle(id, layout));
             }
             contents = context.replicas()
                     .sort(intake.records(), body.length(), attempt)
-                    .withInputBytes(intake.size());
+                    .withInput(part, intake.size(), intake.records().blocks().keptLines());
         }
         return commit(new Command.Accept(
-                id, part == 1 ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
+                id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
     }
 
     /** If the attempt is refused because its job has been deleted, that is what the caller is told. */
@@ -111,17 +115,18 @@ final class Upload {
         if (job.request().parts() == 0) {
             return new Portion.Whole();
         }
-        if (part > 1) {
-            context.catalog().local().awaitJob(job.uuid(), now -> now.layout() != null, WAIT_FOR_PART_ONE);
+        context.catalog()
+                .local()
+                .awaitJob(job.uuid(), now -> now.layout() != null || now.hasAcceptedAllBefore(part), WAIT_FOR_LAYOUT);
+        Manifest manifest = attempt.manifest();
+        if (manifest.layout() != null) {
+            return new Portion.Later(manifest.layout());
         }
-        Layout settled = attempt.manifest().layout();
-        if (settled != null) {
-            return new Portion.Later(settled);
-        }
-        if (part > 1) {
+        if (!manifest.hasAcceptedAllBefore(part)) {
             throw Category.CONFLICT.because(
-                    "Part 1 settles the layout, and is not under way. Send it, then this part again.");
+                    "Part 1, or if that is empty the next, settles the layout, and is not under way."
+                            + " Send it, then this part again.");
         }
-        return job.request().parts() > 1 ? new Portion.First() : new Portion.Whole();
+        return part < job.request().parts() ? new Portion.First() : new Portion.Whole();
     }
 }

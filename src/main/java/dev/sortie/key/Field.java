@@ -32,11 +32,6 @@ public record Field(List<String> path) {
         return String.join(".", path);
     }
 
-    /** The column that it may stand for, from 1; 0 if it is no such number. */
-    public int columnNumber() {
-        return Math.max(0, index(name()));
-    }
-
     /** For a field that was not found: a space and a sentence if it looks like another tool's syntax, else nothing. */
     public String syntaxHint() {
         Matcher directed = DIRECTED.matcher(name());

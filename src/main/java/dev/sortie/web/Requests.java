@@ -2,6 +2,7 @@ package dev.sortie.web;
 
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Parameters;
+import dev.sortie.format.ContentType;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.Problem;
 import dev.sortie.web.pace.Pace;
@@ -42,12 +43,7 @@ final class Requests {
     }
 
     static Body body(HttpServletRequest request) throws IOException {
-        String contentType = Objects.requireNonNullElse(request.getContentType(), "");
-        String mediaType = contentType.split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
-        if (mediaType.startsWith("multipart/")) {
-            throw Category.UNSUPPORTED_BODY.because(
-                    "Send the file itself as the body, as curl -T does, not as a form.");
-        }
+        ContentType type = ContentTypes.parse(request.getContentType());
         checkEncoding(request);
         refuseRange(request);
         boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
@@ -56,8 +52,7 @@ final class Requests {
         if (!chunked && length < 0 && !meantEmpty) {
             throw Category.BAD_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
-        return new Body(
-                Pace.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), mediaType);
+        return new Body(Pace.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), type);
     }
 
     /** Only refuses: how a body is decompressed follows from its first bytes. */

@@ -40,7 +40,7 @@ record ResultResponse(
                     "The length of this result is not known beforehand, so under HTTP/1.0 a"
                             + " broken download would look whole. Use HTTP/1.1, in a proxy too: in nginx, set proxy_http_version 1.1.");
         }
-        response.setContentType(compression.isNone() ? layout.dialect().format().mediaType() : compression.mediaType());
+        response.setContentType(compression.isNone() ? ContentTypes.of(layout.dialect()) : compression.mediaType());
         response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition(layout).toString());
         response.setHeader("X-Content-Type-Options", "nosniff");
         response.setHeader(

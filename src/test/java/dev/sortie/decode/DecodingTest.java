@@ -210,7 +210,7 @@ class DecodingTest {
             }
         };
         try (InputStream plain = codec == Codec.NONE ? sent : new Decompressor(sent, codec, memory)) {
-            return new String(Utf16.convertIfMarked(plain).readAllBytes(), UTF_8);
+            return new String(Utf16.convert(plain, null).readAllBytes(), UTF_8);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.format.KeptLines;
 import dev.sortie.format.Layout;
 import dev.sortie.lane.Selection;
 import dev.sortie.lane.Selection.Keep;
@@ -23,6 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(60)
 class MergedResultTest {
     private static final String HEADER = "text\tnumber\tindex\n";
+
+    private static final String FOOTER = "the end\n";
 
     @TempDir
     static Path root;
@@ -55,11 +58,12 @@ class MergedResultTest {
             }
             try (LocalRuns open = rig.engine.open(runs)) {
                 runs.forEach(run -> rig.engine.storage().delete(FileKind.RUN, run.id()));
-                MergedResult result = new MergedResult(open, layout, request.selection());
+                MergedResult result = new MergedResult(
+                        open, new KeptLines("", FOOTER, 1).under(layout.header()), request.selection());
                 List<Row> sorted = order.sort(rows);
                 checkPages(result, sorted, random);
                 checkShards(result, sorted, order, random);
-                checkRanges(result.page(0, Selection.NO_LIMIT), HEADER + Row.join(sorted), random);
+                checkRanges(result.page(0, Selection.NO_LIMIT), HEADER + Row.join(sorted) + FOOTER, random);
             }
         }
     }
@@ -71,10 +75,10 @@ class MergedResultTest {
                 List<Row> page = sorted.stream().skip(offset).limit(count).toList();
                 Excerpt excerpt = result.page(offset, count);
                 Result whole = excerpt.whole();
-                Rig.assertSame(Rig.text(whole), HEADER + Row.join(page), count + " records from " + offset);
+                Rig.assertSame(Rig.text(whole), HEADER + Row.join(page) + FOOTER, count + " records from " + offset);
                 assertThat(whole.records().orElse((long) page.size())).isEqualTo(page.size());
                 if (random.nextInt(8) == 0) {
-                    checkRanges(excerpt, HEADER + Row.join(page), random);
+                    checkRanges(excerpt, HEADER + Row.join(page) + FOOTER, random);
                 }
             }
         }
@@ -82,7 +86,7 @@ class MergedResultTest {
 
     private static void checkShards(MergedResult result, List<Row> sorted, Order order, Random random)
             throws IOException {
-        String whole = HEADER + Row.join(sorted);
+        String whole = HEADER + Row.join(sorted) + FOOTER;
         int longest = sorted.stream().mapToInt(row -> row.line().length()).max().orElse(0);
         for (int count : new int[] {1, 2 + random.nextInt(8)}) {
             StringBuilder joined = new StringBuilder();
@@ -91,7 +95,8 @@ class MergedResultTest {
                 String text = Rig.text(shard.whole());
                 joined.append(text);
                 if (order.keep() == Keep.ALL) {
-                    assertThat(text.length()).isLessThanOrEqualTo(whole.length() / count + longest + HEADER.length());
+                    assertThat(text.length())
+                            .isLessThanOrEqualTo(whole.length() / count + longest + HEADER.length() + FOOTER.length());
                 }
                 if (index == count / 2) {
                     checkRanges(shard, text, random);
@@ -105,7 +110,9 @@ class MergedResultTest {
         int length = whole.length();
         assertThat(excerpt.length()).isEqualTo(length);
         int somewhere = random.nextInt(length + 1);
-        for (int from : new int[] {3, HEADER.length(), somewhere, whole.indexOf('\n', somewhere) + 1, length - 1}) {
+        for (int from : new int[] {
+            3, HEADER.length(), somewhere, whole.indexOf('\n', somewhere) + 1, length - FOOTER.length(), length - 1
+        }) {
             if (from >= 0 && from < length) {
                 for (int to : new int[] {from + 1, random.nextBoolean() ? length : random.nextInt(from, length) + 1}) {
                     Rig.assertSame(Rig.text(excerpt.range(from, to)), whole.substring(from, to), from + " to " + to);

@@ -16,6 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where blocks of quoted records end. */
 class BlockCutterTest {
+    private static final Dialect CSV = new Dialect(Format.CSV, ",", true, "\n", null, null, null, null);
+
     private static final List<String> CELLS = List.of(
             "plain",
             "5\" nail",
@@ -41,10 +43,8 @@ class BlockCutterTest {
                     .collect(Collectors.joining(",", "", "\n")));
             ends.add((long) input.length());
         }
-        BlockCutter cutter = new BlockCutter(
-                new ByteArrayInputStream(input.toString().getBytes(US_ASCII)),
-                new Dialect(Format.CSV, ',', true, "\n"),
-                1 << 20);
+        BlockCutter cutter =
+                new BlockCutter(new ByteArrayInputStream(input.toString().getBytes(US_ASCII)), CSV, 1 << 20);
         Block block = new Block(12_000, _ -> {});
         long end = 0;
         while (cutter.next(block)) {
@@ -61,8 +61,7 @@ class BlockCutterTest {
     void followsTheQuotesOfALongRecordOnce(String piece) throws IOException {
         String record = "1,\"" + piece.repeat(2_000_000) + "\"\n";
         byte[] input = (record + "2,\"" + "next\n".repeat(100) + "\"\n").getBytes(US_ASCII);
-        BlockCutter cutter =
-                new BlockCutter(new ByteArrayInputStream(input), new Dialect(Format.CSV, ',', true, "\n"), 32 << 20);
+        BlockCutter cutter = new BlockCutter(new ByteArrayInputStream(input), CSV, 32 << 20);
         Block block = new Block(16, _ -> {});
         assertThat(cutter.next(block)).isTrue();
         assertThat(block.length()).isEqualTo(record.length());

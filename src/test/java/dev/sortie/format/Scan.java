@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.sortie.engine.Rig;
 import dev.sortie.key.KeyBuffer;
-import dev.sortie.key.KeyParser;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
 import dev.sortie.key.Values;
@@ -13,6 +13,7 @@ import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -23,6 +24,7 @@ public final class Scan {
     private static final int LARGEST_RECORD = 1 << 20;
     private static final HexFormat HEX = HexFormat.of();
 
+    private final LayoutSurvey survey;
     private final Layout layout;
     private final byte[] body;
 
@@ -34,14 +36,19 @@ public final class Scan {
     }
 
     Scan(String input, Format format, String by, Character delimiter, boolean keepInvalid) throws IOException {
-        this(input, new ReadOptions(KeyParser.parse(by), format, delimiter, null, true, 0, keepInvalid));
+        this(
+                input,
+                Rig.request("by=" + by + "&format=" + format + (delimiter == null ? "" : "&delimiter=" + delimiter)
+                                + (format == Format.CSV ? "&escape=double" : "") + (keepInvalid ? "&invalid=last" : ""))
+                        .options());
     }
 
     public Scan(String input, ReadOptions options) throws IOException {
         byte[] bytes = input.getBytes(ISO_8859_1);
-        layout = new LayoutSurvey(new ByteArrayInputStream(bytes), options, "")
-                .settle(new Block(4096, _ -> {}), LARGEST_RECORD, false);
-        body = Arrays.copyOfRange(bytes, Math.min(layout.header().bytes().length, bytes.length), bytes.length);
+        InputStream stream = new ByteArrayInputStream(bytes);
+        survey = new LayoutSurvey(Opening.read(stream, options), options, ContentType.NONE, null);
+        layout = survey.settle(stream, new Block(4096, _ -> {}), LARGEST_RECORD, false);
+        body = Arrays.copyOfRange(bytes, Math.min(layout.header().text().length(), bytes.length), bytes.length);
     }
 
     public Layout layout() {
@@ -61,8 +68,8 @@ public final class Scan {
 
     /** All records, read in blocks of this size. A problem carries its line in the whole input. */
     public List<Keyed> records(int blockSize) throws IOException {
-        BlockCutter cutter = new BlockCutter(
-                layout.dialect().format().records(new ByteArrayInputStream(body)), layout.dialect(), LARGEST_RECORD);
+        BlockSource cutter =
+                survey.open(layout.dialect().records(new ByteArrayInputStream(body)), layout, LARGEST_RECORD, true);
         KeyExtractor extractor = new KeyExtractor(layout, LARGEST_RECORD);
         Block block = new Block(blockSize, _ -> {});
         List<Keyed> records = new ArrayList<>();
@@ -80,7 +87,7 @@ public final class Scan {
                 }
             }
         } catch (ProblemException e) {
-            throw e.atLine(lines + e.problem().line());
+            throw e.afterLines(lines);
         }
         return records;
     }

@@ -1,13 +1,21 @@
 package dev.sortie.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sortie.format.Dialect;
+import dev.sortie.format.Escape;
 import dev.sortie.format.Format;
 import dev.sortie.format.Layout;
 import dev.sortie.fuzz.Reading.Row;
 import dev.sortie.key.Field;
+import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
+import dev.sortie.key.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,23 +44,72 @@ final class CellOracle {
         List<Row> rows = new ArrayList<>();
         boolean table = dialect.format() != Format.TEXT;
         int width = table ? layout.header().names().size() : 0;
+        StringBuilder comments = new StringBuilder();
         for (; at < body.length(); line++) {
             int start = at;
             long firstLine = line;
-            List<String> cells = dialect.delimiter() == Dialect.BLANKS ? words() : cells();
+            if (skipsHeaderCopy()) {
+                continue;
+            }
+            if (dialect.comment() != null && body.startsWith(dialect.comment(), at)) {
+                at = body.indexOf(dialect.terminator(), at) + 1;
+                comments.append(body, start, at);
+                continue;
+            }
+            if (layout.header().refusesComments() && body.startsWith("#", at)) {
+                return new Reading(rows, line);
+            }
+            List<String> cells = dialect.delimiter().equals(Dialect.BLANKS) ? words() : cells();
             if (cells == null) {
                 return new Reading(rows, line);
             }
             String text = body.substring(start, at);
+            if (line > firstLine && swallowsRows(text, width > 0 ? width : cells.size())) {
+                return new Reading(rows, firstLine);
+            }
             if (!table || cells.size() > 1 || !Reading.content(text).matches("[ \t]*")) {
                 boolean shifted = width > 0 && cells.stream().skip(width).anyMatch(cell -> !cell.isEmpty());
                 List<Value> values = layout.keys().stream()
-                        .map(key -> value(key.spec().field(), text, cells, width))
+                        .map(key -> decoded(key, value(key.spec().field(), text, cells, width)))
                         .toList();
                 rows.add(new Row(text, firstLine, shifted ? null : values));
             }
         }
-        return new Reading(rows, 0);
+        return new Reading(rows, 0, comments.toString());
+    }
+
+    private boolean skipsHeaderCopy() {
+        String row = layout.header().namesRow();
+        if (row == null) {
+            return false;
+        }
+        String lineEnd = dialect.terminator() == '\n' ? "\r?\n" : Reading.terminator(dialect);
+        Matcher copy = Pattern.compile("(?:\357\273\277)?+" + Pattern.quote(row) + lineEnd)
+                .matcher(body)
+                .region(at, body.length());
+        if (!copy.lookingAt()) {
+            return false;
+        }
+        at = copy.end();
+        line += Reading.lines(copy.group(), dialect).size() - 1;
+        return true;
+    }
+
+    private boolean swallowsRows(String record, int width) {
+        return dialect.delimiter().startsWith("\t")
+                && dialect.escape() == null
+                && width > 1
+                && Reading.lines(record, dialect).stream().allMatch(each -> each.split("\t", -1).length == width);
+    }
+
+    private Value decoded(SortKey key, Value value) {
+        return dialect.charset() == null
+                        || key.type().toString().equals("text") && !key.spec().ignoreCase()
+                ? value
+                : Values.of(
+                        value.kind(),
+                        new String(value.bytes(), value.from(), value.to() - value.from(), dialect.charset())
+                                .getBytes(UTF_8));
     }
 
     private Value value(Field field, String record, List<String> cells, int width) {
@@ -63,13 +120,29 @@ final class CellOracle {
         int column = IntStream.concat(
                         IntStream.of(names.indexOf(field.name())).filter(index -> index >= 0),
                         IntStream.range(0, names.size())
-                                .filter(index -> names.get(index).strip().equalsIgnoreCase(field.name())))
+                                .filter(index -> names.get(index)
+                                        .strip()
+                                        .replaceFirst("^#", "")
+                                        .equalsIgnoreCase(field.name())))
                 .findFirst()
-                .orElse(field.columnNumber() - 1);
+                .orElse(-1);
+        String[] numbers = field.name().split("-");
+        boolean numbered = column < 0 && Character.isDigit(field.name().charAt(0));
+        column = numbered ? Integer.parseInt(numbers[0]) - 1 : column;
+        int end = numbered ? Math.min(Integer.parseInt(numbers[numbers.length - 1]), cells.size()) : column + 1;
         if (column < 0 || column >= cells.size()) {
             return Reading.value(column < width ? Value.Kind.NULL : Value.Kind.MISSING, "");
         }
-        return Reading.value(cells.get(column).isEmpty() ? Value.Kind.NULL : Value.Kind.TEXT, cells.get(column));
+        String text = String.join(" ", cells.subList(column, end)).replaceAll("\\A +| +\\z", "");
+        if (dialect.delimiter().equals(Dialect.BLANKS)) {
+            List<MatchResult> words = Pattern.compile("[^ \t]+")
+                    .matcher(Reading.content(record))
+                    .results()
+                    .toList();
+            text = record.substring(
+                    words.get(column).start(), words.get(end - 1).end());
+        }
+        return Reading.value(text.isEmpty() ? Value.Kind.NULL : Value.Kind.TEXT, text);
     }
 
     private List<String> words() {
@@ -90,8 +163,19 @@ final class CellOracle {
                 return null;
             }
             cells.add(cell.replaceAll("\\A +| +\\z", ""));
-        } while (body.charAt(at++) == dialect.delimiter());
+        } while (passesDelimiter());
         return cells;
+    }
+
+    /** Moves past the delimiter or the terminator, and tells which it was. */
+    private boolean passesDelimiter() {
+        boolean delimiter = atDelimiter();
+        at += delimiter ? dialect.delimiter().length() : 1;
+        return delimiter;
+    }
+
+    private boolean atDelimiter() {
+        return body.startsWith(dialect.delimiter(), at);
     }
 
     private String plainCell() {
@@ -99,9 +183,7 @@ final class CellOracle {
         while (!atCellEnd()) {
             at++;
         }
-        return body.charAt(at) == dialect.delimiter()
-                ? body.substring(start, at)
-                : Reading.content(body.substring(start, at + 1));
+        return atDelimiter() ? body.substring(start, at) : Reading.content(body.substring(start, at + 1));
     }
 
     private String quotedCell() {
@@ -110,6 +192,9 @@ final class CellOracle {
             if (at == body.length()) {
                 return null;
             }
+            boolean escapes = dialect.escape() == Escape.BACKSLASH
+                    && (body.startsWith("\\\"", at) || body.startsWith("\\\\", at));
+            at += escapes ? 1 : 0;
             cell.append(body.charAt(at));
         }
         skipSpaces();
@@ -124,11 +209,11 @@ final class CellOracle {
     }
 
     private boolean atCellEnd() {
-        return body.charAt(at) == dialect.delimiter() || body.charAt(at) == dialect.terminator();
+        return atDelimiter() || body.charAt(at) == dialect.terminator();
     }
 
     private void skipSpaces() {
-        while (body.charAt(at) == ' ' && dialect.delimiter() != ' ') {
+        while (body.charAt(at) == ' ' && !atDelimiter()) {
             at++;
         }
     }

@@ -53,15 +53,69 @@ public final class JsonOracle {
                 || SURROGATE_IN_NAME.matcher(body).find()) {
             return Reading.UNSPECIFIED;
         } else if (layout.dialect().format() == Format.JSON) {
-            return elements(body, fields);
+            // The manual says nothing of a record separator anywhere but before a value.
+            return body.contains("\036")
+                    ? Reading.UNSPECIFIED
+                    : layout.dialect().root() == null
+                            ? elements(body, fields)
+                            : elementsAt(layout.dialect().rootPath(), body, fields);
         }
         List<String> lines = Reading.lines(body, layout.dialect());
-        return new Reading(
-                IntStream.range(0, lines.size())
-                        .filter(index -> !lines.get(index).matches("[ \t\r\n]*"))
-                        .mapToObj(index -> new Row(lines.get(index), index + 1, values(lines.get(index), fields)))
-                        .toList(),
-                0);
+        String comment = layout.dialect().comment();
+        List<Row> rows = new ArrayList<>();
+        StringBuilder comments = new StringBuilder();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            String json = line.replaceFirst("^\036", "");
+            if (comment != null && line.startsWith(comment)) {
+                comments.append(line);
+            } else if (!json.matches("[ \t\r\n]*")) {
+                rows.add(new Row(line, index + 1, values(json, fields)));
+            }
+        }
+        return new Reading(rows, 0, comments.toString());
+    }
+
+    /** For a root of one step. An envelope is checked only for its brackets, so nothing is expected of a malformed one. */
+    private static Reading elementsAt(List<String> root, String body, List<Field> fields) {
+        List<Row> rows = new ArrayList<>();
+        try (JsonParser parser = parser(body)) {
+            while (parser.nextToken() != null) {
+                boolean found = false;
+                while (parser.streamReadContext().inObject() && parser.nextToken() == JsonToken.PROPERTY_NAME) {
+                    boolean isRoot = root.equals(List.of(parser.currentName()));
+                    if (parser.nextToken() == JsonToken.START_ARRAY && isRoot) {
+                        found = true;
+                        while (parser.nextToken() != JsonToken.END_ARRAY) {
+                            rows.add(element(parser, body, fields));
+                        }
+                    }
+                    parser.skipChildren();
+                }
+                if (!found) {
+                    return Reading.MALFORMED;
+                }
+            }
+            return new Reading(rows, 0);
+        } catch (JacksonException _) {
+            return Reading.UNSPECIFIED;
+        }
+    }
+
+    /** The value that starts at the parser's token, which is left at its last. */
+    private static Row element(JsonParser parser, String body, List<Field> fields) {
+        int start = (int) parser.currentTokenLocation().getCharOffset();
+        String text = withoutSpace(body.substring(start, endOfValue(parser))) + "\n";
+        return new Row(text, body.substring(0, start + 1).lines().count(), values(text, fields));
+    }
+
+    private static int endOfValue(JsonParser parser) {
+        JsonToken token = parser.currentToken();
+        parser.skipChildren().finishToken();
+        return token.isNumeric() || token.isBoolean() || token == JsonToken.VALUE_NULL
+                ? (int) parser.currentTokenLocation().getCharOffset()
+                        + parser.getString().length()
+                : (int) parser.currentLocation().getCharOffset();
     }
 
     private static Reading elements(String body, List<Field> fields) {
@@ -70,17 +124,12 @@ public final class JsonOracle {
             boolean array = parser.nextToken() == JsonToken.START_ARRAY;
             JsonToken token = array ? parser.nextToken() : parser.currentToken();
             for (; token != null && token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-                int start = (int) parser.currentTokenLocation().getCharOffset();
-                parser.skipChildren().finishToken();
-                int end = token.isStructStart() || token == JsonToken.VALUE_STRING
-                        ? (int) parser.currentLocation().getCharOffset()
-                        : start + parser.getString().length();
+                rows.add(element(parser, body, fields));
+                int end = endOfValue(parser);
                 if (!array && token.isScalarValue() && end < body.length() && body.charAt(end) > ' ') {
                     // No standard says whether "a""b" is two values.
                     return Reading.UNSPECIFIED;
                 }
-                String text = withoutSpace(body.substring(start, end)) + "\n";
-                rows.add(new Row(text, body.substring(0, start + 1).lines().count(), values(text, fields)));
             }
             return parser.nextToken() == null ? new Reading(rows, 0) : Reading.MALFORMED;
         } catch (JacksonException _) {
@@ -106,6 +155,18 @@ public final class JsonOracle {
 
     /** The value of each field; null if the line is not one JSON value. */
     public static List<Value> values(String line, List<Field> fields) {
+        List<Value> nested = valuesAsWritten(line, fields);
+        List<Value> flat = valuesAsWritten(
+                line,
+                fields.stream().map(field -> new Field(List.of(field.name()))).toList());
+        return nested == null
+                ? null
+                : IntStream.range(0, fields.size())
+                        .mapToObj(key -> (nested.get(key).kind() == Value.Kind.MISSING ? flat : nested).get(key))
+                        .toList();
+    }
+
+    private static List<Value> valuesAsWritten(String line, List<Field> fields) {
         Value[] values = new Value[fields.size()];
         try (JsonParser parser = parser(line)) {
             parser.nextToken();

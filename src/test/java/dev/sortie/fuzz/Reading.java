@@ -12,13 +12,18 @@ import java.util.List;
  * What an oracle finds below an input's header. Texts have one byte to a character, and lines count from 1.
  *
  * @param lostAt the line of a fault that hides where records end; 0 without one
+ * @param comments the lines that are to join the header
  */
-record Reading(List<Row> rows, long lostAt) {
+record Reading(List<Row> rows, long lostAt, String comments) {
     /** An input that is not well-formed, though the oracle cannot tell which records the product will blame. */
     static final Reading MALFORMED = new Reading(List.of(), -1);
 
     /** An input on which the manual has no opinion. */
     static final Reading UNSPECIFIED = new Reading(List.of(), -2);
+
+    Reading(List<Row> rows, long lostAt) {
+        this(rows, lostAt, "");
+    }
 
     /**
      * One record.

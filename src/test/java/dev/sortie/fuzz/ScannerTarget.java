@@ -28,7 +28,13 @@ record ScannerTarget(List<Map.Entry<String, String>> dialects, List<String> fiel
                     Map.entry(
                             "&format=json",
                             "[\n  {\n    \"a\": \"@\",\n    \"d\": [1, \"\\\"]\"]\n  },\r\n  {\"a\": \"@\"}, 7, \"@\"\n]\n"),
-                    Map.entry("&format=json", "{\n\t\"a\": \"@\"\n}{\"a\":\"@\",\"b\":{\"c\":false}}\n@ null")),
+                    Map.entry("&format=json", "{\n\t\"a\": \"@\"\n}{\"a\":\"@\",\"b\":{\"c\":false}}\n@ null"),
+                    Map.entry(
+                            "&format=ndjson&comment=//&footer=1",
+                            "// a\n\036{\"a\":\"@\",\"b.c\":1}\n//\n{\"a\":\"@\"}\n\n{\"a\":\"@\"}\nend\n"),
+                    Map.entry(
+                            "&root=d",
+                            "{\"a\":[{\"d\":[0]}],\n\"\\u0064\":[{\"a\":\"@\"},\n\"@\"],\"e\":\"]\"}\n{\"d\":[{\"a\":\"@\"}]}")),
             List.of("a", "b.c", "d.1", "", "0"),
             JsonOracle::read);
 
@@ -42,8 +48,16 @@ record ScannerTarget(List<Map.Entry<String, String>> dialects, List<String> fiel
                     Map.entry("&format=tsv", "a\tb\r@\t1\r@\t\"2\"\r@\r"),
                     Map.entry("&format=csv&quote=none&delimiter=|", "a|b\n@|\"\n@|2\n"),
                     Map.entry("&format=csv&delimiter= ", "a b\n\"@\" 1\n\"@\"  \n"),
-                    Map.entry("&format=csv&header=false", "\"@\",1\n\"@\",2,3\n")),
-            List.of("1", "a", "b", "3", "", "20"),
+                    Map.entry("&format=csv&header=false", "\"@\",1\n\"@\",2,3\n"),
+                    Map.entry(
+                            "&format=csv&delimiter=::&escape=backslash",
+                            "a::b\n\"@\"::\"x\\\"::\n\\\\\"\n@:::\na::b\n@::1\n"),
+                    Map.entry(
+                            "&format=csv&comment=#&footer=2",
+                            "# \"\na,b\n\"@\",\"\n# x\"\n#,\"\n\"@\",1\n\"@\",2\n,\n\"t\n\",3\n#\nend"),
+                    Map.entry("&format=csv&header=2&charset=windows-1252", "a;b\nm;s\n@;\344\n@;\200\n@\n"),
+                    Map.entry("&format=tsv", "## x\n#a\tb\n@\t\"1\n@\t2\"\n@\t3\n")),
+            List.of("1", "a", "b", "3", "", "20", "1-2"),
             CellOracle::read);
 
     /** For lines of text, whole or parted into fields. */
@@ -52,8 +66,10 @@ record ScannerTarget(List<Map.Entry<String, String>> dialects, List<String> fiel
                     Map.entry("&format=text", "@ one\n\n  @\t\ttwo \"three\n@"),
                     Map.entry("&format=text", "@\r\n@\r\n@\r\n"),
                     Map.entry("&format=text&header=true", "a b\r@ 1\r@ 2\r"),
-                    Map.entry("&format=text&delimiter=:", "@:x:0\n@::\"\n@\n")),
-            List.of("1", "", "2", "3", "a"),
+                    Map.entry("&format=text&delimiter=:", "@:x:0\n@::\"\n@\n"),
+                    Map.entry("&format=text", "# x\n@\ta b\n@\t\n@\t2\n"),
+                    Map.entry("&format=text&record-end=nul&footer=1", "@ x\ny\0@\r\0@\0end\0")),
+            List.of("1", "", "2", "3", "a", "2-3"),
             CellOracle::read);
 
     private static final int CHOICES = 7;
@@ -90,8 +106,10 @@ record ScannerTarget(List<Map.Entry<String, String>> dialects, List<String> fiel
         }
         String by = choose(fields, data[1]) + choose(TYPES, data[2]).getFirst() + choose(MODIFIERS, data[3]);
         String second = choose(List.of("", "," + choose(fields, data[4] >> 1) + ":text"), data[4]);
-        String query = "by=" + (by.isEmpty() ? ":asc" : by) + second
-                + choose(dialects, data[0]).getKey() + choose(List.of("", "&invalid=last"), data[5]);
+        String dialect = choose(dialects, data[0]).getKey();
+        // The oracles know nothing of totals.
+        String query = "by=" + (by.isEmpty() ? ":asc" : by) + second + dialect
+                + (dialect.contains("footer") ? "" : "&footer=0") + choose(List.of("", "&invalid=last"), data[5]);
         new Trial(rig, query, new String(data, CHOICES, data.length - CHOICES, ISO_8859_1), (data[6] & 0xFF) + 1)
                 .check(oracle);
     }

@@ -32,8 +32,8 @@ import java.util.stream.IntStream;
  * values, the same order, or a refusal on the same line, however the input is cut. Texts have one byte to a character.
  */
 final class Trial {
-    private static final Pattern PACKED_OR_WIDE =
-            Pattern.compile("\\x1F\\x8B|\\(\\xB5/\\xFD|[P-_]\\*M\\x18|\\xFF\\xFE|\\xFE\\xFF");
+    private static final Pattern PACKED_OR_WIDE = Pattern.compile(
+            "\\x1F\\x8B|\\(\\xB5/\\xFD|[P-_]\\*M\\x18|\\xFF\\xFE|(\\x00\\x00)?\\xFE\\xFF|\\xFD7zXZ|BZh|PK|\\x04\"M");
     private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]{1,4})?");
     private static final int ONE_BLOCK = 8 << 10;
 
@@ -80,15 +80,33 @@ final class Trial {
                     !(scanned instanceof List<?> records) || records.stream().anyMatch(each -> isInvalid((Keyed) each)),
                     true);
         } else if (reading != Reading.UNSPECIFIED) {
-            checkAgainst(reading, layout, scanned, sorted);
+            int footerRows = Rig.request(query).options().footerRows();
+            // A footer may hold what would be a fault in a record.
+            if (footerRows == 0 || reading.lostAt() == 0) {
+                checkAgainst(reading, footerStart(reading.rows(), footerRows, layout), layout, scanned, sorted);
+            }
         }
     }
 
-    private void checkAgainst(Reading reading, Layout layout, Object scanned, Object sorted) {
+    private static int footerStart(List<Row> rows, int footerRows, Layout layout) {
+        int start = rows.size();
+        for (int index = rows.size() - 1, left = footerRows; index >= 0 && left > 0; index--) {
+            String text = rows.get(index).text().replace(layout.dialect().delimiter(), "");
+            if (!text.replace("\"\"", "").replace("\0", "").isBlank()) {
+                start = index;
+                left--;
+            }
+        }
+        return start;
+    }
+
+    private void checkAgainst(Reading reading, int footerStart, Layout layout, Object scanned, Object sorted) {
+        List<Row> rows = reading.rows().subList(0, footerStart);
+        String footer = reading.rows().stream().skip(footerStart).map(Row::text).collect(Collectors.joining());
         boolean recordIsKey = new KeyExtractor(layout, ONE_BLOCK).recordIsKey();
         List<Keyed> expected = new ArrayList<>();
         long refusedAt = reading.lostAt();
-        for (Row row : reading.rows()) {
+        for (Row row : rows) {
             Keyed keyed = keyed(row, layout);
             if (isInvalid(keyed) && !layout.keepInvalid()) {
                 refusedAt = row.line();
@@ -111,8 +129,8 @@ final class Trial {
             return;
         }
         agree("the records and keys", scanned, expected);
-        checkNumbers(reading.rows(), expected, layout.keys().getFirst());
-        if (expected.stream().anyMatch(each -> !isInvalid(each)) && lacksAField(reading.rows(), layout)) {
+        checkNumbers(rows, expected, layout.keys().getFirst());
+        if (expected.stream().anyMatch(each -> !isInvalid(each)) && lacksAField(rows, layout)) {
             agree(
                     "a field that no record has is refused",
                     sorted instanceof Problem problem && problem.key() != null,
@@ -124,7 +142,7 @@ final class Trial {
                     expected.stream()
                             .sorted(Comparator.comparing(Keyed::key))
                             .map(Keyed::record)
-                            .collect(Collectors.joining("", layout.header().text(), "")));
+                            .collect(Collectors.joining("", layout.header().text() + reading.comments(), footer)));
         }
     }
 

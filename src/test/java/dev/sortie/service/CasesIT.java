@@ -22,7 +22,8 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Runs every case in {@code cases.jsonl}. A case has a {@code query}, an {@code input}, and either the {@code output} or
  * the {@code status}, with the problem's {@code line} and what it {@code mentions}. It may have a content {@code type},
- * an {@code encoding}, an {@code output_encoding}, and a number of {@code gzip_members} to be sent as.
+ * an {@code encoding}, an {@code output_encoding}, and a number of {@code gzip_members} to be sent as. With
+ * {@code or_refused}, the input is doubtful, and a 422 that mentions those words is as good as the output.
  */
 class CasesIT extends SharedService {
     static Stream<Named<JsonNode>> cases() throws IOException {
@@ -34,17 +35,30 @@ class CasesIT extends SharedService {
     @ParameterizedTest
     @MethodSource("cases")
     void throughTheSingleCall(JsonNode example) throws IOException {
-        check(example, send(example, "/v1/sort"));
+        check(example, send(client, example, "/v1/sort"));
     }
 
     @ParameterizedTest
     @MethodSource("cases")
     void throughAJob(JsonNode example) throws IOException {
-        Answer answer = send(example, "/v1/jobs");
+        Answer answer = send(client, example, "/v1/jobs");
         check(example, answer.status() == 201 ? client.get(answer.header("Location") + "/result") : answer);
     }
 
-    private Answer send(JsonNode example, String path) throws IOException {
+    @ParameterizedTest
+    @MethodSource("cases")
+    void throughACluster(JsonNode example) throws IOException {
+        Fleet fleet = SharedFleet.get();
+        Answer answer = send(fleet.get(0).client(), example, "/v1/jobs");
+        if (answer.status() == 201) {
+            String job = answer.header("Location");
+            answer = fleet.get(1).client().get(job + "/result");
+            fleet.get(2).client().delete(job).expect(204);
+        }
+        check(example, answer);
+    }
+
+    private static Answer send(Client client, JsonNode example, String path) throws IOException {
         String query =
                 UriUtils.encodeQuery(example.get("query").asString(), UTF_8).replace("+", "%2B");
         byte[] input = bytes(example, "input", "encoding");
@@ -60,6 +74,11 @@ class CasesIT extends SharedService {
     }
 
     private static void check(JsonNode example, Answer answer) {
+        if (answer.status() == 422 && example.has("or_refused")) {
+            example.get("or_refused")
+                    .forEach(word -> assertThat(answer.detail()).contains(word.asString()));
+            return;
+        }
         answer.expect(example.path("status").asInt(200));
         if (example.has("output")) {
             assertThat(answer.body()).as(answer::text).isEqualTo(bytes(example, "output", "output_encoding"));

@@ -3,6 +3,7 @@ package dev.sortie.job.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Engine;
+import dev.sortie.format.KeptLines;
 import dev.sortie.job.catalog.JobTable.ListedRun;
 import dev.sortie.job.catalog.JobTable.OpenAttempt;
 import dev.sortie.job.model.Attempt;
@@ -92,6 +93,7 @@ final class JobRules {
         manifest = command.layout() == null ? manifest : manifest.withLayout(command.layout());
         Contents all = manifest.contents();
         Engine.checkInputSize(all.inputBytes(), command.maxInputSize());
+        KeptLines.checkLength(all.allKeptLines().length());
         if (manifest.accepted().size() == manifest.job().request().partCount()) {
             all.tally().checkFieldsFound(requireNonNull(manifest.layout()));
             boolean tooMany = HeldRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
@@ -129,7 +131,7 @@ final class JobRules {
         if (job.request().parts() > 0) {
             // A layout on which nothing rests is forgotten, so that a corrected part 1 can settle it anew.
             boolean unused =
-                    manifest.accepted().isEmpty() && manifest.attempts().isEmpty();
+                    manifest.contents().inputBytes() == 0 && manifest.attempts().isEmpty();
             return update(unused ? manifest.withLayout(null) : manifest);
         }
         if (!job.isNamedByCaller()) {

@@ -1,7 +1,11 @@
 package dev.sortie.job.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Tally;
+import dev.sortie.format.KeptLines;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,11 +15,26 @@ import java.util.stream.Stream;
  * Sorted input, safely stored: a part, or all of a job's parts so far.
  *
  * @param shares how many records each replica has sorted, by its name
+ * @param keptLines the comments and footers of the parts that have any, by part number
  */
-public record Contents(List<HeldRun> runs, long inputBytes, Tally tally, SortStats stats, Map<String, Long> shares) {
+public record Contents(
+        List<HeldRun> runs,
+        long inputBytes,
+        Tally tally,
+        SortStats stats,
+        Map<String, Long> shares,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<Integer, KeptLines> keptLines) {
     public static final Contents NONE = new Contents(List.of(), 0, Tally.NONE, SortStats.NONE, Map.of());
 
+    public Contents(List<HeldRun> runs, long inputBytes, Tally tally, SortStats stats, Map<String, Long> shares) {
+        this(runs, inputBytes, tally, stats, shares, Map.of());
+    }
+
     public Contents plus(Contents other) {
+        Map<Integer, KeptLines> allKept = new TreeMap<>(keptLines);
+        allKept.putAll(other.keptLines);
         Map<String, Long> allShares = new TreeMap<>(shares);
         other.shares.forEach((name, records) -> allShares.merge(name, records, Long::sum));
         return new Contents(
@@ -23,14 +42,21 @@ public record Contents(List<HeldRun> runs, long inputBytes, Tally tally, SortSta
                 inputBytes + other.inputBytes,
                 tally.plus(other.tally),
                 stats.plus(other.stats),
-                allShares);
+                allShares,
+                allKept.isEmpty() ? Map.of() : allKept);
     }
 
     public Contents withRuns(List<HeldRun> newRuns) {
-        return new Contents(newRuns, inputBytes, tally, stats, shares);
+        return new Contents(newRuns, inputBytes, tally, stats, shares, keptLines);
     }
 
-    public Contents withInputBytes(long bytes) {
-        return new Contents(runs, bytes, tally, stats, shares);
+    /** With what only the replica that read a part knows of it. */
+    public Contents withInput(int part, long bytes, KeptLines kept) {
+        return new Contents(runs, bytes, tally, stats, shares, kept.length() == 0 ? Map.of() : Map.of(part, kept));
+    }
+
+    /** Those of all parts, in the order of the parts. */
+    public KeptLines allKeptLines() {
+        return new TreeMap<>(keptLines).values().stream().reduce(KeptLines.NONE, KeptLines::plus);
     }
 }

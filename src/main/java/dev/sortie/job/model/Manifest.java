@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the catalog holds of one job.
  *
- * @param layout null until the sample of part 1 has settled it
+ * @param layout null until the sample of the first part that is not empty has settled it
  * @param accepted the numbers of the parts whose runs are in the contents, in ascending order
  * @param attempts the work under way, by part number
  * @param problem why the job has failed or, while it is sorting, why its last compaction did
@@ -32,6 +32,10 @@ public record Manifest(
 
     public boolean hasAccepted(int part) {
         return Collections.binarySearch(accepted, part) >= 0;
+    }
+
+    public boolean hasAcceptedAllBefore(int part) {
+        return part == 1 || (accepted.size() >= part - 1 && accepted.get(part - 2) == part - 1);
     }
 
     public Manifest withAttempt(int part, @Nullable Attempt attempt) {

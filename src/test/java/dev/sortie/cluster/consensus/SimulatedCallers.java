@@ -36,8 +36,8 @@ final class SimulatedCallers {
     private static final JobRequest REQUEST =
             JobRequest.parse(new Parameters(Map.of("parts", List.of(String.valueOf(PARTS)))), Duration.ofDays(1), 1);
     private static final Layout LAYOUT = new Layout(
-            new Dialect(Format.TEXT, Dialect.BLANKS, false, "\n"),
-            new Header("", 0, List.of()),
+            new Dialect(Format.TEXT, Dialect.BLANKS, false, "\n", null, null, null, null),
+            Header.NONE,
             List.of(),
             0,
             false,

@@ -1,0 +1,116 @@
+package dev.sortie.format;
+
+import dev.sortie.key.Field;
+import dev.sortie.problem.Category;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells from the first lines of an input, when no header is known, what separates their fields. */
+final class DelimiterSniffer {
+    /** The delimiters that are recognised without being declared. */
+    static final List<String> DELIMITERS = List.of(",", ";", Dialect.TAB, "|");
+
+    /** Where a log or a listing has punctuation that is no delimiter. */
+    private static final Pattern NOT_DELIMITING = Pattern.compile(String.join(
+            "|",
+            "\"[^\"]*+\"",
+            "\\([^()\\n]*+\\)",
+            "\\[[^\\[\\]\\n]*+\\]",
+            ":\\d\\d,\\d{3,9}(?= )", // The fraction of a second, as log4j and Python write it.
+            "(?<!\\S)\\d{1,3}(,\\d{3}){1,6}(\\.\\d+)?(?= )", // Thousands, in a number that is followed by a space
+            "(?<= )\\d{1,3}(,\\d{3}){1,6}(?![,\\d])")); // or follows one.
+
+    private static final int HEADER_LINES = 20;
+
+    private final List<String> lines;
+
+    DelimiterSniffer(List<String> lines) {
+        this.lines = lines;
+    }
+
+    /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent them. */
+    boolean hasEvenTabs() {
+        List<String> rows = rowsHolding(Dialect.TAB, lines);
+        return rows.stream().map(DelimiterSniffer::tabs).distinct().count() == 1
+                && !rows.stream()
+                        .allMatch(row -> row.lastIndexOf('\t')
+                                < row.length() - row.stripLeading().length());
+    }
+
+    private static long tabs(String line) {
+        return line.chars().filter(character -> character == '\t').count();
+    }
+
+    /** The first delimiter that all lines hold, but for titles and notes. */
+    Optional<String> commonDelimiter() {
+        List<String> bare = NOT_DELIMITING
+                .matcher(String.join("\n", lines))
+                .replaceAll("_")
+                .lines()
+                .toList();
+        return DELIMITERS.stream()
+                .filter(delimiter -> !rowsHolding(delimiter, bare).isEmpty())
+                .findFirst();
+    }
+
+    /** The longest run of lines that hold the delimiter, if it has most of the lines, and at most one other holds it; else none. */
+    private static List<String> rowsHolding(String delimiter, List<String> lines) {
+        List<String> longest = List.of();
+        int holders = 0;
+        for (int start = 0, end = 0; end < lines.size(); end++) {
+            if (lines.get(end).contains(delimiter)) {
+                holders++;
+                longest = end + 1 - start > longest.size() ? lines.subList(start, end + 1) : longest;
+            } else {
+                start = end + 1;
+            }
+        }
+        return 2 * longest.size() > lines.size() && holders - longest.size() <= 1 ? longest : List.of();
+    }
+
+    /** Whether a field that could be a column number or a range is rather the name of a column, such as a year. */
+    boolean hasColumnNamed(Field field) {
+        Columns columns = Columns.numberedBy(field);
+        return lines.stream()
+                .limit(HEADER_LINES)
+                .filter(line -> line.contains(field.name()))
+                .map(line -> List.of(line.split("[\" ]*+[,;\t|][\" ]*+|^\"|\"$", -1)))
+                .anyMatch(cells -> cells.size() > 1
+                        && cells.contains(field.name())
+                        && (columns.isRange() || columns.first() >= cells.size()));
+    }
+
+    /** The delimiter of text whose fields are numbered, up to this one. It refuses text that can be split in two ways. */
+    String forText(int lastField, boolean declaredAsText) {
+        if (hasEvenTabs()) {
+            return Dialect.TAB;
+        }
+        String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
+        boolean tabs = !rowsHolding(Dialect.TAB, lines).isEmpty();
+        if (tabs && lines.stream().anyMatch(line -> hasSpaceInCells(line, lastField))) {
+            throw Category.BAD_DATA
+                    .because("The first lines hold both tabs and spaces, so it is not clear what the field numbers"
+                            + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
+                    .fixedBy("delimiter", "tab")
+                    .fixedBy("delimiter", "blanks");
+        }
+        if (!tabs && !delimiter.isEmpty()) {
+            throw Category.BAD_DATA
+                    .because("The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
+                            + " count. Add format=csv for cells (with header=false if the first row is data), or"
+                            + " format=text for fields separated by blanks.")
+                    .fixedBy("format", "csv")
+                    .fixedBy("format", "text");
+        }
+        return Dialect.BLANKS;
+    }
+
+    private static boolean hasSpaceInCells(String line, int cells) {
+        return line.stripLeading().contains(Dialect.TAB)
+                && Stream.of(line.split(Dialect.TAB))
+                        .limit(cells)
+                        .anyMatch(cell -> cell.strip().contains(" "));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sortie.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sortie.problem.Category;
+
+/**
+ * The lines of an input that are not sorted, with one byte to a character. They are held in memory, so their size is limited.
+ *
+ * @param top what goes above the records of the result
+ * @param footer what goes below them
+ * @param footerRows the rows of the footer that are not blank
+ */
+public record KeptLines(String top, String footer, int footerRows) {
+    public static final KeptLines NONE = new KeptLines("", "", 0);
+
+    /** For the comments and footers of all parts together, beside the header. */
+    static final int MOST_BYTES = 1 << 20;
+
+    public KeptLines plus(KeptLines later) {
+        return new KeptLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
+    }
+
+    /** With the header above the comments. */
+    public KeptLines under(Header header) {
+        return new KeptLines(header.text() + top, footer, footerRows);
+    }
+
+    public int length() {
+        return top.length() + footer.length();
+    }
+
+    public byte[] topBytes() {
+        return top.getBytes(ISO_8859_1);
+    }
+
+    public byte[] footerBytes() {
+        return footer.getBytes(ISO_8859_1);
+    }
+
+    /** Refuses comments and footers of this length if they are too long to keep. */
+    public static void checkLength(long length) {
+        if (length > MOST_BYTES) {
+            throw Category.TOO_LARGE
+                    .because("The comments below the header and the footer take more than " + MOST_BYTES
+                            + " bytes. Remove the comments, as grep -v does.")
+                    .pastLimit(MOST_BYTES);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sortie.service;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URLEncoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Comments, footers and empty parts in a job that three replicas share, and what {@code Content-Type} declares. */
+class FileLayoutIT extends SharedFleetTests {
+    private static String rows(IntStream numbers) {
+        return numbers.mapToObj(number -> "a row of some length," + number + "\n")
+                .collect(Collectors.joining());
+    }
+
+    @Test
+    void keepsTheCommentsAndFootersOfAllPartsInTheirOrder() {
+        String odd = rows(IntStream.iterate(199_999, number -> number > 0, number -> number - 2));
+        String even = rows(IntStream.iterate(200_000, number -> number > 0, number -> number - 2));
+        replica(0).put("/v1/jobs/kept?by=n&comment=%23&footer=1&parts=3", "").expect(201);
+        replica(0)
+                .put("/v1/jobs/kept/parts/1", "# 1\na,n\n" + odd + "# 2\nTotal,1\n")
+                .expect(200);
+        replica(1).put("/v1/jobs/kept/parts/3", "a,n\n# 5\nTotal,3").expect(200);
+        replica(2)
+                .put("/v1/jobs/kept/parts/2", "# 3\na,n\n# 4\n" + even + "Total,2\n")
+                .expect(200);
+        String top = "# 1\na,n\n# 2\n# 3\n# 4\n# 5\n";
+        String footer = "Total,1\nTotal,2\nTotal,3\n";
+        replica(1).get("/v1/jobs/kept/result").expectResult(top + rows(IntStream.rangeClosed(1, 200_000)) + footer);
+
+        Answer page = replica(2)
+                .get("/v1/jobs/kept/result?offset=9&limit=1")
+                .expectResult(top + rows(IntStream.of(10)) + footer);
+        String dialect = replica(0)
+                .get("/v1/jobs/kept")
+                .json()
+                .get("dialect")
+                .propertyStream()
+                .map(each ->
+                        each.getKey() + "=" + URLEncoder.encode(each.getValue().asString(), UTF_8))
+                .collect(Collectors.joining("&"));
+        assertThat(replica(0)
+                        .post("/v1/preview?whole=true&" + dialect, page.text())
+                        .json()
+                        .get("records"))
+                .hasToString("[{\"cells\":[\"a row of some length\",\"10\"]}]");
+    }
+
+    @Test
+    void anEmptyPartLeavesTheLayoutToTheNext() {
+        for (String by : List.of("n", "n:number")) {
+            String job = "/v1/jobs/empty-" + by.length();
+            replica(0).put(job + "?parts=4&by=" + by, "").expect(201);
+            replica(0).put(job + "/parts/1", "").expect(200);
+            replica(1).put(job + "/parts/2", "{\"n\":10}\n").expect(200);
+            replica(2).put(job + "/parts/3", "").expect(200);
+            replica(2).put(job + "/parts/4", "{\"n\":9}\n").expect(200);
+            Answer result = replica(0).get(job + "/result").expectResult("{\"n\":9}\n{\"n\":10}\n");
+            assertThat(result.header("Content-Type")).isEqualTo("application/x-ndjson");
+        }
+    }
+
+    @Test
+    void storesAHeaderOfTheMostColumns() {
+        String header = IntStream.rangeClosed(1, 100_000)
+                .mapToObj(each -> "c" + each)
+                .collect(Collectors.joining(",", "", "\n"));
+        replica(0).put("/v1/jobs/wide?by=c1", header + "10\n9\n").expect(201);
+        replica(1).get("/v1/jobs/wide/result").expectResult(header + "9\n10\n");
+    }
+
+    @Test
+    void honoursTheParametersOfContentType() {
+        Client client = replica(0);
+        client.post("/v1/sort?by=2", "a x\nb 10\nc 9\n", "Content-Type", "text/plain; header=\"Present\"")
+                .expectResult("a x\nc 9\nb 10\n");
+        byte[] latin = "Größe\n10\n9\n".getBytes(ISO_8859_1);
+        Answer answer = client.send(
+                "POST",
+                "/v1/sort?by=Gr%C3%B6%C3%9Fe",
+                BodyPublishers.ofByteArray(latin),
+                "Content-Type",
+                "text/csv; charset=latin1");
+        assertThat(new String(answer.expect(200).body(), ISO_8859_1)).isEqualTo("Größe\n9\n10\n");
+        assertThat(answer.header("Content-Type")).isEqualTo("text/csv;charset=ISO-8859-1");
+        client.post("/v1/sort", "b\na\n", "Content-Type", "application/octet-stream; charset=binary")
+                .expectResult("a\nb\n");
+        assertThat(client.post("/v1/sort", "b\na\n", "Content-Type", "text/csv; charset=IBM037")
+                        .expect(415)
+                        .detail())
+                .contains("IBM037");
+    }
+}
