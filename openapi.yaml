@@ -4,8 +4,8 @@ info:
   version: 0.1.0
   description: |
     Sorts NDJSON, JSON, CSV, TSV and text of any size, plain or compressed with gzip, zstd, xz, bzip2, lz4 or as a
-    zip of one file. The sort is stable, and records
-    come back byte for byte, except that JSON becomes NDJSON and UTF-16 becomes UTF-8.
+    zip of one file. The sort is stable, and records come back byte for byte, except that JSON becomes NDJSON, and
+    UTF-16 and UTF-32 become UTF-8.
     A failure after a response has begun breaks the connection, so a result that ends cleanly is whole.
     An unknown parameter gets a 400. Every GET also answers HEAD, and every path OPTIONS.
     Calls under `/v1` evaluate `If-Match` and `If-None-Match`. No shared cache may keep their answers.
@@ -31,6 +31,12 @@ paths:
       - $ref: '#/components/parameters/delimiter'
       - $ref: '#/components/parameters/header'
       - $ref: '#/components/parameters/quote'
+      - $ref: '#/components/parameters/escape'
+      - $ref: '#/components/parameters/footer'
+      - $ref: '#/components/parameters/comment'
+      - $ref: '#/components/parameters/root'
+      - $ref: '#/components/parameters/record-end'
+      - $ref: '#/components/parameters/charset'
       - $ref: '#/components/parameters/limit'
       - $ref: '#/components/parameters/unique'
       - $ref: '#/components/parameters/keep'
@@ -75,13 +81,19 @@ paths:
   /v1/preview:
     post:
       operationId: preview
-      summary: Try a sort on a file's opening, of at most 1 MiB, which may be cut anywhere.
+      summary: Try a sort on the start of a file, of at most 1 MiB, which may be cut anywhere.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/format'
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/header'
         - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/escape'
+        - $ref: '#/components/parameters/footer'
+        - $ref: '#/components/parameters/comment'
+        - $ref: '#/components/parameters/root'
+        - $ref: '#/components/parameters/record-end'
+        - $ref: '#/components/parameters/charset'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
@@ -93,7 +105,7 @@ paths:
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '200':
-          description: How the opening is read and sorted.
+          description: How the sample is read and sorted.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Preview'}
@@ -119,6 +131,12 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/header'
         - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/escape'
+        - $ref: '#/components/parameters/footer'
+        - $ref: '#/components/parameters/comment'
+        - $ref: '#/components/parameters/root'
+        - $ref: '#/components/parameters/record-end'
+        - $ref: '#/components/parameters/charset'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
@@ -180,6 +198,12 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/header'
         - $ref: '#/components/parameters/quote'
+        - $ref: '#/components/parameters/escape'
+        - $ref: '#/components/parameters/footer'
+        - $ref: '#/components/parameters/comment'
+        - $ref: '#/components/parameters/root'
+        - $ref: '#/components/parameters/record-end'
+        - $ref: '#/components/parameters/charset'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
@@ -249,7 +273,8 @@ paths:
       operationId: addPart
       summary: Upload one part, which is a whole file.
       description: |
-        Part 1 settles the format and the types. Another part waits up to 30 s for it to begin, and then gets a 409.
+        The first part that is not empty settles the format and the types. A later one waits up to 30 s for it to begin, and
+        then gets a 409.
         A part that failed can be sent again; one that is accepted or under way gets a 409.
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
@@ -299,7 +324,7 @@ paths:
       parameters:
         - name: offset
           in: query
-          description: How many records to skip. A CSV header stays on top.
+          description: How many records to skip. A header stays on top, and a footer at the bottom.
           schema: {$ref: '#/components/schemas/Count'}
         - $ref: '#/components/parameters/limit'
         - name: shard
@@ -484,32 +509,72 @@ components:
       name: by
       in: query
       description: |
-        Keys, parted by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case]`. FIELD is a JSON path,
-        a column's name or number, or empty for the whole record. TYPE is `text`, `text(LANGUAGE)`, `number`,
-        `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(clock)`, `time(PATTERN)`,
-        `natural`, `semver`, `ip` or `size`. One that is left out is inferred.
+        Keys, separated by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case]`. FIELD is a JSON path,
+        a column's name or number, in text a range of fields such as `4-5`, or empty for the whole record. TYPE is `text`,
+        `text(LANGUAGE)`, `number`, `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(clock)`,
+        `time(no-year)`, `time(month)`, `time(PATTERN)`, `natural`, `semver`, `ip` or `size`. One that is left out is inferred.
       schema: {type: array, items: {type: string}}
       example: ['customer.city', 'total:number:desc']
     format:
       name: format
       in: query
-      description: If left out, the `Content-Type`, the keys and the body's opening decide.
-      schema: {$ref: '#/components/schemas/Format'}
+      description: |
+        If left out, the `Content-Type`, the keys and the start of the body decide. With `auto`, delimited text is also
+        taken for a table where no key names a column.
+      schema: {type: string, enum: [ndjson, json, csv, tsv, text, auto]}
     delimiter:
       name: delimiter
       in: query
-      description: One ASCII character, or `tab`.
-      schema: {type: string, pattern: '^(tab|[^"\r\n])$'}
+      description: Up to 8 bytes, in which `\t` is a tab; or `tab`; or `blanks`, for runs of spaces and tabs.
+      schema: {type: string, pattern: '^[^"\r\n]+$'}
     header:
       name: header
       in: query
-      description: Whether a header row names the columns. By default CSV and TSV have one.
-      schema: {type: boolean}
+      description: |
+        `true` searches for the row that names the columns, which is the default for CSV and TSV, and `false` says that there
+        is none. With a number N, the first N rows stay on top, and the first of them names the columns.
+      schema: {type: string, pattern: '^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[0-9]{1,6})$'}
+      example: 'true'
     quote:
       name: quote
       in: query
       description: '`none` makes the double quote an ordinary character.'
       schema: {type: string, enum: [none]}
+    escape:
+      name: escape
+      in: query
+      description: How a quote is written inside a quoted cell. `double` is RFC 4180, and `backslash` is as Spark and MySQL write it.
+      schema: {type: string, enum: [double, backslash]}
+    footer:
+      name: footer
+      in: query
+      description: The last N rows that are not blank stay at the bottom, also under `limit`. With 0, a row of totals is sorted like any other.
+      schema: {type: integer, minimum: 0, maximum: 10000}
+    comment:
+      name: comment
+      in: query
+      description: |
+        Lines that start with this prefix, of up to 8 bytes, are no records, and go above them in input order. If it is empty,
+        no line is a comment.
+      allowEmptyValue: true
+      schema: {type: string, maxLength: 8}
+    root:
+      name: root
+      in: query
+      description: The path of the array, inside a JSON document, whose elements are the records.
+      schema: {type: string}
+      example: data.items
+    record-end:
+      name: record-end
+      in: query
+      description: With `nul`, records end with a NUL byte, not a line end.
+      schema: {type: string, enum: [nul]}
+    charset:
+      name: charset
+      in: query
+      description: The input's charset. UTF-16 and UTF-32 become UTF-8, and the bytes of any other come back as they are.
+      schema: {type: string}
+      example: windows-1252
     limit:
       name: limit
       in: query
@@ -567,6 +632,7 @@ components:
       description: |
         The whole file itself, under any type but `multipart/*`. `text/csv`, `text/tab-separated-values`,
         `application/x-ndjson` and `text/plain` choose that format, and `application/octet-stream` chooses none.
+        The type's `charset=` and `header=present` or `absent` count where the query has no `charset` or `header`.
         A compressed file is known by its first bytes, and needs no header.
         A `Content-Encoding` must be `identity`, `gzip`, `x-gzip` or `zstd`. A `Content-Range` gets a 400.
       content:
@@ -713,7 +779,6 @@ components:
           type: object
           description: The parameters under which a result of this input is read alike.
           additionalProperties: {type: string}
-        invalidRecords: {$ref: '#/components/schemas/Count'}
         fields:
           type: array
           items:
@@ -738,6 +803,9 @@ components:
         records: {$ref: '#/components/schemas/Rows'}
         sorted: {$ref: '#/components/schemas/Rows'}
         inputRecords: {$ref: '#/components/schemas/Count'}
+        invalidRecords:
+          $ref: '#/components/schemas/Count'
+          description: Under `invalid=last`, how many of them could not be read.
         whole: {type: boolean, description: Whether all of the file was sorted.}
     Rows:
       type: array
@@ -748,7 +816,7 @@ components:
         required: [cells]
         properties:
           cells: {type: array, description: One for each field., items: {type: [string, 'null']}}
-          invalid: {type: string, description: 'The text of a record that cannot be read, which has no cells.'}
+          invalid: {type: string, description: 'The text of a record that cannot be parsed, or whose key does not fit its type. It has no cells.'}
     JobPage:
       type: object
       additionalProperties: false

@@ -48,6 +48,7 @@ class OpenApiIT extends SharedService {
             fresh.get(job).expect(200);
             assertThat(fresh.get(job + "/result").text()).isEqualTo(OUTPUT);
         }
+        useReadingParameters(fresh);
         String result = "/v1/jobs/named/result";
         assertThat(fresh.get(result + "?offset=1&limit=1").text()).isEqualTo("a;b\ny;3\n");
         String tag = fresh.get(result + "?shard=1&shards=1").expect(200).header("ETag");
@@ -71,6 +72,33 @@ class OpenApiIT extends SharedService {
                         .filter(operation -> !operation.equals(REMOVE_REPLICA))
                         .flatMap(operation -> operation.features(_ -> true).stream())
                         .toList());
+    }
+
+    /** These do not all go together, so each group has an input of its own. */
+    private static void useReadingParameters(Client client) {
+        useEverywhere(
+                client,
+                "?by=a&format=auto&header=1&escape=backslash&footer=1&comment=%23&charset=windows-1252",
+                "a,b\nz,\"\\\"\"\n#note\ny,2\nend,3\n",
+                "a,b\n#note\ny,2\nz,\"\\\"\"\nend,3\n");
+        useEverywhere(client, "?by=n&root=items", "{\"items\":[{\"n\":2},{\"n\":1}]}", "{\"n\":1}\n{\"n\":2}\n");
+        useEverywhere(client, "?record-end=nul", "b\0a\nc\0", "a\nc\0b\0");
+    }
+
+    private static void useEverywhere(Client client, String query, String input, String output) {
+        assertThat(client.post("/v1/sort" + query, input).text()).isEqualTo(output);
+        assertThat(client.put("/v1/sort" + query, input).text()).isEqualTo(output);
+        assertThat(client.post("/v1/preview" + query + "&whole=true", input)
+                        .expect(200)
+                        .json()
+                        .get("sorted"))
+                .hasSize(2);
+        for (Answer created :
+                List.of(client.post("/v1/jobs" + query, input), client.put("/v1/jobs/read" + query, input))) {
+            String job = created.expect(201).header("Location");
+            assertThat(client.get(job + "/result").text()).isEqualTo(output);
+            client.delete(job).expect(204);
+        }
     }
 
     @Test
