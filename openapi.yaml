@@ -827,10 +827,14 @@ components:
     Cluster:
       type: object
       additionalProperties: false
-      required: [replicas, missing, majority, runsShortOfCopies]
+      required: [replicas, unresponsive, missing, majority, runsShortOfCopies]
       properties:
+        unresponsive:
+          description: The names of the replicas that do not answer now, but have been silent for less than `lost-after`.
+          type: array
+          items: {type: string}
         missing:
-          description: The names of the replicas that belong to the cluster and do not answer.
+          description: The names of the replicas that belong to the cluster and are lost.
           type: array
           items: {type: string}
         majority:

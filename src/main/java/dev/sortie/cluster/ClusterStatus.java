@@ -7,10 +7,16 @@ import java.util.List;
  * The cluster as one replica sees it.
  *
  * @param replicas those that answer now
+ * @param unresponsive the names of those that do not answer now, but are not yet lost
  * @param missing the names of those that the catalog knows, and that are lost
  * @param majority whether this replica is in touch with a leader, and so with a majority of the voters
  */
-public record ClusterStatus(List<Replica> replicas, List<String> missing, boolean majority, long runsShortOfCopies) {
+public record ClusterStatus(
+        List<Replica> replicas,
+        List<String> unresponsive,
+        List<String> missing,
+        boolean majority,
+        long runsShortOfCopies) {
     /** A replica, with its memory and disk in bytes. */
     public record Replica(
             String name,

@@ -2,6 +2,7 @@ package dev.sortie.cluster;
 
 import dev.sortie.cluster.consensus.Consensus;
 import dev.sortie.cluster.membership.MajorityClock;
+import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.membership.ReplicaStatus;
@@ -9,6 +10,8 @@ import dev.sortie.cluster.repair.RunRepairer;
 import dev.sortie.job.catalog.Registration;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -44,13 +47,18 @@ public final class ClusterView {
     /** Waits for up to a second for the other replicas. */
     public ClusterStatus status() {
         Set<String> answered = peers.refresh().stream().map(ReplicaStatus::name).collect(Collectors.toSet());
-        Stream<ClusterStatus.Replica> others = peers.reachable().stream()
-                .filter(peer ->
-                        peer.isResponsive() && answered.contains(peer.peer().name()))
+        Map<Boolean, List<PeerHealth>> byAnswer = peers.reachable().stream()
+                .collect(Collectors.groupingBy(peer ->
+                        peer.isResponsive() && answered.contains(peer.peer().name())));
+        Stream<ClusterStatus.Replica> others = byAnswer.getOrDefault(true, List.of()).stream()
                 .map(peer -> ClusterStatus.Replica.of(peer.status(), clock.skewSeconds(peer.time())));
         return new ClusterStatus(
                 Stream.concat(Stream.of(ClusterStatus.Replica.of(peers.ownStatus(), clockSkewSeconds())), others)
                         .sorted(Comparator.comparing(ClusterStatus.Replica::name))
+                        .toList(),
+                byAnswer.getOrDefault(false, List.of()).stream()
+                        .map(peer -> peer.peer().name())
+                        .sorted()
                         .toList(),
                 roster.missing().stream().map(Registration::name).sorted().toList(),
                 hasMajority(),
