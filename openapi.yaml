@@ -298,7 +298,7 @@ paths:
       - $ref: '#/components/parameters/id'
     post:
       operationId: getPass
-      summary: Set a cookie with which a browser can download this job's result for 15 minutes.
+      summary: Set a cookie with which a browser can download this job's result within a minute. The download removes it.
       responses:
         '204':
           description: The cookie is set, unless the service has no API keys and so needs none.

@@ -1,17 +1,17 @@
-// Calls to the service. A failure is an Error whose message can be shown as it is.
+// Calls to the service. A failure is an Error whose message can be shown as it is, with its problem's `key` and `fixes`.
 
 import {apiKey, askForKey} from './key.js';
 
 /** The most that /v1/preview takes. */
-export const OPENING = 1 << 20;
+export const SAMPLE_BYTES = 1 << 20;
 
 const UNREACHABLE = 'The service cannot be reached, or the connection broke.';
 const POLL_MILLISECONDS = 1500;
 
-/** A path with the parameters that have a value. */
+/** A path with the parameters that are not null. An empty one counts, as in `comment=`. */
 export function target(path, parameters = {}) {
   const query = Object.entries(parameters)
-    .filter(([, value]) => value !== '' && value != null)
+    .filter(([, value]) => value != null)
     .map(([name, value]) => `${name}=${encodeURIComponent(value).replaceAll('%3A', ':').replaceAll('%2C', ',')}`);
   return query.length ? `${path}?${query.join('&')}` : path;
 }
@@ -26,44 +26,68 @@ function headers() {
 }
 
 function failure(status, problem) {
-  return Object.assign(new Error(problem?.detail ?? `The service answered with status ${status}.`), {status});
+  const message = problem?.detail ?? `The service answered with status ${status}.`;
+  return Object.assign(new Error(message), {status, key: problem?.key, fixes: problem?.fixes});
 }
 
-export async function call(method, path, {body, signal} = {}) {
+/** A browser refuses to send a file that changed after it was chosen, and reports that as a network error. */
+async function networkFailure(body) {
+  try {
+    await body?.slice(0, 1).arrayBuffer();
+    return new Error(UNREACHABLE);
+  } catch {
+    return Object.assign(new Error('The file was changed, moved or deleted after you chose it.'), {name: 'NotReadableError'});
+  }
+}
+
+/** Sends a request, and after a 401 sends it again with another key. */
+async function authorized(send) {
   const key = apiKey();
-  const response = await fetch(path, {method, body, signal, headers: headers(), cache: 'no-store'}).catch((error) => {
-    throw error.name === 'AbortError' ? error : new Error(UNREACHABLE);
+  try {
+    return await send();
+  } catch (error) {
+    if (error.status === 401 && (key !== apiKey() || await askForKey())) return authorized(send);
+    throw error;
+  }
+}
+
+/** `timeout` is in milliseconds, and does not count the wait for a key. */
+export function call(method, path, {body, signal, timeout} = {}) {
+  return authorized(async () => {
+    const either = timeout ? AbortSignal.any([signal, AbortSignal.timeout(timeout)]) : signal;
+    const response = await fetch(path, {method, body, signal: either, headers: headers(), cache: 'no-store'}).catch(async (error) => {
+      throw signal?.aborted ? error : await networkFailure(body);
+    });
+    if (!response.ok) throw failure(response.status, await response.json().catch(() => null));
+    return response;
   });
-  if (response.status === 401 && (key !== apiKey() || await askForKey())) return call(method, path, {body, signal});
-  if (!response.ok) throw failure(response.status, await response.json().catch(() => null));
-  return response;
 }
 
-export async function get(path, signal) {
-  return (await call('GET', path, {signal})).json();
+export async function get(path, signal, timeout) {
+  return (await call('GET', path, {signal, timeout})).json();
 }
 
-/** A dry run on the opening of a file or blob. */
+/** A dry run on the start of a file or blob. */
 export async function preview(file, parameters, signal) {
-  const path = target('/v1/preview', {...parameters, whole: file.size <= OPENING});
-  return (await call('POST', path, {body: file.slice(0, OPENING), signal})).json();
+  const path = target('/v1/preview', {...parameters, whole: file.size <= SAMPLE_BYTES});
+  return (await call('POST', path, {body: file.slice(0, SAMPLE_BYTES), signal})).json();
 }
 
 /** Streams a file from disk into a job. Only XMLHttpRequest tells how much has been sent. */
 export function upload(path, file, onProgress, signal) {
-  return new Promise((resolve, reject) => {
+  return authorized(() => new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open('PUT', path);
     request.responseType = 'json';
-    Object.entries(headers()).forEach(([name, value]) => request.setRequestHeader(name, value));
+    for (const [name, value] of Object.entries(headers())) request.setRequestHeader(name, value);
     request.upload.onprogress = (event) => onProgress(event.loaded);
     request.onload = () =>
       request.status === 201 ? resolve(request.response) : reject(failure(request.status, request.response));
-    request.onerror = () => reject(new Error(UNREACHABLE));
+    request.onerror = () => networkFailure(file).then(reject);
     request.onabort = () => reject(signal.reason);
     signal.onabort = () => request.abort();
     request.send(file);
-  });
+  }));
 }
 
 /** Repeats a step until it returns true, what it asks for is gone, or the signal fires. Its failures go to a problem box. */

@@ -3,28 +3,32 @@
 import {target} from './api.js';
 import {el} from './dom.js';
 import {apiKey} from './key.js';
-import {unpackedName} from './options.js';
+import {stem} from './units.js';
 
 function quoted(word) {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The key is named by its variable, so that the command can be shared. */
-export function curlCommand(fileName, parameters) {
+/** Browsers give the clipboard only to secure origins. Elsewhere the selection is left to be copied. */
+async function copy({currentTarget: button}) {
+  const command = button.previousSibling;
+  getSelection().selectAllChildren(command);
+  button.textContent = await navigator.clipboard?.writeText(command.textContent).then(() => 'Copied', () => null) ?? 'Selected';
+}
+
+/**
+ * The key is named by its variable, so that the command can be shared. `--fail` keeps an error out of the output file, which is
+ * named for the `format` of the result.
+ */
+export function curlCommand(fileName, parameters, format = 'text') {
+  const output = `sorted-${stem(fileName)}.${format === 'text' ? 'txt' : format}`;
   const command = [
-    'curl -g --fail-with-body',
+    'curl -g --fail',
     apiKey() && '-H "Authorization: Bearer $SORTIE_API_KEY"',
-    `-T ${quoted(`./${fileName}`)} -o ${quoted(`sorted-${unpackedName(fileName)}`)}`,
+    `-T ${quoted(`./${fileName}`)} -o ${quoted(output)}`,
     `\\\n  ${quoted(location.origin + target('/v1/sort', parameters))}`,
   ].filter(Boolean).join(' ');
-  const code = el('code', {}, command);
-  const copy = el('button.quiet', {
-    id: 'copy',
-    // Browsers give the clipboard only to secure origins. Elsewhere the selection is left to be copied.
-    async onclick() {
-      getSelection().selectAllChildren(code);
-      copy.textContent = await navigator.clipboard?.writeText(command).then(() => 'Copied', () => null) ?? 'Selected';
-    },
-  }, 'Copy');
-  return el('div.command', {}, el('pre', {}, code), copy);
+  return el('div.command', {id: 'command'},
+    el('pre', {}, el('code', {}, command)),
+    el('button.quiet', {onclick: copy}, 'Copy'));
 }

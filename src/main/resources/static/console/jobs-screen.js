@@ -1,13 +1,13 @@
 // The caller's jobs, newest first.
 
 import {get, poll, target} from './api.js';
-import {el, fill, keepingFocus, problemBox} from './dom.js';
-import {jobState} from './job-screen.js';
+import {el, problemBox, redraw} from './dom.js';
+import {jobLink, jobState} from './job-screen.js';
 import {count, moment, size} from './units.js';
 
 function row(job) {
-  return el('tr', {},
-    el('td', {}, el('a', {id: `job-${job.id}`, href: `#/jobs/${job.id}`}, job.id)),
+  return el('tr', {id: `job-${job.id}`},
+    el('td', {}, jobLink(job)),
     el('td', {}, jobState(job)),
     el('td', {}, el('code', {}, job.order ?? '')),
     el('td', {}, count(job.inputRecords)),
@@ -26,21 +26,18 @@ export function jobsScreen(signal) {
   const problem = problemBox();
   const card = el('div.card.flush');
   let after = null;
-  let drawn;
 
   async function load() {
     const page = await get(target('/v1/jobs', {after}), signal);
-    if (drawn === JSON.stringify(page)) return;
-    drawn = JSON.stringify(page);
     const turn = (label, cursor) => el('button', {
       onclick() {
         after = cursor;
         load().catch(problem.show);
       },
     }, label);
-    keepingFocus(() => fill(card,
+    redraw(card,
       page.jobs.length ? table(page.jobs) : el('p.empty', {}, 'No jobs here. ', el('a', {href: '#/sort'}, 'Sort a file')),
-      (after || page.next) && el('div.actions.bar', {}, after && turn('Newest', null), page.next && turn('Older', page.next))));
+      (after || page.next) && el('div.actions.bar', {}, after && turn('Newest', null), page.next && turn('Older', page.next)));
   }
 
   poll(load, problem, signal);

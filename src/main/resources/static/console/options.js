@@ -1,39 +1,69 @@
-// The parameters of a sort, other than its keys.
+// The parameters of a sort, other than its keys and `unique`.
 
 import {el, select} from './dom.js';
 
-const EXTENSIONS = new Map([['csv', 'csv'], ['tsv', 'tsv'], ['tab', 'tsv'], ['json', 'json'], ['ndjson', 'ndjson'], ['jsonl', 'ndjson']]);
-const FOR_CELLS = ['delimiter', 'header', 'quote'];
-const MENUS = [
-  ['format', 'Format', [['csv', 'CSV'], ['tsv', 'TSV'], ['ndjson', 'NDJSON'], ['json', 'JSON'], ['text', 'Text']]],
-  ['delimiter', 'Delimiter', [['', 'Automatic'], [',', 'Comma'], [';', 'Semicolon'], ['tab', 'Tab'], ['|', 'Bar']]],
-  ['header', 'Header row', [['', 'Automatic'], ['true', 'Yes'], ['false', 'No']]],
-  ['quote', 'Quotes', [['', 'Automatic'], ['none', 'Ordinary text']]],
-  ['unique', 'Equal keys', [['', 'Keep all'], ['true', 'Keep the first']]],
-  ['invalid', 'Bad records', [['', 'Stop'], ['last', 'Put last']]],
-];
+const FOR_CELLS = ['delimiter', 'header', 'footer', 'quote', 'escape'];
+const NUMBER = {type: 'number', min: 0, placeholder: 'None'};
 
-export function unpackedName(name) {
-  return name.replace(/\.(gz|zst)$/i, '');
+/** Each is a menu of `choices` or an `input`. One that is `rare` shows once it is set, or under "More options". */
+const OPTIONS = new Map(Object.entries({
+  format: {label: 'Format', choices: [['', 'Automatic'], ['csv', 'CSV'], ['tsv', 'TSV'], ['ndjson', 'NDJSON'], ['json', 'JSON'], ['text', 'Text']]},
+  delimiter: {label: 'Delimiter', choices: [['', 'Automatic'], [',', 'Comma'], [';', 'Semicolon'], ['tab', 'Tab'], ['|', 'Bar'], ['blanks', 'Blanks']]},
+  header: {label: 'Header rows', choices: [['', 'Automatic'], ['true', 'Yes'], ['false', 'No'], ['1', '1'], ['2', '2'], ['3', '3']]},
+  charset: {label: 'Encoding', choices: [
+    ['', 'UTF-8'], ['windows-1252', 'Windows-1252'], ['windows-1250', 'Windows-1250'], ['windows-1251', 'Windows-1251'],
+    ['iso-8859-15', 'ISO 8859-15'],
+  ]},
+  invalid: {label: 'Invalid records', choices: [['', 'Stop'], ['last', 'Put last']]},
+  limit: {label: 'Limit', input: NUMBER},
+  footer: {label: 'Footer rows', input: {...NUMBER, placeholder: 'Automatic'}, rare: true},
+  comment: {label: 'Comments start with', input: {placeholder: 'Automatic'}, rare: true},
+  quote: {label: 'Quotes', choices: [['', 'Automatic'], ['none', 'Ordinary text']], rare: true},
+  escape: {label: 'Quote in a cell', choices: [['', 'Automatic'], ['double', 'Doubled'], ['backslash', 'After a backslash']], rare: true},
+  root: {label: 'JSON array of records', input: {placeholder: 'Automatic'}, rare: true},
+  'record-end': {label: 'Records end with', choices: [['', 'A line break'], ['nul', 'A NUL byte']], rare: true},
+}));
+
+let showsAll = false;
+
+/** An option and its value, as its control has them. */
+export function optionName(name, value) {
+  const {label = name, choices} = OPTIONS.get(name) ?? {};
+  return `${label}: ${choices?.find(([each]) => each === value)?.[1] ?? value}`;
 }
 
-export function optionsFor(file) {
-  return {format: EXTENSIONS.get(unpackedName(file.name).split('.').pop().toLowerCase()) ?? 'text'};
+/** Sets an option, or with `undefined` leaves it to the service. JSON has no cells, so it takes none of their options. */
+export function setOption(options, name, value) {
+  if (name === 'format' && value?.endsWith('json')) for (const each of FOR_CELLS) delete options[each];
+  options[name] = value;
 }
 
-/** Controls that change the options, and then call `onChange` with the name of the one that changed. */
-export function optionsEditor(options, onChange) {
-  const control = (name) => ({
-    id: `option-${name}`,
-    onchange(event) {
-      options[name] = event.target.value;
-      if (name === 'format') FOR_CELLS.forEach((each) => delete options[each]);
-      onChange(name);
-    },
-  });
+function control(name, value, detected, onChange) {
+  const {label = name, choices, input} = OPTIONS.get(name) ?? {};
+  const onchange = ({target}) => onChange(name, target.value || undefined);
+  const labelled = (element) => el('label', {id: `option-${name}`}, label, element);
+  if (!choices) return labelled(el('input', {...input, ...(value === '' && {placeholder: 'None'}), defaultValue: value ?? '', onchange}));
+  const menu = new Map(choices);
+  if (value && !menu.has(value)) menu.set(value, value);
+  if (!value && menu.get('') === 'Automatic' && menu.has(detected)) menu.set('', `${menu.get(detected)} (detected)`);
+  return labelled(select([...menu], value ?? '', {onchange}));
+}
+
+/**
+ * Controls that call `onChange` with an option's name and value. `detected` has the values that the service chose. An option
+ * that only a fix knows gets a plain input. `onToggle` is to draw them again.
+ */
+export function optionsEditor(options, detected, onChange, onToggle) {
+  const format = options.format ?? detected.format;
+  const isJson = format?.endsWith('json');
+  const applies = (name) => isJson ? !FOR_CELLS.includes(name) : name !== 'root' || !format;
+  const isShown = (name) => options[name] !== undefined || (OPTIONS.has(name) && applies(name) && (showsAll || !OPTIONS.get(name).rare));
+  const names = [...new Set([...OPTIONS.keys(), ...Object.keys(options)])].filter((name) => name !== 'keep' && isShown(name));
+  const onclick = () => {
+    showsAll = !showsAll;
+    onToggle();
+  };
   return el('div.options', {},
-    MENUS.filter(([name]) => !options.format.endsWith('json') || !FOR_CELLS.includes(name))
-      .map(([name, label, choices]) => el('label', {}, label, select(choices, options[name] ?? '', control(name)))),
-    el('label', {}, 'Limit',
-      el('input', {type: 'number', min: 0, placeholder: 'None', value: options.limit ?? '', ...control('limit')})));
+    names.map((name) => control(name, options[name], detected[name], onChange)),
+    el('button.quiet', {ariaExpanded: showsAll, onclick}, showsAll ? 'Fewer options' : 'More options'));
 }

@@ -1,6 +1,6 @@
 // The API reference: Swagger UI on /openapi.yaml. It is large, so it is loaded on the first visit.
 
-import {el, fill} from './dom.js';
+import {el, fill, message} from './dom.js';
 
 const LIBRARY = '/webjars/swagger-ui';
 let screen;
@@ -13,7 +13,7 @@ export function referenceScreen() {
       el('script', {
         src: `${LIBRARY}/swagger-ui-bundle.js`,
         onload: () => window.SwaggerUIBundle({url: '/openapi.yaml', domNode: screen, supportedSubmitMethods: [], validatorUrl: null}),
-        onerror: () => fill(screen, el('p.problem', {}, 'The reference could not be loaded. Reload the page.')),
+        onerror: () => fill(screen, message('problem', 'The reference could not be loaded. Reload the page.')),
       }));
   }
   return screen;

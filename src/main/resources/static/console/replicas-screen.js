@@ -1,14 +1,17 @@
 // The replicas: their memory and disk, what is wrong with them, and how the latest jobs were shared among them.
 
 import {get, poll} from './api.js';
-import {el, fill, gauge, keepingFocus, problemBox} from './dom.js';
-import {shares} from './job-screen.js';
+import {el, gauge, message, problemBox, redraw} from './dom.js';
+import {jobLink, shares} from './job-screen.js';
 import {count, size} from './units.js';
 
 /** The bound of the alert SortieClockSkew. */
 const TOLERATED_SKEW_SECONDS = 30;
 
-const warning = (text) => el('p.problem', {}, text);
+/** The service waits a second for the other replicas. One that takes much longer has hung. */
+const TIMEOUT_MILLISECONDS = 5000;
+
+const warning = (text) => message('problem', text);
 
 function replicaCard(replica) {
   const use = (label, used, most) => gauge(label, used, most, `${size(used)} of ${size(most)}`);
@@ -23,31 +26,50 @@ function replicaCard(replica) {
     use('Disk', replica.diskUsed, replica.diskQuota));
 }
 
-function clusterState(cluster) {
+function absentCard(name, state, text) {
+  return el('div.card', {}, el('h2.spread', {}, name, el('span.state.failed', {}, state)), el('p.muted.gauge', {}, text));
+}
+
+function clusterState({replicas, unresponsive, missing, majority, runsShortOfCopies}) {
+  const absent = unresponsive.length + missing.length;
   return [
-    !cluster.majority && warning('No majority: calls on jobs fail until more replicas are back.'),
-    cluster.missing.length > 0 && warning(`Missing: ${cluster.missing.join(', ')}.`),
-    cluster.runsShortOfCopies > 0 && warning(`Short of copies: ${count(cluster.runsShortOfCopies, 'run')}.`),
-    el('div.cards', {}, cluster.replicas.map(replicaCard)),
+    !majority && warning('No majority: calls on jobs fail until more replicas are back.'),
+    absent > 0 && warning(`Not answering: ${absent} of ${count(absent + replicas.length, 'replica')}.`),
+    runsShortOfCopies > 0 && warning(`Short of copies: ${count(runsShortOfCopies, 'run')}.`),
+    el('div.cards', {id: 'replicas'},
+      missing.map((name) => absentCard(name, 'missing', 'The cluster has lost it.')),
+      unresponsive.map((name) => absentCard(name, 'not answering', 'It counts as missing if it stays silent.')),
+      replicas.map(replicaCard)),
   ];
 }
 
-function jobCard(job) {
-  return el('div.card', {}, el('h2', {}, el('a', {id: `job-${job.id}`, href: `#/jobs/${job.id}`}, job.id)), shares(job));
+function latestShares(jobs) {
+  const cards = jobs.filter((job) => job.replicas.length)
+    .map((job) => el('div.card', {id: `job-${job.id}`}, el('h2', {}, jobLink(job)), shares(job)));
+  return cards.length > 0 && [el('h2.title', {}, 'Shares of the latest jobs'), el('div.cards', {}, cards)];
+}
+
+/** Polls a path into an element. While the call fails the element is empty, so that old figures never pass for live ones. */
+function live(path, draw, problem, signal) {
+  const element = el('div');
+  poll(async () => {
+    try {
+      redraw(element, draw(await get(path, signal, TIMEOUT_MILLISECONDS)));
+    } catch (error) {
+      redraw(element);
+      throw error;
+    }
+  }, problem, signal);
+  return element;
 }
 
 export function replicasScreen(signal) {
   const problem = problemBox();
-  const state = el('div');
-  const latest = el('div');
-  poll(async () => {
-    const cluster = await get('/v1/cluster', signal);
-    fill(state, clusterState(cluster));
-    // The list of jobs needs a majority.
-    const jobs = cluster.majority ? (await get('/v1/jobs?limit=6', signal)).jobs : [];
-    const shared = jobs.filter((job) => job.replicas.length);
-    keepingFocus(() => fill(latest,
-      shared.length > 0 && [el('h2.title', {}, 'Shares of the latest jobs'), el('div.cards', {}, shared.map(jobCard))]));
-  }, problem, signal);
-  return el('section', {}, el('h1.title', {}, 'Replicas'), problem.element, state, latest);
+  // The list of jobs fails along with the cluster or its majority, and the screen already tells of both.
+  const unshown = problemBox();
+  return el('section', {},
+    el('h1.title', {}, 'Replicas'),
+    problem.element,
+    live('/v1/cluster', clusterState, problem, signal),
+    live('/v1/jobs?limit=6', (page) => latestShares(page.jobs), unshown, signal));
 }

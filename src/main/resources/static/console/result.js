@@ -1,22 +1,18 @@
 // A job's result, a page at a time. The service cuts each page into cells, so the page parses nothing.
 
-import {call, jobPath, OPENING, preview, target} from './api.js';
-import {el, fill, keepingFocus, problemBox} from './dom.js';
+import {call, jobPath, preview, SAMPLE_BYTES, target} from './api.js';
+import {el, problemBox, redraw} from './dom.js';
 import {grid} from './grid.js';
 import {count} from './units.js';
+import {encodingWarning} from './warnings.js';
 
 const PAGE = 50;
 
-/** A job does not tell its delimiter and quoting, so those of this tab's own jobs are kept. */
-export function rememberDialect(id, {delimiter, quote}) {
-  sessionStorage.setItem(`sortie-dialect-${id}`, JSON.stringify({delimiter, quote}));
-}
-
 /** The body of a response, up to a little more than a preview takes. */
-async function opening(response) {
+async function sample(response) {
   const reader = response.body.getReader();
   const chunks = [];
-  for (let length = 0; length <= OPENING;) {
+  for (let length = 0; length <= SAMPLE_BYTES;) {
     const {done, value} = await reader.read();
     if (done) break;
     chunks.push(value);
@@ -26,36 +22,41 @@ async function opening(response) {
   return new Blob(chunks);
 }
 
-/** The parameters under which a page is read as its job was. The keys lead to the header under any title rows. */
-async function readingOf(job, path, signal) {
-  if (job.format.endsWith('json')) return {format: 'ndjson', by: ':text', invalid: 'last'};
-  const header = await (await call('GET', target(path, {limit: 0}), {signal})).text() !== '';
-  const dialect = JSON.parse(sessionStorage.getItem(`sortie-dialect-${job.id}`));
-  return {format: job.format, header, by: header && job.format !== 'text' ? job.order : '', invalid: 'last', ...dialect};
-}
-
 export function resultPages(job, signal) {
   const path = `${jobPath(job.id)}/result`;
   const problem = problemBox();
-  const card = el('div.card.flush');
-  let reading;
-  /** Null where only a merge would tell. */
+  const content = el('div');
+  const reading = {...job.dialect, invalid: 'last'};
+  /** Null where it is not known in advance, as with `unique`. */
   let total;
   let latest = 0;
 
   async function show(offset) {
     const turn = ++latest;
     try {
-      reading ??= await readingOf(job, path, signal);
       total ??= (await call('HEAD', path, {signal})).headers.get('Sortie-Records');
-      const text = await opening(await call('GET', target(path, {offset, limit: PAGE}), {signal}));
-      const page = await preview(text, reading, signal);
+      const text = await sample(await call('GET', target(path, {offset, limit: PAGE}), {signal}));
+      // Invalid records come last. After `limit` or `unique` their position is unknown, and only the keys can tell them.
+      const needsKeys = job.invalidRecords > 0 && Number(total) !== job.inputRecords;
+      const page = await preview(text, {...reading, by: needsKeys ? job.order : null}, signal);
       if (turn !== latest) return;
       problem.clear();
-      keepingFocus(() => fill(card, pager(offset, page), grid(page.fields, page.records, {first: offset + 1})));
+      draw(offset, page);
     } catch (error) {
       problem.show(error);
     }
+  }
+
+  function draw(offset, page) {
+    const decodeAs = (charset) => {
+      reading.charset = charset;
+      show(offset);
+    };
+    redraw(content,
+      encodingWarning(page, reading.charset, decodeAs),
+      el('div.card.flush', {id: 'result'},
+        pager(offset, page),
+        grid(page.fields, page.records, {first: offset + 1, lastValid: job.inputRecords - job.invalidRecords})));
   }
 
   function pager(offset, page) {
@@ -76,5 +77,5 @@ export function resultPages(job, signal) {
   }
 
   show(0);
-  return el('div', {}, problem.element, card);
+  return el('div', {}, problem.element, content);
 }

@@ -2,16 +2,15 @@
 
 import {call, jobPath, target, upload} from './api.js';
 import {el, fill, gauge} from './dom.js';
-import {rememberDialect} from './result.js';
-import {size} from './units.js';
+import {size, stem} from './units.js';
 
 function newId(file) {
-  const stem = file.name.replace(/\..*/, '').match(/\w+/g)?.join('-').slice(0, 40);
+  const words = stem(file.name).normalize('NFD').replace(/\p{Mark}/gu, '').match(/[a-z0-9]+/gi);
   const suffix = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
-  return `${stem || 'job'}-${suffix}`;
+  return `${words?.join('-').slice(0, 40) ?? 'job'}-${suffix}`;
 }
 
-/** Resolves to the job once its input is stored. Until then it draws into `place`. */
+/** Resolves to the job once its input is stored. Until then it draws into `place`. Cancel rejects with an AbortError. */
 export async function runJob(file, parameters, place) {
   const id = newId(file);
   const running = new AbortController();
@@ -21,9 +20,8 @@ export async function runJob(file, parameters, place) {
   draw(0);
   fill(place, el('div.card.spread', {}, bar, el('button', {onclick: () => running.abort()}, 'Cancel')));
   addEventListener('beforeunload', (event) => event.preventDefault(), {signal: running.signal});
-  rememberDialect(id, parameters);
   try {
-    return await upload(target(jobPath(id), parameters), file, draw, running.signal);
+    return await upload(target(jobPath(id), {...parameters, filename: file.name}), file, draw, running.signal);
   } catch (error) {
     // A job that outlives this is still in the list of jobs, and expires.
     if (running.signal.aborted) call('DELETE', jobPath(id)).catch(() => {});

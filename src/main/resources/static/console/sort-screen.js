@@ -1,17 +1,18 @@
 // From a file to a job. Its state outlasts a visit to another screen.
 
-import {preview} from './api.js';
 import {curlCommand} from './curl.js';
-import {el, fill, keepingFocus, problemBox} from './dom.js';
+import {el, message, redraw} from './dom.js';
+import {Draft} from './draft.js';
+import {applyFix, fixName} from './fixes.js';
 import {grid} from './grid.js';
-import {optionsEditor, optionsFor} from './options.js';
-import {byParameter, orderEditor, pick} from './order.js';
+import {pick} from './keys.js';
+import {optionsEditor, setOption} from './options.js';
+import {orderEditor} from './order.js';
 import {runJob} from './run.js';
+import {uniqueEditor} from './unique.js';
 import {count, size} from './units.js';
+import {encodingWarning, invalidWarning} from './warnings.js';
 
-const screen = el('section');
-const progress = el('div');
-const problem = problemBox();
 const picker = el('input', {
   type: 'file',
   hidden: true,
@@ -20,110 +21,133 @@ const picker = el('input', {
     picker.value = '';
   },
 });
+const title = el('div');
+const progress = el('div');
+const workbench = el('div');
+const screen = el('section', {}, picker, title, progress, workbench);
 
-let file = null;
-let options = {};
-let keys = [];
-/** The last preview that succeeded. It stays under an error, so that its columns can still be clicked. */
-let shown = null;
-let isCurrent = false;
+let draft = null;
+/** The error of the last preview or upload. */
+let problem = null;
+/** What has just been done, as {text, buttons}. */
+let notice = null;
 let isRunning = false;
-let previewing = new AbortController();
 
 export function sortScreen() {
   draw();
   return screen;
 }
 
-export function chooseFile(chosen) {
-  if (!chosen || isRunning) return;
-  file = chosen;
-  options = optionsFor(file);
-  keys = [];
-  shown = null;
+/** A file that is chosen again because it changed keeps its keys and options. */
+export function chooseFile(file) {
+  if (!file || isRunning) return;
+  const saved = problem?.name === 'NotReadableError' && draft.file.name === file.name && draft.save();
+  draft = new Draft(file);
+  if (saved) draft.restore(saved);
+  problem = null;
   refresh();
 }
 
-function parameters() {
-  return {by: byParameter(keys), ...options};
-}
-
-async function refresh() {
-  previewing.abort();
-  const {signal} = previewing = new AbortController();
-  isCurrent = false;
+async function refresh(done = null) {
+  const asked = draft;
+  const previewing = asked.refresh();
+  notice = done;
   draw();
-  try {
-    shown = await preview(file, parameters(), signal);
-    isCurrent = true;
-    problem.clear();
-  } catch (error) {
-    problem.show(error);
-  }
-  if (!signal.aborted) draw();
+  const error = await previewing.then(() => null, (failure) => failure);
+  if (asked !== draft || error?.name === 'AbortError') return;
+  problem = error;
+  draw();
 }
 
-function optionChanged(name) {
-  if (['format', 'delimiter', 'header'].includes(name)) {
-    keys = [];
-    shown = null;
-  }
+function changeOption(name, value) {
+  setOption(draft.options, name, value);
   refresh();
+}
+
+/** A button's label and action. */
+function fixButton(fix) {
+  const name = fixName(fix, problem, draft.keys);
+  return [name, () => {
+    const saved = draft.save();
+    const undo = () => {
+      draft.restore(saved);
+      refresh();
+    };
+    applyFix(fix, problem, draft);
+    problem = null;
+    refresh({text: `Set: ${name}.`, buttons: [['Undo', undo]]});
+  }];
 }
 
 async function run() {
   isRunning = true;
-  problem.clear();
+  problem = null;
+  notice = null;
   draw();
   try {
-    const job = await runJob(file, parameters(), progress);
+    const job = await runJob(draft.file, draft.parameters(), progress);
     if (screen.isConnected) location.hash = `#/jobs/${job.id}`;
   } catch (error) {
-    problem.show(error);
+    if (error.name === 'AbortError') notice = {text: 'Cancelled. The file was not sorted.'};
+    else problem = error;
   }
   isRunning = false;
   draw();
 }
 
 function draw() {
-  const scrolled = screen.querySelector('.grid')?.scrollLeft ?? 0;
-  keepingFocus(() => fill(screen, picker, file ? workbench() : dropZone()));
-  screen.querySelector('.grid')?.scrollTo(scrolled, 0);
+  redraw(title, draft ? heading() : dropZone());
+  redraw(workbench, draft && [
+    controls(),
+    messages(),
+    draft.preview && records(),
+    curlCommand(draft.file.name, draft.parameters(), draft.preview?.dialect.format),
+  ]);
 }
 
 function dropZone() {
-  return el('div.drop', {},
+  return el('div.drop', {id: 'drop'},
     el('img', {src: '/console/icon.svg', alt: '', width: 56, height: 56}),
     el('h1', {}, 'Drop a file to sort it'),
-    el('p.muted', {}, 'CSV, TSV, JSON, NDJSON or text, plain or packed with gzip or zstd. It may be larger than memory.'),
+    el('p.muted', {}, 'CSV, TSV, JSON, NDJSON or text, plain or compressed. It may be larger than memory.'),
     el('button.primary', {onclick: () => picker.click()}, 'Choose a file'));
 }
 
-function workbench() {
-  return [
-    el('div.spread.title', {},
-      el('h1', {}, file.name, el('small', {}, size(file.size))),
-      el('div.actions', {},
-        el('button', {id: 'another', disabled: isRunning, onclick: () => picker.click()}, 'Another file'),
-        el('button.primary', {id: 'run', disabled: isRunning, onclick: run}, 'Sort the file'))),
-    progress,
-    el('div.card', {inert: isRunning},
-      el('div.order', {}, el('h2', {}, 'Order'), orderEditor(keys, isCurrent ? shown.keys : [], refresh)),
-      optionsEditor(options, optionChanged)),
-    problem.element,
-    shown && records(),
-    curlCommand(file.name, parameters()),
-  ];
+function heading() {
+  return el('div.spread.title', {},
+    el('h1', {}, draft.file.name, el('small', {}, size(draft.file.size))),
+    el('div.actions', {},
+      el('button', {disabled: isRunning, onclick: () => picker.click()}, 'Another file'),
+      el('button.primary', {disabled: isRunning, onclick: run}, 'Sort the file')));
+}
+
+function controls() {
+  return el('div.card', {id: 'controls', inert: isRunning},
+    orderEditor(draft.keys, draft.fields, draft.isCurrent ? draft.preview.keys : [], refresh),
+    uniqueEditor(draft, draft.fields, refresh),
+    optionsEditor(draft.options, draft.detected, changeOption, draw));
+}
+
+function messages() {
+  const buttons = problem?.name === 'NotReadableError' ? [['Choose it again', () => picker.click()]] : problem?.fixes?.map(fixButton);
+  return el('div', {id: 'messages', inert: isRunning},
+    notice && message('notice', notice.text, notice.buttons),
+    problem && message('problem', problem.message, buttons),
+    draft.preview && [
+      !problem && invalidWarning(draft.preview),
+      encodingWarning(draft.preview, draft.options.charset, (charset) => changeOption('charset', charset)),
+    ]);
 }
 
 function records() {
-  const sorted = Boolean(keys.length || options.unique || options.limit);
-  const scope = shown.whole ? count(shown.inputRecords, 'record') : `the first ${count(shown.inputRecords, 'record')} only`;
+  const {keys, options, preview, isCurrent} = draft;
+  const sorted = Boolean(keys.length || options.limit);
+  const scope = preview.whole ? count(preview.inputRecords, 'record') : `the first ${count(preview.inputRecords, 'record')} only`;
   const onPick = (field) => {
     pick(keys, field);
     refresh();
   };
-  return el('div.card.flush', {ariaBusy: !isCurrent, inert: isRunning},
+  return el('div.card.flush', {id: 'preview', ariaBusy: !isCurrent, inert: isRunning},
     el('div.spread.bar', {}, el('h2', {}, sorted ? 'Sorted preview' : 'First rows'), el('span.muted', {}, `From ${scope}`)),
-    grid(shown.fields, sorted ? shown.sorted : shown.records, {keys: keys.length && isCurrent ? shown.keys : keys, onPick}));
+    grid(preview.fields, sorted ? preview.sorted : preview.records, {keys: keys.length && isCurrent ? preview.keys : keys, onPick}));
 }

@@ -1,4 +1,4 @@
-// Figures as people read them.
+// Figures and names as people read them.
 
 export function count(number, noun) {
   const figure = number.toLocaleString('en');
@@ -12,4 +12,9 @@ export function size(bytes) {
 
 export function moment(instant) {
   return new Date(instant).toLocaleString([], {dateStyle: 'medium', timeStyle: 'short'});
+}
+
+/** A file's name without up to two extensions, as in `.csv.gz`. */
+export function stem(fileName) {
+  return fileName.replace(/(?<=.)(\.[a-z][a-z0-9]{0,6}){1,2}$/i, '');
 }

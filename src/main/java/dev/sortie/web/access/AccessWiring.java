@@ -72,7 +72,7 @@ class AccessWiring {
                         ? passes.admit(request)
                         : offeredKey(request));
         bearer.setRequestMatcher(new NegatedRequestMatcher(open));
-        bearer.setSuccessHandler((_, _, _) -> {});
+        bearer.setSuccessHandler((request, response, _) -> passes.withdraw(request, response));
         bearer.setFailureHandler((_, response, _) ->
                 refuse(response, "Bearer error=\"invalid_token\"", "The API key is not one of this service's."));
         return http.addFilterBefore(bearer, AnonymousAuthenticationFilter.class)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
@@ -22,10 +23,12 @@ import org.springframework.web.util.WebUtils;
  * Cookies that let a browser follow a plain link to one job's result, since a link cannot carry an API key.
  *
  * <p>A pass is its expiry and a signature, under its owner's key, of that and the result's path. So nothing is stored,
- * every replica can check it, and it dies with the key.
+ * every replica can check it, and it dies with the key. The answer to the download removes the cookie, so that it is
+ * not there for the next person at that browser.
  */
 public final class DownloadPasses {
-    static final Duration LIFE = Duration.ofMinutes(15);
+    /** The link is followed at once. This allows for the 30 s by which a replica's clock may be off. */
+    static final Duration LIFE = Duration.ofMinutes(1);
 
     private static final String COOKIE = "sortie-pass";
     private static final Pattern PASS = Pattern.compile("([0-9]{1,18})\\.[0-9a-f]+");
@@ -74,6 +77,17 @@ public final class DownloadPasses {
         return ownerOf(cookie.getValue(), request.getRequestURI())
                 .map(owner -> new PreAuthenticatedAuthenticationToken(owner, null, List.of()))
                 .orElse(null);
+    }
+
+    /** Has the browser drop the pass that came with an admitted request, if one did. */
+    void withdraw(HttpServletRequest request, HttpServletResponse response) {
+        if (WebUtils.getCookie(request, COOKIE) != null) {
+            ResponseCookie expired = ResponseCookie.from(COOKIE)
+                    .path(request.getRequestURI())
+                    .maxAge(0)
+                    .build();
+            response.addHeader(HttpHeaders.SET_COOKIE, expired.toString());
+        }
     }
 
     Optional<String> ownerOf(String offered, String path) {

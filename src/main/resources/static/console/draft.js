@@ -1,0 +1,80 @@
+// The sort that is being set up: a file, its keys and options, and their preview.
+
+import {preview} from './api.js';
+import {byParameter, carriedOver, uniqueParameter} from './keys.js';
+
+export class Draft {
+  keys = [];
+  options = {};
+  /** The last preview that succeeded. It stays under an error, so that its columns can still be clicked. */
+  preview = null;
+  /** Whether that preview is of the present keys and options. */
+  isCurrent = false;
+  /** The format, delimiter and header that the service finds in the file when there are no keys. */
+  detected = {};
+
+  #fields = [];
+  /** The options under which `detected` and `#fields` were found. */
+  #surveyed = null;
+  #previewing = new AbortController();
+
+  constructor(file) {
+    this.file = file;
+  }
+
+  get fields() {
+    return this.preview?.fields ?? [];
+  }
+
+  get #isSurveyed() {
+    return this.#surveyed === JSON.stringify(this.options);
+  }
+
+  /** A copy of the keys and options, for `restore`. */
+  save() {
+    return structuredClone({keys: this.keys, options: this.options});
+  }
+
+  restore({keys, options}) {
+    Object.assign(this, {keys, options});
+  }
+
+  parameters(keys = this.keys) {
+    const {format, keep, ...others} = this.options;
+    return {
+      by: byParameter(keys) || null,
+      unique: uniqueParameter(keys) || null,
+      keep: keys.at(-1)?.grouped ? keep : null,
+      format: format ?? (this.#isSurveyed ? this.detected.format : 'auto'),
+      ...others,
+    };
+  }
+
+  /** Previews the sort. It rejects with an AbortError if it is called again meanwhile. */
+  async refresh() {
+    this.#previewing.abort();
+    this.#previewing = new AbortController();
+    const {signal} = this.#previewing;
+    this.isCurrent = false;
+    const isSurveyed = this.#isSurveyed;
+    if (!isSurveyed) await this.#survey(signal);
+    if (isSurveyed || this.keys.length) this.preview = await preview(this.file, this.parameters(), signal);
+    this.isCurrent = true;
+  }
+
+  /** Finds the fields by a preview without keys, since other options may give the keys' fields other names. */
+  async #survey(signal) {
+    const options = JSON.stringify(this.options);
+    try {
+      this.preview = await preview(this.file, this.parameters([]), signal);
+    } catch (error) {
+      // The keys may settle what the service refused without them.
+      if (error.status && this.keys.length) return;
+      throw error;
+    }
+    this.keys = carriedOver(this.keys, this.#fields, this.preview.fields);
+    this.#fields = this.preview.fields;
+    this.detected = {...this.preview.dialect, format: this.preview.format};
+    this.#surveyed = options;
+  }
+}

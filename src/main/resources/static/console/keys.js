@@ -1,0 +1,56 @@
+// The keys of a sort: a list of {by, name, type, descending, grouped}. The leading keys that are `grouped` make up `unique`.
+
+import {fieldName} from './grid.js';
+import {modifiers} from './types.js';
+
+/** The field at the start of a key: steps between dots, each plain or in single quotes. */
+const FIELD = /^(?:'(?:[^']|'')*'|[^.:]*)(?:\.(?:'(?:[^']|'')*'|[^.:]*))*/;
+
+export function keyOn(field) {
+  return {by: field.by, name: fieldName(field), type: '', descending: false, grouped: false};
+}
+
+/** The `by`, `type` and `descending` of one key as the service writes it. */
+export function parseKey(text) {
+  const [by] = text.match(FIELD);
+  const parts = modifiers(text.slice(by.length));
+  return {by, type: parts.filter((part) => part !== 'asc' && part !== 'desc').join(':'), descending: parts.includes('desc')};
+}
+
+/** The value of `by`. A key on the whole record has an empty name, and so needs some modifier. */
+export function byParameter(keys) {
+  return keys.map((key) => `${key.by}${key.type && `:${key.type}`}${key.descending ? ':desc' : ''}` || ':asc').join(',');
+}
+
+/** The value of `unique`. A modifier tells a field from `true`, `false` and no value. */
+export function uniqueParameter(keys) {
+  return keys.filter((key) => key.grouped).map(({by}) => ['', 'true', 'false'].includes(by) ? `${by}:asc` : by).join(',');
+}
+
+/** A click on a column adds it, a second reverses it, and a third removes it. */
+export function pick(keys, field) {
+  const key = keys.find((each) => each.by === field.by);
+  if (!key) keys.push(keyOn(field));
+  else if (!key.descending) key.descending = true;
+  else keys.splice(keys.indexOf(key), 1);
+}
+
+/** Moves the key on a field to a position, and returns it. It is made if there is none. */
+export function moveKey(keys, field, position) {
+  const index = keys.findIndex((key) => key.by === field.by);
+  const key = index < 0 ? keyOn(field) : keys.splice(index, 1)[0];
+  keys.splice(position, 0, key);
+  return key;
+}
+
+/**
+ * The keys for a file that is now read differently, and has the fields `after` where it had `before`. A key follows its field by
+ * name, or else by position if there are as many. It is dropped if its field is gone.
+ */
+export function carriedOver(keys, before, after) {
+  return keys.flatMap((key) => {
+    const position = before.findIndex((field) => field.by === key.by);
+    if (position < 0 || after.some((field) => field.by === key.by)) return key;
+    return before.length === after.length ? {...key, by: after[position].by, name: fieldName(after[position])} : [];
+  });
+}
