@@ -88,7 +88,7 @@ final class DelimiterSniffer {
             return Dialect.TAB;
         }
         String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
-        boolean tabs = !rowsHolding(Dialect.TAB, lines).isEmpty();
+        boolean tabs = isInMostLines(Dialect.TAB);
         if (tabs && lines.stream().anyMatch(line -> hasSpaceInCells(line, lastField))) {
             throw Category.BAD_DATA
                     .because("The first lines hold both tabs and spaces, so it is not clear what the field numbers"
@@ -105,6 +105,41 @@ final class DelimiterSniffer {
                     .fixedBy("format", "text");
         }
         return Dialect.BLANKS;
+    }
+
+    /**
+     * Refuses to read a table as text, in which quotes are ordinary, where that would change a key: if a quoted cell up to the
+     * last key holds the delimiter or a line break, or if that key is mostly in quotes.
+     */
+    void refuseQuotedCells(String delimiter, int lastField) {
+        String separator = delimiter.equals(Dialect.BLANKS) ? Dialect.TAB : delimiter;
+        if (!isInMostLines(separator)) {
+            return;
+        }
+        List<String[]> rows = lines.stream()
+                .filter(line -> line.contains("\""))
+                .map(line -> line.split(Pattern.quote(separator), -1))
+                .toList();
+        boolean tabs = separator.equals(Dialect.TAB);
+        boolean spansCells = rows.stream()
+                .flatMap(cells -> Stream.of(cells).limit(lastField))
+                .anyMatch(cell -> cell.startsWith("\"") && cell.indexOf('"', 1) < 0);
+        long quotedKeys = rows.stream()
+                .filter(cells -> cells.length >= lastField && cells[lastField - 1].matches("\"[^\"]*\""))
+                .count();
+        if ((spansCells && !(tabs && hasEvenTabs())) || 2 * quotedKeys > lines.size()) {
+            String format = tabs ? "tsv" : "csv";
+            throw Category.BAD_DATA
+                    .because(
+                            "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
+                                    + " header=false if the first row is data), or format=text if quotes are ordinary characters.")
+                    .fixedBy("format", format)
+                    .fixedBy("format", "text");
+        }
+    }
+
+    private boolean isInMostLines(String delimiter) {
+        return 2 * lines.stream().filter(line -> line.contains(delimiter)).count() > lines.size();
     }
 
     private static boolean hasSpaceInCells(String line, int cells) {

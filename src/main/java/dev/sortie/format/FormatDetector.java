@@ -136,15 +136,22 @@ final class FormatDetector {
 
     /** The delimiters that the input may have. */
     private List<String> delimiters(Format format, Supplier<DelimiterSniffer> sniffer, boolean declared) {
-        if (options.delimiter() != null) {
-            return List.of(encode(options.delimiter()));
+        int lastField = 1
+                + fields.stream()
+                        .mapToInt(field -> Columns.numberedBy(field).last())
+                        .max()
+                        .orElse(-1);
+        if (format == Format.TEXT && !fields.isEmpty()) {
+            DelimiterSniffer lines = sniffer.get();
+            String delimiter =
+                    options.delimiter() != null ? encode(options.delimiter()) : lines.forText(lastField, declared);
+            if (!declared && options.quoted() && lastField > 0 && !Dialect.BLANKS.equals(options.delimiter())) {
+                lines.refuseQuotedCells(delimiter, lastField);
+            }
+            return List.of(delimiter);
         }
-        if (format == Format.TEXT) {
-            int last = fields.stream()
-                    .mapToInt(field -> Columns.numberedBy(field).last())
-                    .max()
-                    .orElse(-1);
-            return List.of(fields.isEmpty() ? Dialect.BLANKS : sniffer.get().forText(last + 1, declared));
+        if (options.delimiter() != null || format == Format.TEXT) {
+            return List.of(encode(Objects.requireNonNullElse(options.delimiter(), Dialect.BLANKS)));
         }
         Matcher announced = separatorLine();
         if (format == Format.TSV) {

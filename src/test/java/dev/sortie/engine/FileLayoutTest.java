@@ -102,6 +102,9 @@ class FileLayoutTest {
             by=2            ¦ ##gff~a→10~###~b→9~                    ¦ comment   ¦ #
             by=2            ¦ Title~a,n~p,10~q,9~                    ¦ format    ¦ csv
             by=2            ¦ a b→10→x~c→9~                          ¦ delimiter ¦ tab
+            by=2            ¦ s→n~"a"→"10"~"b"→"9"~                  ¦ format    ¦ tsv
+            by=2&header=true ¦ s→n~"a~b"→10~c→9~                     ¦ format    ¦ tsv
+            by=2&delimiter=, ¦ s,n~"a, b",10~c,9~                    ¦ format    ¦ csv
             by=id           ¦ {"id":1,"r":{"items":[{"id":3},{"id":2}]}} ¦ root  ¦ r.items
             by=p.n          ¦ {~"features":[{"p":{"n":3}}]}          ¦ root      ¦ features
             by=n            ¦ # today~{"n":10}~{"n":9}~              ¦ comment   ¦ #
