@@ -1,10 +1,12 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.Input;
 import dev.sortie.engine.Intake;
 import dev.sortie.engine.Portion;
 import dev.sortie.format.Block;
+import dev.sortie.format.KeyExtractor;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -13,18 +15,20 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The files of a sort, in the order in which they are read. The first settles the types, which a file without records
- * cannot do. So those that lead go to the back, where they make no difference to the result.
+ * cannot do. So those that lead go to the back, where they add only their comments and footers.
  *
  * @param allEmpty whether there are several files and none has a record; then the longest, which may have a header, is first
  */
 record Lineup(List<Source> sources, boolean allEmpty) {
-    static Lineup of(List<Source> given, Engine engine, ReadOptions options, Progress progress) {
+    static Lineup of(List<Source> given, Supplier<Engine> engines, ReadOptions options, Progress progress) {
         if (given.size() == 1) {
             return new Lineup(given, false);
         }
+        Engine engine = engines.get();
         int empty = (int) given.stream()
                 .takeWhile(source -> hasNoRecords(source, engine, options, progress))
                 .count();
@@ -34,11 +38,6 @@ record Lineup(List<Source> sources, boolean allEmpty) {
         return new Lineup(sources, empty == given.size());
     }
 
-    /** The files from which the result may take a header or a record. */
-    List<Source> contributing() {
-        return allEmpty ? sources.subList(0, 1) : sources;
-    }
-
     /** False for what can be read only once. */
     private static boolean hasNoRecords(Source source, Engine engine, ReadOptions options, Progress progress) {
         if (source.length() < 0) {
@@ -46,13 +45,25 @@ record Lineup(List<Source> sources, boolean allEmpty) {
         }
         try (InputStream stream = source.open(progress);
                 Intake intake = engine.admit(source.body(stream), options, new Portion.Whole())) {
-            Input input = intake.records();
-            return !input.blocks().next(new Block(engine.settings().chunkSize(), input.lease()::holdOnHeap));
+            return intake.isBlank() || !hasRecord(intake.records(), engine.settings());
         } catch (ProblemException _) {
             // The sort meets it again, and knows its line.
             return false;
         } catch (IOException e) {
             throw Failure.in(source.name(), e);
         }
+    }
+
+    /** A block may hold only comments. */
+    private static boolean hasRecord(Input input, EngineSettings settings) throws IOException {
+        Block block = new Block(settings.chunkSize(), input.lease()::holdOnHeap);
+        KeyExtractor records = new KeyExtractor(input.layout(), settings.maxRecordSize());
+        while (input.blocks().next(block)) {
+            records.begin(block);
+            if (records.next()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

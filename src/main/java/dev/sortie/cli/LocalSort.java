@@ -20,34 +20,42 @@ import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(List<Source> given, NameCheck names, Target target) {
+    void run(Lineup lineup, NameCheck names, Target target) {
         Compression compression =
                 SortRequest.compression(new Parameters(names.output().parameters()), engine.settings());
-        Lineup lineup = Lineup.of(given, engine, request.options(), progress);
         List<Source> sources = lineup.sources();
         progress.begin("reading", Source.totalLength(sources));
-        Source first = sources.getFirst();
-        boolean several = sources.size() > 1;
-        Portion portion = lineup.contributing().size() > 1 ? new Portion.First() : new Portion.Whole();
-        try (InputStream stream = first.open(progress);
-                Intake intake = engine.admit(first.body(stream), request.options(), portion)) {
-            Input input = intake.records();
-            names.check(input.layout());
-            Input all = several ? new Input(input.blocks(), input.layout(), input.lease(), -1) : input;
-            try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
-                Tally tally = sort.read(0);
-                for (Source later : sources.subList(1, sources.size())) {
-                    tally = readLater(sort, input.layout(), later);
+        for (int index = 0; index < sources.size(); index++) {
+            Source first = sources.get(index);
+            List<Source> later = sources.subList(index + 1, sources.size());
+            Portion portion = later.isEmpty() || lineup.allEmpty() ? new Portion.Whole() : new Portion.First();
+            try (InputStream stream = first.open(progress);
+                    Intake intake = engine.admit(first.body(stream), request.options(), portion)) {
+                // A pipe is known to be empty only now. It leaves the layout to the next file.
+                if (intake.size() > 0 || portion instanceof Portion.Whole) {
+                    names.check(intake.records().layout());
+                    sort(intake.records(), later, compression, target);
+                    return;
                 }
-                tally.checkFieldsFound(input.layout());
-                write(sort.result().compressed(compression), target);
+            } catch (IOException | ProblemException e) {
+                throw Failure.in(first.name(), e);
             }
-        } catch (IOException | ProblemException e) {
-            throw Failure.in(first.name(), e);
         }
     }
 
-    /** The opening of a later file is paid for apart, as the sort may have borrowed all that there is. */
+    private void sort(Input first, List<Source> later, Compression compression, Target target) throws IOException {
+        Input all = later.isEmpty() ? first : new Input(first.blocks(), first.layout(), first.lease(), -1);
+        try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
+            Tally tally = sort.read(0);
+            for (Source source : later) {
+                tally = readLater(sort, first.layout(), source);
+            }
+            tally.checkFieldsFound(first.layout());
+            write(sort.result().compressed(compression), target);
+        }
+    }
+
+    /** The sample of a later file is paid for apart, as the sort may have borrowed all that there is. */
     private Tally readLater(ExternalSort sort, Layout layout, Source source) {
         Engine reader = new Engine(
                 engine.settings(),

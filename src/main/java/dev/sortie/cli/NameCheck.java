@@ -12,9 +12,7 @@ import tools.jackson.databind.JsonNode;
  */
 record NameCheck(List<Source> inputs, OutputOptions output, boolean declared) {
     void check(Layout layout) {
-        checkOutput(
-                layout.dialect().format().toString(),
-                String.valueOf(layout.dialect().delimiter()));
+        checkOutput(layout.dialect().format().toString(), layout.dialect().delimiter());
         warn(layout.dialect().format().toString());
     }
 

@@ -100,25 +100,28 @@ final class SortCommand implements Callable<Integer> {
         NameCheck names = new NameCheck(sources, output, sort.declaresFormat());
         try (Target target = output.open();
                 Progress progress = Progress.start()) {
-            if (server == null) {
-                new LocalSort(machine.engine(), request, progress).run(sources, names, target);
+            Lineup lineup = Lineup.of(sources, machine::engine, request.options(), progress);
+            // A job of several parts cannot do without a record, and there is nothing to sort.
+            if (server == null || lineup.allEmpty()) {
+                new LocalSort(machine.engine(), request, progress).run(lineup, names, target);
             } else {
-                Map<String, List<String>> job = remote.parameters();
-                job.putAll(sort.parameters());
-                List<Source> parts = sources.size() == 1
-                        ? sources
-                        : Lineup.of(sources, machine.engine(), request.options(), progress)
-                                .contributing();
-                if (parts.size() > JobRequest.MOST_PARTS) {
-                    throw Failure.usage("--server takes at most " + JobRequest.MOST_PARTS
-                            + " files, one for each part of the job. Join some, or sort without it.");
-                }
-                try (Server client = service.connect()) {
-                    new RemoteSort(client, progress).run(parts, job, names, target);
-                }
+                sortRemotely(lineup.sources(), names, target, progress);
             }
             target.commit();
         }
         return Exit.DONE.code;
+    }
+
+    private void sortRemotely(List<Source> parts, NameCheck names, Target target, Progress progress)
+            throws InterruptedException {
+        if (parts.size() > JobRequest.MOST_PARTS) {
+            throw Failure.usage("--server takes at most " + JobRequest.MOST_PARTS
+                    + " files, one for each part of the job. Join some, or sort without it.");
+        }
+        Map<String, List<String>> job = remote.parameters();
+        job.putAll(sort.parameters());
+        try (Server client = service.connect()) {
+            new RemoteSort(client, progress).run(parts, job, names, target);
+        }
     }
 }

@@ -58,22 +58,22 @@ class CasesIT extends SharedService {
         check(example, answer);
     }
 
-    private static Answer send(Client client, JsonNode example, String path) throws IOException {
+    static Answer send(Client client, JsonNode example, String path) throws IOException {
         String query =
                 UriUtils.encodeQuery(example.get("query").asString(), UTF_8).replace("+", "%2B");
-        byte[] input = bytes(example, "input", "encoding");
-        int members = example.path("gzip_members").asInt(0);
         String[] headers = example.has("type")
                 ? new String[] {"Content-Type", example.get("type").asString()}
                 : new String[0];
-        return client.send(
-                "POST",
-                path + "?" + query,
-                BodyPublishers.ofByteArray(members == 0 ? input : gzip(input, members)),
-                headers);
+        return client.send("POST", path + "?" + query, BodyPublishers.ofByteArray(body(example)), headers);
     }
 
-    private static void check(JsonNode example, Answer answer) {
+    static byte[] body(JsonNode example) throws IOException {
+        byte[] input = bytes(example, "input", "encoding");
+        int members = example.path("gzip_members").asInt(0);
+        return members == 0 ? input : gzip(input, members);
+    }
+
+    static void check(JsonNode example, Answer answer) {
         if (answer.status() == 422 && example.has("or_refused")) {
             example.get("or_refused")
                     .forEach(word -> assertThat(answer.detail()).contains(word.asString()));

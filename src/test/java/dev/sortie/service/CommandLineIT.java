@@ -162,6 +162,7 @@ class CommandLineIT {
                         .text
                         .lines())
                 .containsExactly("k,v", "2,b", "2,c", "10,a");
+        expect("sortie sort - lf.csv -b k", 0, "k,v\n2,c\n");
         expectFailure("sortie sort lf.csv other.csv -b k", 3, "other.csv:");
         expectFailure("sortie sort crlf.csv bad.csv -b k:number", 3, "bad.csv:3: ");
     }
