@@ -14,7 +14,8 @@ final class GnuOptions {
     private static final Pattern KEY =
             Pattern.compile("([1-9][0-9]{0,5})(?:\\.1)?([bfghnrV]*)(?:,([1-9][0-9]{0,5})(?:\\.0)?([bfghnrV]*))?");
 
-    private static final String LAST_FIELD = "N";
+    /** A range may end beyond the last field, so this stands for the end of the line. */
+    private static final String LAST_FIELD = "999";
 
     @Option(
             names = {"-k", "--key"},
@@ -54,7 +55,6 @@ final class GnuOptions {
                 ? (human ? "1" : "") + modifiers(global)
                 : keys.stream().map(key -> translate(key, global)).collect(Collectors.joining(","));
         throw Failure.usage("Use --by " + by + " in place of " + String.join(" ", given)
-                + (by.contains("-" + LAST_FIELD) ? ", where " + LAST_FIELD + " is the number of the last field" : "")
                 + (keys.isEmpty() && numeric ? ", or --by 1" + by + " if more follows the number on each line" : "")
                 + ". See sortie sort --help.");
     }

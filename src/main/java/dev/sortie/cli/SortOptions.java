@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import java.util.TreeMap;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The parameters of a sort as options. They stay text, for the one parser to read. */
 final class SortOptions {
@@ -47,6 +50,7 @@ final class SortOptions {
     @Option(
             names = {"-t", "--delimiter"},
             paramLabel = "TEXT",
+            parameterConsumer = Verbatim.class,
             description = "Up to 8 bytes, tab, or blanks.")
     private List<String> delimiter = new ArrayList<>();
 
@@ -65,6 +69,7 @@ final class SortOptions {
     @Option(
             names = "--comment",
             paramLabel = "PREFIX",
+            parameterConsumer = Verbatim.class,
             description = "Lines that start like this are no records, and go to the top.")
     private List<String> comment = new ArrayList<>();
 
@@ -154,6 +159,21 @@ final class SortOptions {
                                 key.field(), key.type(), !key.descending(), key.nullsFirst(), key.ignoreCase()))
                         .map(KeySpec::toString)
                         .toList();
+    }
+
+    /** Takes a value even if it looks like an option, as {@code --} does. */
+    static final class Verbatim implements IParameterConsumer {
+        @Override
+        @SuppressWarnings("JdkObsolete")
+        public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
+            if (arguments.isEmpty()) {
+                throw new ParameterException(
+                        command.commandLine(), "Missing value for " + ((OptionSpec) option).longestName());
+            }
+            List<String> values = new ArrayList<>(option.<List<String>>getValue());
+            values.add(arguments.pop());
+            option.setValue(values);
+        }
     }
 
     /** An optional value is taken after an equals sign, or where it is no file, so that {@code --unique FILE} means the file. */

@@ -83,6 +83,8 @@ class CommandCasesIT extends SharedService {
             --by=n --root=d              | {"d":[{"n":2}]} + {"x":0,"d":[{"n":1}]}  | {"n":1}~{"n":2}~
             --by=n -t:: -r               | n::s~1::a~ + n::s~3::b~                  | n::s~3::b~1::a~
             --by=é --charset=windows-1252 | é,s~3,a~ + é,s~1,b~                     | é,s~1,b~3,a~
+            --comment=--                 | b~--x~ + a~                              | --x~a~b~
+            --comment= -t - --by=2       | #-b~c-c~ + d-a~                          | d-a~#-b~c-c~
             -z                           | b~x@c@ + a@                              | a@b~x@c@
             """)
     void readsEachOfSeveralFilesByTheOptions(String options, String files, String result) throws IOException {

@@ -121,6 +121,7 @@ class CommandLineIT {
             -V               | :natural
             -f               | :ignore-case
             -k2,2nr -k 1,1   | 2:number:desc,1:text
+            -k2              | 2-999:text
             -rnk3 -k2,4f     | 3:number:desc,2-4:text:ignore-case
             """)
     void answersTheOrdersOfGnuSortWithTheirKeys(String options, String by) throws Exception {
