@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,7 +11,7 @@ import picocli.CommandLine.Command;
                 "Sorts NDJSON, JSON, CSV, TSV and text of any size. Records stay as they are, and the order is stable.",
         mixinStandardHelpOptions = true,
         versionProvider = SortieCommand.Version.class,
-        subcommands = {SortCommand.class, InstallCommand.class})
+        subcommands = SortCommand.class)
 public final class SortieCommand {
     private SortieCommand() {}
 
@@ -21,6 +19,8 @@ public final class SortieCommand {
         // Logback would write to standard output, and take long to start.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
+        // No option has these types, whose converters picocli would look up by reflection.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         int exit = Exit.FAILED.code;
         try {
             Launcher.exitWithScript();
@@ -45,13 +45,15 @@ public final class SortieCommand {
         return commandLine(true);
     }
 
-    /** A sort starts sooner for not loading the commands for jobs. */
-    private static CommandLine commandLine(boolean withJobs) {
-        CommandLine root =
-                new CommandLine(new SortieCommand()).addSubcommand("completion", new AutoComplete.GenerateCompletion());
-        requireNonNull(root.getSubcommands().get("completion")).getCommandSpec().versionProvider(new Version());
-        if (withJobs) {
-            root.addSubcommand(new JobsCommand());
+    /** A sort starts sooner for not loading the other commands. */
+    private static CommandLine commandLine(boolean withAll) {
+        CommandLine root = new CommandLine(new SortieCommand());
+        if (withAll) {
+            CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
+            completion.getCommandSpec().versionProvider(new Version());
+            root.addSubcommand(new InstallCommand())
+                    .addSubcommand("completion", completion)
+                    .addSubcommand(new JobsCommand());
         }
         return root.setExpandAtFiles(false)
                 .setUsageHelpAutoWidth(true)
