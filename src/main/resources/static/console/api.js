@@ -5,6 +5,9 @@ import {apiKey, askForKey} from './key.js';
 /** The most that /v1/preview takes. */
 export const SAMPLE_BYTES = 1 << 20;
 
+/** A `by` for a preview that is only to show records. No record fails it, and no type is inferred. */
+export const ANY_ORDER = ':text';
+
 const UNREACHABLE = 'The service cannot be reached, or the connection broke.';
 const POLL_MILLISECONDS = 1500;
 

@@ -1,6 +1,6 @@
 // The sort that is being set up: a file, its keys and options, and their preview.
 
-import {preview} from './api.js';
+import {ANY_ORDER, preview} from './api.js';
 import {byParameter, carriedOver, uniqueParameter} from './keys.js';
 
 export class Draft {
@@ -24,6 +24,11 @@ export class Draft {
 
   get fields() {
     return this.preview?.fields ?? [];
+  }
+
+  /** Whether there is a sort to preview, rather than just the first rows. */
+  get isSorted() {
+    return Boolean(this.keys.length || this.options.limit);
   }
 
   get #isSurveyed() {
@@ -56,9 +61,8 @@ export class Draft {
     this.#previewing = new AbortController();
     const {signal} = this.#previewing;
     this.isCurrent = false;
-    const isSurveyed = this.#isSurveyed;
-    if (!isSurveyed) await this.#survey(signal);
-    if (isSurveyed || this.keys.length) this.preview = await preview(this.file, this.parameters(), signal);
+    if (!this.#isSurveyed || !this.isSorted) await this.#survey(signal);
+    if (this.isSorted) this.preview = await preview(this.file, this.parameters(), signal);
     this.isCurrent = true;
   }
 
@@ -66,7 +70,7 @@ export class Draft {
   async #survey(signal) {
     const options = JSON.stringify(this.options);
     try {
-      this.preview = await preview(this.file, this.parameters([]), signal);
+      this.preview = await preview(this.file, {...this.parameters([]), by: ANY_ORDER}, signal);
     } catch (error) {
       // The keys may settle what the service refused without them.
       if (error.status && this.keys.length) return;

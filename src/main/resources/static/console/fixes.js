@@ -45,6 +45,13 @@ function keyWords(old, text) {
   return `Sort by ${key.name}${key.type && ` as ${typeName(key.type)}`}${key.descending ? ', descending' : ''}`;
 }
 
+/** A problem's message, up to the sentence that gives a fix as a parameter. The buttons say the rest. */
+export function cause({message, fixes = []}) {
+  const advice = Math.min(...fixes.flatMap(Object.keys).map((name) => message.indexOf(` ${name}=`)).filter((index) => index >= 0));
+  const end = advice < Infinity ? message.lastIndexOf('. ', advice) : -1;
+  return end < 0 ? message : message.slice(0, end + 1);
+}
+
 export function fixName(fix, problem, keys) {
   return Object.entries(fix)
     .map(([name, value]) =>

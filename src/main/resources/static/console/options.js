@@ -45,7 +45,7 @@ function control(name, value, detected, onChange) {
   if (!choices) return labelled(el('input', {...input, ...(value === '' && {placeholder: 'None'}), defaultValue: value ?? '', onchange}));
   const menu = new Map(choices);
   if (value && !menu.has(value)) menu.set(value, value);
-  if (!value && menu.get('') === 'Automatic' && menu.has(detected)) menu.set('', `${menu.get(detected)} (detected)`);
+  if (!value && menu.get('') === 'Automatic' && menu.has(detected)) menu.set('', `${menu.get(detected)} (auto)`);
   return labelled(select([...menu], value ?? '', {onchange}));
 }
 

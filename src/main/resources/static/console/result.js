@@ -1,6 +1,6 @@
 // A job's result, a page at a time. The service cuts each page into cells, so the page parses nothing.
 
-import {call, jobPath, preview, SAMPLE_BYTES, target} from './api.js';
+import {ANY_ORDER, call, jobPath, preview, SAMPLE_BYTES, target} from './api.js';
 import {el, problemBox, redraw} from './dom.js';
 import {grid} from './grid.js';
 import {count} from './units.js';
@@ -38,7 +38,7 @@ export function resultPages(job, signal) {
       const text = await sample(await call('GET', target(path, {offset, limit: PAGE}), {signal}));
       // Invalid records come last. After `limit` or `unique` their position is unknown, and only the keys can tell them.
       const needsKeys = job.invalidRecords > 0 && Number(total) !== job.inputRecords;
-      const page = await preview(text, {...reading, by: needsKeys ? job.order : null}, signal);
+      const page = await preview(text, {...reading, by: needsKeys ? job.order : ANY_ORDER}, signal);
       if (turn !== latest) return;
       problem.clear();
       draw(offset, page);

@@ -3,7 +3,7 @@
 import {curlCommand} from './curl.js';
 import {el, message, redraw} from './dom.js';
 import {Draft} from './draft.js';
-import {applyFix, fixName} from './fixes.js';
+import {applyFix, cause, fixName} from './fixes.js';
 import {grid} from './grid.js';
 import {pick} from './keys.js';
 import {optionsEditor, setOption} from './options.js';
@@ -93,6 +93,7 @@ async function run() {
   }
   isRunning = false;
   draw();
+  document.getElementById('messages')?.scrollIntoView({block: 'nearest'});
 }
 
 function draw() {
@@ -132,7 +133,7 @@ function messages() {
   const buttons = problem?.name === 'NotReadableError' ? [['Choose it again', () => picker.click()]] : problem?.fixes?.map(fixButton);
   return el('div', {id: 'messages', inert: isRunning},
     notice && message('notice', notice.text, notice.buttons),
-    problem && message('problem', problem.message, buttons),
+    problem && message('problem', cause(problem), buttons),
     draft.preview && [
       !problem && invalidWarning(draft.preview),
       encodingWarning(draft.preview, draft.options.charset, (charset) => changeOption('charset', charset)),
@@ -140,14 +141,14 @@ function messages() {
 }
 
 function records() {
-  const {keys, options, preview, isCurrent} = draft;
-  const sorted = Boolean(keys.length || options.limit);
+  const {keys, preview, isCurrent, isSorted} = draft;
+  const caption = problem && !isCurrent ? 'Earlier preview' : isSorted ? 'Sorted preview' : 'First rows';
   const scope = preview.whole ? count(preview.inputRecords, 'record') : `the first ${count(preview.inputRecords, 'record')} only`;
   const onPick = (field) => {
     pick(keys, field);
     refresh();
   };
   return el('div.card.flush', {id: 'preview', ariaBusy: !isCurrent, inert: isRunning},
-    el('div.spread.bar', {}, el('h2', {}, sorted ? 'Sorted preview' : 'First rows'), el('span.muted', {}, `From ${scope}`)),
-    grid(preview.fields, sorted ? preview.sorted : preview.records, {keys: keys.length && isCurrent ? preview.keys : keys, onPick}));
+    el('div.spread.bar', {}, el('h2', {}, caption), el('span.muted', {}, `From ${scope}`)),
+    grid(preview.fields, isSorted ? preview.sorted : preview.records, {keys: keys.length && isCurrent ? preview.keys : keys, onPick}));
 }

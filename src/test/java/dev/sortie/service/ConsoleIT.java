@@ -71,8 +71,8 @@ class ConsoleIT extends ConsoleSession {
 
         visit("Jobs", "succeeded");
         visit("Replicas", "40,000 records · 100%");
-        visit("API", "Try a sort on a file's opening");
-        page.getByText("Try a sort on a file's opening").click();
+        visit("API", "Try a sort on");
+        page.getByText("Try a sort on").click();
         assertThat(page.locator("body > main")).containsText("Whether the body is the whole file");
     }
 

@@ -55,6 +55,8 @@ class ConsoleOrderIT extends ConsoleSession {
         button("born: date").dblclick();
         Locator fix = problem().getByText(Pattern.compile("^Read born: date as date or time, month first, years 19"));
         assertThat(fix).isVisible();
+        assertThat(problem()).containsText("can be read in more than one way");
+        assertThat(problem()).not().containsText("by=");
         photograph("fixes");
         fix.click();
         assertThat(page.getByLabel("Type of").locator(":checked")).containsText("month first, years 19");

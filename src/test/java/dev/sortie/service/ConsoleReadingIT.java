@@ -33,7 +33,7 @@ class ConsoleReadingIT extends ConsoleSession {
     void theBytesDecideTheFormatAndNotTheName() throws IOException {
         choose("export.json", "city;sum\nOslo;10\nLima;9\n");
         assertThat(page.locator("th button")).hasText(new String[] {"city", "sum"});
-        assertThat(page.getByLabel("Format").locator(":checked")).hasText("CSV (detected)");
+        assertThat(page.getByLabel("Format").locator(":checked")).hasText("CSV (auto)");
         button("More options").click();
         photograph("options");
     }
@@ -45,6 +45,25 @@ class ConsoleReadingIT extends ConsoleSession {
         button("m").click();
         select("Header rows", "No");
         assertThat(column(2)).hasText(new String[] {"a", "m", "z"});
+    }
+
+    /** Showing records must not depend on what a whole record looks like. */
+    @Test
+    void recordsThatResembleTimesAreShown() throws IOException {
+        choose("zoned.ndjson", "{\"v\":\"2024-03-01T10:00:00Z[UTC]\"}\n{\"v\":\"2024-03-01T09:00:00Z[UTC]\"}\n");
+        button("v").click();
+        button("Sort the file").click();
+        assertThat(button("Next")).isVisible();
+        assertThat(cell(2)).hasText("2024-03-01T09:00:00Z[UTC]");
+    }
+
+    @Test
+    void theRecordsOfAnEnvelopeAreAClickAway() throws IOException {
+        choose("answer.json", "{\"count\": 2, \"data\": [{\"id\": 10}, {\"id\": 9}]}");
+        button("Sort the records in data").click();
+        button("id").click();
+        assertThat(sortAndDownload()).isEqualTo("{\"id\":9}\n{\"id\":10}\n");
+        assertThat(column(2)).hasText(new String[] {"9", "10"});
     }
 
     @Test
