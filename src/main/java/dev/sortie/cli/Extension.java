@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.format.Format;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,17 @@ record Extension(String format, @Nullable String codec) {
         String format = end.matches() ? Objects.requireNonNullElse(end.group(1), "") : "";
         return new Extension(
                 SYNONYMS.getOrDefault(format, format), end.group(2) == null ? null : CODECS.get(end.group(2)));
+    }
+
+    /** Empty if the name says nothing of the format. */
+    String mediaType() {
+        return switch (format) {
+            case "csv" -> Format.CSV.mediaType();
+            case "tsv" -> Format.TSV.mediaType();
+            case "ndjson" -> Format.NDJSON.mediaType();
+            case "json" -> "application/json";
+            default -> "";
+        };
     }
 
     /** Whether the file has more to it than lines, so that sorting it as text would spoil it. */

@@ -71,7 +71,7 @@ final class JobsCommand {
                 Target target = output.open();
                 Progress progress = Progress.start()) {
             ResultDownload download = new ResultDownload(server, Server.jobPath(id), output, target, progress);
-            new NameCheck(List.of(), output, true).check(server, Server.jobPath(id));
+            new NameCheck(output, true).check(server, Server.jobPath(id));
             download.run();
             target.commit();
         }

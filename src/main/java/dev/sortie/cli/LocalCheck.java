@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Checks files, each by itself. */
-record LocalCheck(Engine engine, SortRequest request, boolean formatDeclared) {
+record LocalCheck(Engine engine, SortRequest request) {
     Exit run(List<Source> sources) {
         Exit exit = Exit.DONE;
         for (Source source : sources) {
@@ -35,7 +35,6 @@ record LocalCheck(Engine engine, SortRequest request, boolean formatDeclared) {
             progress.begin("checking", source.length());
             try (Intake intake = engine.admit(source.body(stream), request.options(), new Portion.Whole())) {
                 Input input = intake.records();
-                new NameCheck(List.of(source), new OutputOptions(), formatDeclared).check(input.layout());
                 return new OrderCheck(engine.settings(), input).run();
             }
         } catch (IOException | ProblemException e) {

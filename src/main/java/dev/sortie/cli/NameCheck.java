@@ -1,32 +1,26 @@
 package dev.sortie.cli;
 
 import dev.sortie.format.Layout;
-import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Compares the names of files with the format that their content turned out to have. A name never changes a result, so that
- * a file and standard input give the same. A misleading name is refused for the output, and gets a warning for an input.
+ * Refuses an output whose name contradicts the format that the result turned out to have.
  *
  * @param declared whether the options say how the input is to be read, so that reading it as text is no accident
  */
-record NameCheck(List<Source> inputs, OutputOptions output, boolean declared) {
+record NameCheck(OutputOptions output, boolean declared) {
     void check(Layout layout) {
         checkOutput(layout.dialect().format().toString(), layout.dialect().delimiter());
-        warn(layout.dialect().format().toString());
     }
 
     /** Asks the service only if a name says anything. */
     void check(Server server, String job) throws InterruptedException {
         Extension named = output.extension();
-        if (named.isStructured()
-                || named.format().equals("ndjson")
-                || !doubtfulInputs().isEmpty()) {
+        if (named.isStructured() || named.format().equals("ndjson")) {
             JsonNode described = server.get(job, "state");
             if (described.hasNonNull("dialect")) {
                 String format = described.path("format").asString();
                 checkOutput(format, described.at("/dialect/delimiter").asString(""));
-                warn(format);
             }
         }
     }
@@ -50,22 +44,6 @@ record NameCheck(List<Source> inputs, OutputOptions output, boolean declared) {
             String actual = json ? "ndjson" : delimiter.equals("\t") ? "tsv" : "csv";
             throw output.refuse(
                     "The result is " + actual + ", and is not converted. Use a name that ends in ." + actual + ".");
-        }
-    }
-
-    private List<Source> doubtfulInputs() {
-        return inputs.stream()
-                .filter(input -> !declared && Extension.of(input.argument()).isStructured())
-                .toList();
-    }
-
-    private void warn(String format) {
-        if (format.equals("text")) {
-            doubtfulInputs().stream()
-                    .findFirst()
-                    .ifPresent(input -> Failure.print(input.name()
-                            + ": Warning: this is read as lines of text, whatever its name. "
-                            + advice(Extension.of(input.argument()))));
         }
     }
 

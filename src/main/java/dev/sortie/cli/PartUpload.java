@@ -59,6 +59,9 @@ final class PartUpload {
         HttpRequest.Builder request = server.request("PUT", job + "/parts/" + number)
                 .expectContinue(true)
                 .PUT(HttpRequest.BodyPublishers.ofInputStream(() -> timer.sending(watched(input, reading))));
+        if (!source.mediaType().isEmpty()) {
+            request.header("Content-Type", source.mediaType());
+        }
         try {
             server.call(request, timer);
             return true;

@@ -83,7 +83,7 @@ final class SortCommand implements Callable<Integer> {
         SortRequest request = SortRequest.parse(new Parameters(sort.parameters()));
         List<Source> sources = new ArrayList<>();
         for (Path file : files.isEmpty() ? List.of(Path.of(Source.STANDARD)) : files) {
-            sources.add(Source.of(file.toString()));
+            sources.add(Source.of(file.toString(), !sort.hasDelimiter()));
         }
         if (sources.stream()
                         .filter(source -> source.argument().equals(Source.STANDARD))
@@ -95,9 +95,9 @@ final class SortCommand implements Callable<Integer> {
             if (output.isGiven() || request.selection().isBounded()) {
                 throw Failure.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
             }
-            return new LocalCheck(machine.engine(), request, sort.declaresFormat()).run(sources).code;
+            return new LocalCheck(machine.engine(), request).run(sources).code;
         }
-        NameCheck names = new NameCheck(sources, output, sort.declaresFormat());
+        NameCheck names = new NameCheck(output, sort.declaresFormat());
         try (Target target = output.open();
                 Progress progress = Progress.start()) {
             Lineup lineup = Lineup.of(sources, machine::engine, request.options(), progress);

@@ -151,6 +151,11 @@ final class SortOptions {
         return !format.isEmpty() || !delimiter.isEmpty() || !header.isEmpty();
     }
 
+    /** With a delimiter the command stands in for GNU sort, which reads a file as it does standard input. */
+    boolean hasDelimiter() {
+        return !delimiter.isEmpty();
+    }
+
     private static List<String> reversed(List<String> by) {
         return (by.isEmpty() ? List.of("") : by)
                 .stream()

@@ -17,20 +17,24 @@ import java.util.List;
  * A file to be sorted, or standard input.
  *
  * @param length its bytes; -1 for what is no regular file, and so can be read only once
+ * @param mediaType the type that its name stands for; empty if its content is to decide
  */
-record Source(String argument, long length) {
+record Source(String argument, long length, String mediaType) {
     static final String STANDARD = "-";
 
     /** Refuses a file that is not there before any other is read. */
-    static Source of(String argument) throws IOException {
+    static Source of(String argument, boolean byName) throws IOException {
         if (argument.equals(STANDARD)) {
-            return new Source(argument, -1);
+            return new Source(argument, -1, "");
         }
         BasicFileAttributes file = Files.readAttributes(Path.of(argument), BasicFileAttributes.class);
         if (file.isDirectory()) {
             throw Failure.in(argument, null, Exit.FAILED, "Is a directory");
         }
-        return new Source(argument, file.isRegularFile() ? file.size() : -1);
+        return new Source(
+                argument,
+                file.isRegularFile() ? file.size() : -1,
+                byName ? Extension.of(argument).mediaType() : "");
     }
 
     /** Their bytes together, or -1 if that is not known. */
@@ -46,7 +50,7 @@ record Source(String argument, long length) {
 
     /** The length is left open, as a file may grow, and those in /proc show none. */
     Body body(InputStream opened) {
-        return new Body(opened, -1, "");
+        return new Body(opened, -1, mediaType);
     }
 
     /** Its bytes, which are counted as progress. */

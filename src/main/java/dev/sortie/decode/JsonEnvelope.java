@@ -37,6 +37,11 @@ final class JsonEnvelope {
     private boolean escaped;
     private boolean found;
 
+    /** Loaded only once a name has an escape. */
+    private static final class Escapes {
+        static final JsonFactory JSON = new JsonFactory();
+    }
+
     /** What a byte means for the records. */
     enum Event {
         NONE,
@@ -115,7 +120,7 @@ final class JsonEnvelope {
         if (quoted.indexOf('\\') < 0) {
             return quoted.equals('"' + step + '"');
         }
-        try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), quoted)) {
+        try (JsonParser parser = Escapes.JSON.createParser(ObjectReadContext.empty(), quoted)) {
             return step.equals(parser.nextStringValue());
         } catch (JacksonException _) {
             return false;

@@ -10,6 +10,7 @@ import dev.sortie.store.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a merged result: a selection from the merge of some slices, between a header and a footer. */
 public final class Excerpt {
@@ -20,6 +21,8 @@ public final class Excerpt {
 
     /** Whether every frame of the slices is wanted, so that their marks tell sizes and places. */
     private final boolean exact;
+
+    private Result.@Nullable Extent extent;
 
     Excerpt(SortedRuns runs, KeptLines around, List<Slice> slices, Selection selection) {
         this.runs = runs;
@@ -65,6 +68,9 @@ public final class Excerpt {
     }
 
     Result.Extent measure() throws IOException {
+        if (extent != null) {
+            return extent;
+        }
         List<Mark> total = new ArrayList<>(List.of(Mark.START));
         if (exact) {
             slices.forEach(slice -> total.add(slice.extent()));
@@ -75,6 +81,7 @@ public final class Excerpt {
                     (frames, from, length) ->
                             total.set(0, total.getFirst().plus(Frame.measure(frames, from, from + length))));
         }
-        return new Result.Extent(Seek.sum(total).records(), Seek.sum(total).bytes());
+        extent = new Result.Extent(Seek.sum(total).records(), Seek.sum(total).bytes());
+        return extent;
     }
 }

@@ -7,6 +7,7 @@ import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
+import dev.sortie.format.RecordSource;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
 
@@ -37,15 +38,24 @@ public final class Intake implements AutoCloseable {
             Opening sample = Opening.read(input, options)
                     .extendedPastHeader(input, options, maxRecordSize, bytes -> lease.holdOnHeap(2 * bytes));
             this.blank = sample.isBlank();
-            LayoutSurvey survey = new LayoutSurvey(
-                    sample, options, body.type(), portion instanceof Portion.Later(Layout settled) ? settled : null);
+            Layout settled = switch (portion) {
+                case Portion.Later later -> later.settled();
+                case Portion.FirstAgain again -> again.settled();
+                case Portion.Whole _, Portion.First _ -> null;
+            };
+            LayoutSurvey survey = new LayoutSurvey(sample, options, body.type(), settled);
             Block block = new Block(blockSize(SURVEY_BLOCK), lease::holdOnHeap);
             this.layout = survey.settle(input, block, maxRecordSize, portion instanceof Portion.First && !blank);
             block.shrink();
             lease.holdOnHeap(-(OPENING_COPIES - 1) * opening);
             input.rewind(() -> lease.holdOnHeap(-opening));
             input.readNBytes(layout.header().text().length());
-            this.blocks = survey.open(layout.dialect().records(input), layout, maxRecordSize, true);
+            this.blocks = new RecordSource(
+                    layout.dialect().records(input),
+                    layout,
+                    options.footerRows(),
+                    portion instanceof Portion.Later ? survey.commentsLeftOut() : "",
+                    maxRecordSize);
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;

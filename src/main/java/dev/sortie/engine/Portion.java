@@ -12,4 +12,7 @@ public sealed interface Portion {
 
     /** A part that is read in a layout that has been settled already. */
     record Later(Layout settled) implements Portion {}
+
+    /** The first part, sent again after other parts have used its layout. It still gives the result its header. */
+    record FirstAgain(Layout settled) implements Portion {}
 }

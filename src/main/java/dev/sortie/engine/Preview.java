@@ -8,6 +8,7 @@ import dev.sortie.format.KeptLines;
 import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.ReadOptions;
+import dev.sortie.format.RecordSource;
 import dev.sortie.key.SortKey;
 import dev.sortie.lane.Selection;
 import dev.sortie.memory.Lease;
@@ -72,8 +73,10 @@ public record Preview(
             byte[] records = fragment.records(layout);
             lease.holdOnHeap(-(Intake.OPENING_COPIES - 1) * opening);
 
+            // The footer of a file that was cut off is not here.
+            Integer footerRows = fragment.whole() ? options.footerRows() : (Integer) 0;
             BlockSource blocks =
-                    survey.open(new ByteArrayInputStream(records), layout, maxRecordSize, fragment.whole());
+                    new RecordSource(new ByteArrayInputStream(records), layout, footerRows, "", maxRecordSize);
             Selection asked = request.selection();
             Selection first = new Selection(asked.keep(), 0, Math.min(asked.limit(), Grid.ROWS));
             try (ExternalSort sort =

@@ -22,6 +22,9 @@ final class DelimiterSniffer {
             "(?<!\\S)\\d{1,3}(,\\d{3}){1,6}(\\.\\d+)?(?= )", // Thousands, in a number that is followed by a space
             "(?<= )\\d{1,3}(,\\d{3}){1,6}(?![,\\d])")); // or follows one.
 
+    /** The count that {@code uniq -c} puts before each line. */
+    private static final Pattern COUNTED = Pattern.compile("(?=.{7} ) ++\\d++ ");
+
     private static final int HEADER_LINES = 20;
 
     private final List<String> lines;
@@ -30,13 +33,11 @@ final class DelimiterSniffer {
         this.lines = lines;
     }
 
-    /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent them. */
+    /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent or end them. */
     boolean hasEvenTabs() {
         List<String> rows = rowsHolding(Dialect.TAB, lines);
         return rows.stream().map(DelimiterSniffer::tabs).distinct().count() == 1
-                && !rows.stream()
-                        .allMatch(row -> row.lastIndexOf('\t')
-                                < row.length() - row.stripLeading().length());
+                && rows.stream().anyMatch(row -> row.strip().contains(Dialect.TAB));
     }
 
     private static long tabs(String line) {
@@ -76,23 +77,38 @@ final class DelimiterSniffer {
         return lines.stream()
                 .limit(HEADER_LINES)
                 .filter(line -> line.contains(field.name()))
-                .map(line -> List.of(line.split("[\" ]*+[,;\t|][\" ]*+|^\"|\"$", -1)))
+                .map(line -> Stream.of(line.split("[,;\t|]", SampleRows.MOST_COLUMNS))
+                        .map(cell -> cell.replace("\"", "").strip())
+                        .toList())
                 .anyMatch(cells -> cells.size() > 1
                         && cells.contains(field.name())
                         && (columns.isRange() || columns.first() >= cells.size()));
     }
 
-    /** The delimiter of text whose fields are numbered, up to this one. It refuses text that can be split in two ways. */
-    String forText(int lastField, boolean declaredAsText) {
-        if (hasEvenTabs()) {
+    /**
+     * The delimiter of text whose fields are numbered, up to this one. It refuses text that can be split in two ways. A line
+     * without tabs is a title only above a header, and a note only in a footer.
+     */
+    String forText(int lastField, boolean declaredAsText, boolean hasHeader, boolean hasFooter) {
+        boolean even = hasEvenTabs();
+        if (even
+                && lines.stream()
+                        .allMatch(line -> tabs(line) + 1 < lastField
+                                || COUNTED.matcher(line).lookingAt())) {
+            return Dialect.BLANKS;
+        }
+        if (even
+                && (hasHeader || lines.getFirst().contains(Dialect.TAB))
+                && (hasFooter || lines.getLast().contains(Dialect.TAB))) {
             return Dialect.TAB;
         }
         String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
         boolean tabs = isInMostLines(Dialect.TAB);
-        if (tabs && lines.stream().anyMatch(line -> hasSpaceInCells(line, lastField))) {
+        if (tabs && lines.stream().anyMatch(line -> shiftsAtBlanks(line, lastField, even))) {
             throw Category.BAD_DATA
-                    .because("The first lines hold both tabs and spaces, so it is not clear what the field numbers"
-                            + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
+                    .because(
+                            "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
+                                    + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
                     .fixedBy("delimiter", "tab")
                     .fixedBy("delimiter", "blanks");
         }
@@ -118,7 +134,7 @@ final class DelimiterSniffer {
         }
         List<String[]> rows = lines.stream()
                 .filter(line -> line.contains("\""))
-                .map(line -> line.split(Pattern.quote(separator), -1))
+                .map(line -> line.split(Pattern.quote(separator), lastField + 1))
                 .toList();
         boolean tabs = separator.equals(Dialect.TAB);
         boolean spansCells = rows.stream()
@@ -142,10 +158,11 @@ final class DelimiterSniffer {
         return 2 * lines.stream().filter(line -> line.contains(delimiter)).count() > lines.size();
     }
 
-    private static boolean hasSpaceInCells(String line, int cells) {
-        return line.stripLeading().contains(Dialect.TAB)
-                && Stream.of(line.split(Dialect.TAB))
+    /** Whether blanks would number the first cells otherwise than tabs. Uneven tabs may align text, and then no cell is empty. */
+    private static boolean shiftsAtBlanks(String line, int cells, boolean evenTabs) {
+        return line.strip().contains(Dialect.TAB)
+                && Stream.of(line.split(Dialect.TAB, cells + 1))
                         .limit(cells)
-                        .anyMatch(cell -> cell.strip().contains(" "));
+                        .anyMatch(cell -> cell.strip().contains(" ") || (evenTabs && cell.isEmpty()));
     }
 }

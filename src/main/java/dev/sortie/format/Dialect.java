@@ -97,10 +97,6 @@ public record Dialect(
         return new Dialect(newFormat, delimiter, quoted, lineEnd, escape, comment, root, charset);
     }
 
-    Dialect withDelimiter(String newDelimiter) {
-        return new Dialect(format, newDelimiter, quoted, lineEnd, escape, comment, root, charset);
-    }
-
     Dialect withLineEnd(String newLineEnd) {
         return new Dialect(format, delimiter, quoted, newLineEnd, escape, comment, root, charset);
     }

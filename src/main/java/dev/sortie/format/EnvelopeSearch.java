@@ -14,6 +14,11 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Looks through a JSON object, as far as it is well-formed and not cut off, for the array that holds the records. */
 final class EnvelopeSearch {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    /** Records are not looked for below this depth, which bounds the work for each token. */
+    private static final int DEEPEST = 16;
+
     private EnvelopeSearch() {}
 
     /**
@@ -24,18 +29,20 @@ final class EnvelopeSearch {
         Field root = null;
         boolean several = false;
         boolean hasKeyItself = key.isWholeRecord();
-        try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), object)) {
+        try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), object)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token == JsonToken.PROPERTY_NAME || token.isStructEnd()) {
                     continue;
                 }
                 TokenStreamContext context = parser.streamReadContext();
+                if (context.getNestingDepth() > DEEPEST) {
+                    continue;
+                }
                 List<TokenStreamContext> steps = stepsTo(token.isStructStart() ? context.getParent() : context);
-                hasKeyItself |= name(steps).equals(key.name());
+                hasKeyItself |= spell(steps, key);
                 int array = (int)
                         steps.stream().takeWhile(TokenStreamContext::inObject).count();
-                if (array < steps.size()
-                        && name(steps.subList(array + 1, steps.size())).equals(key.name())) {
+                if (array < steps.size() && spell(steps.subList(array + 1, steps.size()), key)) {
                     boolean later = steps.get(array).getCurrentIndex() > 0;
                     if (root == null || (later && !several)) {
                         root = new Field(path(steps.subList(0, array)));
@@ -63,7 +70,11 @@ final class EnvelopeSearch {
                 .toList();
     }
 
-    private static String name(List<TokenStreamContext> steps) {
-        return String.join(".", path(steps));
+    /** Whether the steps, joined by dots, are the key's name. Long names are not copied to find that they are not. */
+    private static boolean spell(List<TokenStreamContext> steps, Field key) {
+        List<String> path = path(steps);
+        String name = key.name();
+        return path.stream().mapToInt(String::length).sum() <= name.length()
+                && String.join(".", path).equals(name);
     }
 }

@@ -73,9 +73,10 @@ final class FooterSplitter extends BulkInputStream {
         end = BlockCutter.endLastRecord(bytes, end, dialect);
         RowSyntax syntax = new RowSyntax(dialect);
         Deque<Integer> starts = new ArrayDeque<>();
-        for (int at = 0; at < end; at = endOfRow(syntax, bytes, at, end)) {
-            String row = new String(bytes, at, endOfRow(syntax, bytes, at, end) - at, ISO_8859_1);
-            if (!syntax.isComment(bytes, at, end) && !dialect.isBlankRow(row)) {
+        for (int at = 0, next; at < end; at = next) {
+            next = endOfRow(syntax, bytes, at, end);
+            if (!syntax.isComment(bytes, at, end)
+                    && !dialect.isBlankRow(new String(bytes, at, next - at, ISO_8859_1))) {
                 starts.add(at);
             }
             if (starts.size() > rows) {
@@ -91,13 +92,14 @@ final class FooterSplitter extends BulkInputStream {
         ByteArrayOutputStream records = new ByteArrayOutputStream();
         records.write(bytes, length, start - length);
         StringBuilder text = new StringBuilder();
-        for (int at = start; at < end; at = endOfRow(syntax, bytes, at, end)) {
+        for (int at = start; at < end; ) {
             String row = new String(bytes, at, endOfRow(syntax, bytes, at, end) - at, ISO_8859_1);
             if (syntax.isComment(bytes, at, end)) {
                 records.write(bytes, at, row.length());
             } else if (dialect.format() == Format.TEXT || !row.isBlank()) {
                 text.append(row);
             }
+            at += row.length();
         }
         rest = new ByteArrayInputStream(records.toByteArray());
         footer = new KeptLines("", text.toString(), starts.size());

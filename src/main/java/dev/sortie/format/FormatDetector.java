@@ -62,9 +62,11 @@ final class FormatDetector {
     /** For a later part, which has line ends and a header of its own. */
     HeaderSearch.Finding detectLike(Layout settled) {
         Dialect dialect = settled.dialect();
+        // Without a header above them, lines that start with # are records here if they were in the first part.
+        boolean mayHavePreamble = comment != null || settled.header().lines() > 0;
         return withHeader(
                 List.of(dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(opening.lineEnd())),
-                preamble(dialect.format()),
+                mayHavePreamble ? preamble(dialect.format()) : Preamble.none(opening),
                 !settled.header().names().isEmpty());
     }
 
@@ -143,8 +145,10 @@ final class FormatDetector {
                         .orElse(-1);
         if (format == Format.TEXT && !fields.isEmpty()) {
             DelimiterSniffer lines = sniffer.get();
-            String delimiter =
-                    options.delimiter() != null ? encode(options.delimiter()) : lines.forText(lastField, declared);
+            String delimiter = options.delimiter() != null
+                    ? encode(options.delimiter())
+                    : lines.forText(
+                            lastField, declared, Boolean.TRUE.equals(declaredHeader()), options.footerRows() != null);
             if (!declared && options.quoted() && lastField > 0 && !Dialect.BLANKS.equals(options.delimiter())) {
                 lines.refuseQuotedCells(delimiter, lastField);
             }
@@ -222,7 +226,7 @@ final class FormatDetector {
         while (rows.next()) {
             // Only a fault is of interest.
         }
-        return rows.fault() != null && new DelimiterSniffer(opening.lines(start).toList()).hasEvenTabs();
+        return rows.fault() != null && new DelimiterSniffer(opening.firstLines(start, comment)).hasEvenTabs();
     }
 
     private String encode(String text) {

@@ -50,7 +50,9 @@ public record Header(
     /** A name without its outer spaces, and without the {@code #} that starts a header such as VCF's. */
     private static String bare(String name) {
         String stripped = name.strip();
-        return stripped.length() > 1 && stripped.startsWith(Preamble.PREFIX) ? stripped.substring(1) : stripped;
+        return stripped.length() > 1 && stripped.startsWith(Preamble.PREFIX)
+                ? stripped.substring(1).strip()
+                : stripped;
     }
 
     Header withNames(List<String> newNames, @Nullable String newRow) {

@@ -17,6 +17,9 @@ final class HeaderSearch {
     private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9][0-9.:/ -]*");
     private static final Pattern COMMENT_MARK = Pattern.compile("\\S++[ \t]++");
 
+    /** The line under a header in Markdown and in the output of database clients. */
+    private static final Pattern RULE = Pattern.compile("(?=.*---)[-+=|: ]++");
+
     private final Opening opening;
     private final Preamble preamble;
     private final List<Dialect> dialects;
@@ -24,6 +27,7 @@ final class HeaderSearch {
     /** The row with the most filled cells in any dialect, which is probably the header if no row has the names. */
     private List<String> fullestRow = List.of();
 
+    private long mostFilled;
     private int mostRows;
     private @Nullable ProblemException fault;
 
@@ -31,7 +35,7 @@ final class HeaderSearch {
     record Finding(Dialect dialect, Header header) {}
 
     /** The right delimiter is in the most rows, and among equals gives the header the most names. */
-    private record Candidate(Finding finding, int delimitedRows) {
+    private record Candidate(Finding finding, int delimitedRows, boolean needsConfirming) {
         static final Comparator<Candidate> LIKELIHOOD = Comparator.comparingInt(
                         (Candidate each) -> each.names().size() > 1 ? each.delimitedRows + 1 : 0)
                 .thenComparingLong(each -> filled(each.names()))
@@ -53,13 +57,14 @@ final class HeaderSearch {
 
     /** For an input in which no row names the columns. */
     Finding withoutNames() {
-        Finding first = dialects.size() == 1 ? null : best((rows, dialect) -> inRows(rows, dialect, List.of(), false));
-        return new Finding(first == null ? dialects.getFirst() : first.dialect(), headerUpTo(preamble.end()));
+        Candidate first =
+                dialects.size() == 1 ? null : best((rows, dialect) -> inRows(rows, dialect, List.of(), false));
+        return new Finding(first == null ? dialects.getFirst() : first.finding().dialect(), headerUpTo(preamble.end()));
     }
 
     /** For an input with a header somewhere in the sample, which holds all these names. */
     Finding find(List<Field> names) {
-        Finding found = best((rows, dialect) -> {
+        Candidate found = best((rows, dialect) -> {
             Candidate inRows = inRows(rows, dialect, names, false);
             Candidate comment = inRows == null || names.isEmpty() ? inLastComment(rows, dialect, names) : null;
             return comment != null ? comment : inRows;
@@ -70,12 +75,15 @@ final class HeaderSearch {
             checkWidth(fullestRow);
             return withoutMatch(names);
         }
-        return found;
+        if (found.needsConfirming()) {
+            throw titleOrHeader(found.finding().header().lines());
+        }
+        return found.finding();
     }
 
     /** For a header of so many rows. The first names the columns, unless only a later one holds these names. */
     Finding firstRows(int count, List<Field> names) {
-        Finding found = best((rows, dialect) -> {
+        Candidate found = best((rows, dialect) -> {
             int delimited = TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows();
             // As text, blank lines count as rows.
             rows.from(preamble.end(), dialect.withFormat(Format.TEXT));
@@ -83,11 +91,13 @@ final class HeaderSearch {
             int width = 0;
             int end = preamble.end();
             int taken = 0;
+            boolean holdsNames = false;
             for (; taken < count && rows.next(); end = rows.end()) {
                 List<String> cells = rows.cells();
                 width = Math.max(width, cells.size());
-                if (filled(named.names()) == 0 || (!holds(named.names(), names) && holds(cells, names))) {
+                if (!holdsNames && filled(cells) > 0 && (named.names().isEmpty() || holds(cells, names))) {
                     named = named.withNames(cells, rows.content());
+                    holdsNames = holds(cells, names);
                 }
                 taken += taken > 0 || !rows.content().isBlank() ? 1 : 0;
             }
@@ -100,7 +110,7 @@ final class HeaderSearch {
             Header header = dialect.format().isJson()
                     ? headerUpTo(end)
                     : headerUpTo(end).withNames(padded, named.namesRow());
-            return new Candidate(new Finding(dialect, header), delimited);
+            return new Candidate(new Finding(dialect, header), delimited, false);
         });
         if (found == null) {
             throw fault != null && opening.whole()
@@ -108,14 +118,14 @@ final class HeaderSearch {
                     : Category.BAD_DATA.because("The " + count + " rows of the header do not end within the first "
                             + opening.text().length() + " bytes.");
         }
-        List<String> columns = found.header().names();
+        List<String> columns = found.names();
         if (!columns.isEmpty() && !holds(columns, names)) {
             throw noSuchColumn(columns, names);
         }
-        return found;
+        return found.finding();
     }
 
-    private @Nullable Finding best(BiFunction<SampleRows, Dialect, @Nullable Candidate> search) {
+    private @Nullable Candidate best(BiFunction<SampleRows, Dialect, @Nullable Candidate> search) {
         SampleRows rows = new SampleRows(opening, dialects.getFirst());
         Candidate best = null;
         for (Dialect dialect : dialects) {
@@ -128,7 +138,7 @@ final class HeaderSearch {
             return null;
         }
         checkWidth(best.names());
-        return best.finding();
+        return best;
     }
 
     /**
@@ -137,20 +147,29 @@ final class HeaderSearch {
      */
     private @Nullable Candidate inRows(SampleRows rows, Dialect dialect, List<Field> names, boolean exhaustive) {
         // Whole lines of text have no columns by which a title could be told.
-        TableShape shape =
-                dialect.splitsAtBlanks() ? new TableShape(0, 0) : TableShape.of(rows.from(preamble.end(), dialect));
+        TableShape shape = dialect.splitsAtBlanks()
+                ? new TableShape(0, false, 0)
+                : TableShape.of(rows.from(preamble.end(), dialect));
         rows.from(preamble.end(), dialect);
         long mostAbove = 0;
         for (int row = 0; (exhaustive || row < TableShape.ROWS) && rows.next(); row++) {
             List<String> cells = rows.cells();
             mostRows = Math.max(mostRows, row + 1);
-            fullestRow = filled(cells) > filled(fullestRow) ? cells : fullestRow;
+            noteRow(cells, 0);
             long different =
                     cells.stream().filter(cell -> !cell.isEmpty()).distinct().count();
             boolean title = !exhaustive && row < shape.titleRows();
             if (!title && different > (names.isEmpty() ? 0 : mostAbove) && holds(cells, names)) {
-                Header header = headerUpTo(rows.end()).withNames(cells, rows.content());
-                return new Candidate(new Finding(dialect, header), shape.delimitedRows());
+                String namesRow = rows.content();
+                int end = rows.end();
+                boolean underlined = cells.size() > 1
+                        && rows.next()
+                        && RULE.matcher(rows.content()).matches();
+                Header header = headerUpTo(underlined ? rows.end() : end).withNames(cells, namesRow);
+                return new Candidate(
+                        new Finding(dialect, header),
+                        shape.delimitedRows(),
+                        !exhaustive && names.isEmpty() && shape.titleMayBeHeader());
             }
             mostAbove = Math.max(mostAbove, different);
         }
@@ -180,13 +199,14 @@ final class HeaderSearch {
         if (cells.size() != below.size() || filled(cells) == 0) {
             return null;
         }
-        fullestRow = filled(cells) >= filled(fullestRow) ? cells : fullestRow;
+        noteRow(cells, 1);
         if (names.isEmpty() ? !aboveData && (Preamble.isProse(line) || cells.size() == 1) : !holds(cells, names)) {
             return null;
         }
         return new Candidate(
                 new Finding(dialect, headerUpTo(preamble.end()).withNames(cells, line)),
-                TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows() + 1);
+                TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows() + 1,
+                false);
     }
 
     /** What looked like a preamble may be a header such as {@code #,name} above rows that start with {@code #}. */
@@ -195,7 +215,9 @@ final class HeaderSearch {
             return null;
         }
         Header header = opening.headerUpTo(rows.end(), false).withNames(rows.cells(), rows.content());
-        return !names.isEmpty() && holds(header.names(), names) ? new Candidate(new Finding(dialect, header), 0) : null;
+        return !names.isEmpty() && holds(header.names(), names)
+                ? new Candidate(new Finding(dialect, header), 0, false)
+                : null;
     }
 
     /** An input with no records has nothing to be wrong about; any other is refused. */
@@ -219,6 +241,23 @@ final class HeaderSearch {
                 ? Category.BAD_DATA.because("The row that holds the names in by has no more cells than a row above it,"
                         + " so it may be data. If it is the header, add header=N, where N counts the rows down to it.")
                 : noSuchColumn(fullestRow, names);
+    }
+
+    /** Takes a row for the fullest if, with this bonus, it has more filled cells than any before. */
+    private void noteRow(List<String> cells, int bonus) {
+        if (filled(cells) + bonus > mostFilled) {
+            mostFilled = filled(cells);
+            fullestRow = cells;
+        }
+    }
+
+    private static ProblemException titleOrHeader(int lines) {
+        return Category.BAD_DATA
+                .because("This row may be the header, or data under a header with unnamed columns. Add header=" + lines
+                        + " to keep it on top, or header=" + (lines - 1) + " to sort it.")
+                .atInputLine(lines)
+                .fixedBy("header", String.valueOf(lines))
+                .fixedBy("header", String.valueOf(lines - 1));
     }
 
     private static ProblemException noSuchColumn(List<String> columns, List<Field> names) {

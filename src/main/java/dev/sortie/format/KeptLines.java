@@ -21,9 +21,17 @@ public record KeptLines(String top, String footer, int footerRows) {
         return new KeptLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
     }
 
-    /** With the header above the comments. */
+    /** With the header above the comments. A row of names that is itself a comment stays last, as VCF demands. */
     public KeptLines under(Header header) {
-        return new KeptLines(header.text() + top, footer, footerRows);
+        String text = header.text();
+        int at = text.length();
+        if (header.namesRow() != null) {
+            at = top.startsWith("#") && header.namesRow().startsWith("#") ? text.lastIndexOf(header.namesRow()) : at;
+        } else if (header.names().isEmpty() && top.startsWith("##")) {
+            int lastLine = text.lastIndexOf('\n', at - 2) + 1;
+            at = text.startsWith("#", lastLine) && !text.startsWith("##", lastLine) ? lastLine : at;
+        }
+        return new KeptLines(text.substring(0, at) + top + text.substring(at), footer, footerRows);
     }
 
     public int length() {

@@ -83,7 +83,12 @@ public record Layout(
                     .because("This header is not that of the first input. All must start with the same header.")
                     .atLine(ownHeader.lines());
         }
-        Header columns = ownHeader.withNames(header.names(), header.namesRow() == null ? null : ownHeader.namesRow());
+        Header columns = new Header(
+                ownHeader.text(),
+                ownHeader.lines(),
+                header.names(),
+                header.namesRow() == null ? null : ownHeader.namesRow(),
+                header.refusesComments() || ownHeader.refusesComments());
         return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
     }
 

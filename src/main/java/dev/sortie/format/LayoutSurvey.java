@@ -1,12 +1,7 @@
 package dev.sortie.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sortie.key.Field;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
-import dev.sortie.problem.Category;
-import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,7 +58,11 @@ public final class LayoutSurvey {
      * @param moreParts whether records will follow that this survey cannot see
      */
     public Layout settle(InputStream rest, Block block, int maxRecordSize, boolean moreParts) throws IOException {
+        HeaderCheck check = new HeaderCheck(opening, dialect, header);
         if (settled != null) {
+            if (options.headerRows() == null && header.lines() > 1) {
+                check.refuseDataAsTitle(settled.header());
+            }
             return settled.forPart(dialect, header);
         }
         List<KeyInference> inferences = options.keys().stream()
@@ -79,7 +78,9 @@ public final class LayoutSurvey {
         }
         List<SortKey> keys = inferences.stream().map(each -> each.vote.settle()).toList();
         if (!headerIsDeclared) {
-            keys.forEach(this::refuseDataAsHeader);
+            boolean undeclaredText =
+                    dialect.format() == Format.TEXT && options.format() == null && !options.keepInvalid();
+            keys.forEach(undeclaredText ? check::refuseHeaderAsData : check::refuseDataAsHeader);
         }
         return new Layout(
                 dialect,
@@ -98,47 +99,14 @@ public final class LayoutSurvey {
                         && keys.stream().allMatch(key -> key.type().takesAnyText()));
     }
 
-    /** A key that goes by a column's name has shown that there is a header. */
-    private void refuseDataAsHeader(SortKey key) {
-        Field field = key.spec().field();
-        int number = field.isWholeRecord() && header.names().size() == 1
-                ? 0
-                : Columns.numberedBy(field).first();
-        if (number < 0 || number >= header.names().size()) {
-            return;
-        }
-        String cell = header.names().get(Math.max(0, header.columnsOf(field).first()));
-        byte[] bytes = cell.getBytes(UTF_8);
-        Value value = new Value();
-        value.set(Value.Kind.TEXT, bytes, 0, bytes.length);
-        if (key.reads(value)) {
-            throw Category.BAD_DATA
-                    .because("This row was taken for the header, but its " + Problem.quote(cell)
-                            + " is a value like those"
-                            + " below it. Add header=false to sort it with them, or header=true to keep it on top.")
-                    .atInputLine(header.lines())
-                    .fixedBy("header", "false")
-                    .fixedBy("header", "true");
-        }
-    }
-
-    /**
-     * The records in the layout that this survey has settled.
-     *
-     * @param records the input from the end of its header on, as {@link Dialect#records} gives it
-     * @param whole whether that goes to the end of its file, where the footer is
-     */
-    public BlockSource open(InputStream records, Layout layout, int maxRecordSize, boolean whole) {
-        return new RecordSource(
-                records, layout, whole ? options.footerRows() : (Integer) 0, commentsLeftOut(), maxRecordSize);
-    }
-
     /**
      * The result has only the first part's header, so the comments in a later part's join the other comments. Of an inferred
      * preamble, which often repeats the first, only the new lines do.
      */
-    private String commentsLeftOut() {
-        if (settled == null || "".equals(options.comment())) {
+    public String commentsLeftOut() {
+        if (settled == null
+                || "".equals(options.comment())
+                || header.text().equals(settled.header().text())) {
             return "";
         }
         String prefix = Objects.requireNonNullElse(dialect.comment(), Preamble.PREFIX);

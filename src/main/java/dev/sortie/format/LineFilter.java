@@ -49,6 +49,10 @@ final class LineFilter {
         return (word & namesMask) == namesStart || (byte) word == commentStart || (byte) word == BYTE_ORDER_MARK[0];
     }
 
+    boolean mayHaveComments(Block block) {
+        return Words.find(block.bytes(), 0, block.length(), Words.repeat(commentStart & 0xFF)) < block.length();
+    }
+
     /** The offset after the comment or the copy of the header that starts here; the start itself if a record does. */
     int skip(byte[] bytes, int start, int limit) {
         int end = endOfNamesRow(bytes, start, limit);

@@ -3,7 +3,11 @@ package dev.sortie.format;
 import dev.sortie.problem.Category;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The comment lines at the top of an input. Unless the request declares a prefix, they are those that start with {@code #}.
@@ -17,6 +21,11 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
 
     /** Data such as a hashtag or a colour has a letter or a digit after its {@code #}. */
     private static final Pattern PROSE = Pattern.compile("#([#!\\s]|$)");
+
+    private static final Pattern DELIMITER = Pattern.compile("[,;\t|]");
+
+    private static final Pattern OTHER_PREFIX = Pattern.compile("@(?=(HD|SQ|RG|PG)\t\\w\\w:)|track(?= \\w++=)");
+    private static final int FIELDS_TO_COMPARE = 20;
 
     static Preamble none(Opening opening) {
         return new Preamble(opening.start(), opening.start(), false);
@@ -45,6 +54,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
     static Preamble inferred(Opening opening) {
         Preamble block = declared(opening, PREFIX);
         if (block.isEmpty()) {
+            refuseOtherPrefix(opening);
             return block;
         }
         String first = opening.lines(opening.start()).findFirst().orElseThrow();
@@ -59,12 +69,43 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
                 .filter(line -> line.startsWith(PREFIX))
                 .limit(1000)
                 .toList();
+        String firstRecord = opening.lines(block.end).findFirst().orElseThrow();
+        if (later.isEmpty()
+                && !first.startsWith("# ")
+                && shapeOf(first).contains("0")
+                && shapeOf(first).equals(shapeOf(firstRecord))) {
+            throw ambiguous("The first line starts with #, but has numbers where the records do.");
+        }
+        boolean delimited = DELIMITER.matcher(firstRecord).find();
+        Predicate<String> isComment =
+                line -> isProse(line) || (delimited && !DELIMITER.matcher(line).find());
         if (later.isEmpty()
                 || later.contains(first)
-                || (isProse(first) && later.stream().anyMatch(Preamble::isProse))) {
+                || (isComment.test(first) && later.stream().anyMatch(isComment))) {
             return new Preamble(block.lastLine, block.end, true);
         }
-        return isProse(first) ? block : none(opening);
+        return isComment.test(first) ? block : none(opening);
+    }
+
+    /** The fields of a line after its first, with 0 for a number and x for any other. */
+    private static String shapeOf(String line) {
+        return Stream.of(line.split("[,;\t| ]++", FIELDS_TO_COMPARE))
+                .skip(1)
+                .map(field -> field.matches("-?[0-9.]++") ? "0" : "x")
+                .collect(Collectors.joining());
+    }
+
+    private static void refuseOtherPrefix(Opening opening) {
+        Matcher known = OTHER_PREFIX
+                .matcher(opening.text())
+                .region(opening.start(), opening.text().length());
+        if (known.lookingAt()) {
+            throw Category.BAD_DATA
+                    .because("The input starts like a SAM or BED file with header lines. Add comment=" + known.group()
+                            + " to keep them on top, or an empty comment= to sort them as records.")
+                    .fixedBy("comment", known.group())
+                    .fixedBy("comment", "");
+        }
     }
 
     static boolean isProse(String line) {

@@ -41,9 +41,13 @@ final class RecordEnds {
         if (cut == 0 || !quoted) {
             return cut;
         }
-        int end = !hasFootholds
-                ? recordByRecord(bytes, cut)
-                : openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
+        int end;
+        if (hasFootholds) {
+            end = openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
+        } else {
+            // A cell that was open stays so until another quote comes.
+            end = openAt > 0 && Words.find(bytes, openAt, cut, QUOTES) == cut ? 0 : recordByRecord(bytes, cut);
+        }
         openAt = end == 0 ? cut : 0;
         return end;
     }

@@ -20,7 +20,8 @@ public final class RecordSource implements BlockSource {
      * @param footerRows null to refuse a last row that looks like a total
      * @param comments the comments that came before the stream, and are not in the header of the result
      */
-    RecordSource(InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
+    public RecordSource(
+            InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
         Dialect dialect = layout.dialect();
         this.cutter = new BlockCutter(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize);
         this.syntax = new RowSyntax(dialect);
@@ -34,7 +35,7 @@ public final class RecordSource implements BlockSource {
     @Override
     public boolean next(Block block) throws IOException {
         boolean filled = cutter.next(block);
-        if (commentFilter != null) {
+        if (commentFilter != null && commentFilter.mayHaveComments(block)) {
             keepComments(commentFilter, block.bytes(), block.length());
         }
         if (totalCheck != null) {

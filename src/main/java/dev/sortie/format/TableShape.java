@@ -8,9 +8,10 @@ import java.util.stream.IntStream;
  * How the first rows of a sample fall into cells under one delimiter.
  *
  * @param titleRows the leading rows that are too narrow to be the header
+ * @param titleMayBeHeader whether the last of them, like {@code id,name,,}, could be a header with unnamed columns
  * @param delimitedRows the rows below those that have more than one cell
  */
-record TableShape(int titleRows, int delimitedRows) {
+record TableShape(int titleRows, boolean titleMayBeHeader, int delimitedRows) {
     static final int ROWS = 200;
 
     /**
@@ -20,12 +21,12 @@ record TableShape(int titleRows, int delimitedRows) {
     static TableShape of(SampleRows rows) {
         int[] widths = new int[ROWS];
         boolean[] belowBlank = new boolean[ROWS + 1];
-        boolean[] delimited = new boolean[ROWS];
+        int[] cellCounts = new int[ROWS];
         int count = 0;
         for (int end = rows.end(); count < ROWS && rows.next(); end = rows.end(), count++) {
             List<String> cells = rows.cells();
             widths[count] = widthOf(cells);
-            delimited[count] = cells.size() > 1;
+            cellCounts[count] = cells.size();
             belowBlank[count] |= rows.start() > end;
             belowBlank[count + 1] = widths[count] == 0;
         }
@@ -40,8 +41,11 @@ record TableShape(int titleRows, int delimitedRows) {
                 titles = row + 1;
             }
         }
-        return new TableShape(titles, (int)
-                IntStream.range(titles, count).filter(row -> delimited[row]).count());
+        boolean mayBeHeader =
+                titles > 0 && !belowBlank[titles] && widths[titles - 1] > 1 && cellCounts[titles - 1] >= width;
+        return new TableShape(titles, mayBeHeader, (int) IntStream.range(titles, count)
+                .filter(row -> cellCounts[row] > 1)
+                .count());
     }
 
     /** The cells up to the last that is filled. */

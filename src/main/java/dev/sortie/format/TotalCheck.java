@@ -16,13 +16,17 @@ final class TotalCheck {
 
     private static final Pattern LABEL = Pattern.compile(
             "(?iu)((grand|overall) )?(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total (g.n.ral|general|geral)|totale"
-                    + "|totaal|eindtotaal|suma|summa|razem|итого|合计|总计|合計|総計) ?:?");
+                    + "|totaal|eindtotaal|suma|summa|razem|итого|合计|总计|合計|総計)( (\\(.*|for .*|revenue|sales|amount|due|cost))? ?:?");
+
+    /** What stands beside a total, and belongs to the same footer. */
+    private static final Pattern SUMMARY =
+            Pattern.compile("(?i)(sub-?total|average|avg|mean|median|min|max|count|vat|tax) ?:?");
 
     /** How psql and sqlcmd end a result. */
     private static final Pattern ROW_COUNT = Pattern.compile("\\(\\d+ rows?( affected)?\\)");
 
     /** A cell of words, as opposed to a number with a unit. */
-    private static final Pattern WORDS = Pattern.compile("\\p{L}\\D*");
+    private static final Pattern WORDS = Pattern.compile("\\p{L}[^\\d(]*+(\\(.*)?");
 
     private final Dialect dialect;
 
@@ -41,13 +45,9 @@ final class TotalCheck {
 
     /** To be called after the last block. A label that other rows have too is a category, and no total. */
     void check() {
-        List<String> rows = Stream.of(tail.split(Character.toString(dialect.terminator())))
-                .skip(tail.length() < TAIL ? 0 : 1)
-                .filter(row ->
-                        !dialect.isBlankRow(row) && (dialect.comment() == null || !row.startsWith(dialect.comment())))
-                .map(row -> dialect.decode(row).strip())
-                .toList()
-                .reversed();
+        List<String> lines = List.of(tail.split(Character.toString(dialect.terminator())));
+        List<String> wholeLines = lines.subList(tail.length() < TAIL ? 0 : Math.min(1, lines.size()), lines.size());
+        List<String> rows = lastRows(wholeLines).limit(MOST_NOTES + 2).toList();
         int footer = 0;
         for (int index = 0; index < rows.size() - 1 && index <= MOST_NOTES; index++) {
             String row = rows.get(index);
@@ -55,23 +55,35 @@ final class TotalCheck {
             if (ROW_COUNT.matcher(row).matches()) {
                 footer = index + 1;
             } else if (LABEL.matcher(label).matches() && row.chars().anyMatch(Character::isDigit)) {
-                boolean isCategory = rows.stream()
+                boolean isCategory = lastRows(wholeLines)
                         .skip(index + 1L)
                         .anyMatch(other -> label(other).equals(label));
-                footer = isCategory ? footer : index + 1;
-                break;
-            } else if (cells(row).size() > 1) {
+                if (isCategory) {
+                    break;
+                }
+                footer = index + 1;
+            } else if (SUMMARY.matcher(label).matches()) {
+                footer = footer == 0 ? 0 : index + 1;
+            } else if (footer > 0 || cells(row).size() > 1) {
                 break;
             }
         }
         if (footer > 0) {
             throw Category.BAD_DATA
                     .because("The row " + Problem.quote(rows.get(footer - 1))
-                            + " at the end looks like a total. Add footer=" + footer
+                            + " near the end looks like a total. Add footer=" + footer
                             + " to keep it at the bottom, or footer=0 to sort it with the rest.")
                     .fixedBy("footer", String.valueOf(footer))
                     .fixedBy("footer", "0");
         }
+    }
+
+    /** The lines that are rows, from the last upwards. */
+    private Stream<String> lastRows(List<String> lines) {
+        return lines.reversed().stream()
+                .filter(row ->
+                        !dialect.isBlankRow(row) && (dialect.comment() == null || !row.startsWith(dialect.comment())))
+                .map(row -> dialect.decode(row).strip());
     }
 
     /** The first cell of words. Between blanks, a label may be several fields, so there it is all words of the row. */

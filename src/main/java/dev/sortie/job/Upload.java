@@ -85,8 +85,8 @@ final class Upload {
         try (Intake intake = engine.admit(watched, job.request().sort().options(), portion)) {
             layout = intake.records().layout();
             // An empty part leaves the layout to the next, unless it is the last.
-            givesHeader = portion instanceof Portion.Whole
-                    || (!intake.isBlank() && (portion instanceof Portion.First || part == 1));
+            givesHeader =
+                    portion instanceof Portion.Whole || (!intake.isBlank() && !(portion instanceof Portion.Later));
             // Other parts wait for the layout, and those who watch a long upload like to see it.
             if ((portion instanceof Portion.First && givesHeader)
                     || (portion instanceof Portion.Whole && intake.records().knownLength() < 0)) {
@@ -120,7 +120,7 @@ final class Upload {
                 .awaitJob(job.uuid(), now -> now.layout() != null || now.hasAcceptedAllBefore(part), WAIT_FOR_LAYOUT);
         Manifest manifest = attempt.manifest();
         if (manifest.layout() != null) {
-            return new Portion.Later(manifest.layout());
+            return part == 1 ? new Portion.FirstAgain(manifest.layout()) : new Portion.Later(manifest.layout());
         }
         if (!manifest.hasAcceptedAllBefore(part)) {
             throw Category.CONFLICT.because(

@@ -19,6 +19,9 @@ final class WordCounts {
     /** With fewer, other words must be this rare. */
     private static final int MONTHS_TO_A_WORD = 10;
 
+    /** A word may be as long as a record, so only its start is kept. */
+    private static final int LONGEST_KEPT = 200;
+
     private final Map<String, Integer> counts = new HashMap<>();
 
     /** The first two different values that are punctuation alone. */
@@ -36,7 +39,7 @@ final class WordCounts {
             // "inf" is a number among numbers, and a word among words.
             hasInfinity = true;
         } else {
-            counts.merge(word.text, 1, Integer::sum);
+            counts.merge(word.text.substring(0, Math.min(word.text.length(), LONGEST_KEPT)), 1, Integer::sum);
             total++;
         }
     }

@@ -13,6 +13,7 @@ public final class NumberLookalike {
             "\\p{Sc}?" + NUMBER + "(" + UNIT + ")", // 900K, $1.2M, 300g
             "(\\d+(\\.\\d+)?(ms|[dhms]) ?){2,4}", // 1h30m
             "([<>]=?|[~≈≤≥]) ?\\p{Sc}?" + NUMBER + "%?", // <0.05
+            "\\[ *" + NUMBER + "\\]", // As dmesg writes its seconds.
             NUMBER + " ?(±|\\+/-) ?" + NUMBER,
             NUMBER + " ?[x×*·] ?10(\\^[-+]?|-)\\d+", // 1.2×10^3
             "[-+]?\\d*\\.\\d+[dD][-+]\\d+", // Fortran's 1.5D+03

@@ -83,7 +83,9 @@ public final class TimeLookalike {
 
     /** Whether this is probably a time, readable or not, which would be out of order as text. */
     public static boolean matches(String text) {
-        if (text.length() > LONGEST || IN_ORDER_AS_TEXT.matcher(text).matches()) {
+        if (text.length() > LONGEST
+                || text.startsWith("{")
+                || IN_ORDER_AS_TEXT.matcher(text).matches()) {
             return false;
         }
         CharSequence shape = new TimeLookalike(text).shape;

@@ -51,11 +51,7 @@ record JobView(
                 layout == null
                         ? job.request().sort().options().format()
                         : layout.dialect().format(),
-                layout == null
-                        ? null
-                        : layout.parameters(
-                                job.request().sort().options(),
-                                contents.allKeptLines().footerRows()),
+                layout == null ? null : layout.parameters(job.request().sort().options(), contents.footerRows()),
                 layout == null ? null : layout.order(),
                 contents.inputBytes() + status.progress().bytes(),
                 contents.tally().records() + status.progress().records(),

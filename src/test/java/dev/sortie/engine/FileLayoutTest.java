@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,10 +57,17 @@ class FileLayoutTest {
             by=2                   ¦ #fff 10~red 3~#abc 5~                        ¦ red 3~#abc 5~#fff 10~
             by=n                   ¦ # note~c,n~#fff,10~red,3~                    ¦ # note~c,n~red,3~#fff,10~
             by=2&comment=          ¦ # 5~a 10~b 3~                                ¦ b 3~# 5~a 10~
+            by=2                   ¦ a→3~b→1~c→2~d 0~e 10~                        ¦ d 0~b→1~c→2~a→3~e 10~
+            by=# of orders         ¦ # of orders,a~10,x~9,y~                      ¦ # of orders,a~9,y~10,x~
+            by=1 ¦ `    100 b→7~      9 a→5~` ¦ `      9 a→5~    100 b→7~`
+            by=2 ¦ b 100→~a 9→~ ¦ a 9→~b 100→~
+            by=3 ¦ x b 100→f~x a 9→g~ ¦ x a 9→g~x b 100→f~
+            by=n ¦ a | n~--|---~p | 10~q | 9~ ¦ a | n~--|---~q | 9~p | 10~
+            by=n ¦ a,n~p,2000~Total Recall,1990~ ¦ a,n~Total Recall,1990~p,2000~
             by=1,2                 ¦ ##v~#CHROM→POS~                              ¦ ##v~#CHROM→POS~
             by=n&comment=#         ¦ # "a~s,n~"x~# y",10~#,"b~z,9~                ¦ # "a~s,n~#,"b~z,9~"x~# y",10~
             by=n&comment=//        ¦ // a~{"n":10}~// b~{"n":9}~                  ¦ // a~// b~{"n":9}~{"n":10}~
-            by=POS&comment=#       ¦ ##a~#C→POS~x→10~##b~#C→POS~y→9~              ¦ ##a~#C→POS~##b~y→9~x→10~
+            by=POS&comment=#       ¦ ##a~#C→POS~x→10~##b~#C→POS~y→9~              ¦ ##a~##b~#C→POS~y→9~x→10~
             by=n&header=3          ¦ Title~~a,n~p,10~q,9~                         ¦ Title~~a,n~q,9~p,10~
             by=2&header=2&format=csv ¦ Title~a,n~p,10~q,9~                        ¦ Title~a,n~q,9~p,10~
             by=n&header=1          ¦ {"version":2}~{"n":10}~{"n":9}~              ¦ {"version":2}~{"n":9}~{"n":10}~
@@ -82,6 +90,8 @@ class FileLayoutTest {
             by=n&escape=double     ¦ s→n~"a→1~b"→10~c→9~                          ¦ s→n~c→9~"a→1~b"→10~
             by=a.b.c               ¦ {"a":{"b.c":3}}~{"a.b":{"c":2}}~{"a.b.c":9,"a":{"b":{"c":1}}}~ ¦ {"a.b.c":9,"a":{"b":{"c":1}}}~{"a.b":{"c":2}}~{"a":{"b.c":3}}~
             format=auto            ¦ Title,~a,n~q,1~p,2~                          ¦ Title,~a,n~p,2~q,1~
+            format=auto ¦ {"v":"2024-03-02T10:00:00Z"}~{"v":"2024-03-01T10:00:00Z"}~ ¦ {"v":"2024-03-01T10:00:00Z"}~{"v":"2024-03-02T10:00:00Z"}~
+            by=2&format=csv&comment=# ¦ a,"n~# x"~p,10~#y~q,9~ ¦ a,"n~# x"~#y~q,9~p,10~
             format=auto            ¦ one, two~b~a~                                ¦ a~b~one, two~
             by=n&header=TRUE&format=text ¦ a n~p 10~q 9~                          ¦ a n~q 9~p 10~
             """)
@@ -105,6 +115,12 @@ class FileLayoutTest {
             by=2            ¦ s→n~"a"→"10"~"b"→"9"~                  ¦ format    ¦ tsv
             by=2&header=true ¦ s→n~"a~b"→10~c→9~                     ¦ format    ¦ tsv
             by=2&delimiter=, ¦ s,n~"a, b",10~c,9~                    ¦ format    ¦ csv
+            by=1&format=csv ¦ `id,name,,~z,b,x,y~a,c,x,y~b,d,x,y~` ¦ header ¦ 2
+            by=v ¦ #a~n,v~b,2~#x~a,1~ ¦ comment ¦ #
+            by=n ¦ a,n~x,100~y,9~Subtotal,109~Total (2 items),129~Average,54~ ¦ footer ¦ 3
+            by=2 ¦ #1001 100~1002 9~ ¦ comment ¦ #
+            by=3 ¦ @HD→VN:1.6~r→0→10~s→0→9~ ¦ comment ¦ @
+            by=2 ¦ Disk Size Used~a 10 1~b 9 1~ ¦ header ¦ true
             by=id           ¦ {"id":1,"r":{"items":[{"id":3},{"id":2}]}} ¦ root  ¦ r.items
             by=p.n          ¦ {~"features":[{"p":{"n":3}}]}          ¦ root      ¦ features
             by=n            ¦ # today~{"n":10}~{"n":9}~              ¦ comment   ¦ #
@@ -183,6 +199,17 @@ class FileLayoutTest {
         assertThat(rig.refusal("footer=1", "a\n" + "b".repeat(70_000)).limit()).isEqualTo(64 << 10);
         assertThat(rig.refusal("by=1", "# 345678\n".repeat(500_000) + "a\n").detail())
                 .contains("comment=#");
+    }
+
+    @Test
+    @Timeout(60)
+    void samplesOfExtremeShapesAreSettled() throws IOException {
+        assertThat(rig.sort("by=1", "1" + " ".repeat(1_000_000) + "x\n").text()).hasSize(1_000_003);
+        String wideAboveLong = "a,".repeat(99_999) + "a\n" + "x\n".repeat(400_000);
+        assertThat(rig.refusal("by=missing", wideAboveLong).detail()).contains("missing");
+        String deep =
+                ("{\"" + "k".repeat(49_000) + "\":").repeat(10) + "[" + "0,".repeat(250_000) + "0]" + "}".repeat(10);
+        assertThat(rig.refusal("by=n", deep).detail()).contains("No record has");
     }
 
     @Test

@@ -24,7 +24,7 @@ public final class Scan {
     private static final int LARGEST_RECORD = 1 << 20;
     private static final HexFormat HEX = HexFormat.of();
 
-    private final LayoutSurvey survey;
+    private final Integer footerRows;
     private final Layout layout;
     private final byte[] body;
 
@@ -46,7 +46,8 @@ public final class Scan {
     public Scan(String input, ReadOptions options) throws IOException {
         byte[] bytes = input.getBytes(ISO_8859_1);
         InputStream stream = new ByteArrayInputStream(bytes);
-        survey = new LayoutSurvey(Opening.read(stream, options), options, ContentType.NONE, null);
+        footerRows = options.footerRows();
+        LayoutSurvey survey = new LayoutSurvey(Opening.read(stream, options), options, ContentType.NONE, null);
         layout = survey.settle(stream, new Block(4096, _ -> {}), LARGEST_RECORD, false);
         body = Arrays.copyOfRange(bytes, Math.min(layout.header().text().length(), bytes.length), bytes.length);
     }
@@ -68,8 +69,8 @@ public final class Scan {
 
     /** All records, read in blocks of this size. A problem carries its line in the whole input. */
     public List<Keyed> records(int blockSize) throws IOException {
-        BlockSource cutter =
-                survey.open(layout.dialect().records(new ByteArrayInputStream(body)), layout, LARGEST_RECORD, true);
+        BlockSource cutter = new RecordSource(
+                layout.dialect().records(new ByteArrayInputStream(body)), layout, footerRows, "", LARGEST_RECORD);
         KeyExtractor extractor = new KeyExtractor(layout, LARGEST_RECORD);
         Block block = new Block(blockSize, _ -> {});
         List<Keyed> records = new ArrayList<>();

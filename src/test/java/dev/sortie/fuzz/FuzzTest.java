@@ -59,6 +59,9 @@ class FuzzTest {
                         "-max_len=4096",
                         "-timeout=60",
                         "-reload=0",
+                        // libFuzzer would take the peak of the parent process for its own. The heap has a limit
+                        // instead.
+                        "-rss_limit_mb=0",
                         SECONDS == null ? "-seed=1" : "-seed=0",
                         SECONDS == null ? "-runs=" + RUNS : "-max_total_time=" + SECONDS,
                         corpus.toString())

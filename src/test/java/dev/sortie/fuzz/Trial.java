@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Rig;
+import dev.sortie.format.Header;
 import dev.sortie.format.KeyExtractor;
 import dev.sortie.format.Layout;
 import dev.sortie.format.Scan;
@@ -81,11 +82,21 @@ final class Trial {
                     true);
         } else if (reading != Reading.UNSPECIFIED) {
             int footerRows = Rig.request(query).options().footerRows();
-            // A footer may hold what would be a fault in a record.
-            if (footerRows == 0 || reading.lostAt() == 0) {
+            // A footer keeps what the oracle would refuse or drop: a fault of quoting, or a copy of the header.
+            String namesRow = layout.header().namesRow();
+            boolean repeatsHeader = namesRow != null && input.indexOf(namesRow, header.length()) >= 0;
+            if (footerRows == 0 || (reading.lostAt() == 0 && !repeatsHeader)) {
                 checkAgainst(reading, footerStart(reading.rows(), footerRows, layout), layout, scanned, sorted);
             }
         }
+    }
+
+    private static String withComments(Header header, String comments) {
+        String row = header.namesRow();
+        int at = row != null && row.startsWith("#")
+                ? header.text().lastIndexOf(row)
+                : header.text().length();
+        return new StringBuilder(header.text()).insert(at, comments).toString();
     }
 
     private static int footerStart(List<Row> rows, int footerRows, Layout layout) {
@@ -142,7 +153,8 @@ final class Trial {
                     expected.stream()
                             .sorted(Comparator.comparing(Keyed::key))
                             .map(Keyed::record)
-                            .collect(Collectors.joining("", layout.header().text() + reading.comments(), footer)));
+                            .collect(
+                                    Collectors.joining("", withComments(layout.header(), reading.comments()), footer)));
         }
     }
 

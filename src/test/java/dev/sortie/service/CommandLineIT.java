@@ -87,7 +87,8 @@ class CommandLineIT {
         }
         write("b.csv", "k,v\n2,a\n1,b\n");
         expect("sortie sort b.csv -b k -o b.csv.gz && sortie sort b.csv.gz -b v", 0, "k,v\n2,a\n1,b\n");
-        expect("sortie sort b.csv 2> warning; grep -c 'Add --format csv' warning", 0, "1,b\n2,a\nk,v\n1\n");
+        expect("sortie sort b.csv", 0, "k,v\n1,b\n2,a\n");
+        expectFailure("sortie sort b.csv -t, --by 1", 3, "b.csv:1: This line has");
     }
 
     @Test
@@ -101,7 +102,7 @@ class CommandLineIT {
         }
         expectFailure("sortie sort a.csv -b k -o x.tsv", 2, "x.tsv: The result is csv");
         expectFailure("sortie sort a.csv -b k -o x.gz --compress zstd", 2, "x.gz: The name says gzip");
-        expectFailure("sortie sort a.csv -o a.csv", 2, "a.csv: The input is read as lines");
+        expectFailure("sortie sort -o a.csv < a.csv", 2, "a.csv: The input is read as lines");
         expect("ls -A", 0, "a.csv\na.json\n");
         expect("sortie sort a.json -b k -o x.jsonl && sortie sort x.jsonl -b k -o x.json <&-", 0, "");
     }

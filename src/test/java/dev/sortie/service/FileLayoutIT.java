@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
@@ -64,6 +65,54 @@ class FileLayoutIT extends SharedFleetTests {
             Answer result = replica(0).get(job + "/result").expectResult("{\"n\":9}\n{\"n\":10}\n");
             assertThat(result.header("Content-Type")).isEqualTo("application/x-ndjson");
         }
+    }
+
+    /** Part 1 settles the layout and then fails on its last line, after part 2 has been accepted in that layout. */
+    private void failPartOneLate(String job, String partTwo) throws IOException {
+        replica(0).put(job + "?parts=2&by=n:number&comment=%23", "").expect(201);
+        String start = "# note\na,n\n" + rows(IntStream.range(0, 100_000));
+        String last = "x,oops\n";
+        try (Wire upload = new Wire(
+                fleet.get(0),
+                "PUT " + job + "/parts/1 HTTP/1.1",
+                "Content-Length: " + (start.length() + last.length()))) {
+            upload.send(start);
+            replica(1).put(job + "/parts/2", partTwo).expect(200);
+            upload.send(last);
+            assertThat(upload.readAll()).startsWith("HTTP/1.1 422");
+        }
+    }
+
+    @Test
+    void aFirstPartThatIsSentAgainGivesTheHeaderOnce() throws IOException {
+        failPartOneLate("/v1/jobs/again", "a,n\nq,9\n");
+        replica(0).put("/v1/jobs/again/parts/1", "# new\na,n\np,10\n").expect(200);
+        replica(0).get("/v1/jobs/again/result").expectResult("# new\na,n\nq,9\np,10\n");
+
+        failPartOneLate("/v1/jobs/nothing", "");
+        replica(0).put("/v1/jobs/nothing/parts/1", "").expect(200);
+        assertThat(replica(0).get("/v1/jobs/nothing").json().get("state").asString())
+                .isEqualTo("succeeded");
+    }
+
+    @Test
+    void aLaterPartReadsHashLinesAsTheFirstDid() {
+        replica(0).put("/v1/jobs/tags?parts=2&by=2", "").expect(201);
+        replica(0).put("/v1/jobs/tags/parts/1", "a 5\n#x 1\n").expect(200);
+        replica(0).put("/v1/jobs/tags/parts/2", "#go 9\nb 2\n").expect(200);
+        replica(0).get("/v1/jobs/tags/result").expectResult("#x 1\nb 2\na 5\n#go 9\n");
+    }
+
+    @Test
+    void aRecordAboveTheHeaderOfALaterPartIsNotDropped() {
+        replica(0).put("/v1/jobs/above?parts=2&by=n", "").expect(201);
+        replica(0).put("/v1/jobs/above/parts/1", "March,,\na,b,n\nx,,100\n").expect(200);
+        assertThat(replica(0)
+                        .put("/v1/jobs/above/parts/2", "y,,9\na,b,n\nw,,7\n")
+                        .expect(422)
+                        .detail())
+                .contains("y,,9");
+        replica(0).put("/v1/jobs/above/parts/2", "April,,\na,b,n\nw,,7\n").expect(200);
     }
 
     @Test

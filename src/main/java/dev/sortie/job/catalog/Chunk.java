@@ -46,7 +46,7 @@ public record Chunk(@Nullable Head head, List<Manifest> jobs) {
         Layout layout = job.layout();
         return 1000
                 + 200L * job.contents().runs().size()
-                + 2L * job.contents().allKeptLines().length()
+                + 2L * job.contents().keptLength()
                 + (layout == null ? 0 : 3L * layout.header().text().length());
     }
 }

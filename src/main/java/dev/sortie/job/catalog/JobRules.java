@@ -93,7 +93,7 @@ final class JobRules {
         manifest = command.layout() == null ? manifest : manifest.withLayout(command.layout());
         Contents all = manifest.contents();
         Engine.checkInputSize(all.inputBytes(), command.maxInputSize());
-        KeptLines.checkLength(all.allKeptLines().length());
+        KeptLines.checkLength(all.keptLength());
         if (manifest.accepted().size() == manifest.job().request().partCount()) {
             all.tally().checkFieldsFound(requireNonNull(manifest.layout()));
             boolean tooMany = HeldRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
@@ -129,9 +129,12 @@ final class JobRules {
             return update(manifest.withState(JobState.SORTING, command.cause()));
         }
         if (job.request().parts() > 0) {
-            // A layout on which nothing rests is forgotten, so that a corrected part 1 can settle it anew.
-            boolean unused =
-                    manifest.contents().inputBytes() == 0 && manifest.attempts().isEmpty();
+            // A layout on which nothing rests is forgotten, so that a corrected part can settle it anew. An empty part
+            // after
+            // this one rests on it too: if all others turned out empty, none would be left to settle a layout.
+            boolean unused = manifest.attempts().isEmpty()
+                    && manifest.contents().inputBytes() == 0
+                    && manifest.accepted().stream().allMatch(part -> part < attempt.part());
             return update(unused ? manifest.withLayout(null) : manifest);
         }
         if (!job.isNamedByCaller()) {

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.KeptLines;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +59,18 @@ public record Contents(
 
     /** Those of all parts, in the order of the parts. */
     public KeptLines allKeptLines() {
-        return new TreeMap<>(keptLines).values().stream().reduce(KeptLines.NONE, KeptLines::plus);
+        Collection<KeptLines> parts = new TreeMap<>(keptLines).values();
+        return new KeptLines(
+                parts.stream().map(KeptLines::top).collect(Collectors.joining()),
+                parts.stream().map(KeptLines::footer).collect(Collectors.joining()),
+                footerRows());
+    }
+
+    public int footerRows() {
+        return keptLines.values().stream().mapToInt(KeptLines::footerRows).sum();
+    }
+
+    public long keptLength() {
+        return keptLines.values().stream().mapToLong(KeptLines::length).sum();
     }
 }
