@@ -1,7 +1,5 @@
 package dev.sortie.format;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.key.Field;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +19,7 @@ public record Header(
         int lines,
         List<String> names,
         @Nullable String namesRow,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) boolean refusesComments) {
+        boolean refusesComments) {
     public static final Header NONE = new Header("", 0, List.of(), null, false);
 
     /** A header of these names that takes no room in the input. */

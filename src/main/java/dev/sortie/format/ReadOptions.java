@@ -1,7 +1,5 @@
 package dev.sortie.format;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.key.Field;
 import dev.sortie.key.KeySpec;
 import dev.sortie.problem.Category;
@@ -25,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record ReadOptions(
         List<KeySpec> keys,
         @Nullable Format format,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) boolean detectsTables,
+        boolean detectsTables,
         @Nullable Charset charset,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) boolean nulTerminated,
+        boolean nulTerminated,
         @Nullable String delimiter,
         boolean quoted,
         @Nullable Escape escape,

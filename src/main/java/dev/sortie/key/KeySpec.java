@@ -1,7 +1,5 @@
 package dev.sortie.key;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +14,8 @@ public record KeySpec(Field field, @Nullable KeyType type, boolean descending, b
         type = ignoreCase && type != null ? type.ignoringCase() : type;
     }
 
-    @JsonCreator
-    static KeySpec parse(String text) {
+    /** The inverse of {@link #toString}. */
+    public static KeySpec parse(String text) {
         return KeyParser.parse(text).getFirst();
     }
 
@@ -26,7 +24,6 @@ public record KeySpec(Field field, @Nullable KeyType type, boolean descending, b
     }
 
     /** As it is written in {@code by}. */
-    @JsonValue
     @Override
     public String toString() {
         return field

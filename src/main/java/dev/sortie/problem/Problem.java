@@ -1,8 +1,5 @@
 package dev.sortie.problem;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +22,6 @@ public record Problem(
         @Nullable Integer part,
         @Nullable Long limit,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<Map<String, String>> fixes) {
     private static final int LONGEST_QUOTATION = 60;
 

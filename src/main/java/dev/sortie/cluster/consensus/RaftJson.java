@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sortie.job.catalog.Chunk;
 import dev.sortie.job.catalog.Proposal;
-import dev.sortie.job.model.ModelJson;
+import dev.sortie.job.schema.SchemaJson;
 import io.microraft.RaftEndpoint;
 import io.microraft.model.impl.groupop.DefaultUpdateRaftGroupMembersOpOrBuilder;
 import io.microraft.model.impl.log.DefaultLogEntryOrBuilder;
@@ -31,7 +31,7 @@ import tools.jackson.databind.module.SimpleModule;
 
 /** JSON for the log and its messages. MicroRaft's types go by the properties of their interfaces, and no class is ever named. */
 public final class RaftJson {
-    public static final JsonMapper MAPPER = ModelJson.MAPPER
+    public static final JsonMapper MAPPER = SchemaJson.MAPPER
             .rebuild()
             .addMixIn(RaftMessage.class, MessageTypes.class)
             .addMixIn(BaseLogEntry.class, OperationTypes.class)

@@ -1,6 +1,6 @@
 package dev.sortie.cluster.peer;
 
-import dev.sortie.job.model.ModelJson;
+import dev.sortie.job.schema.SchemaJson;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -11,6 +11,6 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public record Endpoint<Q, A>(String path, Class<Q> request, Class<A> answer, JsonMapper json) {
     public Endpoint(String path, Class<Q> request, Class<A> answer) {
-        this(path, request, answer, ModelJson.MAPPER);
+        this(path, request, answer, SchemaJson.MAPPER);
     }
 }

@@ -1,6 +1,6 @@
 package dev.sortie.cluster.peer;
 
-import dev.sortie.job.model.ModelJson;
+import dev.sortie.job.schema.SchemaJson;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.io.DataInputStream;
@@ -33,7 +33,7 @@ public final class ResponseReader<A> implements AutoCloseable {
 
     /** The next message, or null at the end. */
     public @Nullable A nextMessage() {
-        return next(Wire.MESSAGE) < 0 ? null : ModelJson.MAPPER.readValue(content, type);
+        return next(Wire.MESSAGE) < 0 ? null : SchemaJson.MAPPER.readValue(content, type);
     }
 
     /** The length of the next frame of data, which must then be {@link #read}, or -1 at the end. */
@@ -59,7 +59,7 @@ public final class ResponseReader<A> implements AutoCloseable {
                 throw new IOException("A frame of the kind " + kind + " is out of place");
             }
             if (kind == Wire.PROBLEM) {
-                throw new ProblemException(ModelJson.MAPPER.readValue(content, Problem.class));
+                throw new ProblemException(SchemaJson.MAPPER.readValue(content, Problem.class));
             }
             ended = true;
             return -1;

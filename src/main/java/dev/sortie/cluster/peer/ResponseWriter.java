@@ -1,6 +1,6 @@
 package dev.sortie.cluster.peer;
 
-import dev.sortie.job.model.ModelJson;
+import dev.sortie.job.schema.SchemaJson;
 import dev.sortie.problem.Problem;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public final class ResponseWriter {
     }
 
     public void message(Object message) {
-        signed(Wire.MESSAGE, ModelJson.MAPPER.writeValueAsBytes(message));
+        signed(Wire.MESSAGE, SchemaJson.MAPPER.writeValueAsBytes(message));
     }
 
     /** Sends all that remains of the buffers as one frame. */
@@ -66,7 +66,7 @@ public final class ResponseWriter {
         if (problem == null) {
             signed(Wire.END, new byte[0]);
         } else {
-            signed(Wire.PROBLEM, ModelJson.MAPPER.writeValueAsBytes(problem));
+            signed(Wire.PROBLEM, SchemaJson.MAPPER.writeValueAsBytes(problem));
         }
     }
 

@@ -8,7 +8,7 @@ import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.job.model.ModelJson;
+import dev.sortie.job.schema.SchemaJson;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,7 +39,7 @@ record Format1Manifest(
         CRC32C checksum = new CRC32C();
         checksum.update(json.getBytes(UTF_8));
         return text.startsWith("sortie-job 1 " + HexFormat.of().toHexDigits((int) checksum.getValue()) + "\n")
-                ? Optional.of(ModelJson.MAPPER.readValue(json, Format1Manifest.class))
+                ? Optional.of(SchemaJson.MAPPER.readValue(json, Format1Manifest.class))
                 : Optional.empty();
     }
 

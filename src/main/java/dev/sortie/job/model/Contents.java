@@ -1,8 +1,5 @@
 package dev.sortie.job.model;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.KeptLines;
@@ -26,7 +23,6 @@ public record Contents(
         SortStats stats,
         Map<String, Long> shares,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         Map<Integer, KeptLines> keptLines) {
     public static final Contents NONE = new Contents(List.of(), 0, Tally.NONE, SortStats.NONE, Map.of());
 

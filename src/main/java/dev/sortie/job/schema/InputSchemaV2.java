@@ -1,0 +1,162 @@
+package dev.sortie.job.schema;
+
+import dev.sortie.engine.SortRequest;
+import dev.sortie.format.Dialect;
+import dev.sortie.format.Escape;
+import dev.sortie.format.Format;
+import dev.sortie.format.Header;
+import dev.sortie.format.KeptLines;
+import dev.sortie.format.Layout;
+import dev.sortie.format.ReadOptions;
+import dev.sortie.key.Field;
+import dev.sortie.key.KeySpec;
+import dev.sortie.key.SortKey;
+import dev.sortie.lane.Selection;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a request and the layout of its input are stored. Members that format 1 lacks are nullable. */
+final class InputSchemaV2 {
+    private InputSchemaV2() {}
+
+    record SortV2(ReadOptions options, Selection selection) {}
+
+    record LimitV2(Selection.Keep keep, long skip, long limit) {}
+
+    record OptionsV2(
+            List<KeySpec> keys,
+            @Nullable Format format,
+            @Nullable Boolean detectsTables,
+            @Nullable Charset charset,
+            @Nullable Boolean nulTerminated,
+            @Nullable String delimiter,
+            boolean quoted,
+            @Nullable Escape escape,
+            @Nullable Boolean header,
+            @Nullable Integer headerRows,
+            @Nullable Integer footerRows,
+            @Nullable String comment,
+            @Nullable Field root,
+            int uniqueKeys,
+            boolean keepInvalid) {}
+
+    record FieldV2(List<String> path) {}
+
+    record KeyV2(KeySpec spec, boolean inferred) {}
+
+    record LayoutV2(
+            Dialect dialect,
+            Header header,
+            List<SortKey> keys,
+            int uniqueKeys,
+            boolean keepInvalid,
+            List<String> fieldsSeen) {}
+
+    record DialectV2(
+            Format format,
+            String delimiter,
+            boolean quoted,
+            String lineEnd,
+            @Nullable Escape escape,
+            @Nullable String comment,
+            @Nullable Field root,
+            @Nullable Charset charset) {}
+
+    record HeaderV2(
+            String text,
+            int lines,
+            List<String> names,
+            @Nullable String namesRow,
+            @Nullable Boolean refusesComments) {}
+
+    record LinesV2(String top, String footer, int footerRows) {}
+
+    /** In each pair of conversions, {@code d} is the domain's value and {@code s} the stored one. */
+    static void register(SchemaJson json) {
+        json.map(
+                SortRequest.class,
+                SortV2.class,
+                d -> new SortV2(d.options(), d.selection()),
+                s -> new SortRequest(s.options, s.selection));
+        json.map(
+                Selection.class,
+                LimitV2.class,
+                d -> new LimitV2(d.keep(), d.skip(), d.limit()),
+                s -> new Selection(s.keep, s.skip, s.limit));
+        json.map(ReadOptions.class, OptionsV2.class, InputSchemaV2::write, InputSchemaV2::read);
+        json.map(Field.class, FieldV2.class, d -> new FieldV2(d.path()), s -> new Field(s.path));
+        json.map(KeySpec.class, String.class, KeySpec::toString, KeySpec::parse);
+        json.map(
+                SortKey.class,
+                KeyV2.class,
+                d -> new KeyV2(d.spec(), d.inferred()),
+                s -> new SortKey(s.spec, s.inferred));
+        json.map(
+                Layout.class,
+                LayoutV2.class,
+                d -> new LayoutV2(d.dialect(), d.header(), d.keys(), d.uniqueKeys(), d.keepInvalid(), d.fieldsSeen()),
+                s -> new Layout(s.dialect, s.header, s.keys, s.uniqueKeys, s.keepInvalid, s.fieldsSeen));
+        json.map(
+                Dialect.class,
+                DialectV2.class,
+                d -> new DialectV2(
+                        d.format(),
+                        d.delimiter(),
+                        d.quoted(),
+                        d.lineEnd(),
+                        d.escape(),
+                        d.comment(),
+                        d.root(),
+                        d.charset()),
+                s -> new Dialect(s.format, s.delimiter, s.quoted, s.lineEnd, s.escape, s.comment, s.root, s.charset));
+        json.map(
+                Header.class,
+                HeaderV2.class,
+                d -> new HeaderV2(d.text(), d.lines(), d.names(), d.namesRow(), d.refusesComments()),
+                s -> new Header(s.text, s.lines, s.names, s.namesRow, Boolean.TRUE.equals(s.refusesComments)));
+        json.map(
+                KeptLines.class,
+                LinesV2.class,
+                d -> new LinesV2(d.top(), d.footer(), d.footerRows()),
+                s -> new KeptLines(s.top, s.footer, s.footerRows));
+    }
+
+    private static OptionsV2 write(ReadOptions d) {
+        return new OptionsV2(
+                d.keys(),
+                d.format(),
+                d.detectsTables(),
+                d.charset(),
+                d.nulTerminated(),
+                d.delimiter(),
+                d.quoted(),
+                d.escape(),
+                d.header(),
+                d.headerRows(),
+                d.footerRows(),
+                d.comment(),
+                d.root(),
+                d.uniqueKeys(),
+                d.keepInvalid());
+    }
+
+    private static ReadOptions read(OptionsV2 s) {
+        return new ReadOptions(
+                s.keys,
+                s.format,
+                Boolean.TRUE.equals(s.detectsTables),
+                s.charset,
+                Boolean.TRUE.equals(s.nulTerminated),
+                s.delimiter,
+                s.quoted,
+                s.escape,
+                s.header,
+                s.headerRows,
+                s.footerRows,
+                s.comment,
+                s.root,
+                s.uniqueKeys,
+                s.keepInvalid);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.sortie.job.schema;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortStats;
+import dev.sortie.engine.Tally;
+import dev.sortie.format.KeptLines;
+import dev.sortie.format.Layout;
+import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.Contents;
+import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.model.JobState;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.Progress;
+import dev.sortie.job.task.RunChange;
+import dev.sortie.merge.MergeLimit;
+import dev.sortie.problem.Category;
+import dev.sortie.problem.Problem;
+import dev.sortie.store.Mark;
+import dev.sortie.store.Place;
+import dev.sortie.store.Run;
+import dev.sortie.store.Slice;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** How jobs, their runs and their errors are stored and sent. Members that format 1 lacks are nullable. */
+final class JobSchemaV2 {
+    private JobSchemaV2() {}
+
+    record ManifestV2(
+            Job job,
+            JobState state,
+            @Nullable Layout layout,
+            List<Integer> accepted,
+            Contents contents,
+            Map<Integer, Attempt> attempts,
+            @Nullable Problem problem) {}
+
+    record JobV2(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {}
+
+    record NameV2(String owner, String id) {}
+
+    record RequestV2(
+            SortRequest sort,
+            Duration ttl,
+            int parts,
+            int copies,
+            @Nullable String filename) {}
+
+    record AttemptV2(UUID id, String process) {}
+
+    record ClaimV2(String cluster, UUID attempt, long logIndex) {}
+
+    record ProgressV2(long bytes, long records) {}
+
+    record ProblemV2(
+            Category category,
+            String detail,
+            @Nullable Long line,
+            @Nullable String key,
+            @Nullable Integer part,
+            @Nullable Long limit,
+            @Nullable List<Map<String, String>> fixes) {}
+
+    record ContentsV2(
+            List<HeldRun> runs,
+            long inputBytes,
+            Tally tally,
+            SortStats stats,
+            Map<String, Long> shares,
+            @Nullable Map<Integer, KeptLines> keptLines) {}
+
+    record RunChangeV2(List<UUID> merged, Contents added) {}
+
+    record TallyV2(long records, long recordBytes, long invalidRecords, long keysFound) {}
+
+    record StatsV2(int runs, long spilledBytes, int mergePasses) {}
+
+    record CopiesV2(Run run, List<String> holders) {}
+
+    record RunV2(UUID id, Mark end, int blocks, int largestBlock) {}
+
+    record OffsetV2(long records, long bytes, long offset) {}
+
+    record SliceV2(Run run, Mark from, Mark to) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record PositionV2(byte[] key, long position) {}
+
+    record MergeLimitV2(int fanIn, long blockBytes) {}
+
+    /** In each pair of conversions, {@code d} is the domain's value and {@code s} the stored one. */
+    static void register(SchemaJson json) {
+        json.map(
+                Manifest.class,
+                ManifestV2.class,
+                d -> new ManifestV2(
+                        d.job(), d.state(), d.layout(), d.accepted(), d.contents(), d.attempts(), d.problem()),
+                s -> new Manifest(s.job, s.state, s.layout, s.accepted, s.contents, s.attempts, s.problem));
+        json.map(
+                Job.class,
+                JobV2.class,
+                d -> new JobV2(d.uuid(), d.name(), d.createdAt(), d.request(), d.keyEncoding()),
+                s -> new Job(s.uuid, s.name, s.createdAt, s.request, s.keyEncoding));
+        json.map(JobName.class, NameV2.class, d -> new NameV2(d.owner(), d.id()), s -> new JobName(s.owner, s.id));
+        json.map(
+                JobRequest.class,
+                RequestV2.class,
+                d -> new RequestV2(d.sort(), d.ttl(), d.parts(), d.copies(), d.filename()),
+                s -> new JobRequest(s.sort, s.ttl, s.parts, s.copies, s.filename));
+        json.map(
+                Attempt.class,
+                AttemptV2.class,
+                d -> new AttemptV2(d.id(), d.process()),
+                s -> new Attempt(s.id, s.process));
+        json.map(
+                Claim.class,
+                ClaimV2.class,
+                d -> new ClaimV2(d.cluster(), d.attempt(), d.logIndex()),
+                s -> new Claim(s.cluster, s.attempt, s.logIndex));
+        json.map(
+                Progress.class,
+                ProgressV2.class,
+                d -> new ProgressV2(d.bytes(), d.records()),
+                s -> new Progress(s.bytes, s.records));
+        json.map(
+                Problem.class,
+                ProblemV2.class,
+                d -> new ProblemV2(
+                        d.category(),
+                        d.detail(),
+                        d.line(),
+                        d.key(),
+                        d.part(),
+                        d.limit(),
+                        d.fixes().isEmpty() ? null : d.fixes()),
+                s -> new Problem(
+                        s.category, s.detail, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of())));
+        registerRuns(json);
+    }
+
+    private static void registerRuns(SchemaJson json) {
+        json.map(
+                Contents.class,
+                ContentsV2.class,
+                d -> new ContentsV2(
+                        d.runs(),
+                        d.inputBytes(),
+                        d.tally(),
+                        d.stats(),
+                        d.shares(),
+                        d.keptLines().isEmpty() ? null : d.keptLines()),
+                s -> new Contents(
+                        s.runs, s.inputBytes, s.tally, s.stats, s.shares, requireNonNullElse(s.keptLines, Map.of())));
+        json.map(
+                RunChange.class,
+                RunChangeV2.class,
+                d -> new RunChangeV2(d.merged(), d.added()),
+                s -> new RunChange(s.merged, s.added));
+        json.map(
+                Tally.class,
+                TallyV2.class,
+                d -> new TallyV2(d.records(), d.recordBytes(), d.invalidRecords(), d.keysFound()),
+                s -> new Tally(s.records, s.recordBytes, s.invalidRecords, s.keysFound));
+        json.map(
+                SortStats.class,
+                StatsV2.class,
+                d -> new StatsV2(d.runs(), d.spilledBytes(), d.mergePasses()),
+                s -> new SortStats(s.runs, s.spilledBytes, s.mergePasses));
+        json.map(
+                HeldRun.class,
+                CopiesV2.class,
+                d -> new CopiesV2(d.run(), d.holders()),
+                s -> new HeldRun(s.run, s.holders));
+        json.map(
+                Run.class,
+                RunV2.class,
+                d -> new RunV2(d.id(), d.end(), d.blocks(), d.largestBlock()),
+                s -> new Run(s.id, s.end, s.blocks, s.largestBlock));
+        json.map(
+                Mark.class,
+                OffsetV2.class,
+                d -> new OffsetV2(d.records(), d.bytes(), d.offset()),
+                s -> new Mark(s.records, s.bytes, s.offset));
+        json.map(
+                Slice.class,
+                SliceV2.class,
+                d -> new SliceV2(d.run(), d.from(), d.to()),
+                s -> new Slice(s.run, s.from, s.to));
+        json.map(
+                Place.class,
+                PositionV2.class,
+                d -> new PositionV2(d.key(), d.position()),
+                s -> new Place(s.key, s.position));
+        json.map(
+                MergeLimit.class,
+                MergeLimitV2.class,
+                d -> new MergeLimitV2(d.fanIn(), d.blockBytes()),
+                s -> new MergeLimit(s.fanIn, s.blockBytes));
+    }
+}
