@@ -873,10 +873,13 @@ components:
       type: object
       description: RFC 9457.
       additionalProperties: false
-      required: [title, status, detail]
+      required: [title, status, code, detail]
       properties:
         title: {type: string}
         status: {type: integer, minimum: 400, maximum: 599}
+        code:
+          type: string
+          description: What went wrong, as one of the stable codes that the manual lists. More may be added.
         detail: {type: string}
         line: {type: integer, format: int64, minimum: 1, description: 'The line of the input, as an editor counts.'}
         key: {type: string, description: The sort key concerned.}

@@ -1,6 +1,7 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
+import org.jspecify.annotations.Nullable;
 
 /** The exit codes. */
 enum Exit {
@@ -18,11 +19,9 @@ enum Exit {
         this.code = code;
     }
 
-    /** For a problem with this HTTP status. */
-    static Exit ofStatus(int status) {
-        if (status == Category.BAD_REQUEST.status()) {
-            return USAGE;
-        }
-        return status == Category.BAD_DATA.status() || status == Category.TOO_LARGE.status() ? BAD_DATA : FAILED;
+    static Exit of(@Nullable ErrorKind kind) {
+        return kind == ErrorKind.BAD_REQUEST
+                ? USAGE
+                : kind == ErrorKind.BAD_DATA || kind == ErrorKind.TOO_LARGE ? BAD_DATA : FAILED;
     }
 }

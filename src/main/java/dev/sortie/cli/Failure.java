@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -34,7 +34,7 @@ final class Failure extends RuntimeException {
     static Failure in(String file, Exception fault) {
         return switch (fault) {
             case ProblemException e
-            when Exit.ofStatus(e.category().status()) == Exit.BAD_DATA ->
+            when Exit.of(e.kind()) == Exit.BAD_DATA ->
                 in(
                         file,
                         e.problem().line(),
@@ -51,13 +51,14 @@ final class Failure extends RuntimeException {
             case Refusal refusal -> refusal.failure();
             // The engine's own words are about a service's disk.
             case ProblemException e
-            when e.getCause() instanceof IOException cause && e.category().status() >= Category.INTERNAL.status() ->
+            when e.getCause() instanceof IOException cause
+                    && (e.kind() == ErrorKind.INTERNAL || e.kind() == ErrorKind.DISK_FULL) ->
                 new Failure(
                         Exit.FAILED,
                         "A temporary file failed: " + reason(cause) + ". Choose another place with --temp-dir.");
             case ProblemException e ->
                 new Failure(
-                        Exit.ofStatus(e.category().status()),
+                        Exit.of(e.kind()),
                         Advice.asOptions(e.problem().sentence(), e.problem().fixes()));
             case FileSystemException e -> in(String.valueOf(e.getFile()), e);
             case IOException e -> new Failure(Exit.FAILED, reason(e));

@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -89,7 +89,7 @@ final class JobsCommand {
                     server.persist(
                             () -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
                 } catch (Refusal refusal) {
-                    if (refusal.status != Category.NOT_FOUND.status()) {
+                    if (refusal.kind != ErrorKind.NOT_FOUND) {
                         throw refusal;
                     }
                     exit = refusal.failure().report();

@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.decode.BulkInputStream;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
@@ -66,11 +66,11 @@ final class PartUpload {
             server.call(request, timer);
             return true;
         } catch (Refusal refusal) {
-            boolean conflict = refusal.status == Category.CONFLICT.status();
+            boolean conflict = refusal.kind == ErrorKind.CONFLICT;
             if (conflict && isAccepted()) {
                 return true;
             }
-            if (!consumed && (conflict || refusal.status == Category.TOO_SLOW.status())) {
+            if (!consumed && (conflict || refusal.kind == ErrorKind.TOO_SLOW)) {
                 // An earlier try is still being cleared away, or part 1 is late.
                 throw new IOException(refusal.failure().getMessage(), refusal);
             }

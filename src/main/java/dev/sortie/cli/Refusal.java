@@ -1,10 +1,13 @@
 package dev.sortie.cli;
 
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -12,7 +15,11 @@ import tools.jackson.databind.JsonNode;
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    final int status;
+    private final int status;
+
+    /** Null if the answer is not a problem of Sortie, as from a proxy. */
+    final @Nullable ErrorKind kind;
+
     private final transient HttpHeaders headers;
     private final String detail;
     private final @Nullable Long line;
@@ -21,6 +28,11 @@ final class Refusal extends RuntimeException {
     Refusal(HttpResponse<?> response, JsonNode problem, String detail) {
         super(null, null, true, false);
         status = response.statusCode();
+        kind = Stream.of(ErrorCode.values())
+                .filter(code -> code.toString().equals(problem.path("code").asString("")))
+                .map(ErrorCode::kind)
+                .findFirst()
+                .orElse(null);
         headers = response.headers();
         line = problem.path("line").isIntegralNumber() ? problem.path("line").asLong() : null;
         part = problem.path("part").asInt(0);
@@ -45,6 +57,11 @@ final class Refusal extends RuntimeException {
         return status == 429 || status == 502 || status == 503 || status == 504;
     }
 
+    /** Whether the request may have taken effect all the same. */
+    boolean isInDoubt() {
+        return status >= 500;
+    }
+
     Failure failure() {
         String words;
         if (status == 401) {
@@ -54,12 +71,12 @@ final class Refusal extends RuntimeException {
         } else {
             words = detail.isEmpty() ? "The server answered with status " + status + "." : detail;
         }
-        return new Failure(Exit.ofStatus(status), words);
+        return new Failure(Exit.of(kind), words);
     }
 
     /** As a local sort of these files reports it: a fault of the data as a whole goes to the first file. */
     Failure failure(List<Source> parts) {
-        if (Exit.ofStatus(status) != Exit.BAD_DATA || detail.isEmpty()) {
+        if (Exit.of(kind) != Exit.BAD_DATA || detail.isEmpty()) {
             return failure();
         }
         Source source = parts.get(part >= 1 && part <= parts.size() ? part - 1 : 0);

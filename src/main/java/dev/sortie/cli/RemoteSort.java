@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,8 +61,8 @@ final class RemoteSort {
                     server.call(server.request("PUT", job + Server.query(all)).timeout(Server.SHORT_CALL)));
         } catch (Refusal refusal) {
             // A conflict is with an earlier try, whose answer was lost.
-            if (refusal.status != Category.CONFLICT.status()) {
-                mayExist = refusal.status >= Category.INTERNAL.status();
+            if (refusal.kind != ErrorKind.CONFLICT) {
+                mayExist = refusal.isInDoubt();
                 throw refusal;
             }
         }
@@ -102,7 +102,7 @@ final class RemoteSort {
             server.call(server.request("DELETE", job).timeout(DELETION_TIME));
             return true;
         } catch (Refusal refusal) {
-            return refusal.status == Category.NOT_FOUND.status();
+            return refusal.kind == ErrorKind.NOT_FOUND;
         } catch (IOException | InterruptedException e) {
             return false;
         }

@@ -1,6 +1,6 @@
 package dev.sortie.decode;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -84,7 +84,7 @@ public final class Decompressor extends BulkInputStream {
         if (source.failure != null) {
             throw source.failure;
         }
-        return Category.BAD_DATA
+        return ErrorCode.CORRUPT_INPUT
                 .because("The " + codec + " data is cut off or damaged. Check the file, and send all of it.")
                 .causedBy(fault instanceof IOException ? fault : new IOException(fault));
     }

@@ -2,7 +2,7 @@ package dev.sortie.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -88,7 +88,7 @@ public final class Utf16 {
                 if (character == '\r' || (character == '\n' && last != '\r')) {
                     line++;
                 } else if (Character.isLowSurrogate(character) && !Character.isHighSurrogate(last)) {
-                    throw Category.BAD_DATA
+                    throw ErrorCode.CORRUPT_INPUT
                             .because("The body is in " + charset + ", but here it is cut"
                                     + " off or holds half a character. Save it again, best as UTF-8.")
                             .atInputLine(line);

@@ -1,6 +1,6 @@
 package dev.sortie.decode;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +34,7 @@ final class XzDecoder extends ArrayCache {
             return new byte[size];
         }
         if (size > memory.largestWindow()) {
-            throw Category.BAD_DATA
+            throw ErrorCode.UNSUPPORTED_INPUT
                     .because("The xz data needs a dictionary of " + size + " bytes, more than the memory allows."
                             + " Decompress it first, compress it at a lower level, or give the sort more memory.")
                     .pastLimit(memory.largestWindow());

@@ -1,6 +1,6 @@
 package dev.sortie.decode;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -73,7 +73,7 @@ final class ZipDecoder extends BulkInputStream {
             file = nextFile();
         }
         if (file == null) {
-            throw Category.BAD_DATA.because("The zip archive holds no file.");
+            throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive holds no file.");
         }
         try {
             int count = archive.read(bytes, from, length);
@@ -85,7 +85,7 @@ final class ZipDecoder extends BulkInputStream {
             return count;
         } catch (IOException e) {
             if (limit.isExceeded()) {
-                throw Category.BAD_DATA.because("The zip archive stores " + Problem.quote(file.getName())
+                throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive stores " + Problem.quote(file.getName())
                         + " uncompressed and without its size, which cannot be streamed. Extract it first.");
             }
             throw e;
@@ -99,8 +99,9 @@ final class ZipDecoder extends BulkInputStream {
             throw new ZipException("Bad checksum");
         }
         if (second != null) {
-            throw Category.BAD_DATA.because("The zip archive holds more than one file: " + Problem.quote(read.getName())
-                    + " and " + Problem.quote(second.getName()) + ". Extract it, and sort the files that you want.");
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "The zip archive holds more than one file: " + Problem.quote(read.getName()) + " and "
+                            + Problem.quote(second.getName()) + ". Extract it, and sort the files that you want.");
         }
         for (int padding = compressed.read(); padding >= 0; padding = compressed.read()) {
             if (padding != 0) {
@@ -129,7 +130,8 @@ final class ZipDecoder extends BulkInputStream {
             }
             skipped += IOUtils.skip(archive, MOST_SKIPPED - skipped);
             if (skipped == MOST_SKIPPED) {
-                throw Category.BAD_DATA.because("The zip archive holds too much macOS metadata. Extract it first.");
+                throw ErrorCode.UNSUPPORTED_INPUT.because(
+                        "The zip archive holds too much macOS metadata. Extract it first.");
             }
         }
     }
@@ -137,14 +139,15 @@ final class ZipDecoder extends BulkInputStream {
     private void checkReadable(ZipArchiveEntry entry) {
         String name = Problem.quote(entry.getName());
         if (OFFICE.matcher(entry.getName()).matches()) {
-            throw Category.BAD_DATA.because(
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
                     "The input is an Excel workbook or another Office file, which cannot be sorted. Save the sheet as CSV.");
         }
         if (entry.getGeneralPurposeBit().usesEncryption()) {
-            throw Category.BAD_DATA.because("In the zip archive, " + name + " is encrypted. Extract it first.");
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "In the zip archive, " + name + " is encrypted. Extract it first.");
         }
         if (!METHODS.contains(entry.getMethod()) || !archive.canReadEntryData(entry)) {
-            throw Category.BAD_DATA.because(
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
                     "In the zip archive, " + name + " is compressed by a method that is not read. Extract it first.");
         }
     }

@@ -3,7 +3,7 @@ package dev.sortie.decode;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -127,7 +127,7 @@ final class ZstdDecoder extends BulkInputStream {
     }
 
     private ProblemException windowTooLarge() {
-        return Category.BAD_DATA
+        return ErrorCode.UNSUPPORTED_INPUT
                 .because("The zstd data needs a window of " + window + " bytes, more than the memory allows."
                         + " Decompress it first, compress it without --long or --ultra, or give the sort more memory.")
                 .pastLimit(memory.largestWindow());

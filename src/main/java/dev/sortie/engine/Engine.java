@@ -6,7 +6,7 @@ import dev.sortie.lane.Selection;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.merge.LocalRuns;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.store.Run;
 import dev.sortie.store.Storage;
 import java.io.IOException;
@@ -73,7 +73,7 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
 
     public static void checkInputSize(long bytes, long maxInputSize) {
         if (bytes > maxInputSize) {
-            throw Category.TOO_LARGE
+            throw ErrorCode.INPUT_TOO_LARGE
                     .because("The input is larger than max-input-size, " + maxInputSize + " bytes.")
                     .pastLimit(maxInputSize);
         }

@@ -3,7 +3,7 @@ package dev.sortie.engine;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sortie.merge.Merge;
 import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.store.Run;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -68,7 +68,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
 
     private static void require(boolean holds, String rule) {
         if (!holds) {
-            throw Category.BAD_REQUEST.because(rule + ".");
+            throw ErrorCode.INVALID_PARAMETER.because(rule + ".");
         }
     }
 

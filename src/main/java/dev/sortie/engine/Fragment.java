@@ -11,7 +11,8 @@ import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -51,7 +52,7 @@ final class Fragment {
 
     private static void checkLength(long length) {
         if (length > LONGEST) {
-            throw Category.TOO_LARGE
+            throw ErrorCode.INPUT_TOO_LARGE
                     .because("A preview takes at most " + LONGEST + " bytes. Send the file's opening, as head -c "
                             + LONGEST + " gives it.")
                     .pastLimit(LONGEST);
@@ -69,7 +70,7 @@ final class Fragment {
             }
         } catch (ProblemException e) {
             boolean atTheCut = !sentWhole
-                    && e.category() == Category.BAD_DATA
+                    && e.kind() == ErrorKind.BAD_DATA
                     && e.getCause() instanceof IOException
                     && body.stream().read() < 0;
             if (!atTheCut) {

@@ -1,6 +1,6 @@
 package dev.sortie.engine;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Parameters {
     public Optional<String> text(String name) {
         List<String> given = all(name);
         if (given.size() > 1) {
-            throw Category.BAD_REQUEST.because(name + " is given more than once.");
+            throw ErrorCode.INVALID_PARAMETER.because(name + " is given more than once.");
         }
         return given.isEmpty() ? Optional.empty() : Optional.of(given.getFirst());
     }
@@ -64,13 +64,13 @@ public final class Parameters {
     public void refuseOthers() {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
-                throw Category.BAD_REQUEST.because("There is no parameter " + Problem.quote(name) + " here. "
+                throw ErrorCode.INVALID_PARAMETER.because("There is no parameter " + Problem.quote(name) + " here. "
                         + (known.isEmpty() ? "This call takes none." : "There are " + String.join(", ", known) + "."));
             }
         }
     }
 
     public static ProblemException refuse(String name, String value, String expected) {
-        return Category.BAD_REQUEST.because(name + "=" + Problem.quote(value) + " is not " + expected + ".");
+        return ErrorCode.INVALID_PARAMETER.because(name + "=" + Problem.quote(value) + " is not " + expected + ".");
     }
 }

@@ -10,7 +10,7 @@ import dev.sortie.format.ReadOptions;
 import dev.sortie.key.Field;
 import dev.sortie.key.KeyParser;
 import dev.sortie.key.KeySpec;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ final class ReadParameters {
                 AUTO.equals(format),
                 parameters
                         .text("charset")
-                        .map(name -> Charsets.named(name, Category.BAD_REQUEST))
+                        .map(name -> Charsets.named(name, ErrorCode.INVALID_PARAMETER))
                         .orElse(null),
                 parameters.choice("record-end", List.of("nul")).isPresent(),
                 parameters.text("delimiter").map(ReadParameters::delimiter).orElse(null),
@@ -57,11 +57,11 @@ final class ReadParameters {
                 uniqueKeys,
                 parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
         if (options.escape() != null && !options.quoted()) {
-            throw Category.BAD_REQUEST.because(
+            throw ErrorCode.INVALID_PARAMETER.because(
                     "escape applies inside quoted cells, and quote=none has none. Remove one.");
         }
         if (options.format() != null) {
-            options.checkApplyTo(options.format(), Category.BAD_REQUEST);
+            options.checkApplyTo(options.format(), ErrorCode.INVALID_PARAMETER);
         }
         return options;
     }

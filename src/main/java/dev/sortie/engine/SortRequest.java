@@ -7,7 +7,7 @@ import dev.sortie.key.Field;
 import dev.sortie.key.KeyParser;
 import dev.sortie.key.KeySpec;
 import dev.sortie.lane.Selection;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,7 +22,8 @@ public record SortRequest(ReadOptions options, Selection selection) {
                 parameters.text("unique").map(text -> uniqueKeys(text, keys)).orElse(0);
         Optional<Selection.Keep> keep = parameters.choice("keep", List.of(Selection.Keep.FIRST, Selection.Keep.LAST));
         if (keep.isPresent() && uniqueKeys == 0) {
-            throw Category.BAD_REQUEST.because("keep chooses among records that unique finds equal. Add unique.");
+            throw ErrorCode.INVALID_PARAMETER.because(
+                    "keep chooses among records that unique finds equal. Add unique.");
         }
         return new SortRequest(
                 ReadParameters.parse(parameters, keys, uniqueKeys),
@@ -45,7 +46,7 @@ public record SortRequest(ReadOptions options, Selection selection) {
                 .flatMap(by -> KeyParser.parse(by).stream())
                 .toList();
         if (keys.size() > MOST_KEYS) {
-            throw Category.BAD_REQUEST
+            throw ErrorCode.INVALID_PARAMETER
                     .because("by has more than " + MOST_KEYS + " keys.")
                     .pastLimit(MOST_KEYS);
         }

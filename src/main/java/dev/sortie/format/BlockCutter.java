@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,7 +84,7 @@ public final class BlockCutter implements BlockSource {
     }
 
     static ProblemException tooLarge(int maxRecordSize, String hint) {
-        return Category.TOO_LARGE
+        return ErrorCode.RECORD_TOO_LARGE
                 .because("This record is longer than max-record-size, " + maxRecordSize + " bytes." + hint)
                 .pastLimit(maxRecordSize)
                 .atLine(1);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.decode.Utf16;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +18,11 @@ public final class Charsets {
 
     private Charsets() {}
 
-    /** The charset of this name. It refuses, under the given category, one in which records cannot be told apart. */
-    public static Charset named(String name, Category category) {
+    /** The charset of this name. It refuses, under the given code, one in which records cannot be told apart. */
+    public static Charset named(String name, ErrorCode code) {
         Charset charset = Charset.forName(name, null);
         if (charset == null || !(Utf16.isWide(charset) || extendsAscii(charset))) {
-            throw category.because("The charset " + Problem.quote(name)
+            throw code.because("The charset " + Problem.quote(name)
                     + " is not supported. Convert the input to UTF-8, or name a charset such as windows-1252.");
         }
         return charset;
@@ -48,8 +48,8 @@ public final class Charsets {
         }
         char first = dialect.delimiter().charAt(0);
         if (dialect.escape() == Escape.BACKSLASH || (first >= LOWEST_TRAILING_BYTE && first != ';' && first != ':')) {
-            throw Category.BAD_DATA.because("In " + charset + " this delimiter or escape can be part of a character."
-                    + " Convert the input to UTF-8.");
+            throw ErrorCode.UNSUPPORTED_INPUT.because("In " + charset
+                    + " this delimiter or escape can be part of a character." + " Convert the input to UTF-8.");
         }
     }
 }

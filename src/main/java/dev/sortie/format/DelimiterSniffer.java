@@ -1,7 +1,7 @@
 package dev.sortie.format;
 
 import dev.sortie.key.Field;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -105,7 +105,7 @@ final class DelimiterSniffer {
         String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
         boolean tabs = isInMostLines(Dialect.TAB);
         if (tabs && lines.stream().anyMatch(line -> shiftsAtBlanks(line, lastField, even))) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because(
                             "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
                                     + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
@@ -113,7 +113,7 @@ final class DelimiterSniffer {
                     .fixedBy("delimiter", "blanks");
         }
         if (!tabs && !delimiter.isEmpty()) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
                             + " count. Add format=csv for cells (with header=false if the first row is data), or"
                             + " format=text for fields separated by blanks.")
@@ -145,7 +145,7 @@ final class DelimiterSniffer {
                 .count();
         if ((spansCells && !(tabs && hasEvenTabs())) || 2 * quotedKeys > lines.size()) {
             String format = tabs ? "tsv" : "csv";
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because(
                             "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
                                     + " header=false if the first row is data), or format=text if quotes are ordinary characters.")

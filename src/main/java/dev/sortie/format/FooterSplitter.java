@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sortie.decode.BulkInputStream;
 import dev.sortie.key.Words;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -85,7 +85,7 @@ final class FooterSplitter extends BulkInputStream {
         }
         int start = starts.isEmpty() ? end : starts.getFirst();
         if (start < length || (starts.size() < rows && hasPassedBytes)) {
-            throw Category.TOO_LARGE
+            throw ErrorCode.LIMIT_EXCEEDED
                     .because("The footer is longer than " + WITHHELD + " bytes.")
                     .pastLimit(WITHHELD);
         }

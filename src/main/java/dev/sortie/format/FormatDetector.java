@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.key.Field;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -50,7 +50,7 @@ final class FormatDetector {
                     comment == null ? opening.start() : preamble(Format.NDJSON).end());
         }
         if (format != null && format.isJson()) {
-            options.checkApplyTo(format, Category.BAD_DATA);
+            options.checkApplyTo(format, ErrorCode.INVALID_INPUT);
             if (options.root() == null) {
                 json.refuseEnvelope(fields.isEmpty() ? Field.WHOLE_RECORD : fields.getFirst(), declaredAsLines);
             }
@@ -103,7 +103,7 @@ final class FormatDetector {
         Preamble preamble = preamble(declared != null ? declared : options.detectsTables() ? Format.CSV : Format.TEXT);
         Supplier<DelimiterSniffer> sniffer = () -> new DelimiterSniffer(opening.firstLines(preamble.end(), comment));
         Format format = declared != null ? declared : isTable(sniffer) ? Format.CSV : Format.TEXT;
-        options.checkApplyTo(format, Category.BAD_DATA);
+        options.checkApplyTo(format, ErrorCode.INVALID_INPUT);
         List<Dialect> candidates = delimiters(format, sniffer, declared != null).stream()
                 .map(delimiter -> dialect(format, delimiter))
                 .toList();
@@ -207,7 +207,7 @@ final class FormatDetector {
     }
 
     private static void refuseName(Field field, Format format) {
-        throw Category.BAD_DATA
+        throw ErrorCode.FIELD_NOT_FOUND
                 .because("by names the column " + Problem.quote(field.name()) + ", but the input is read as " + format
                         + " with no header. Give a column number, format=csv, format=ndjson or header=true.")
                 .forKey(field.toString())

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.key.Field;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.spelling.Placeholders;
 import java.util.List;
@@ -33,7 +33,7 @@ final class HeaderCheck {
         }
         String cell = header.names().get(Math.max(0, header.columnsOf(field).first()));
         if (key.reads(valueOf(cell))) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("This row was taken for the header, but its " + Problem.quote(cell)
                             + " is a value like those"
                             + " below it. Add header=false to sort it with them, or header=true to keep it on top.")
@@ -65,7 +65,7 @@ final class HeaderCheck {
         }
         List<String> second = rows.cells();
         if (column < second.size() && key.reads(valueOf(second.get(column)))) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("This line has " + Problem.quote(first.get(column))
                             + " where the next has a value, so it may"
                             + " be a header. Add header=true to keep it on top, or header=false to sort it.")
@@ -87,7 +87,7 @@ final class HeaderCheck {
             if (likeData
                     && !rows.content().startsWith(Preamble.PREFIX)
                     && !first.text().contains(rows.content())) {
-                throw Category.BAD_DATA.because(
+                throw ErrorCode.AMBIGUOUS_INPUT.because(
                         "The row " + Problem.quote(dialect.decode(rows.content()))
                                 + " stands above the header, and the first input has no such row. Remove it, or move it below.");
             }

@@ -1,7 +1,7 @@
 package dev.sortie.format;
 
 import dev.sortie.key.Field;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -115,8 +115,9 @@ final class HeaderSearch {
         if (found == null) {
             throw fault != null && opening.whole()
                     ? fault
-                    : Category.BAD_DATA.because("The " + count + " rows of the header do not end within the first "
-                            + opening.text().length() + " bytes.");
+                    : ErrorCode.INVALID_INPUT.because(
+                            "The " + count + " rows of the header do not end within the first "
+                                    + opening.text().length() + " bytes.");
         }
         List<String> columns = found.names();
         if (!columns.isEmpty() && !holds(columns, names)) {
@@ -231,15 +232,16 @@ final class HeaderSearch {
             return new Finding(dialects.getFirst(), headerUpTo(end).withNames(fullestRow, null));
         }
         if (names.isEmpty() || fullestRow.isEmpty()) {
-            throw Category.BAD_DATA
+            throw ErrorCode.INVALID_INPUT
                     .because(
                             "No header was found in the first " + opening.text().length()
                                     + " bytes. It may take up to 4 MiB, if max-record-size allows that. Add header=false if there is none.")
                     .fixedBy("header", "false");
         }
         throw holds(fullestRow, names)
-                ? Category.BAD_DATA.because("The row that holds the names in by has no more cells than a row above it,"
-                        + " so it may be data. If it is the header, add header=N, where N counts the rows down to it.")
+                ? ErrorCode.AMBIGUOUS_INPUT.because(
+                        "The row that holds the names in by has no more cells than a row above it,"
+                                + " so it may be data. If it is the header, add header=N, where N counts the rows down to it.")
                 : noSuchColumn(fullestRow, names);
     }
 
@@ -252,7 +254,7 @@ final class HeaderSearch {
     }
 
     private static ProblemException titleOrHeader(int lines) {
-        return Category.BAD_DATA
+        return ErrorCode.AMBIGUOUS_INPUT
                 .because("This row may be the header, or data under a header with unnamed columns. Add header=" + lines
                         + " to keep it on top, or header=" + (lines - 1) + " to sort it.")
                 .atInputLine(lines)
@@ -270,7 +272,7 @@ final class HeaderSearch {
 
     private static void checkWidth(List<String> names) {
         if (names.size() > SampleRows.MOST_COLUMNS) {
-            throw Category.BAD_DATA
+            throw ErrorCode.INVALID_INPUT
                     .because("The header has more than " + SampleRows.MOST_COLUMNS
                             + " columns. Add header=false if it is a row of data.")
                     .pastLimit(SampleRows.MOST_COLUMNS)

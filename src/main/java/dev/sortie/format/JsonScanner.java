@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.decode.JsonLines;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -163,7 +163,7 @@ final class JsonScanner extends RecordScanner {
         lines--;
         String detail = fault == null ? null : JsonLines.faultIn(bytes, start, contentEnd);
         if (detail != null) {
-            throw Category.BAD_DATA.because(detail).atLine(line());
+            throw ErrorCode.INVALID_RECORD.because(detail).atLine(line());
         }
     }
 

@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import dev.sortie.decode.JsonLines;
 import dev.sortie.key.Field;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
@@ -70,7 +70,7 @@ final class JsonSniffer {
         }
         Field root = EnvelopeSearch.findRoot(opening.from(open), key, declaredAsLines);
         if (root != null) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("The input is one JSON object, whose records seem to be in the array "
                             + Problem.quote(root.toString()) + ". Add root=" + root
                             + " to sort those, or an empty root= if the object itself is a record.")
@@ -99,7 +99,7 @@ final class JsonSniffer {
                 || (comment.lookingAt()
                         && remarks.stream()
                                 .allMatch(line -> COMMENT.matcher(line).lookingAt()))) {
-            ProblemException refusal = Category.BAD_DATA
+            ProblemException refusal = ErrorCode.AMBIGUOUS_INPUT
                     .because("The JSON starts on line " + (above.size() + 1) + ", under "
                             + (fenced ? "a Markdown fence" : "a comment")
                             + ". Remove the lines that are not JSON or, if each record is one line, keep them "

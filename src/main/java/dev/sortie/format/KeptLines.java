@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 
 /**
  * The lines of an input that are not sorted, with one byte to a character. They are held in memory, so their size is limited.
@@ -49,7 +49,7 @@ public record KeptLines(String top, String footer, int footerRows) {
     /** Refuses comments and footers of this length if they are too long to keep. */
     public static void checkLength(long length) {
         if (length > MOST_BYTES) {
-            throw Category.TOO_LARGE
+            throw ErrorCode.LIMIT_EXCEEDED
                     .because("The comments below the header and the footer take more than " + MOST_BYTES
                             + " bytes. Remove the comments, as grep -v does.")
                     .pastLimit(MOST_BYTES);

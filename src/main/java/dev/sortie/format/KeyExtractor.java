@@ -6,7 +6,8 @@ import dev.sortie.key.KeySpec;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.TextType;
 import dev.sortie.key.Value;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ public final class KeyExtractor {
             throw BlockCutter.tooLarge(maxRecordSize, "").atLine(scanner.line());
         }
         if (scanner.fault != null) {
-            reject(Category.BAD_DATA.because(scanner.fault).fixedBy("invalid", "last"));
+            reject(ErrorCode.INVALID_RECORD.because(scanner.fault).fixedBy("invalid", "last"));
         } else if (!recordIsKey) {
             try {
                 encodeKeys();
@@ -121,7 +122,7 @@ public final class KeyExtractor {
     }
 
     private void reject(ProblemException fault) {
-        if (!keepInvalid || fault.category() != Category.BAD_DATA) {
+        if (!keepInvalid || fault.kind() != ErrorKind.BAD_DATA) {
             throw fault.atLine(scanner.line());
         }
         invalidRecords++;

@@ -6,7 +6,7 @@ import dev.sortie.key.KeyType;
 import dev.sortie.key.TextType;
 import dev.sortie.key.TypeVote;
 import dev.sortie.key.Value;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
@@ -34,7 +34,7 @@ final class KeyInference {
 
     /** For a part whose sample cannot settle the type for the parts that follow. */
     ProblemException noValue() {
-        ProblemException refusal = Category.BAD_DATA
+        ProblemException refusal = ErrorCode.AMBIGUOUS_INPUT
                 .because("The first input has no value for the key " + Problem.quote(field.toString())
                         + ", so its type is not known. Give it one, such as by=" + field + ":number.")
                 .forKey(key.toString());

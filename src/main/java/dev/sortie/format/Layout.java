@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import dev.sortie.key.Field;
 import dev.sortie.key.SortKey;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
@@ -79,7 +79,7 @@ public record Layout(
     Layout forPart(Dialect ownDialect, Header ownHeader) {
         boolean empty = ownHeader.names().isEmpty();
         if (!empty && !ownHeader.names().equals(header.names())) {
-            throw Category.BAD_DATA
+            throw ErrorCode.INVALID_INPUT
                     .because("This header is not that of the first input. All must start with the same header.")
                     .atLine(ownHeader.lines());
         }
@@ -95,7 +95,7 @@ public record Layout(
     static ProblemException noSuchField(Field field, List<String> seen) {
         String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
         boolean garbled = listed.contains("\uFFFD");
-        ProblemException refusal = Category.BAD_DATA
+        ProblemException refusal = ErrorCode.FIELD_NOT_FOUND
                 .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
                         + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
                         + (garbled

@@ -1,6 +1,6 @@
 package dev.sortie.format;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -100,7 +100,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
                 .matcher(opening.text())
                 .region(opening.start(), opening.text().length());
         if (known.lookingAt()) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("The input starts like a SAM or BED file with header lines. Add comment=" + known.group()
                             + " to keep them on top, or an empty comment= to sort them as records.")
                     .fixedBy("comment", known.group())
@@ -113,7 +113,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
     }
 
     static ProblemException ambiguous(String finding) {
-        return Category.BAD_DATA
+        return ErrorCode.AMBIGUOUS_INPUT
                 .because(finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
                         + " comment= to sort them as records.")
                 .fixedBy("comment", PREFIX)

@@ -1,6 +1,6 @@
 package dev.sortie.format;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 
 /** The faults of quoting that hide where a record ends, each with the parameters that may fix it. */
@@ -19,7 +19,7 @@ final class QuoteFaults {
     }
 
     static ProblemException swallowedRows() {
-        return Category.BAD_DATA
+        return ErrorCode.INVALID_RECORD
                 .because(
                         "A quote opens here, and what it encloses looks like further rows. Add quote=none if quotes are"
                                 + " ordinary characters, or escape=double if this is one cell.")
@@ -29,13 +29,13 @@ final class QuoteFaults {
 
     private static ProblemException withFix(String cause, boolean backslash) {
         return backslash
-                ? Category.BAD_DATA
+                ? ErrorCode.INVALID_INPUT
                         .because(
                                 cause
                                         + " Add escape=backslash if \\\" stands for a quote, or make quotes ordinary with quote=none.")
                         .fixedBy("escape", "backslash")
                         .fixedBy("quote", "none")
-                : Category.BAD_DATA
+                : ErrorCode.INVALID_INPUT
                         .because(cause
                                 + " Double each quote inside a quoted cell, or make quotes ordinary with quote=none.")
                         .fixedBy("quote", "none");

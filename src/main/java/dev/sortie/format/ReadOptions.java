@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import dev.sortie.key.Field;
 import dev.sortie.key.KeySpec;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -38,23 +38,23 @@ public record ReadOptions(
         boolean keepInvalid) {
 
     /** Refuses options that this format would ignore, as a fault of the request or of the data. */
-    public void checkApplyTo(Format actual, Category category) {
-        check(actual, category, "delimiter", delimiter != null, Format.CSV, Format.TSV, Format.TEXT);
-        check(actual, category, "quote", !quoted, Format.CSV, Format.TSV, Format.TEXT);
-        check(actual, category, "escape", escape != null, Format.CSV, Format.TSV);
-        check(actual, category, "root", hasRoot(), Format.JSON, Format.NDJSON);
+    public void checkApplyTo(Format actual, ErrorCode code) {
+        check(actual, code, "delimiter", delimiter != null, Format.CSV, Format.TSV, Format.TEXT);
+        check(actual, code, "quote", !quoted, Format.CSV, Format.TSV, Format.TEXT);
+        check(actual, code, "escape", escape != null, Format.CSV, Format.TSV);
+        check(actual, code, "root", hasRoot(), Format.JSON, Format.NDJSON);
         boolean searchesHeader = Boolean.TRUE.equals(header) && headerRows == null;
-        check(actual, category, "header", searchesHeader, Format.CSV, Format.TSV, Format.TEXT);
+        check(actual, code, "header", searchesHeader, Format.CSV, Format.TSV, Format.TEXT);
         Format[] ofLines = {Format.CSV, Format.TSV, Format.TEXT, Format.NDJSON};
-        check(actual, category, "header", headerRows != null, ofLines);
-        check(actual, category, "footer", footerRows != null && footerRows > 0, ofLines);
-        check(actual, category, "comment", comment != null && !comment.isEmpty(), ofLines);
-        check(actual, category, "record-end", nulTerminated, ofLines);
+        check(actual, code, "header", headerRows != null, ofLines);
+        check(actual, code, "footer", footerRows != null && footerRows > 0, ofLines);
+        check(actual, code, "comment", comment != null && !comment.isEmpty(), ofLines);
+        check(actual, code, "record-end", nulTerminated, ofLines);
     }
 
-    private static void check(Format actual, Category category, String option, boolean given, Format... formats) {
+    private static void check(Format actual, ErrorCode code, String option, boolean given, Format... formats) {
         if (given && !List.of(formats).contains(actual)) {
-            ProblemException refusal = category.because("The input is read as " + actual + ", which has no " + option
+            ProblemException refusal = code.because("The input is read as " + actual + ", which has no " + option
                     + " to set. Remove " + option + ", or give "
                     + Stream.of(formats).map(each -> "format=" + each).collect(Collectors.joining(" or ")) + ".");
             for (Format each : formats) {

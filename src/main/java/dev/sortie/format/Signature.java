@@ -1,6 +1,6 @@
 package dev.sortie.format;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.regex.Pattern;
 
@@ -76,6 +76,7 @@ enum Signature {
     }
 
     private static ProblemException refuse(String detail) {
-        return Category.BAD_DATA.because(detail + " To sort its bytes as lines all the same, add format=text.");
+        return ErrorCode.UNSUPPORTED_INPUT.because(
+                detail + " To sort its bytes as lines all the same, add format=text.");
     }
 }

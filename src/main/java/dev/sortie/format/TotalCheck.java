@@ -2,7 +2,7 @@ package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -69,7 +69,7 @@ final class TotalCheck {
             }
         }
         if (footer > 0) {
-            throw Category.BAD_DATA
+            throw ErrorCode.AMBIGUOUS_INPUT
                     .because("The row " + Problem.quote(rows.get(footer - 1))
                             + " near the end looks like a total. Add footer=" + footer
                             + " to keep it at the bottom, or footer=0 to sort it with the rest.")

@@ -14,7 +14,8 @@ import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.JobOutcome;
@@ -68,7 +69,8 @@ public final class Jobs implements AutoCloseable {
         JobName name = new JobName(owner, id != null ? id : uuid.toString());
         if (request.parts() > 0
                 && (body.length() > 0 || (body.length() < 0 && body.stream().read() >= 0))) {
-            throw Category.BAD_REQUEST.because("A job of parts is made without a body. Send the data as its parts.");
+            throw ErrorCode.INVALID_PARAMETER.because(
+                    "A job of parts is made without a body. Send the data as its parts.");
         }
         catalog.checkOpen();
         catalog.checkRoom();
@@ -91,7 +93,7 @@ public final class Jobs implements AutoCloseable {
             catalog.commit(command);
         } catch (ProblemException e) {
             Manifest old = find(catalog.local(), command.job().name());
-            if (e.category() != Category.CONFLICT || old == null || !maintenance.tend(old)) {
+            if (e.kind() != ErrorKind.CONFLICT || old == null || !maintenance.tend(old)) {
                 throw e;
             }
             catalog.commit(command);
@@ -102,10 +104,10 @@ public final class Jobs implements AutoCloseable {
         Manifest manifest = get(name);
         Job job = manifest.job();
         if (job.request().parts() == 0) {
-            throw Category.CONFLICT.because("The job " + name.id() + " was not made with parts=N.");
+            throw ErrorCode.CONFLICT.because("The job " + name.id() + " was not made with parts=N.");
         }
         if (part < 1 || part > job.request().parts()) {
-            throw Category.BAD_REQUEST.because(
+            throw ErrorCode.INVALID_PARAMETER.because(
                     "The parts of this job are 1 to " + job.request().parts() + ".");
         }
         maintenance.tend(manifest);
@@ -187,7 +189,7 @@ public final class Jobs implements AutoCloseable {
         Manifest manifest = awaitSorted(name);
         if (manifest.state() != JobState.SUCCEEDED) {
             Problem problem = manifest.problem();
-            throw Category.CONFLICT.because("The job " + name.id()
+            throw ErrorCode.NO_RESULT.because("The job " + name.id()
                     + (problem == null ? " is still receiving its input." : " has failed. " + problem.sentence()));
         }
         return new JobResult(manifest, replicas.open(manifest), catalog.local());

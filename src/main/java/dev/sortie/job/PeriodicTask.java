@@ -27,7 +27,7 @@ public final class PeriodicTask implements AutoCloseable {
         try {
             round.run();
         } catch (RuntimeException | Error e) {
-            if (!(e instanceof ProblemException problem && problem.category().isTemporary())) {
+            if (!(e instanceof ProblemException problem && problem.kind().isTemporary())) {
                 LOG.warn("A round of {} failed, and will be tried again", name, e);
             }
         }

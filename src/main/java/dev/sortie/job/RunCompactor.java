@@ -7,7 +7,8 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.LoggedJob;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class RunCompactor implements AutoCloseable {
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw abandon(
                     attempt,
-                    Category.INTERNAL
+                    ErrorCode.INTERNAL_ERROR
                             .because("The job's runs could not be merged. The service's log has the cause.")
                             .causedBy(e));
         }
@@ -92,7 +93,7 @@ final class RunCompactor implements AutoCloseable {
         try {
             return context.replicas().compact(runs, attempt);
         } catch (ProblemException e) {
-            if (e.category() == Category.DISK_FULL
+            if (e.kind() == ErrorKind.DISK_FULL
                     && HeldRun.byFirstHolder(runs).stream()
                             .allMatch(context.engine().settings()::canMerge)) {
                 LOG.warn("There is no room to bring the runs of a job down to the fan-in, so they stay as they are");

@@ -12,7 +12,7 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.lane.Selection;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.JobOutcome;
@@ -48,7 +48,7 @@ final class Upload {
             abandon(placed.problem());
             throw placed;
         } catch (IOException | RuntimeException | Error e) {
-            abandon(Category.UNAVAILABLE
+            abandon(ErrorCode.UNAVAILABLE
                     .because("The upload broke off. Send it again.")
                     .problem());
             throw e;
@@ -65,8 +65,7 @@ final class Upload {
     /** A part can be sent again, but a job that came whole fails with its upload. */
     private void abandon(Problem cause) {
         if (job.request().parts() == 0) {
-            JobOutcome.FAILED.report(
-                    job.name().id(), "status " + cause.category().status());
+            JobOutcome.FAILED.report(job.name().id(), cause.code().toString());
         }
         context.abandon(attempt, cause);
     }
@@ -123,7 +122,7 @@ final class Upload {
             return part == 1 ? new Portion.FirstAgain(manifest.layout()) : new Portion.Later(manifest.layout());
         }
         if (!manifest.hasAcceptedAllBefore(part)) {
-            throw Category.CONFLICT.because(
+            throw ErrorCode.FIRST_PART_MISSING.because(
                     "Part 1, or if that is empty the next, settles the layout, and is not under way."
                             + " Send it, then this part again.");
         }

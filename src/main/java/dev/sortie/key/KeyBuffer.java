@@ -1,6 +1,6 @@
 package dev.sortie.key;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.util.Arrays;
 
 /** The bytes of one record's keys, as they are put together. Used again for each record, by one thread. */
@@ -71,7 +71,7 @@ public final class KeyBuffer {
     /** Refuses keys that would take so many bytes. */
     void checkLimit(long needed) {
         if (needed > limit) {
-            throw Category.TOO_LARGE
+            throw ErrorCode.RECORD_TOO_LARGE
                     .because("The keys of this record take more than " + limit + " bytes. Use fewer or shorter keys.")
                     .pastLimit(limit);
         }

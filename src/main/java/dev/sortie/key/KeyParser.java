@@ -1,6 +1,6 @@
 package dev.sortie.key;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.ArrayList;
@@ -135,6 +135,6 @@ public final class KeyParser {
     }
 
     private ProblemException refuse(String fault) {
-        return Category.BAD_REQUEST.because("by=" + Problem.quote(text) + " " + fault + ".");
+        return ErrorCode.INVALID_PARAMETER.because("by=" + Problem.quote(text) + " " + fault + ".");
     }
 }

@@ -1,6 +1,6 @@
 package dev.sortie.key;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +48,11 @@ public sealed interface KeyType permits TextType, NumberType, TimeType, Declared
                     default -> null;
                 };
         if (type == null) {
-            throw Category.BAD_REQUEST.because(Problem.quote(argument == null ? name : name + "(" + argument + ")")
-                    + " in by is no type or modifier. The types are text, text(LANGUAGE), number, number(decimal-comma),"
-                    + " time, time(PATTERN), natural, semver, ip and size; the modifiers are asc, desc, nulls-first,"
-                    + " nulls-last and ignore-case. Put a field's name in single quotes if it holds a colon.");
+            throw ErrorCode.INVALID_PARAMETER.because(
+                    Problem.quote(argument == null ? name : name + "(" + argument + ")")
+                            + " in by is no type or modifier. The types are text, text(LANGUAGE), number, number(decimal-comma),"
+                            + " time, time(PATTERN), natural, semver, ip and size; the modifiers are asc, desc, nulls-first,"
+                            + " nulls-last and ignore-case. Put a field's name in single quotes if it holds a colon.");
         }
         return type;
     }

@@ -2,7 +2,7 @@ package dev.sortie.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.spelling.Zones;
@@ -123,7 +123,7 @@ final class Refusals {
                 spec.descending(),
                 spec.nullsFirst(),
                 spec.ignoreCase());
-        ProblemException problem = Category.BAD_DATA
+        ProblemException problem = ErrorCode.INVALID_RECORD
                 .because(
                         "The field holds " + (start.startsWith("[") ? "an array" : "an object")
                                 + ", which has no order. "
@@ -158,7 +158,7 @@ final class Refusals {
 
     /** The fixes are the key with each of these types, and then as text. */
     private static ProblemException refuse(KeySpec spec, String detail, List<KeyType> types) {
-        ProblemException problem = Category.BAD_DATA.because(detail).forKey(spec.toString());
+        ProblemException problem = ErrorCode.INVALID_RECORD.because(detail).forKey(spec.toString());
         for (KeyType type : types) {
             problem = problem.fixedBy("by", spec.withType(type).toString());
         }

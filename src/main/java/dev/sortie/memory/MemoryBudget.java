@@ -1,6 +1,6 @@
 package dev.sortie.memory;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -171,7 +171,7 @@ public final class MemoryBudget {
     }
 
     private static ProblemException busy() {
-        return Category.BUSY.because("Other sorts hold all the memory. Try again shortly.");
+        return ErrorCode.BUSY.because("Other sorts hold all the memory. Try again shortly.");
     }
 
     private void await(BooleanSupplier ready) {
@@ -191,7 +191,7 @@ public final class MemoryBudget {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Category.UNAVAILABLE.because("The service is stopping. Try again shortly.");
+            throw ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
         } finally {
             waiters.remove(since);
         }

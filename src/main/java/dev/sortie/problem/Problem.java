@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     which replaces the key concerned.
  */
 public record Problem(
-        Category category,
+        ErrorCode code,
         String detail,
         @Nullable Long line,
         @Nullable String key,
@@ -33,6 +33,10 @@ public record Problem(
                 .forEach(c -> quoted.appendCodePoint(Character.isISOControl(c) ? '?' : c));
         boolean cut = text.codePointCount(0, text.length()) > LONGEST_QUOTATION;
         return quoted.append(cut ? "...\"" : "\"").toString();
+    }
+
+    public ErrorKind kind() {
+        return code.kind();
     }
 
     /** The detail, led by the line where there is one. */

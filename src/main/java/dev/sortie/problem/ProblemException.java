@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a {@link Problem}. Its own message is only the category, so that logging it reveals no data. */
+/** Carries a {@link Problem}. Its own message is only the code, so that logging it reveals no data. */
 public final class ProblemException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -19,7 +19,7 @@ public final class ProblemException extends RuntimeException {
     }
 
     private ProblemException(Problem problem, @Nullable Throwable cause, boolean lineIsFinal) {
-        super(problem.category().name(), cause, true, false);
+        super(problem.code().name(), cause, true, false);
         this.problem = problem;
         this.lineIsFinal = lineIsFinal;
     }
@@ -28,8 +28,8 @@ public final class ProblemException extends RuntimeException {
         return problem;
     }
 
-    public Category category() {
-        return problem.category();
+    public ErrorKind kind() {
+        return problem.kind();
     }
 
     public ProblemException atLine(long line) {
@@ -75,7 +75,7 @@ public final class ProblemException extends RuntimeException {
         fixes.add(new TreeMap<>(parameters));
         return new ProblemException(
                 new Problem(
-                        category(),
+                        problem.code(),
                         problem.detail(),
                         problem.line(),
                         problem.key(),
@@ -93,7 +93,7 @@ public final class ProblemException extends RuntimeException {
     private ProblemException with(
             @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
         return new ProblemException(
-                new Problem(category(), problem.detail(), line, key, part, limit, problem.fixes()),
+                new Problem(problem.code(), problem.detail(), line, key, part, limit, problem.fixes()),
                 getCause(),
                 lineIsFinal);
     }

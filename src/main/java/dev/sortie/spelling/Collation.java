@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.ibm.icu.text.Collator;
 import com.ibm.icu.text.RawCollationKey;
 import com.ibm.icu.util.ULocale;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.Arrays;
@@ -41,7 +41,7 @@ public final class Collation {
     }
 
     private static ProblemException refuse(String language) {
-        return Category.BAD_REQUEST.because(
+        return ErrorCode.INVALID_PARAMETER.because(
                 Problem.quote(language) + " in by is no language. Give a tag, as in text(de) or text(pt-BR).");
     }
 

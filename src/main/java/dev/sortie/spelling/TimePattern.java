@@ -2,7 +2,7 @@ package dev.sortie.spelling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.text.Format;
@@ -81,7 +81,7 @@ public final class TimePattern {
     }
 
     private static ProblemException refuse(String pattern, String fault) {
-        return Category.BAD_REQUEST.because("by has the time pattern " + Problem.quote(pattern) + ". " + fault
+        return ErrorCode.INVALID_PARAMETER.because("by has the time pattern " + Problem.quote(pattern) + ". " + fault
                 + ". Write yyyy for the year, MM for the month, dd for the day, and HH:mm:ss or hh:mm a for the time.");
     }
 

@@ -1,6 +1,6 @@
 package dev.sortie.store;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -42,7 +42,7 @@ final class Quota {
     }
 
     private ProblemException exceeded() {
-        return Category.DISK_FULL
+        return ErrorCode.DISK_FULL
                 .because("The disk quota of " + limit + " bytes is used up. Delete jobs, or raise disk-quota.")
                 .pastLimit(limit);
     }

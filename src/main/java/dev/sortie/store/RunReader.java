@@ -3,7 +3,7 @@ package dev.sortie.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.memory.Region;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.nio.ByteBuffer;
 import java.util.function.IntPredicate;
 import org.slf4j.Logger;
@@ -125,7 +125,7 @@ public final class RunReader implements AutoCloseable {
         if (!intact) {
             LOG.error("The run {} is damaged", run.id());
             file.markDamaged();
-            throw Category.INTERNAL.because(
+            throw ErrorCode.DATA_DAMAGED.because(
                     "Stored data is damaged, so the result cannot be given. Send the input again.");
         }
     }

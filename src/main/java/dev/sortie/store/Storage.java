@@ -2,7 +2,7 @@ package dev.sortie.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -149,7 +149,7 @@ public final class Storage implements Closeable {
     }
 
     private static ProblemException diskFull() {
-        return Category.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
+        return ErrorCode.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
     }
 
     /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
@@ -277,7 +277,7 @@ public final class Storage implements Closeable {
         } else {
             LOG.error("The storage failed", cause);
         }
-        return Category.INTERNAL
+        return ErrorCode.STORAGE_FAILED
                 .because("The service's storage failed. Its log has the cause.")
                 .causedBy(cause);
     }

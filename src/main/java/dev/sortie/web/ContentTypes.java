@@ -3,7 +3,7 @@ package dev.sortie.web;
 import dev.sortie.format.Charsets;
 import dev.sortie.format.ContentType;
 import dev.sortie.format.Dialect;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.io.IOException;
 import java.io.StringReader;
@@ -26,7 +26,7 @@ final class ContentTypes {
             return ContentType.NONE;
         }
         if (type.getType().equalsIgnoreCase("multipart")) {
-            throw Category.UNSUPPORTED_BODY.because(
+            throw ErrorCode.UNSUPPORTED_BODY.because(
                     "Send the file itself as the body, as curl -T does, not as a form.");
         }
         String charset = type.getCharset();
@@ -34,7 +34,7 @@ final class ContentTypes {
                 (type.getType() + "/" + type.getSubtype()).toLowerCase(Locale.ROOT),
                 charset == null || NO_CHARSETS.contains(charset)
                         ? null
-                        : Charsets.named(charset, Category.UNSUPPORTED_BODY),
+                        : Charsets.named(charset, ErrorCode.UNSUPPORTED_BODY),
                 hasHeader(type.getParameterValue("header")));
     }
 
@@ -53,7 +53,7 @@ final class ContentTypes {
                     case "present" -> true;
                     case "absent" -> false;
                     default ->
-                        throw Category.UNSUPPORTED_BODY.because(
+                        throw ErrorCode.UNSUPPORTED_BODY.because(
                                 "In Content-Type, header=" + Problem.quote(parameter) + " is not present or absent.");
                 };
     }

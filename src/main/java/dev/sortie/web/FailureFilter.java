@@ -1,6 +1,6 @@
 package dev.sortie.web;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.LoggedJob;
 import jakarta.servlet.FilterChain;
@@ -87,14 +87,15 @@ class FailureFilter extends OncePerRequestFilter {
         return switch (failure) {
             case ProblemException e -> ProblemView.of(e.problem());
             case HttpRequestMethodNotSupportedException e ->
-                ProblemView.of(e.getStatusCode().value(), otherMethods(e, request));
-            case ErrorResponse e -> ProblemView.of(e.getStatusCode().value(), ProblemView.NO_SUCH_CALL);
+                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, otherMethods(e, request));
+            case ErrorResponse e ->
+                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, ProblemView.NO_SUCH_CALL);
             case InvalidParameterException _ ->
-                ProblemView.of(Category.BAD_REQUEST.status(), "The query is not properly percent-encoded UTF-8.");
-            case IOException _ -> ProblemView.of(Category.BAD_REQUEST.status(), "The body broke off.");
+                ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The query is not properly percent-encoded UTF-8.");
+            case IOException _ -> ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The body broke off.");
             default -> {
                 LOG.error("A request failed", failure);
-                yield ProblemView.of(Category.INTERNAL.status(), ProblemView.SERVICE_FAILED);
+                yield ProblemView.of(500, ErrorCode.INTERNAL_ERROR, ProblemView.SERVICE_FAILED);
             }
         };
     }
@@ -118,7 +119,7 @@ class FailureFilter extends OncePerRequestFilter {
         if (failure instanceof ErrorResponse e) {
             headers.putAll(e.getHeaders().toSingleValueMap());
         }
-        if (failure instanceof ProblemException e && e.category().isTemporary()) {
+        if (failure instanceof ProblemException e && e.kind().isTemporary()) {
             headers.put(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
         }
         byte[] bytes = json.writeValueAsBytes(problem);

@@ -1,7 +1,7 @@
 package dev.sortie.web;
 
 import dev.sortie.job.model.Job;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Collections;
 import java.util.List;
@@ -47,7 +47,7 @@ final class Preconditions {
     static boolean isNotModified(HttpServletRequest request, Target target) {
         List<String> required = Collections.list(request.getHeaders(HttpHeaders.IF_MATCH));
         if (!required.isEmpty() && !target.matches(required, true)) {
-            throw Category.CHANGED.because(
+            throw ErrorCode.PRECONDITION_FAILED.because(
                     target.tag() == null
                             ? "There is nothing here for If-Match to match. Leave it out."
                             : "If-Match does not name this job's strong ETag. The job may have been made again.");
@@ -58,7 +58,7 @@ final class Preconditions {
     /** For any other method: throws the 412 unless the request may go ahead. */
     static void require(HttpServletRequest request, Target target) {
         if (isNotModified(request, target)) {
-            throw Category.CHANGED.because("This exists already, and If-None-Match rules that out.");
+            throw ErrorCode.PRECONDITION_FAILED.because("This exists already, and If-None-Match rules that out.");
         }
     }
 }

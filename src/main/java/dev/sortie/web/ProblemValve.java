@@ -1,5 +1,6 @@
 package dev.sortie.web;
 
+import dev.sortie.problem.ErrorCode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import org.apache.catalina.connector.Request;
@@ -28,7 +29,7 @@ public final class ProblemValve extends ErrorReportValve {
             response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
             PrintWriter writer = response.getReporter();
             if (writer != null) {
-                writer.write(JsonMapper.shared().writeValueAsString(ProblemView.of(status, detail(status))));
+                writer.write(JsonMapper.shared().writeValueAsString(describe(status)));
                 response.finishResponse();
             }
         } catch (IOException | IllegalStateException e) {
@@ -36,14 +37,18 @@ public final class ProblemValve extends ErrorReportValve {
         }
     }
 
-    private static String detail(int status) {
+    private static ProblemView describe(int status) {
         return switch (HttpStatus.valueOf(status)) {
             case BAD_REQUEST ->
-                "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
-                        + " and send the whole body.";
-            case REQUEST_TIMEOUT -> "The body stopped arriving. Send it again.";
-            case INTERNAL_SERVER_ERROR -> ProblemView.SERVICE_FAILED;
-            default -> ProblemView.NO_SUCH_CALL;
+                ProblemView.of(
+                        status,
+                        ErrorCode.MALFORMED_REQUEST,
+                        "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
+                                + " and send the whole body.");
+            case REQUEST_TIMEOUT ->
+                ProblemView.of(status, ErrorCode.TRANSFER_TOO_SLOW, "The body stopped arriving. Send it again.");
+            case INTERNAL_SERVER_ERROR -> ProblemView.of(status, ErrorCode.INTERNAL_ERROR, ProblemView.SERVICE_FAILED);
+            default -> ProblemView.of(status, ErrorCode.NO_SUCH_CALL, ProblemView.NO_SUCH_CALL);
         };
     }
 }

@@ -1,6 +1,8 @@
 package dev.sortie.web;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import org.springframework.http.HttpStatus;
 record ProblemView(
         String title,
         int status,
+        String code,
         String detail,
         @Nullable Long line,
         @Nullable String key,
@@ -22,10 +25,11 @@ record ProblemView(
     static final String SERVICE_FAILED = "The service failed. Its log has the cause.";
 
     static ProblemView of(Problem problem) {
-        int status = problem.category().status();
+        int status = statusOf(problem.kind());
         return new ProblemView(
                 title(status),
                 status,
+                problem.code().toString(),
                 problem.sentence(),
                 problem.line(),
                 problem.key(),
@@ -34,8 +38,29 @@ record ProblemView(
                 problem.fixes());
     }
 
-    static ProblemView of(int status, String detail) {
-        return new ProblemView(title(status), status, detail, null, null, null, null, List.of());
+    /** For what Tomcat or Spring refuses, with a status of their choice. */
+    static ProblemView of(int status, ErrorCode code, String detail) {
+        return new ProblemView(title(status), status, code.toString(), detail, null, null, null, null, List.of());
+    }
+
+    private static int statusOf(ErrorKind kind) {
+        return switch (kind) {
+            case BAD_REQUEST -> 400;
+            case UNAUTHORIZED -> 401;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case TOO_SLOW -> 408;
+            case CONFLICT -> 409;
+            case CHANGED -> 412;
+            case TOO_LARGE -> 413;
+            case UNSUPPORTED_BODY -> 415;
+            case BAD_RANGE -> 416;
+            case BAD_DATA -> 422;
+            case BUSY -> 429;
+            case INTERNAL -> 500;
+            case UNAVAILABLE -> 503;
+            case DISK_FULL -> 507;
+        };
     }
 
     private static String title(int status) {

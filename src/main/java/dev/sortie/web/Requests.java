@@ -3,7 +3,7 @@ package dev.sortie.web;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Parameters;
 import dev.sortie.format.ContentType;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.web.pace.Pace;
 import jakarta.servlet.http.HttpServletRequest;
@@ -50,7 +50,7 @@ final class Requests {
         long length = chunked ? -1 : request.getContentLengthLong();
         boolean meantEmpty = !request.getProtocol().equals("HTTP/1.0");
         if (!chunked && length < 0 && !meantEmpty) {
-            throw Category.BAD_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
+            throw ErrorCode.MALFORMED_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
         return new Body(Pace.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), type);
     }
@@ -62,7 +62,7 @@ final class Requests {
                 .filter(coding -> !coding.equalsIgnoreCase("identity"))
                 .collect(Collectors.joining(", "));
         if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
-            throw Category.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
+            throw ErrorCode.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
                     + " is not supported. Send the body plain, or compressed once with gzip or zstd.");
         }
     }
@@ -70,8 +70,9 @@ final class Requests {
     /** A piece of a file would be sorted as if it were all of it. RFC 9110, 14.5, asks for the 400. */
     private static void refuseRange(HttpServletRequest request) {
         if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
-            throw Category.BAD_REQUEST.because("An upload takes no Content-Range, and cannot be resumed. Send the whole"
-                    + " file, or make a job with parts=N and send a whole file as each part.");
+            throw ErrorCode.MALFORMED_REQUEST.because(
+                    "An upload takes no Content-Range, and cannot be resumed. Send the whole"
+                            + " file, or make a job with parts=N and send a whole file as each part.");
         }
     }
 

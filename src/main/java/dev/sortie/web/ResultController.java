@@ -12,7 +12,7 @@ import dev.sortie.job.JobResult;
 import dev.sortie.job.Jobs;
 import dev.sortie.job.model.JobName;
 import dev.sortie.lane.Selection;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -52,10 +52,11 @@ class ResultController {
             Optional<Long> shards = parameters.number("shards", 1, MOST_SHARDS);
             Optional<Long> shard = parameters.number("shard", 1, shards.orElse((long) MOST_SHARDS));
             if (shard.isPresent() != shards.isPresent()) {
-                throw Category.BAD_REQUEST.because("shard and shards go together.");
+                throw ErrorCode.INVALID_PARAMETER.because("shard and shards go together.");
             }
             if (shard.isPresent() && (offset.isPresent() || limit.isPresent())) {
-                throw Category.BAD_REQUEST.because("Ask for a shard, or for a page by offset and limit, not for both.");
+                throw ErrorCode.INVALID_PARAMETER.because(
+                        "Ask for a shard, or for a page by offset and limit, not for both.");
             }
             return new Wanted(
                     offset.orElse(0L),
@@ -113,7 +114,7 @@ class ResultController {
         long first = range.getRangeStart(length);
         if (first >= length) {
             response.setHeader(HttpHeaders.CONTENT_RANGE, "bytes */" + length);
-            throw Category.BAD_RANGE.because("The result has only " + length + " bytes.");
+            throw ErrorCode.RANGE_NOT_SATISFIABLE.because("The result has only " + length + " bytes.");
         }
         long last = range.getRangeEnd(length);
         response.setStatus(HttpServletResponse.SC_PARTIAL_CONTENT);

@@ -7,7 +7,7 @@ import dev.sortie.compress.Outlet;
 import dev.sortie.engine.Result;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.watch.Count;
 import dev.sortie.watch.Phase;
 import dev.sortie.web.pace.Pace;
@@ -36,7 +36,7 @@ record ResultResponse(
     void send(Layout layout, Tally tally, Result plain, Runnable checkpoint) throws IOException {
         Result result = plain.compressed(compression);
         if (result.length().isEmpty() && request.getProtocol().equals("HTTP/1.0")) {
-            throw Category.BAD_REQUEST.because(
+            throw ErrorCode.MALFORMED_REQUEST.because(
                     "The length of this result is not known beforehand, so under HTTP/1.0 a"
                             + " broken download would look whole. Use HTTP/1.1, in a proxy too: in nginx, set proxy_http_version 1.1.");
         }

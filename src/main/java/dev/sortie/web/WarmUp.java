@@ -46,7 +46,7 @@ final class WarmUp {
             LOG.info("Warmed up on {} made-up records", Count.INPUT_RECORDS.total());
         } catch (ProblemException e) {
             // Small requests may still fit, so this is no reason not to start.
-            LOG.warn("The warm-up was refused ({}), as large requests may be", e.category());
+            LOG.warn("The warm-up was refused ({}), as large requests may be", e.kind());
         }
         Stream.of(Count.values()).forEach(Count::reset);
         Stream.of(Phase.values()).forEach(Phase::reset);

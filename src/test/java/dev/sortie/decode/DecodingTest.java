@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.github.luben.zstd.ZstdOutputStream;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -216,7 +216,7 @@ class DecodingTest {
 
     private String refusal(InputStream body) {
         ProblemException refusal = catchThrowableOfType(ProblemException.class, () -> decode(body));
-        assertThat(refusal).isNotNull().extracting(ProblemException::category).isEqualTo(Category.BAD_DATA);
+        assertThat(refusal).isNotNull().extracting(ProblemException::kind).isEqualTo(ErrorKind.BAD_DATA);
         return refusal.problem().detail();
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
@@ -54,7 +54,7 @@ class EngineFailureTest {
                 Problem problem = rig.refusal("format=ndjson&by=n:number", String.join("\n", lines));
 
                 assertThat(problem.line()).isEqualTo(first + 1);
-                assertThat(problem.category()).isEqualTo(round % 4 == 3 ? Category.TOO_LARGE : Category.BAD_DATA);
+                assertThat(problem.kind()).isEqualTo(round % 4 == 3 ? ErrorKind.TOO_LARGE : ErrorKind.BAD_DATA);
                 rig.assertClean();
             }
         }
@@ -76,8 +76,8 @@ class EngineFailureTest {
         try (Rig rig = new Rig(root, SETTINGS)) {
             Rig.assertSame(rig.sort("by=:desc", largest.repeat(60) + "a\n").text(), "a\n" + largest.repeat(60), "all");
             assertThat(rig.refusal("by=:desc", largest + "b" + largest))
-                    .extracting(Problem::category, Problem::line)
-                    .containsExactly(Category.TOO_LARGE, 2L);
+                    .extracting(Problem::kind, Problem::line)
+                    .containsExactly(ErrorKind.TOO_LARGE, 2L);
         }
     }
 
@@ -88,7 +88,7 @@ class EngineFailureTest {
             long operations = rig.disk.operations();
             for (int stage = 0; stage < 12; stage++) {
                 rig.disk.failAfter(operations * stage / 12);
-                assertThat(rig.refusal(QUERY, INPUT).category()).isEqualTo(Category.INTERNAL);
+                assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
                 rig.assertClean();
             }
             Rig.assertSame(rig.sort(QUERY, INPUT).text(), sorted, "the next sort");
@@ -99,19 +99,19 @@ class EngineFailureTest {
     void noticesARunThatHasChanged() throws IOException {
         try (Rig rig = new Rig(root, Rig.settings(128 << 10, 3, 30, 512))) {
             rig.disk.corruptReads();
-            assertThat(rig.refusal(QUERY, INPUT).category()).isEqualTo(Category.INTERNAL);
+            assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
         }
     }
 
     @Test
     void stopsAtTheQuotaAndAtTheLargestInput() throws IOException {
         try (Rig rig = new Rig(root, SETTINGS, INPUT.length() * 3L / 2, INPUT.length())) {
-            assertThat(rig.refusal(QUERY, INPUT).category()).isEqualTo(Category.DISK_FULL);
+            assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.DISK_FULL);
             assertThat(rig.disk.written(FileKind.RUN)).isNotEmpty();
             Body unannounced = new Body(Rig.body(INPUT + "\n").stream(), -1, "");
             assertThat(catchThrowableOfType(ProblemException.class, () -> rig.sort(QUERY, unannounced))
-                            .category())
-                    .isEqualTo(Category.TOO_LARGE);
+                            .kind())
+                    .isEqualTo(ErrorKind.TOO_LARGE);
         }
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -95,7 +95,7 @@ class IntakeTest {
         Rig.Sorted sorted = rig.sort("format=text", pack(packing, half + "a\n"));
         Rig.assertSame(sorted.text(), "a\n" + half, packing);
         Problem problem = rig.refusal("limit=1", pack(packing, ("x".repeat(1023) + "\n").repeat(8193)));
-        assertThat(problem.category()).isEqualTo(Category.TOO_LARGE);
+        assertThat(problem.kind()).isEqualTo(ErrorKind.TOO_LARGE);
         assertThat(problem.limit()).isEqualTo(MAX_INPUT_SIZE);
         String packed = pack(packing, half);
         assertThat(rig.refusal("invalid=last", packed.substring(0, packed.length() - 1))

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -54,9 +54,9 @@ class MistakesTest {
             by=v                           | # export~a,b~{"v":1},2~  | BAD_DATA    | No record has the field
             by=v:number                    | v~1e1234567890123456789~ | BAD_DATA    | exponent of at most 18 digits
             """)
-    void saysWhatToMend(String query, String input, Category category, String words) {
+    void saysWhatToMend(String query, String input, ErrorKind category, String words) {
         Problem problem = rig.refusal(query, input.replace('~', '\n'));
-        assertThat(problem.category()).isEqualTo(category);
+        assertThat(problem.kind()).isEqualTo(category);
         assertThat(problem.detail()).contains(words);
     }
 

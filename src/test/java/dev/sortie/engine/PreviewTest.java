@@ -9,7 +9,7 @@ import com.github.luben.zstd.Zstd;
 import dev.sortie.decode.Codec;
 import dev.sortie.decode.Compressed;
 import dev.sortie.format.Grid;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -122,7 +122,7 @@ class PreviewTest {
         assertThat(preview.sorted()).hasSize(Grid.ROWS);
         assertThatThrownBy(() -> preview("by=1", lines))
                 .isInstanceOfSatisfying(
-                        ProblemException.class, e -> assertThat(e.category()).isEqualTo(Category.TOO_LARGE));
+                        ProblemException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TOO_LARGE));
     }
 
     private Preview preview(String query, String file) throws IOException {

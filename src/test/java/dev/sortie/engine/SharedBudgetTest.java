@@ -8,7 +8,7 @@ import dev.sortie.lane.Selection;
 import dev.sortie.lane.Selection.Keep;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.MemoryBudget;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class SharedBudgetTest {
         try {
             return rig.sort(order.query(), input);
         } catch (ProblemException e) {
-            if (e.category() != Category.BUSY || !mayRetry) {
+            if (e.kind() != ErrorKind.BUSY || !mayRetry) {
                 throw e;
             }
             return sort(rig, order, input, true);

@@ -8,7 +8,7 @@ import dev.sortie.key.KeySpec;
 import dev.sortie.key.SortKey;
 import dev.sortie.key.Value;
 import dev.sortie.key.Values;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,7 +41,7 @@ final class ByTarget implements Targets.Target {
         try {
             keys = KeyParser.parse(lines.getFirst());
         } catch (ProblemException e) {
-            require(e.category() == Category.BAD_REQUEST, "is refused as " + e.category(), lines);
+            require(e.kind() == ErrorKind.BAD_REQUEST, "is refused as " + e.kind(), lines);
             return;
         }
         for (KeySpec key : keys) {

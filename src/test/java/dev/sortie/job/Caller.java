@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.util.List;
@@ -37,7 +37,7 @@ final class Caller {
                 step();
             }
         } catch (ProblemException e) {
-            assertThat(e.category() == Category.INTERNAL || machine.hasExited())
+            assertThat(e.kind() == ErrorKind.INTERNAL || machine.hasExited())
                     .as(e.problem().detail())
                     .isTrue();
         }

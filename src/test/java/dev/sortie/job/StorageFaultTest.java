@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.sortie.engine.SortStats;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +75,7 @@ class StorageFaultTest {
                 if (machine.hasExited()) {
                     machine.restart();
                 } else {
-                    assertThat(e.category()).isEqualTo(Category.INTERNAL);
+                    assertThat(e.kind()).isEqualTo(ErrorKind.INTERNAL);
                 }
                 machine.awaitTidy();
                 machine.submit("next", "b\na\n");

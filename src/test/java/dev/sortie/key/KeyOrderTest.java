@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -156,7 +156,7 @@ class KeyOrderTest {
                 ProblemException.class,
                 () -> encode(key(type, false), Values.of(Value.Kind.TEXT, text.getBytes(UTF_8))));
 
-        assertThat(refusal.category()).isEqualTo(Category.BAD_DATA);
+        assertThat(refusal.kind()).isEqualTo(ErrorKind.BAD_DATA);
         assertThat(refusal.problem().detail()).contains(text);
     }
 

@@ -3,7 +3,7 @@ package dev.sortie.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.util.List;
 import java.util.Random;
@@ -58,8 +58,8 @@ class KeyParserTest {
             })
     void refusesWhatIsMalformed(String by) {
         assertThat(catchThrowableOfType(ProblemException.class, () -> KeyParser.parse(by))
-                        .category())
-                .isEqualTo(Category.BAD_REQUEST);
+                        .kind())
+                .isEqualTo(ErrorKind.BAD_REQUEST);
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.math.BigDecimal;
@@ -137,7 +137,7 @@ class SpellingTest {
         List<String> values = List.of(opening.split(" & "));
         Problem problem = catchThrowableOfType(ProblemException.class, () -> Column.of("v:desc", true, values))
                 .problem();
-        assertThat(problem.category()).isEqualTo(Category.BAD_DATA);
+        assertThat(problem.kind()).isEqualTo(ErrorKind.BAD_DATA);
         for (String type : List.of(one, other)) {
             assertThat(problem.detail()).contains("by=v:" + type + ":desc");
             assertThat(values).allMatch(Column.of("v:" + type, true, values)::fits);
@@ -202,8 +202,8 @@ class SpellingTest {
             })
     void refusesATypeThatWouldMisread(String type) {
         assertThat(catchThrowableOfType(ProblemException.class, () -> KeyParser.parse("v:" + type))
-                        .category())
-                .isEqualTo(Category.BAD_REQUEST);
+                        .kind())
+                .isEqualTo(ErrorKind.BAD_REQUEST);
     }
 
     @ParameterizedTest

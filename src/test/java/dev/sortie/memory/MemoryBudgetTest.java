@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -87,8 +87,8 @@ class MemoryBudgetTest {
             try (Lease younger = patient.admit(5 * MEGABYTE)) {
                 growth = clients.submit(() -> older.allocate(12 * MEGABYTE));
                 assertThat(catchThrowableOfType(ProblemException.class, () -> younger.allocate(12 * MEGABYTE))
-                                .category())
-                        .isEqualTo(Category.BUSY);
+                                .kind())
+                        .isEqualTo(ErrorKind.BUSY);
             }
             assertThat(growth.get().size()).isEqualTo(12 * MEGABYTE);
         }
@@ -99,8 +99,8 @@ class MemoryBudgetTest {
         MemoryBudget impatient = new MemoryBudget(MEGABYTE, Duration.ofMillis(10));
         try (Lease _ = impatient.admit(MEGABYTE / 2)) {
             assertThat(catchThrowableOfType(ProblemException.class, () -> impatient.admit(MEGABYTE / 2))
-                            .category())
-                    .isEqualTo(Category.BUSY);
+                            .kind())
+                    .isEqualTo(ErrorKind.BUSY);
         }
         assertThat(impatient.waiting()).isZero();
         assertThat(impatient.used()).isZero();

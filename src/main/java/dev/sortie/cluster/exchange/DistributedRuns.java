@@ -18,7 +18,7 @@ import dev.sortie.memory.Lease;
 import dev.sortie.merge.LocalRuns;
 import dev.sortie.merge.Seek;
 import dev.sortie.merge.SortedRuns;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FrameSource;
 import dev.sortie.store.Mark;
@@ -156,9 +156,9 @@ public final class DistributedRuns implements SortedRuns {
 
     /** Chooses the copies anew, by what the replicas now say of their health and their damaged runs, or throws the failure. */
     private void failOver(ProblemException failure, int tries) {
-        boolean unreachable = failure.category() == Category.UNAVAILABLE
-                && !placement.remote().isEmpty();
-        if (tries == MOST_TRIES || !(unreachable || failure.category() == Category.INTERNAL)) {
+        boolean unreachable =
+                failure.kind() == ErrorKind.UNAVAILABLE && !placement.remote().isEmpty();
+        if (tries == MOST_TRIES || !(unreachable || failure.kind() == ErrorKind.INTERNAL)) {
             throw failure;
         }
         // A run that is missing may have been deleted or moved, by a command that this replica has yet to apply.
@@ -174,7 +174,7 @@ public final class DistributedRuns implements SortedRuns {
             LockSupport.parkNanos(FIRST_PAUSE.toNanos() << (tries - 1));
         }
         Count.FAILOVERS.add(1);
-        LOG.info("Reading a job failed ({}); trying its other copies", failure.category());
+        LOG.info("Reading a job failed ({}); trying its other copies", failure.kind());
         closeLocal();
         placement = next;
     }

@@ -15,7 +15,7 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.memory.Lease;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.time.Duration;
@@ -85,7 +85,7 @@ public final class DistributedTasks {
                 failures,
                 Comparator.<ProblemException>comparingLong(
                                 e -> requireNonNullElse(e.problem().line(), Long.MAX_VALUE))
-                        .thenComparing(e -> e.category() == Category.UNAVAILABLE));
+                        .thenComparing(e -> e.kind() == ErrorKind.UNAVAILABLE));
     }
 
     /**

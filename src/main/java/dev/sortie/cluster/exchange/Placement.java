@@ -6,7 +6,7 @@ import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.job.model.HeldRun;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
 import dev.sortie.store.Slice;
@@ -89,7 +89,7 @@ record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
     }
 
     private static ProblemException unreachable() {
-        return Category.UNAVAILABLE.because(
+        return ErrorCode.REPLICA_LOST.because(
                 "Part of this job is held only by replicas that cannot be reached. Try again when they are back.");
     }
 

@@ -6,7 +6,7 @@ import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.format.Block;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +85,6 @@ final class RemoteTask {
     }
 
     static ProblemException withdrawn() {
-        return Category.UNAVAILABLE.because("Work on another replica was cancelled. Try again shortly.");
+        return ErrorCode.UNAVAILABLE.because("Work on another replica was cancelled. Try again shortly.");
     }
 }

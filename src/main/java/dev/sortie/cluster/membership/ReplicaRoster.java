@@ -4,7 +4,7 @@ import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Registration;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.time.Duration;
 import java.util.HashSet;
@@ -82,13 +82,13 @@ public final class ReplicaRoster {
         boolean known = catalog.current().replicas().stream()
                 .anyMatch(replica -> replica.name().equals(name));
         if (!known) {
-            throw Category.NOT_FOUND.because("There is no replica " + Problem.quote(name) + ".");
+            throw ErrorCode.REPLICA_NOT_FOUND.because("There is no replica " + Problem.quote(name) + ".");
         }
         List<Registration> named = missing().stream()
                 .filter(replica -> replica.name().equals(name))
                 .toList();
         if (named.isEmpty()) {
-            throw Category.CONFLICT.because(
+            throw ErrorCode.CONFLICT.because(
                     "That replica is not missing. Stop it, wait until /v1/cluster lists it as missing, and try again.");
         }
         named.forEach(this::forget);

@@ -2,7 +2,7 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -185,6 +185,6 @@ public final class PeerClient {
     }
 
     public static ProblemException lost() {
-        return Category.UNAVAILABLE.because("A replica was lost. Try again shortly.");
+        return ErrorCode.REPLICA_LOST.because("A replica was lost. Try again shortly.");
     }
 }

@@ -2,7 +2,7 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.FatalHandler;
@@ -180,7 +180,7 @@ public final class PeerServer implements AutoCloseable {
             return problem.problem();
         }
         LOG.error("Work for another replica failed", failure);
-        return Category.INTERNAL
+        return ErrorCode.INTERNAL_ERROR
                 .because("A replica failed. Its log has the cause.")
                 .problem();
     }

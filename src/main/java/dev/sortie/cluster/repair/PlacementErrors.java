@@ -1,6 +1,6 @@
 package dev.sortie.cluster.repair;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.Collection;
 
@@ -9,12 +9,12 @@ public final class PlacementErrors {
     private PlacementErrors() {}
 
     public static ProblemException noRoomOn(Collection<String> names) {
-        return Category.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
+        return ErrorCode.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
                 + ". Delete jobs, raise disk-quota, or add a replica.");
     }
 
     public static ProblemException tooFewReplicas(int copies, int available) {
-        return Category.UNAVAILABLE.because("The job is to be kept on " + copies + " replicas, but only " + available
+        return ErrorCode.UNAVAILABLE.because("The job is to be kept on " + copies + " replicas, but only " + available
                 + " can take it, as others were lost. Try again shortly, or ask for fewer copies.");
     }
 }

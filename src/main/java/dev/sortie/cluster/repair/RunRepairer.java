@@ -188,7 +188,7 @@ public final class RunRepairer {
                     repair.run();
                 } catch (ProblemException e) {
                     retries.failed(id);
-                    LOG.warn("Could not restore a copy of run {} ({}), and will try again", id, e.category());
+                    LOG.warn("Could not restore a copy of run {} ({}), and will try again", id, e.kind());
                 }
             }
         }

@@ -9,7 +9,7 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.task.RunPublisher;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
 import dev.sortie.watch.Phase;
@@ -94,7 +94,7 @@ public final class RunReplicator implements RunPublisher {
                             patient ? PeerClient.Wait.UNTIL_LOST : PeerClient.Wait.WHILE_RESPONSIVE);
                     holders.add(peer.replica());
                 } catch (ProblemException e) {
-                    if (e.category() == Category.DISK_FULL) {
+                    if (e.kind() == ErrorKind.DISK_FULL) {
                         full.add(peer.name());
                     }
                 }

@@ -9,7 +9,7 @@ import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.engine.Engine;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
@@ -59,7 +59,7 @@ public final class RunTransfer {
                     Storage.FileWriter file = storage.create(FileKind.DRAFT, draft)) {
                 if (!receive(source, run, lease.allocate(bufferSize(run)), file)) {
                     client.callAsync(holder, VERIFY, run, PeerClient.Wait.UNTIL_LOST);
-                    throw Category.INTERNAL.because("A copy of stored data arrived damaged.");
+                    throw ErrorCode.DATA_DAMAGED.because("A copy of stored data arrived damaged.");
                 }
             }
             storage.publish(draft, run.id());

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +89,7 @@ public final class Catalog {
     }
 
     private static ProblemException notOpen() {
-        return Category.UNAVAILABLE.because(
+        return ErrorCode.UNAVAILABLE.because(
                 "The cluster is being founded, which takes all of its first cluster.size replicas,"
                         + " and not just a majority. Try again shortly.");
     }
@@ -98,7 +98,7 @@ public final class Catalog {
     public void checkRoom() {
         long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB + jobs.countRuns(_ -> true) * HEAP_PER_RUN);
         if (needed > heap) {
-            throw Category.DISK_FULL.because(
+            throw ErrorCode.TOO_MANY_JOBS.because(
                     "There are as many jobs as the service's memory can list. Delete jobs, or give it a larger Java heap.");
         }
     }
@@ -125,7 +125,7 @@ public final class Catalog {
             }
             throw log.clusterId() == null
                     ? notOpen()
-                    : Category.UNAVAILABLE.because("Jobs need a majority of the replicas, and this one reaches none."
+                    : ErrorCode.NO_MAJORITY.because("Jobs need a majority of the replicas, and this one reaches none."
                             + " Try again shortly, or on another replica.");
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ProblemException problem ? problem : new IllegalStateException(e);
@@ -138,7 +138,7 @@ public final class Catalog {
 
     /** The refusal of an attempt that the catalog no longer lists. */
     public static ProblemException attemptEnded() {
-        return Category.UNAVAILABLE.because("This replica was taken for lost. Send the input again.");
+        return ErrorCode.REPLICA_LOST.because("This replica was taken for lost. Send the input again.");
     }
 
     /** The answer to a caller whose thread was interrupted. It restores the thread's flag. */
@@ -148,6 +148,6 @@ public final class Catalog {
     }
 
     public static ProblemException stopping() {
-        return Category.UNAVAILABLE.because("The service is stopping. Try again shortly.");
+        return ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
     }
 }

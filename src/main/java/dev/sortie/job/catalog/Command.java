@@ -9,7 +9,7 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import java.util.List;
 import java.util.UUID;
@@ -49,7 +49,7 @@ public sealed interface Command {
         public static Abandon lost(Attempt attempt) {
             return new Abandon(
                     attempt.id(),
-                    Category.UNAVAILABLE
+                    ErrorCode.REPLICA_LOST
                             .because("The replica that was working on the job was lost. Try again.")
                             .problem());
         }

@@ -13,7 +13,7 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ProblemException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -59,7 +59,8 @@ final class JobRules {
         Manifest old = jobs.find(name);
         if (old != null) {
             if (old.state() != JobState.FAILED) {
-                throw Category.CONFLICT.because("The job " + name.id() + " exists. Delete it, or choose another id.");
+                throw ErrorCode.JOB_EXISTS.because(
+                        "The job " + name.id() + " exists. Delete it, or choose another id.");
             }
             jobs.remove(old);
         }
@@ -80,7 +81,7 @@ final class JobRules {
                 return Outcome.UNCHANGED;
             }
         } else if (taken || manifest.hasAccepted(part)) {
-            throw Category.CONFLICT
+            throw ErrorCode.PART_EXISTS
                     .because("Part " + part + (taken ? " is being uploaded" : " has been accepted") + " already.")
                     .inPart(part);
         }

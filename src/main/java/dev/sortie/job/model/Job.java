@@ -2,7 +2,7 @@ package dev.sortie.job.model;
 
 import dev.sortie.key.KeyEncoding;
 import dev.sortie.lane.Selection;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import java.time.Instant;
 import java.util.UUID;
 
@@ -25,7 +25,7 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
     public void checkKeyEncoding() {
         if (!keyEncoding.equals(KeyEncoding.of(request.sort().options().keys()))) {
-            throw Category.CONFLICT.because(
+            throw ErrorCode.CONFLICT.because(
                     "The job was begun by a version of Sortie that encodes these keys in another way. Make it again once all replicas are upgraded.");
         }
     }

@@ -1,6 +1,6 @@
 package dev.sortie.job.model;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.Problem;
 import dev.sortie.problem.ProblemException;
 import java.util.regex.Pattern;
@@ -15,12 +15,13 @@ public record JobName(String owner, String id) {
 
     public JobName {
         if (!ID.matcher(id).matches()) {
-            throw Category.BAD_REQUEST.because(
+            throw ErrorCode.INVALID_PARAMETER.because(
                     Problem.quote(id) + " is no job id. Use 1 to 64 letters, digits, hyphens and underscores.");
         }
     }
 
     public ProblemException notFound() {
-        return Category.NOT_FOUND.because("There is no job " + id + ". It may have been deleted, or have expired.");
+        return ErrorCode.JOB_NOT_FOUND.because(
+                "There is no job " + id + ". It may have been deleted, or have expired.");
     }
 }

@@ -19,7 +19,8 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.Problem;
 import dev.sortie.store.Mark;
 import dev.sortie.store.Place;
@@ -63,13 +64,14 @@ final class JobSchemaV2 {
     record ProgressV2(long bytes, long records) {}
 
     record ProblemV2(
-            Category category,
+            ErrorKind category,
             String detail,
             @Nullable Long line,
             @Nullable String key,
             @Nullable Integer part,
             @Nullable Long limit,
-            @Nullable List<Map<String, String>> fixes) {}
+            @Nullable List<Map<String, String>> fixes,
+            @Nullable String code) {}
 
     record ContentsV2(
             List<HeldRun> runs,
@@ -136,15 +138,22 @@ final class JobSchemaV2 {
                 Problem.class,
                 ProblemV2.class,
                 d -> new ProblemV2(
-                        d.category(),
+                        d.kind(),
                         d.detail(),
                         d.line(),
                         d.key(),
                         d.part(),
                         d.limit(),
-                        d.fixes().isEmpty() ? null : d.fixes()),
+                        d.fixes().isEmpty() ? null : d.fixes(),
+                        d.code().name()),
                 s -> new Problem(
-                        s.category, s.detail, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of())));
+                        s.code == null ? ErrorCode.of(s.category) : ErrorCode.valueOf(s.code),
+                        s.detail,
+                        s.line,
+                        s.key,
+                        s.part,
+                        s.limit,
+                        requireNonNullElse(s.fixes, List.of())));
         registerRuns(json);
     }
 

@@ -11,7 +11,7 @@ import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.memory.Lease;
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
@@ -86,6 +86,6 @@ public final class LocalTasks {
     }
 
     private ProblemException reported(ProblemException failure) {
-        return failure.category() == Category.DISK_FULL ? onFullDisk.apply(failure) : failure;
+        return failure.kind() == ErrorKind.DISK_FULL ? onFullDisk.apply(failure) : failure;
     }
 }

@@ -2,7 +2,7 @@ package dev.sortie.web.access;
 
 import static org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher.pathPattern;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -112,7 +112,7 @@ class AccessWiring {
 
     private static void refuse(HttpServletResponse response, String challenge, String detail) {
         response.setHeader(HttpHeaders.WWW_AUTHENTICATE, challenge);
-        throw Category.UNAUTHORIZED.because(detail);
+        throw ErrorCode.UNAUTHORIZED.because(detail);
     }
 
     /** Strict about paths, on which access depends. Methods, headers and parameters get better answers further in. */

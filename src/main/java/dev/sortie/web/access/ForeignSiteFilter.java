@@ -1,6 +1,6 @@
 package dev.sortie.web.access;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -29,12 +29,12 @@ final class ForeignSiteFilter extends OncePerRequestFilter {
             throws IOException, ServletException {
         String host = request.getHeader(HttpHeaders.HOST);
         if (!anyHost && host != null && !LOOPBACK.matcher(host).matches()) {
-            throw Category.FORBIDDEN.because("Without API keys the Host must be localhost or a loopback address."
+            throw ErrorCode.FORBIDDEN.because("Without API keys the Host must be localhost or a loopback address."
                     + " To use another name, set sortie.api-keys.NAME or sortie.allow-anonymous.");
         }
         String origin = request.getHeader(HttpHeaders.ORIGIN);
         if (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host)) {
-            throw Category.FORBIDDEN.because("Without API keys, requests from pages of another Origin are refused."
+            throw ErrorCode.FORBIDDEN.because("Without API keys, requests from pages of another Origin are refused."
                     + " A proxy must pass Host on unchanged: in nginx, set proxy_set_header Host $http_host.");
         }
         chain.doFilter(request, response);

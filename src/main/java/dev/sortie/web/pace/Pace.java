@@ -2,7 +2,7 @@ package dev.sortie.web.pace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.Category;
+import dev.sortie.problem.ErrorCode;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.ServletRequest;
 import java.io.IOException;
@@ -72,7 +72,7 @@ public final class Pace {
         double waited = (System.nanoTime() - startNanos) / 1e9;
         creditSeconds = Math.min(graceSeconds, creditSeconds - waited + (double) bytes / bytesPerSecond);
         if (creditSeconds < 0) {
-            throw Category.TOO_SLOW
+            throw ErrorCode.TRANSFER_TOO_SLOW
                     .because("The transfer was slower than " + bytesPerSecond
                             + " bytes a second. If a slow program makes the input, save it to a file and send that.")
                     .pastLimit(bytesPerSecond);
