@@ -111,12 +111,12 @@ public final class Cluster {
 
         RunTransfer transfer = new RunTransfer(engine, client, server);
         this.collector = new RunCollector(storage, state);
-        this.repairer = new RunRepairer(storage, catalog, peers, roster, transfer, collector);
+        this.repairer = new RunRepairer(engine, catalog, peers, roster, transfer, collector);
         this.view = new ClusterView(peers, consensus, roster, clock, repairer);
         LocalTasks local = new LocalTasks(
                 engine,
                 self.name(),
-                new RunReplicator(peers, client, server, transfer, collector),
+                new RunReplicator(peers, client, server, transfer, collector, engine.metrics()),
                 failure -> settings == null ? failure : PlacementErrors.noRoomOn(List.of(self.name())));
         this.coordinator =
                 new TaskCoordinator(peers, server, () -> requireNonNull(ports).member());

@@ -9,15 +9,22 @@ import dev.sortie.merge.LocalRuns;
 import dev.sortie.problem.ErrorCode;
 import dev.sortie.store.Run;
 import dev.sortie.store.Storage;
+import dev.sortie.watch.Metrics;
 import java.io.IOException;
 import java.util.List;
 
 /**
- * What all sorts of a replica share: the settings, the memory and the disk. Thread-safe.
+ * What all sorts of a replica share: the settings, the memory, the disk and the metrics. Thread-safe.
  *
  * @param maxInputSize the most bytes that one input may have
  */
-public record Engine(EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize) {
+public record Engine(
+        EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize, Metrics metrics) {
+    /** An engine with metrics of its own. */
+    public Engine(EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize) {
+        this(settings, budget, storage, maxInputSize, new Metrics());
+    }
+
     /** Takes the outcome of a sort, which is gone when this returns. */
     @FunctionalInterface
     public interface Receiver {
@@ -64,7 +71,7 @@ public record Engine(EngineSettings settings, MemoryBudget budget, Storage stora
     }
 
     public Engine withMaxInputSize(long bytes) {
-        return new Engine(settings, budget, storage, bytes);
+        return new Engine(settings, budget, storage, bytes, metrics);
     }
 
     public void checkInputSize(long bytes) {

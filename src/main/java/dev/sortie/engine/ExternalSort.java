@@ -16,6 +16,7 @@ import dev.sortie.sort.SortedBatch;
 import dev.sortie.sort.TopN;
 import dev.sortie.store.Frame;
 import dev.sortie.watch.Count;
+import dev.sortie.watch.Metrics;
 import dev.sortie.watch.Phase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -120,7 +121,7 @@ public final class ExternalSort implements AutoCloseable {
         }
         List<Framer> framers = new ArrayList<>();
         setReading(true);
-        try (Phase.Span _ = Phase.READ.enter()) {
+        try (Metrics.Timer _ = engine.metrics().time(Phase.READ)) {
             Lanes.run(lanes, turn -> {
                 framers.add(new Framer(
                         this,
@@ -212,7 +213,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     private SortedBatch sortBatch() {
-        try (Phase.Span _ = Phase.SORT.enter()) {
+        try (Metrics.Timer _ = engine.metrics().time(Phase.SORT)) {
             return selection.isBounded() && !selection.isUnique()
                     ? batch.sortFirst(selection.limit(), settings.threads())
                     : batch.sortAll(chunkSize / 4, settings.threads());
@@ -235,7 +236,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     private void writeRun(SortedBatch sorted, Selection wanted) throws IOException {
-        try (Phase.Span _ = Phase.SPILL.enter()) {
+        try (Metrics.Timer _ = engine.metrics().time(Phase.SPILL)) {
             spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
         }
     }
@@ -269,8 +270,8 @@ public final class ExternalSort implements AutoCloseable {
         tally = tally.plus(block);
         linesRead += lines;
         endPosition = blockEnd;
-        Count.INPUT_RECORDS.add(block.records());
-        Count.INPUT_BYTES.add(block.recordBytes());
+        engine.metrics().add(Count.INPUT_RECORDS, block.records());
+        engine.metrics().add(Count.INPUT_BYTES, block.recordBytes());
         progress.accept(block.records());
     }
 

@@ -9,6 +9,7 @@ import dev.sortie.store.FileKind;
 import dev.sortie.store.Run;
 import dev.sortie.store.RunWriter;
 import dev.sortie.watch.Count;
+import dev.sortie.watch.Metrics;
 import dev.sortie.watch.Phase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,8 +70,8 @@ public final class Spill implements AutoCloseable {
             runs.add(run);
             written.put(run, merges);
             stats = stats.plus(new SortStats(merges == 0 ? 1 : 0, run.fileSize(), merges));
-            Count.SPILLED_BYTES.add(run.fileSize());
-            (merges == 0 ? Count.SPILLED_RUNS : Count.MERGE_PASSES).add(1);
+            engine.metrics().add(Count.SPILLED_BYTES, run.fileSize());
+            engine.metrics().add(merges == 0 ? Count.SPILLED_RUNS : Count.MERGE_PASSES, 1);
         }
     }
 
@@ -81,7 +82,7 @@ public final class Spill implements AutoCloseable {
                     .mapToInt(run -> written.getOrDefault(run, 0))
                     .max()
                     .orElse(0);
-            try (Phase.Span _ = Phase.MERGE.enter();
+            try (Metrics.Timer _ = engine.metrics().time(Phase.MERGE);
                     LocalRuns open = engine.open(inputs, lease)) {
                 write(
                         inputs.stream().mapToLong(Run::fileSize).sum(),

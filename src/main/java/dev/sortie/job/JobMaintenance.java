@@ -79,8 +79,12 @@ final class JobMaintenance implements AutoCloseable {
                 .iterator();
         for (Job job : jobs) {
             if (outcomes.next().changed()) {
-                JobOutcome.EXPIRED.report(
-                        job.name().id(), "its ttl was " + job.request().ttl().toSeconds() + "s");
+                context.engine()
+                        .metrics()
+                        .report(
+                                JobOutcome.EXPIRED,
+                                job.name().id(),
+                                "its ttl was " + job.request().ttl().toSeconds() + "s");
             }
         }
     }
@@ -95,7 +99,9 @@ final class JobMaintenance implements AutoCloseable {
             if (changed
                     && open.job().request().parts() == 0
                     && !context.attempts().isOwn(open.attempt())) {
-                JobOutcome.FAILED.report(open.job().name().id(), "its replica was lost");
+                context.engine()
+                        .metrics()
+                        .report(JobOutcome.FAILED, open.job().name().id(), "its replica was lost");
             }
         }
         return !lost.isEmpty();

@@ -179,7 +179,9 @@ public final class Jobs implements AutoCloseable {
     public void delete(Manifest manifest) {
         List<HeldRun> runs = manifest.contents().runs();
         if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
-            JobOutcome.DELETED.report(manifest.job().name().id(), runs.size() + " runs");
+            context.engine()
+                    .metrics()
+                    .report(JobOutcome.DELETED, manifest.job().name().id(), runs.size() + " runs");
         }
         replicas.collectGarbage(runs);
     }

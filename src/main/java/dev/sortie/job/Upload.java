@@ -56,8 +56,11 @@ final class Upload {
         Manifest manifest = attempt.manifest();
         if (outcome.state() != JobState.RECEIVING) {
             Contents all = manifest.contents();
-            JobOutcome.ACCEPTED.report(
-                    job.name().id(), all.tally().records() + " records, " + all.inputBytes() + " bytes");
+            engine.metrics()
+                    .report(
+                            JobOutcome.ACCEPTED,
+                            job.name().id(),
+                            all.tally().records() + " records, " + all.inputBytes() + " bytes");
         }
         return manifest;
     }
@@ -65,7 +68,8 @@ final class Upload {
     /** A part can be sent again, but a job that came whole fails with its upload. */
     private void abandon(Problem cause) {
         if (job.request().parts() == 0) {
-            JobOutcome.FAILED.report(job.name().id(), cause.code().toString());
+            engine.metrics()
+                    .report(JobOutcome.FAILED, job.name().id(), cause.code().toString());
         }
         context.abandon(attempt, cause);
     }

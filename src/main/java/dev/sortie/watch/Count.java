@@ -1,11 +1,8 @@
 package dev.sortie.watch;
 
-import java.util.concurrent.atomic.LongAdder;
-
-/** What this process has done since it started. Add by the block or the run, never by the record. Thread-safe. */
-@SuppressWarnings("ImmutableEnumChecker") // The totals belong to the process.
+/** The counters of {@link Metrics}. Each is published under its name. */
 public enum Count {
-    INPUT_BYTES("Bytes of the records that this replica has read for sorting, unpacked"),
+    INPUT_BYTES("Bytes of the records that this replica has read for sorting, decompressed"),
     INPUT_RECORDS("Records that this replica has read for sorting"),
     OUTPUT_BYTES("Bytes of results sent to clients"),
     OUTPUT_RECORDS("Records of the complete responses that had a Sortie-Records header"),
@@ -16,22 +13,9 @@ public enum Count {
     REPAIRED_RUNS("Runs copied to this replica because they were short of copies");
 
     private final String description;
-    private final LongAdder total = new LongAdder();
 
     Count(String description) {
         this.description = description;
-    }
-
-    public void add(long amount) {
-        total.add(amount);
-    }
-
-    public void reset() {
-        total.reset();
-    }
-
-    public long total() {
-        return total.sum();
     }
 
     public String description() {

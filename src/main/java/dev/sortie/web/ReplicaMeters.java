@@ -5,6 +5,7 @@ import dev.sortie.cluster.ClusterView;
 import dev.sortie.engine.Engine;
 import dev.sortie.watch.Count;
 import dev.sortie.watch.JobOutcome;
+import dev.sortie.watch.Metrics;
 import dev.sortie.watch.Phase;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -18,12 +19,14 @@ import org.springframework.stereotype.Component;
 /** Publishes this replica's counts and levels. A scrape asks no other replica, so it works while they do not. */
 @Component
 class ReplicaMeters implements MeterBinder {
+    private final Metrics metrics;
     private final List<Level> levels;
 
     private record Level(String name, String description, Supplier<Number> value) {}
 
     ReplicaMeters(Engine engine, Cluster cluster) {
         ClusterView view = cluster.view();
+        this.metrics = engine.metrics();
         this.levels = List.of(
                 new Level("memory.used.bytes", "Sort memory held by requests", engine.budget()::used),
                 new Level("memory.limit.bytes", "The setting sortie.memory", engine.budget()::total),
@@ -58,18 +61,18 @@ class ReplicaMeters implements MeterBinder {
                     .register(registry);
         }
         for (Count count : Count.values()) {
-            FunctionCounter.builder("sortie." + label(count).replace('_', '.'), count, Count::total)
+            FunctionCounter.builder("sortie." + label(count).replace('_', '.'), count, metrics::total)
                     .description(count.description())
                     .register(registry);
         }
         for (Phase phase : Phase.values()) {
-            FunctionCounter.builder("sortie.phase.seconds", phase, Phase::seconds)
+            FunctionCounter.builder("sortie.phase.seconds", phase, metrics::seconds)
                     .description("Time that requests have spent in each phase")
                     .tag("phase", label(phase))
                     .register(registry);
         }
         for (JobOutcome outcome : JobOutcome.values()) {
-            FunctionCounter.builder("sortie.jobs", outcome, JobOutcome::total)
+            FunctionCounter.builder("sortie.jobs", outcome, metrics::total)
                     .description("Jobs by what has become of them")
                     .tag("outcome", label(outcome))
                     .register(registry);

@@ -37,11 +37,11 @@ class ResultController {
     private static final String REVALIDATE = "private, no-cache";
 
     private final Jobs jobs;
-    private final EngineSettings settings;
+    private final Engine engine;
 
     ResultController(Jobs jobs, Engine engine) {
         this.jobs = jobs;
-        this.settings = engine.settings();
+        this.engine = engine;
     }
 
     /** The part of the result that the query asks for. With no shards, it is a page. */
@@ -73,7 +73,7 @@ class ResultController {
 
     @GetMapping("/v1/jobs/{id}/result")
     void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Wanted wanted = Requests.query(request, parameters -> Wanted.parse(parameters, settings));
+        Wanted wanted = Requests.query(request, parameters -> Wanted.parse(parameters, engine.settings()));
         boolean plain = wanted.compression().isNone();
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
             ETag tag = Preconditions.tagOf(job.manifest().job());
@@ -90,7 +90,7 @@ class ResultController {
             Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
             String inputName =
                     Objects.requireNonNullElse(job.manifest().job().request().filename(), id);
-            new ResultResponse(request, response, wanted.compression(), inputName)
+            new ResultResponse(engine.metrics(), request, response, wanted.compression(), inputName)
                     .send(job.layout(), job.manifest().contents().tally(), result, job::checkNotDeleted);
         }
     }

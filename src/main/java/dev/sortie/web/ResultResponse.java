@@ -9,6 +9,7 @@ import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
 import dev.sortie.problem.ErrorCode;
 import dev.sortie.watch.Count;
+import dev.sortie.watch.Metrics;
 import dev.sortie.watch.Phase;
 import dev.sortie.web.pace.Pace;
 import jakarta.servlet.ServletOutputStream;
@@ -28,6 +29,7 @@ import org.springframework.web.util.UriUtils;
  * @param inputName what the download is named after; null to leave its name to the client
  */
 record ResultResponse(
+        Metrics metrics,
         HttpServletRequest request,
         HttpServletResponse response,
         Compression compression,
@@ -51,10 +53,10 @@ record ResultResponse(
         result.records().ifPresent(records -> response.setHeader("Sortie-Records", String.valueOf(records)));
         result.length().ifPresent(response::setContentLengthLong);
         if (!request.getMethod().equals("HEAD")) {
-            try (Phase.Span _ = Phase.SEND.enter()) {
+            try (Metrics.Timer _ = metrics.time(Phase.SEND)) {
                 result.writeTo(body(checkpoint));
             }
-            result.records().ifPresent(Count.OUTPUT_RECORDS::add);
+            result.records().ifPresent(records -> metrics.add(Count.OUTPUT_RECORDS, records));
         }
         response.flushBuffer();
     }
@@ -81,7 +83,7 @@ record ResultResponse(
             checkpoint.run();
             int count = bytes.remaining();
             pace.write(bytes, stream);
-            Count.OUTPUT_BYTES.add(count);
+            metrics.add(Count.OUTPUT_BYTES, count);
         };
     }
 }

@@ -36,7 +36,8 @@ class SortController {
         engine.sort(
                 asked.sort(),
                 body,
-                (layout, tally, result) -> new ResultResponse(request, response, asked.compression(), null)
+                (layout, tally, result) -> new ResultResponse(
+                                engine.metrics(), request, response, asked.compression(), null)
                         .send(layout, tally, result, () -> {}));
     }
 }

@@ -8,11 +8,9 @@ import dev.sortie.engine.Parameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.Count;
-import dev.sortie.watch.Phase;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +27,7 @@ final class WarmUp {
 
     private WarmUp() {}
 
-    /** Nothing else may be using the engine, since the metrics are set back to zero. */
+    /** It uses the engine's memory and disk, but not its metrics. */
     static void run(Engine engine) throws IOException {
         EngineSettings own = engine.settings();
         Engine withoutLimits = new Engine(
@@ -43,13 +41,11 @@ final class WarmUp {
                     sort(input, withoutLimits);
                 }
             }
-            LOG.info("Warmed up on {} made-up records", Count.INPUT_RECORDS.total());
+            LOG.info("Warmed up on {} made-up records", withoutLimits.metrics().total(Count.INPUT_RECORDS));
         } catch (ProblemException e) {
             // Small requests may still fit, so this is no reason not to start.
             LOG.warn("The warm-up was refused ({}), as large requests may be", e.kind());
         }
-        Stream.of(Count.values()).forEach(Count::reset);
-        Stream.of(Phase.values()).forEach(Phase::reset);
     }
 
     private static void sort(MadeUpInput input, Engine engine) throws IOException {

@@ -173,7 +173,7 @@ public final class DistributedRuns implements SortedRuns {
             }
             LockSupport.parkNanos(FIRST_PAUSE.toNanos() << (tries - 1));
         }
-        Count.FAILOVERS.add(1);
+        engine.metrics().add(Count.FAILOVERS, 1);
         LOG.info("Reading a job failed ({}); trying its other copies", failure.kind());
         closeLocal();
         placement = next;

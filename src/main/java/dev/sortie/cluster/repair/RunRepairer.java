@@ -7,6 +7,7 @@ import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
+import dev.sortie.engine.Engine;
 import dev.sortie.job.Backoff;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.Command;
@@ -20,6 +21,7 @@ import dev.sortie.store.Run;
 import dev.sortie.store.Storage;
 import dev.sortie.watch.Count;
 import dev.sortie.watch.LoggedJob;
+import dev.sortie.watch.Metrics;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,6 +46,7 @@ public final class RunRepairer {
     private static final Logger LOG = LoggerFactory.getLogger(RunRepairer.class);
 
     private final Storage storage;
+    private final Metrics metrics;
     private final Catalog catalog;
     private final PeerMonitor peers;
     private final ReplicaRoster roster;
@@ -60,13 +63,14 @@ public final class RunRepairer {
     private long unreadableRuns;
 
     public RunRepairer(
-            Storage storage,
+            Engine engine,
             Catalog catalog,
             PeerMonitor peers,
             ReplicaRoster roster,
             RunTransfer transfer,
             RunCollector collector) {
-        this.storage = storage;
+        this.storage = engine.storage();
+        this.metrics = engine.metrics();
         this.catalog = catalog;
         this.peers = peers;
         this.roster = roster;
@@ -258,7 +262,7 @@ public final class RunRepairer {
         for (Peer source : sources(held)) {
             try {
                 transfer.fetch(source, held.run(), PeerClient.Wait.WHILE_RESPONSIVE);
-                Count.REPAIRED_RUNS.add(1);
+                metrics.add(Count.REPAIRED_RUNS, 1);
                 return;
             } catch (ProblemException e) {
                 failure = e;

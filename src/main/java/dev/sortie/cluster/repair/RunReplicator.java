@@ -12,6 +12,7 @@ import dev.sortie.job.task.RunPublisher;
 import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.store.Run;
+import dev.sortie.watch.Metrics;
 import dev.sortie.watch.Phase;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,6 +26,7 @@ public final class RunReplicator implements RunPublisher {
     private static final Endpoint<CopyRequest, Boolean> COPY =
             new Endpoint<>("/v1/copy", CopyRequest.class, Boolean.class);
 
+    private final Metrics metrics;
     private final PeerMonitor peers;
     private final PeerClient client;
     private final RunTransfer transfer;
@@ -34,7 +36,13 @@ public final class RunReplicator implements RunPublisher {
     record CopyRequest(Run run, Claim claim) {}
 
     public RunReplicator(
-            PeerMonitor peers, PeerClient client, PeerServer server, RunTransfer transfer, RunCollector collector) {
+            PeerMonitor peers,
+            PeerClient client,
+            PeerServer server,
+            RunTransfer transfer,
+            RunCollector collector,
+            Metrics metrics) {
+        this.metrics = metrics;
         this.peers = peers;
         this.client = client;
         this.transfer = transfer;
@@ -65,7 +73,7 @@ public final class RunReplicator implements RunPublisher {
             List<String> holders = new ArrayList<>(List.of(peers.self().replica()));
             if (copies > 1) {
                 checkpoint.run();
-                try (Phase.Span _ = Phase.COPY.enter()) {
+                try (Metrics.Timer _ = metrics.time(Phase.COPY)) {
                     holders.addAll(replicate(new CopyRequest(run, claim), copies));
                 }
             }
