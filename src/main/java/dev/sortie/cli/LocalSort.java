@@ -8,6 +8,7 @@ import dev.sortie.engine.Intake;
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Portion;
 import dev.sortie.engine.Result;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.Tally;
 import dev.sortie.format.Layout;
@@ -22,7 +23,7 @@ import java.util.List;
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
     void run(Lineup lineup, NameCheck names, Target target) {
         Compression compression =
-                SortRequest.compression(new Parameters(names.output().parameters()), engine.settings());
+                SortParameters.compression(new Parameters(names.output().parameters()), engine.settings());
         List<Source> sources = lineup.sources();
         progress.begin("reading", Source.totalLength(sources));
         for (int index = 0; index < sources.size(); index++) {

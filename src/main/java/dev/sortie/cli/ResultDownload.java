@@ -2,7 +2,7 @@ package dev.sortie.cli;
 
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.Parameters;
-import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortParameters;
 import java.net.http.HttpHeaders;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class ResultDownload {
 
     /** Refuses a bad {@code --compress} now, before anything is uploaded. */
     ResultDownload(Server server, String job, OutputOptions output, Target target, Progress progress) {
-        boolean plain = SortRequest.compression(
+        boolean plain = SortParameters.compression(
                         new Parameters(output.parameters()), EngineSettings.derive(null, null, null, null))
                 .isNone();
         this.server = server;

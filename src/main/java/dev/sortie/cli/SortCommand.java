@@ -1,6 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.Parameters;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.job.model.JobRequest;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class SortCommand implements Callable<Integer> {
             throw Failure.usage(
                     "--check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
         }
-        SortRequest request = SortRequest.parse(new Parameters(sort.parameters()));
+        SortRequest request = SortParameters.parse(new Parameters(sort.parameters()));
         List<Source> sources = new ArrayList<>();
         for (Path file : files.isEmpty() ? List.of(Path.of(Source.STANDARD)) : files) {
             sources.add(Source.of(file.toString(), !sort.hasDelimiter()));

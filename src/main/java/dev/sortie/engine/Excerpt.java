@@ -4,7 +4,6 @@ import dev.sortie.format.KeptLines;
 import dev.sortie.lane.Selection;
 import dev.sortie.merge.Seek;
 import dev.sortie.merge.SortedRuns;
-import dev.sortie.store.Frame;
 import dev.sortie.store.Mark;
 import dev.sortie.store.Slice;
 import java.io.IOException;
@@ -79,7 +78,7 @@ public final class Excerpt {
                     slices,
                     selection,
                     (frames, from, length) ->
-                            total.set(0, total.getFirst().plus(Frame.measure(frames, from, from + length))));
+                            total.set(0, total.getFirst().plus(Mark.measure(frames, from, from + length))));
         }
         extent = new Result.Extent(Seek.sum(total).records(), Seek.sum(total).bytes());
         return extent;

@@ -11,6 +11,7 @@ import dev.sortie.format.Layout;
 import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
+import dev.sortie.format.Scanners;
 import dev.sortie.problem.ErrorCode;
 import dev.sortie.problem.ErrorKind;
 import dev.sortie.problem.ProblemException;
@@ -134,7 +135,7 @@ final class Fragment {
         input.readNBytes(layout.header().text().length());
         return (dialect.format() == Format.JSON && !whole
                         ? JsonLines.upToCut(input, dialect.rootPath())
-                        : dialect.records(input))
+                        : Scanners.prepare(input, dialect))
                 .readAllBytes();
     }
 }

@@ -8,6 +8,7 @@ import dev.sortie.format.LayoutSurvey;
 import dev.sortie.format.Opening;
 import dev.sortie.format.ReadOptions;
 import dev.sortie.format.RecordSource;
+import dev.sortie.format.Scanners;
 import dev.sortie.memory.Lease;
 import java.io.IOException;
 
@@ -51,7 +52,7 @@ public final class Intake implements AutoCloseable {
             input.rewind(() -> lease.holdOnHeap(-opening));
             input.readNBytes(layout.header().text().length());
             this.blocks = new RecordSource(
-                    layout.dialect().records(input),
+                    Scanners.prepare(input, layout.dialect()),
                     layout,
                     options.footerRows(),
                     portion instanceof Portion.Later ? survey.commentsLeftOut() : "",

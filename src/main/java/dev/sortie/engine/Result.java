@@ -5,6 +5,7 @@ import dev.sortie.compress.Compressor;
 import dev.sortie.compress.Outlet;
 import dev.sortie.format.KeptLines;
 import dev.sortie.memory.Lease;
+import dev.sortie.store.FrameProducer;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public final class Result {
     }
 
     /** The extent is null where only a merge would tell it. */
-    static Result of(KeptLines around, @Nullable Extent extent, Lease lease, Spill.Producer producer) {
+    static Result of(KeptLines around, @Nullable Extent extent, Lease lease, FrameProducer producer) {
         Long length = extent == null ? null : around.length() + extent.bytes();
         return new Result(
                 extent == null ? null : extent.records(),
@@ -42,7 +43,7 @@ public final class Result {
     }
 
     /** So many bytes in all: the top's, the producer's after the first, surplus ones, and the footer's. */
-    static Result ofBytes(KeptLines around, long surplus, long length, Lease lease, Spill.Producer producer) {
+    static Result ofBytes(KeptLines around, long surplus, long length, Lease lease, FrameProducer producer) {
         return new Result(
                 null, length, lease, outlet -> new ResultSink(outlet, around, surplus, length).fill(producer, length));
     }

@@ -4,6 +4,7 @@ import dev.sortie.compress.Outlet;
 import dev.sortie.format.KeptLines;
 import dev.sortie.lane.Sink;
 import dev.sortie.memory.Region;
+import dev.sortie.store.FrameProducer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class ResultSink implements Sink {
     }
 
     /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
-    void fill(Spill.Producer producer, @Nullable Long length) throws IOException {
+    void fill(FrameProducer producer, @Nullable Long length) throws IOException {
         producer.writeTo(this);
         writeHeader();
         if (length != null && written + footer.length != length) {

@@ -1,68 +1,7 @@
 package dev.sortie.engine;
 
-import dev.sortie.compress.Compression;
-import dev.sortie.decode.Codec;
 import dev.sortie.format.ReadOptions;
-import dev.sortie.key.Field;
-import dev.sortie.key.KeyParser;
-import dev.sortie.key.KeySpec;
 import dev.sortie.lane.Selection;
-import dev.sortie.problem.ErrorCode;
-import java.util.List;
-import java.util.Optional;
 
 /** A sort as it was asked for, through whichever interface. */
-public record SortRequest(ReadOptions options, Selection selection) {
-    private static final int MOST_KEYS = 32;
-
-    /** Reads the parameters of a sort, and leaves any others. */
-    public static SortRequest parse(Parameters parameters) {
-        List<KeySpec> keys = keys(parameters);
-        int uniqueKeys =
-                parameters.text("unique").map(text -> uniqueKeys(text, keys)).orElse(0);
-        Optional<Selection.Keep> keep = parameters.choice("keep", List.of(Selection.Keep.FIRST, Selection.Keep.LAST));
-        if (keep.isPresent() && uniqueKeys == 0) {
-            throw ErrorCode.INVALID_PARAMETER.because(
-                    "keep chooses among records that unique finds equal. Add unique.");
-        }
-        return new SortRequest(
-                ReadParameters.parse(parameters, keys, uniqueKeys),
-                new Selection(
-                        uniqueKeys == 0 ? Selection.Keep.ALL : keep.orElse(Selection.Keep.FIRST),
-                        0,
-                        parameters.number("limit", 0, Long.MAX_VALUE).orElse(Selection.NO_LIMIT)));
-    }
-
-    /** Reads how a result is to be compressed. */
-    public static Compression compression(Parameters parameters, EngineSettings settings) {
-        return parameters
-                .choice("compress", List.of(Codec.ZSTD, Codec.GZIP))
-                .map(codec -> new Compression(codec, settings.threads()))
-                .orElse(Compression.NONE);
-    }
-
-    private static List<KeySpec> keys(Parameters parameters) {
-        List<KeySpec> keys = parameters.all("by").stream()
-                .flatMap(by -> KeyParser.parse(by).stream())
-                .toList();
-        if (keys.size() > MOST_KEYS) {
-            throw ErrorCode.INVALID_PARAMETER
-                    .because("by has more than " + MOST_KEYS + " keys.")
-                    .pastLimit(MOST_KEYS);
-        }
-        return keys.isEmpty() ? List.of(KeySpec.WHOLE_RECORD) : keys;
-    }
-
-    private static int uniqueKeys(String text, List<KeySpec> keys) {
-        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
-            return text.equalsIgnoreCase("true") ? keys.size() : 0;
-        }
-        List<KeySpec> named = KeyParser.parse(text);
-        List<Field> fields = named.stream().map(KeySpec::field).toList();
-        if (!fields.equals(
-                keys.stream().limit(fields.size()).map(KeySpec::field).toList())) {
-            throw Parameters.refuse("unique", text, "true, false or the leading fields of by");
-        }
-        return fields.size();
-    }
-}
+public record SortRequest(ReadOptions options, Selection selection) {}

@@ -1,11 +1,11 @@
 package dev.sortie.engine;
 
 import dev.sortie.lane.Selection;
-import dev.sortie.lane.Sink;
 import dev.sortie.memory.Lease;
 import dev.sortie.merge.LocalRuns;
 import dev.sortie.merge.MergePlan;
 import dev.sortie.store.FileKind;
+import dev.sortie.store.FrameProducer;
 import dev.sortie.store.Run;
 import dev.sortie.store.RunWriter;
 import dev.sortie.watch.Count;
@@ -31,12 +31,6 @@ public final class Spill implements AutoCloseable {
 
     private SortStats stats = SortStats.NONE;
 
-    /** Whatever puts frames into a sink. */
-    @FunctionalInterface
-    interface Producer {
-        void writeTo(Sink sink) throws IOException;
-    }
-
     /** The checkpoint is run before each write, and may throw to stop the work. */
     public Spill(Engine engine, Lease lease, Selection selection, Runnable checkpoint) {
         this.engine = engine;
@@ -59,7 +53,7 @@ public final class Spill implements AutoCloseable {
     }
 
     /** Writes a run of at least one frame, which has been through so many merges. */
-    void write(long expectedBytes, int merges, Producer producer) throws IOException {
+    void write(long expectedBytes, int merges, FrameProducer producer) throws IOException {
         try (RunWriter writer =
                 new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
             producer.writeTo((frames, from, length) -> {

@@ -3,11 +3,9 @@ package dev.sortie.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.decode.JsonLines;
 import dev.sortie.key.Field;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
-import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
@@ -40,11 +38,6 @@ public record Dialect(
     /** The byte that ends a record: LF, CR in a file that has no LF, or NUL. */
     public byte terminator() {
         return (byte) lineEnd.charAt(lineEnd.length() - 1);
-    }
-
-    /** The records of an input, from what follows its header. */
-    public InputStream records(InputStream input) {
-        return format == Format.JSON ? new JsonLines(input, rootPath()) : input;
     }
 
     /** The steps to the array of records; none if the input is that array. */

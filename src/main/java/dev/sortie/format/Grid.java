@@ -161,7 +161,7 @@ public final class Grid {
 
     private void scan(byte[] text, List<Field> wanted, int mostRows, Consumer<RecordScanner> visitor)
             throws IOException {
-        RecordScanner scanner = RecordScanner.of(layout.dialect(), layout.header(), wanted);
+        RecordScanner scanner = Scanners.forFields(layout.dialect(), layout.header(), wanted);
         scanner.begin(blockOf(text));
         for (int row = 0; row < mostRows && scanner.next(); row++) {
             visitor.accept(scanner);

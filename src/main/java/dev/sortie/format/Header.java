@@ -20,6 +20,12 @@ public record Header(
         List<String> names,
         @Nullable String namesRow,
         boolean refusesComments) {
+    /** What starts the lines of a preamble, unless the request declares another prefix. */
+    static final String COMMENT_PREFIX = "#";
+
+    /** That of UTF-8, one byte to a character. */
+    static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
+
     public static final Header NONE = new Header("", 0, List.of(), null, false);
 
     /** A header of these names that takes no room in the input. */
@@ -48,7 +54,7 @@ public record Header(
     /** A name without its outer spaces, and without the {@code #} that starts a header such as VCF's. */
     private static String bare(String name) {
         String stripped = name.strip();
-        return stripped.length() > 1 && stripped.startsWith(Preamble.PREFIX)
+        return stripped.length() > 1 && stripped.startsWith(COMMENT_PREFIX)
                 ? stripped.substring(1).strip()
                 : stripped;
     }

@@ -85,7 +85,7 @@ final class HeaderCheck {
             boolean likeData =
                     cells.size() == header.names().size() && !cells.getLast().isEmpty();
             if (likeData
-                    && !rows.content().startsWith(Preamble.PREFIX)
+                    && !rows.content().startsWith(Header.COMMENT_PREFIX)
                     && !first.text().contains(rows.content())) {
                 throw ErrorCode.AMBIGUOUS_INPUT.because(
                         "The row " + Problem.quote(dialect.decode(rows.content()))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.decode.JsonLines;
+import dev.sortie.key.Field;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
 import dev.sortie.problem.ErrorCode;
@@ -42,7 +43,11 @@ final class JsonScanner extends RecordScanner {
     /** Told of each member, but only while field names are being listed. */
     private @Nullable FieldNames listing;
 
-    JsonScanner(Dialect dialect, Header header, List<JsonPaths.Slot> slots, int keys) {
+    JsonScanner(Dialect dialect, Header header, List<Field> fields) {
+        this(dialect, header, JsonPaths.slotsOf(fields), fields.size());
+    }
+
+    private JsonScanner(Dialect dialect, Header header, List<JsonPaths.Slot> slots, int keys) {
         super(dialect, header, slots.size());
         this.root = new JsonPaths(slots);
         this.keyOfSlot = slots.stream().mapToInt(JsonPaths.Slot::key).toArray();

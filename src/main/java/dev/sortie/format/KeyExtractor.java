@@ -44,7 +44,7 @@ public final class KeyExtractor {
     public KeyExtractor(Layout layout, int maxRecordSize) {
         List<Field> fields =
                 layout.keys().stream().map(each -> each.spec().field()).toList();
-        this.scanner = RecordScanner.of(layout.dialect(), layout.header(), fields);
+        this.scanner = Scanners.forFields(layout.dialect(), layout.header(), fields);
         this.keys = layout.keys().toArray(SortKey[]::new);
         this.wholeRecord = new boolean[keys.length];
         for (int index = 0; index < keys.length; index++) {

@@ -109,7 +109,7 @@ public final class LayoutSurvey {
                 || header.text().equals(settled.header().text())) {
             return "";
         }
-        String prefix = Objects.requireNonNullElse(dialect.comment(), Preamble.PREFIX);
+        String prefix = Objects.requireNonNullElse(dialect.comment(), Header.COMMENT_PREFIX);
         Set<String> known = dialect.comment() != null
                 ? Set.of()
                 : new Opening(settled.header().text(), true, settled.dialect().lineEnd()).lineSet();
@@ -125,8 +125,8 @@ public final class LayoutSurvey {
             throws IOException {
         InputStream records = new SequenceInputStream(opening.from(header.text().length()), rest);
         int footerRows = Objects.requireNonNullElse(options.footerRows(), 0);
-        BlockCutter cutter = new BlockCutter(dialect.records(records), dialect, footerRows, maxRecordSize);
-        RecordScanner scanner = RecordScanner.of(
+        BlockCutter cutter = new BlockCutter(Scanners.prepare(records, dialect), dialect, footerRows, maxRecordSize);
+        RecordScanner scanner = Scanners.forFields(
                 dialect, header, inferences.stream().map(each -> each.field).toList());
         for (long count = 0; ; count++) {
             Step step = advance(scanner, cutter, block);

@@ -3,12 +3,14 @@ package dev.sortie.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sortie.key.Words;
+import dev.sortie.problem.ErrorCode;
+import dev.sortie.problem.ProblemException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the lines among the records that are none: comments, and copies of the header such as {@code cat} leaves. */
 final class LineFilter {
-    private static final byte[] BYTE_ORDER_MARK = Opening.BYTE_ORDER_MARK.getBytes(ISO_8859_1);
+    private static final byte[] BYTE_ORDER_MARK = Header.BYTE_ORDER_MARK.getBytes(ISO_8859_1);
 
     /** No byte has this value. */
     private static final int NO_BYTE = 256;
@@ -28,7 +30,7 @@ final class LineFilter {
         this.syntax = new RowSyntax(dialect);
         this.terminator = dialect.terminator();
         this.refusesComments = header.refusesComments();
-        String prefix = refusesComments ? Preamble.PREFIX : dialect.comment();
+        String prefix = refusesComments ? Header.COMMENT_PREFIX : dialect.comment();
         this.commentStart = prefix == null ? NO_BYTE : (byte) prefix.charAt(0);
         this.namesRow = header.namesRow() == null ? null : header.namesRow().getBytes(ISO_8859_1);
         int length = namesRow == null ? 0 : namesRow.length;
@@ -66,6 +68,14 @@ final class LineFilter {
     /** Whether this record could as well be a comment, which only the request can settle. */
     boolean isAmbiguous(byte[] bytes, int start) {
         return refusesComments && bytes[start] == commentStart;
+    }
+
+    static ProblemException ambiguous(String finding) {
+        return ErrorCode.AMBIGUOUS_INPUT
+                .because(finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
+                        + " comment= to sort them as records.")
+                .fixedBy("comment", Header.COMMENT_PREFIX)
+                .fixedBy("comment", "");
     }
 
     private int endOfNamesRow(byte[] bytes, int start, int limit) {

@@ -1,7 +1,6 @@
 package dev.sortie.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.decode.BulkInputStream;
 import java.io.IOException;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Opening(String text, boolean whole, String lineEnd) {
     public static final int LENGTH = 1 << 20;
-    static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
 
     /** Room for 100,000 column names of 40 bytes. */
     private static final int EXTENDED_LENGTH = 4 << 20;
@@ -62,7 +60,7 @@ public record Opening(String text, boolean whole, String lineEnd) {
                 || wanted <= LENGTH
                 || !mayHaveHeader
                 || JsonSniffer.startsLikeJson(text, start())
-                || lines(start()).anyMatch(line -> !line.startsWith(Preamble.PREFIX))) {
+                || lines(start()).anyMatch(line -> !line.startsWith(Header.COMMENT_PREFIX))) {
             return this;
         }
         account.accept(wanted - LENGTH);
@@ -99,7 +97,7 @@ public record Opening(String text, boolean whole, String lineEnd) {
 
     /** The offset after any byte order mark. */
     int start() {
-        return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
+        return text.startsWith(Header.BYTE_ORDER_MARK) ? Header.BYTE_ORDER_MARK.length() : 0;
     }
 
     char terminator() {

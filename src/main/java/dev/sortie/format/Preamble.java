@@ -1,7 +1,6 @@
 package dev.sortie.format;
 
 import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -17,8 +16,6 @@ import java.util.stream.Stream;
  * @param refusesComments whether a later line that starts with {@code #} must be asked about
  */
 record Preamble(int lastLine, int end, boolean refusesComments) {
-    static final String PREFIX = "#";
-
     /** Data such as a hashtag or a colour has a letter or a digit after its {@code #}. */
     private static final Pattern PROSE = Pattern.compile("#([#!\\s]|$)");
 
@@ -52,7 +49,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
 
     /** The leading lines that start with {@code #}, unless the rest of the sample shows that records do too. */
     static Preamble inferred(Opening opening) {
-        Preamble block = declared(opening, PREFIX);
+        Preamble block = declared(opening, Header.COMMENT_PREFIX);
         if (block.isEmpty()) {
             refuseOtherPrefix(opening);
             return block;
@@ -60,13 +57,14 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
         String first = opening.lines(opening.start()).findFirst().orElseThrow();
         if (opening.lines(block.end).findAny().isEmpty()) {
             if (isProse(first) && !opening.whole()) {
-                throw ambiguous("The first " + opening.text().length() + " bytes are all lines that start with #.");
+                throw LineFilter.ambiguous(
+                        "The first " + opening.text().length() + " bytes are all lines that start with #.");
             }
             // A VCF file may have no records.
-            return first.startsWith(PREFIX + PREFIX) ? block : none(opening);
+            return first.startsWith(Header.COMMENT_PREFIX + Header.COMMENT_PREFIX) ? block : none(opening);
         }
         List<String> later = opening.lines(block.end)
-                .filter(line -> line.startsWith(PREFIX))
+                .filter(line -> line.startsWith(Header.COMMENT_PREFIX))
                 .limit(1000)
                 .toList();
         String firstRecord = opening.lines(block.end).findFirst().orElseThrow();
@@ -74,7 +72,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
                 && !first.startsWith("# ")
                 && shapeOf(first).contains("0")
                 && shapeOf(first).equals(shapeOf(firstRecord))) {
-            throw ambiguous("The first line starts with #, but has numbers where the records do.");
+            throw LineFilter.ambiguous("The first line starts with #, but has numbers where the records do.");
         }
         boolean delimited = DELIMITER.matcher(firstRecord).find();
         Predicate<String> isComment =
@@ -110,14 +108,6 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
 
     static boolean isProse(String line) {
         return PROSE.matcher(line).lookingAt();
-    }
-
-    static ProblemException ambiguous(String finding) {
-        return ErrorCode.AMBIGUOUS_INPUT
-                .because(finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
-                        + " comment= to sort them as records.")
-                .fixedBy("comment", PREFIX)
-                .fixedBy("comment", "");
     }
 
     boolean isEmpty() {

@@ -1,6 +1,5 @@
 package dev.sortie.format;
 
-import dev.sortie.key.Field;
 import dev.sortie.key.Value;
 import dev.sortie.key.Words;
 import java.util.List;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A block ends with a terminator and has spare bytes after it, so the inner loops need not look for its end.
  */
-abstract sealed class RecordScanner permits JsonScanner, RowScanner {
+abstract class RecordScanner {
     /** The first are one for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
     final Value[] values;
 
@@ -38,13 +37,6 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
         this.filter = LineFilter.of(dialect, header);
         this.terminator = dialect.terminator();
         this.values = Stream.generate(Value::new).limit(keys).toArray(Value[]::new);
-    }
-
-    static RecordScanner of(Dialect dialect, Header header, List<Field> fields) {
-        if (dialect.format().isJson()) {
-            return new JsonScanner(dialect, header, JsonPaths.slotsOf(fields), fields.size());
-        }
-        return RowScanner.forColumns(dialect, header, fields);
     }
 
     void begin(Block block) {
@@ -79,7 +71,7 @@ abstract sealed class RecordScanner permits JsonScanner, RowScanner {
         end = lineFilter.skip(bytes, start, limit);
         lines += Words.count(bytes, start, end, terminator);
         if (end == start && lineFilter.isAmbiguous(bytes, start)) {
-            throw Preamble.ambiguous("This line starts with #, as those above the data do.")
+            throw LineFilter.ambiguous("This line starts with #, as those above the data do.")
                     .atLine(lines + 1L);
         }
         return end > start;

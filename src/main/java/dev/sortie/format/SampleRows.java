@@ -27,12 +27,12 @@ final class SampleRows {
             length = text.length() + 1;
         }
         block.filled(0, length);
-        this.scanner = RowScanner.forCells(dialect);
+        this.scanner = Scanners.forCells(dialect);
     }
 
     /** Starts again at the line that begins at this offset. */
     SampleRows from(int offset, Dialect dialect) {
-        scanner = RowScanner.forCells(dialect);
+        scanner = Scanners.forCells(dialect);
         scanner.begin(block);
         scanner.end = offset;
         linesAbove = Words.count(block.bytes(), 0, Math.min(offset, block.length()), dialect.terminator());

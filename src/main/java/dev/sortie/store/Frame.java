@@ -57,19 +57,6 @@ public final class Frame {
         return size(region, frame) - recordOffset(region, frame);
     }
 
-    /** Counts the consecutive frames that end within a limit. */
-    public static Mark measure(Region frames, long from, long limit) {
-        long records = 0;
-        long bytes = 0;
-        long at = from;
-        while (at < limit && at + size(frames, at) <= limit) {
-            records++;
-            bytes += recordLength(frames, at);
-            at += size(frames, at);
-        }
-        return new Mark(records, bytes, at - from);
-    }
-
     /** Eight bytes of the key from this depth on, the first most significant, with zeros for those past its end. */
     public static long keyWord(Region region, long frame, int depth) {
         int length = keyLength(region, frame);

@@ -1,5 +1,7 @@
 package dev.sortie.store;
 
+import dev.sortie.memory.Region;
+
 /**
  * A place between two frames of a run, told by all that precedes it.
  *
@@ -9,6 +11,19 @@ package dev.sortie.store;
  */
 public record Mark(long records, long bytes, long offset) {
     public static final Mark START = new Mark(0, 0, 0);
+
+    /** Counts the consecutive frames that end within a limit. */
+    public static Mark measure(Region frames, long from, long limit) {
+        long records = 0;
+        long bytes = 0;
+        long at = from;
+        while (at < limit && at + Frame.size(frames, at) <= limit) {
+            records++;
+            bytes += Frame.recordLength(frames, at);
+            at += Frame.size(frames, at);
+        }
+        return new Mark(records, bytes, at - from);
+    }
 
     public Mark plus(Mark other) {
         return new Mark(records + other.records, bytes + other.bytes, offset + other.offset);

@@ -40,7 +40,7 @@ public final class RunWriter implements AutoCloseable {
         for (long at = from, to = from + length; at < to; ) {
             long filled = end.offset() - blockStart;
             long room = filled == 0 ? Math.max(blockSize, Frame.size(frames, at)) : blockSize - filled;
-            Mark taken = Frame.measure(frames, at, Math.min(to, at + room));
+            Mark taken = Mark.measure(frames, at, Math.min(to, at + room));
             checksum.update(frames.view(at, (int) taken.offset()));
             end = end.plus(taken);
             at += taken.offset();

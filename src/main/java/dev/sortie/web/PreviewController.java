@@ -3,6 +3,7 @@ package dev.sortie.web;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.Preview;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
@@ -28,7 +29,7 @@ class PreviewController {
         Asked asked = Requests.query(
                 request,
                 parameters -> new Asked(
-                        SortRequest.parse(parameters),
+                        SortParameters.parse(parameters),
                         parameters.choice("whole", List.of(true, false)).orElse(false)));
         Body body = Requests.body(request);
         Preconditions.require(request, Target.ABSENT);

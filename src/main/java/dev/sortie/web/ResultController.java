@@ -7,7 +7,7 @@ import dev.sortie.engine.Excerpt;
 import dev.sortie.engine.MergedResult;
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Result;
-import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.job.JobResult;
 import dev.sortie.job.Jobs;
 import dev.sortie.job.model.JobName;
@@ -63,7 +63,7 @@ class ResultController {
                     limit.orElse(Selection.NO_LIMIT),
                     shard.orElse(0L).intValue(),
                     shards.orElse(0L).intValue(),
-                    SortRequest.compression(parameters, settings));
+                    SortParameters.compression(parameters, settings));
         }
 
         Excerpt from(MergedResult result) throws IOException {

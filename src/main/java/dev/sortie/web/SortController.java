@@ -3,6 +3,7 @@ package dev.sortie.web;
 import dev.sortie.compress.Compression;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.web.Preconditions.Target;
 import jakarta.servlet.http.HttpServletRequest;
@@ -30,7 +31,7 @@ class SortController {
         Asked asked = Requests.query(
                 request,
                 parameters -> new Asked(
-                        SortRequest.parse(parameters), SortRequest.compression(parameters, engine.settings())));
+                        SortParameters.parse(parameters), SortParameters.compression(parameters, engine.settings())));
         Body body = Requests.body(request);
         Preconditions.require(request, Target.ABSENT);
         engine.sort(

@@ -5,7 +5,7 @@ import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.MadeUpInput;
 import dev.sortie.engine.Parameters;
-import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.problem.ProblemException;
 import dev.sortie.watch.Count;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class WarmUp {
 
     private static void sort(MadeUpInput input, Engine engine) throws IOException {
         engine.sort(
-                SortRequest.parse(new Parameters(Map.of("by", List.of(input.by())))),
+                SortParameters.parse(new Parameters(Map.of("by", List.of(input.by())))),
                 new Body(input.open(Math.min(MOST_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
                 (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
     }

@@ -49,7 +49,7 @@ public final class Rig implements AutoCloseable {
 
     /** Reads a query string that has no escapes. */
     public static SortRequest request(String query) {
-        return SortRequest.parse(new Parameters(Stream.of(query.split("&"))
+        return SortParameters.parse(new Parameters(Stream.of(query.split("&"))
                 .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> List.of(pair[1])))));
     }

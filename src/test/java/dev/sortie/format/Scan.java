@@ -70,7 +70,11 @@ public final class Scan {
     /** All records, read in blocks of this size. A problem carries its line in the whole input. */
     public List<Keyed> records(int blockSize) throws IOException {
         BlockSource cutter = new RecordSource(
-                layout.dialect().records(new ByteArrayInputStream(body)), layout, footerRows, "", LARGEST_RECORD);
+                Scanners.prepare(new ByteArrayInputStream(body), layout.dialect()),
+                layout,
+                footerRows,
+                "",
+                LARGEST_RECORD);
         KeyExtractor extractor = new KeyExtractor(layout, LARGEST_RECORD);
         Block block = new Block(blockSize, _ -> {});
         List<Keyed> records = new ArrayList<>();

@@ -9,6 +9,7 @@ import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.Parameters;
 import dev.sortie.engine.Result;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.SortStats;
 import dev.sortie.job.catalog.CatalogState;
@@ -143,7 +144,7 @@ final class Machine implements AutoCloseable {
 
     /** Sorts in a single call, and checks the result as {@link #read} does. */
     SortStats sort(String input) throws IOException {
-        SortRequest request = SortRequest.parse(new Parameters(Map.of()));
+        SortRequest request = SortParameters.parse(new Parameters(Map.of()));
         return engine.sort(request, body(input), (_, _, result) -> check(result, sorted(input)));
     }
 

@@ -9,7 +9,6 @@ import dev.sortie.lane.Selection;
 import dev.sortie.memory.Lease;
 import dev.sortie.memory.Region;
 import dev.sortie.merge.LocalRuns;
-import dev.sortie.store.Frame;
 import dev.sortie.store.FrameSource;
 import dev.sortie.store.Mark;
 import dev.sortie.store.Place;
@@ -80,7 +79,7 @@ public final class RunService {
                 for (long at = from, end = from + length; at < end; ) {
                     long size = end - at <= blockSize
                             ? end - at
-                            : Frame.measure(frames, at, at + blockSize).offset();
+                            : Mark.measure(frames, at, at + blockSize).offset();
                     response.data(frames.view(at, (int) size));
                     at += size;
                 }

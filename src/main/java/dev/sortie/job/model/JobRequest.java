@@ -3,6 +3,7 @@ package dev.sortie.job.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Parameters;
+import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -33,7 +34,7 @@ public record JobRequest(
 
     public static JobRequest parse(Parameters parameters, Duration longestTtl, int replicas) {
         return new JobRequest(
-                SortRequest.parse(parameters),
+                SortParameters.parse(parameters),
                 parameters.text("ttl").map(text -> ttl(text, longestTtl)).orElse(longestTtl),
                 parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
                 parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
