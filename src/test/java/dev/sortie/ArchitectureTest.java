@@ -13,24 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** The packages stand in one order, and each uses only those before it. */
 class ArchitectureTest {
-    private static final List<String> ORDER = List.of(
-            "problem",
-            "watch",
-            "memory",
-            "spelling",
-            "key",
-            "decode",
-            "format",
-            "store",
-            "lane",
-            "compress",
-            "sort",
-            "merge",
-            "engine",
-            "job",
-            "cluster",
-            "web",
-            "cli");
+    private static final List<String> ORDER =
+            List.of("runtime", "io", "record", "engine", "job", "cluster", "server", "client", "cli");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -66,11 +50,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePartsOfJobsAndOfTheClusterFormNoCycle() {
+    void thePackagesBelowTheServerFormNoCycle() {
         slices().matching("dev.sortie.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(PRODUCT.that(resideInAnyPackage("..job..", "..cluster..")));
+                .check(PRODUCT.that(resideInAnyPackage(packages(0, ORDER.indexOf("server")))));
     }
 
     @Test

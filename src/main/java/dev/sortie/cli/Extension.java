@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.format.Format;
+import dev.sortie.record.format.Format;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;

@@ -54,7 +54,7 @@ final class GnuOptions {
         String by = keys.isEmpty()
                 ? (human ? "1" : "") + modifiers(global)
                 : keys.stream().map(key -> translate(key, global)).collect(Collectors.joining(","));
-        throw Failure.usage("Use --by " + by + " in place of " + String.join(" ", given)
+        throw CommandException.usage("Use --by " + by + " in place of " + String.join(" ", given)
                 + (keys.isEmpty() && numeric ? ", or --by 1" + by + " if more follows the number on each line" : "")
                 + ". See sortie sort --help.");
     }
@@ -63,7 +63,7 @@ final class GnuOptions {
     private static String translate(String key, String global) {
         Matcher parts = KEY.matcher(key);
         if (!parts.matches()) {
-            throw Failure.usage("There is no -k, and no --by does what -k" + key
+            throw CommandException.usage("There is no -k, and no --by does what -k" + key
                     + " does. A key is a whole field or a range, as in --by 2:number,4-5. See sortie sort --help.");
         }
         String own = parts.group(2) + Objects.requireNonNullElse(parts.group(4), "");

@@ -46,7 +46,7 @@ final class InstallCommand implements Callable<Integer> {
         Path home = Files.createDirectories(root.resolve("lib/sortie"));
         Path built = Path.of(System.getProperty("java.class.path")).toRealPath();
         if (built.startsWith(home.toRealPath()) || !Files.isRegularFile(built) || !isBuilt(built)) {
-            throw Failure.usage("Install from the built jar: java -jar sortie.jar install.");
+            throw CommandException.usage("Install from the built jar: java -jar sortie.jar install.");
         }
         run(List.of(
                 java,
@@ -62,7 +62,7 @@ final class InstallCommand implements Callable<Integer> {
         List<String> rehearsal =
                 new ArrayList<>(command(home, "-XX:AOTCacheOutput=").toList());
         rehearsal.add(1, Launcher.flagForChild());
-        rehearsal.add(Rehearsal.ARGUMENT);
+        rehearsal.add(TrainingRun.ARGUMENT);
         run(rehearsal);
         Path launcher = write(
                 root.resolve("bin/sortie"),
@@ -72,7 +72,7 @@ final class InstallCommand implements Callable<Integer> {
                 root.resolve("share/bash-completion/completions/sortie"),
                 AutoComplete.bash("sortie", SortieCommand.commandLine()));
         System.out.println("Installed " + launcher);
-        return Exit.DONE.code;
+        return ExitCode.DONE.code;
     }
 
     private static boolean isBuilt(Path jar) throws IOException {
@@ -102,7 +102,7 @@ final class InstallCommand implements Callable<Integer> {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String said = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
-            throw new Failure(Exit.FAILED, "The installation failed: " + said.strip());
+            throw new CommandException(ExitCode.FAILED, "The installation failed: " + said.strip());
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.ErrorKind;
+import dev.sortie.runtime.error.ErrorKind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -36,8 +36,8 @@ final class JobsCommand {
             description = "List the jobs as TSV, newest first.",
             footer = {"%nExample:", LIST})
     void list() throws IOException, InterruptedException {
-        try (Server server = service.connect();
-                Target target = Target.open(null)) {
+        try (SortieClient server = service.connect();
+                OutputFile target = OutputFile.open(null)) {
             JsonNode page = server.get("/v1/jobs", "jobs");
             writeRow(target, COLUMNS.stream());
             while (true) {
@@ -49,14 +49,14 @@ final class JobsCommand {
                 }
                 page = server.get(
                         "/v1/jobs"
-                                + Server.query(Map.of(
+                                + SortieClient.query(Map.of(
                                         "after", List.of(page.path("next").asString()))),
                         "jobs");
             }
         }
     }
 
-    private static void writeRow(Target target, Stream<String> cells) {
+    private static void writeRow(OutputFile target, Stream<String> cells) {
         List<String> plain = cells.map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList();
         target.write(StandardCharsets.UTF_8.encode(String.join("\t", plain) + "\n"));
     }
@@ -67,11 +67,11 @@ final class JobsCommand {
             footer = {"%nExample:", GET})
     void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output)
             throws IOException, InterruptedException {
-        try (Server server = service.connect();
-                Target target = output.open();
+        try (SortieClient server = service.connect();
+                OutputFile target = output.open();
                 Progress progress = Progress.start()) {
-            ResultDownload download = new ResultDownload(server, Server.jobPath(id), output, target, progress);
-            new NameCheck(output, true).check(server, Server.jobPath(id));
+            ResultDownload download = new ResultDownload(server, SortieClient.jobPath(id), output, target, progress);
+            new NameCheck(output, true).check(server, SortieClient.jobPath(id));
             download.run();
             target.commit();
         }
@@ -82,13 +82,13 @@ final class JobsCommand {
             description = "Delete jobs.",
             footer = {"%nExample:", DELETE})
     int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) throws InterruptedException {
-        try (Server server = service.connect()) {
-            int exit = Exit.DONE.code;
-            for (String job : ids.stream().map(Server::jobPath).toList()) {
+        try (SortieClient server = service.connect()) {
+            int exit = ExitCode.DONE.code;
+            for (String job : ids.stream().map(SortieClient::jobPath).toList()) {
                 try {
                     server.persist(
-                            () -> server.call(server.request("DELETE", job).timeout(Server.SHORT_CALL)));
-                } catch (Refusal refusal) {
+                            () -> server.call(server.request("DELETE", job).timeout(SortieClient.SHORT_CALL)));
+                } catch (ServerException refusal) {
                     if (refusal.kind != ErrorKind.NOT_FOUND) {
                         throw refusal;
                     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The script {@code launcher.sh}, and this process's side of what the two agree on. */
 final class Launcher {
-    /** The script turns it into {@link Exit#DISORDER}. */
+    /** The script turns it into {@link ExitCode#DISORDER}. */
     private static final int DISORDER = 101;
 
     private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
@@ -47,7 +47,7 @@ final class Launcher {
     }
 
     static int status(int exitCode) {
-        return PID != null && exitCode == Exit.DISORDER.code ? DISORDER : exitCode;
+        return PID != null && exitCode == ExitCode.DISORDER.code ? DISORDER : exitCode;
     }
 
     /** Ends this process once the script is gone, as after {@code kill -9}, which the script cannot pass on. */
@@ -58,7 +58,7 @@ final class Launcher {
                 do {
                     LockSupport.parkNanos(WATCH_INTERVAL.toNanos());
                 } while (isChildOf(pid));
-                System.exit(Exit.FAILED.code);
+                System.exit(ExitCode.FAILED.code);
             });
         }
     }

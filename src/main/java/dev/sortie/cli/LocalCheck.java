@@ -1,12 +1,12 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.Engine;
-import dev.sortie.engine.Input;
-import dev.sortie.engine.Intake;
+import dev.sortie.engine.InputPart;
+import dev.sortie.engine.InputReader;
 import dev.sortie.engine.OrderCheck;
-import dev.sortie.engine.Portion;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -14,31 +14,33 @@ import java.util.Optional;
 
 /** Checks files, each by itself. */
 record LocalCheck(Engine engine, SortRequest request) {
-    Exit run(List<Source> sources) {
-        Exit exit = Exit.DONE;
-        for (Source source : sources) {
+    ExitCode run(List<InputFile> sources) {
+        ExitCode exit = ExitCode.DONE;
+        for (InputFile source : sources) {
             Optional<OrderCheck.Disorder> found = check(source);
             if (found.isPresent()) {
                 String fault = found.get().repeats()
                         ? "This record repeats the key of the one before."
                         : "This record belongs before the one that it follows.";
-                exit = Exit.DISORDER;
-                Failure.in(source.name(), found.get().line(), exit, fault).report();
+                exit = ExitCode.DISORDER;
+                CommandException.in(source.name(), found.get().line(), exit, fault)
+                        .report();
             }
         }
         return exit;
     }
 
-    private Optional<OrderCheck.Disorder> check(Source source) {
+    private Optional<OrderCheck.Disorder> check(InputFile source) {
         try (Progress progress = Progress.start();
                 InputStream stream = source.open(progress)) {
             progress.begin("checking", source.length());
-            try (Intake intake = engine.admit(source.body(stream), request.options(), new Portion.Whole())) {
-                Input input = intake.records();
+            try (InputReader inputReader =
+                    engine.admit(source.body(stream), request.options(), new InputPart.Whole())) {
+                RecordInput input = inputReader.records();
                 return new OrderCheck(engine.settings(), input).run();
             }
         } catch (IOException | ProblemException e) {
-            throw Failure.in(source.name(), e);
+            throw CommandException.in(source.name(), e);
         }
     }
 }

@@ -1,19 +1,19 @@
 package dev.sortie.cli;
 
-import dev.sortie.compress.Compression;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
-import dev.sortie.engine.Input;
-import dev.sortie.engine.Intake;
-import dev.sortie.engine.Parameters;
-import dev.sortie.engine.Portion;
-import dev.sortie.engine.Result;
-import dev.sortie.engine.SortParameters;
+import dev.sortie.engine.InputPart;
+import dev.sortie.engine.InputReader;
+import dev.sortie.engine.InputStats;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
-import dev.sortie.engine.Tally;
-import dev.sortie.format.Layout;
-import dev.sortie.memory.MemoryBudget;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.engine.result.Result;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
+import dev.sortie.record.codec.Compression;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -21,57 +21,61 @@ import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(Lineup lineup, NameCheck names, Target target) {
+    void run(InputOrder lineup, NameCheck names, OutputFile target) {
         Compression compression =
                 SortParameters.compression(new Parameters(names.output().parameters()), engine.settings());
-        List<Source> sources = lineup.sources();
-        progress.begin("reading", Source.totalLength(sources));
+        List<InputFile> sources = lineup.sources();
+        progress.begin("reading", InputFile.totalLength(sources));
         for (int index = 0; index < sources.size(); index++) {
-            Source first = sources.get(index);
-            List<Source> later = sources.subList(index + 1, sources.size());
-            Portion portion = later.isEmpty() || lineup.allEmpty() ? new Portion.Whole() : new Portion.First();
+            InputFile first = sources.get(index);
+            List<InputFile> later = sources.subList(index + 1, sources.size());
+            InputPart inputPart = later.isEmpty() || lineup.allEmpty() ? new InputPart.Whole() : new InputPart.First();
             try (InputStream stream = first.open(progress);
-                    Intake intake = engine.admit(first.body(stream), request.options(), portion)) {
+                    InputReader inputReader = engine.admit(first.body(stream), request.options(), inputPart)) {
                 // A pipe is known to be empty only now. It leaves the layout to the next file.
-                if (intake.size() > 0 || portion instanceof Portion.Whole) {
-                    names.check(intake.records().layout());
-                    sort(intake.records(), later, compression, target);
+                if (inputReader.size() > 0 || inputPart instanceof InputPart.Whole) {
+                    names.check(inputReader.records().layout());
+                    sort(inputReader.records(), later, compression, target);
                     return;
                 }
             } catch (IOException | ProblemException e) {
-                throw Failure.in(first.name(), e);
+                throw CommandException.in(first.name(), e);
             }
         }
     }
 
-    private void sort(Input first, List<Source> later, Compression compression, Target target) throws IOException {
-        Input all = later.isEmpty() ? first : new Input(first.blocks(), first.layout(), first.lease(), -1);
-        try (ExternalSort sort = new ExternalSort(engine, all, request.selection(), _ -> {})) {
-            Tally tally = sort.read(0);
-            for (Source source : later) {
-                tally = readLater(sort, first.layout(), source);
+    private void sort(RecordInput first, List<InputFile> later, Compression compression, OutputFile target)
+            throws IOException {
+        RecordInput all =
+                later.isEmpty() ? first : new RecordInput(first.blocks(), first.layout(), first.reservation(), -1);
+        try (ExternalSort sort = new ExternalSort(engine, all, request.limitSpec(), _ -> {})) {
+            InputStats inputStats = sort.read(0);
+            for (InputFile source : later) {
+                inputStats = readLater(sort, first.layout(), source);
             }
-            tally.checkFieldsFound(first.layout());
+            inputStats.checkFieldsFound(first.layout());
             write(sort.result().compressed(compression), target);
         }
     }
 
     /** The sample of a later file is paid for apart, as the sort may have borrowed all that there is. */
-    private Tally readLater(ExternalSort sort, Layout layout, Source source) {
+    private InputStats readLater(ExternalSort sort, Layout layout, InputFile source) {
         Engine reader = new Engine(
                 engine.settings(),
                 new MemoryBudget(engine.settings().memory(), Duration.ZERO),
                 engine.storage(),
                 Long.MAX_VALUE);
         try (InputStream stream = source.open(progress);
-                Intake intake = reader.admit(source.body(stream), request.options(), new Portion.Later(layout))) {
-            return sort.readNext(intake.records().blocks(), intake.records().layout());
+                InputReader inputReader =
+                        reader.admit(source.body(stream), request.options(), new InputPart.Later(layout))) {
+            return sort.readNext(
+                    inputReader.records().blocks(), inputReader.records().layout());
         } catch (IOException | ProblemException e) {
-            throw Failure.in(source.name(), e);
+            throw CommandException.in(source.name(), e);
         }
     }
 
-    private void write(Result result, Target target) throws IOException {
+    private void write(Result result, OutputFile target) throws IOException {
         progress.beginWriting("writing", result.length().orElse(-1L), target);
         result.writeTo(bytes -> {
             progress.advance(bytes.remaining());

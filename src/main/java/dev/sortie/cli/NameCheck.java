@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.format.Layout;
+import dev.sortie.record.format.Layout;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,7 +14,7 @@ record NameCheck(OutputOptions output, boolean declared) {
     }
 
     /** Asks the service only if a name says anything. */
-    void check(Server server, String job) throws InterruptedException {
+    void check(SortieClient server, String job) throws InterruptedException {
         Extension named = output.extension();
         if (named.isStructured() || named.format().equals("ndjson")) {
             JsonNode described = server.get(job, "state");

@@ -38,9 +38,9 @@ final class OutputOptions {
     }
 
     /** Refuses a directory, and a name that no result could live up to. */
-    Target open() {
+    OutputFile open() {
         if (file == null) {
-            return Target.open(null);
+            return OutputFile.open(null);
         }
         if (file.endsWith("/") || file.endsWith("/.") || Files.isDirectory(Path.of(file))) {
             throw refuse("--output takes the name of a file, not of a directory.");
@@ -56,11 +56,11 @@ final class OutputOptions {
             throw refuse("A result keeps its input's format, and is not converted to "
                     + extension().format() + ". Use another name.");
         }
-        return Target.open(Path.of(file));
+        return OutputFile.open(Path.of(file));
     }
 
-    Failure refuse(String detail) {
-        return Failure.in(String.valueOf(file), null, Exit.USAGE, detail);
+    CommandException refuse(String detail) {
+        return CommandException.in(String.valueOf(file), null, ExitCode.USAGE, detail);
     }
 
     /** The parameter {@code compress}, if it is asked for. */

@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
-import dev.sortie.decode.BulkInputStream;
-import dev.sortie.problem.ErrorKind;
+import dev.sortie.io.BulkInputStream;
+import dev.sortie.runtime.error.ErrorKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one file as a part of a job, and again from its start where that can help. */
 final class PartUpload {
-    private final Server server;
+    private final SortieClient server;
     private final String job;
     private final int number;
-    private final Source source;
+    private final InputFile source;
     private final Progress progress;
     private final AtomicLong sent = new AtomicLong();
     private volatile boolean consumed;
     private volatile @Nullable IOException readFault;
 
-    PartUpload(Server server, String job, int number, Source source, Progress progress) {
+    PartUpload(SortieClient server, String job, int number, InputFile source, Progress progress) {
         this.server = server;
         this.job = job;
         this.number = number;
@@ -41,7 +41,7 @@ final class PartUpload {
                 }
             });
         } catch (IOException e) {
-            throw Failure.in(source.name(), e);
+            throw CommandException.in(source.name(), e);
         }
     }
 
@@ -49,7 +49,7 @@ final class PartUpload {
         try {
             return source.open(progress);
         } catch (IOException e) {
-            throw Failure.in(source.name(), e);
+            throw CommandException.in(source.name(), e);
         }
     }
 
@@ -65,7 +65,7 @@ final class PartUpload {
         try {
             server.call(request, timer);
             return true;
-        } catch (Refusal refusal) {
+        } catch (ServerException refusal) {
             boolean conflict = refusal.kind == ErrorKind.CONFLICT;
             if (conflict && isAccepted()) {
                 return true;
@@ -78,7 +78,7 @@ final class PartUpload {
         } catch (IOException e) {
             IOException fault = readFault;
             if (fault != null) {
-                throw Failure.in(source.name(), fault);
+                throw CommandException.in(source.name(), fault);
             }
             if (consumed) {
                 throw server.failure(

@@ -40,7 +40,7 @@ final class Progress implements AutoCloseable {
     }
 
     /** The same for the step that writes the result, which must not be drawn over if it goes to the terminal. */
-    synchronized void beginWriting(String newStep, long bytes, Target target) {
+    synchronized void beginWriting(String newStep, long bytes, OutputFile target) {
         begin(newStep, bytes);
         mayMeetRecords = !target.isSeekable();
         clear();

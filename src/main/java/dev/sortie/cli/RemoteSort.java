@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.problem.ErrorKind;
+import dev.sortie.runtime.error.ErrorKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,22 +15,22 @@ import java.util.concurrent.CountDownLatch;
 final class RemoteSort {
     private static final Duration DELETION_TIME = Duration.ofSeconds(5);
 
-    private final Server server;
+    private final SortieClient server;
     private final Progress progress;
 
     /** Chosen here, so that the job can be deleted even if the answer to its making is lost. */
     private final String id = "cli-" + UUID.randomUUID();
 
-    private final String job = Server.jobPath(id);
+    private final String job = SortieClient.jobPath(id);
     private volatile boolean mayExist;
     private volatile boolean stopping;
 
-    RemoteSort(Server server, Progress progress) {
+    RemoteSort(SortieClient server, Progress progress) {
         this.server = server;
         this.progress = progress;
     }
 
-    void run(List<Source> sources, Map<String, List<String>> parameters, NameCheck names, Target target)
+    void run(List<InputFile> sources, Map<String, List<String>> parameters, NameCheck names, OutputFile target)
             throws InterruptedException {
         ResultDownload download = new ResultDownload(server, job, names.output(), target, progress);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -42,11 +42,11 @@ final class RemoteSort {
             upload(sources);
             names.check(server, job);
             download.run();
-        } catch (Refusal | Failure e) {
+        } catch (ServerException | CommandException e) {
             if (stopping) {
-                throw new Failure(Exit.FAILED, "");
+                throw new CommandException(ExitCode.FAILED, "");
             }
-            throw e instanceof Refusal refusal ? refusal.failure(sources) : e;
+            throw e instanceof ServerException refusal ? refusal.failure(sources) : e;
         } finally {
             delete();
         }
@@ -57,9 +57,9 @@ final class RemoteSort {
         all.put("parts", List.of(String.valueOf(parts)));
         mayExist = true;
         try {
-            server.persist(() ->
-                    server.call(server.request("PUT", job + Server.query(all)).timeout(Server.SHORT_CALL)));
-        } catch (Refusal refusal) {
+            server.persist(() -> server.call(
+                    server.request("PUT", job + SortieClient.query(all)).timeout(SortieClient.SHORT_CALL)));
+        } catch (ServerException refusal) {
             // A conflict is with an earlier try, whose answer was lost.
             if (refusal.kind != ErrorKind.CONFLICT) {
                 mayExist = refusal.isInDoubt();
@@ -69,11 +69,11 @@ final class RemoteSort {
     }
 
     /** The service reads no other part before the opening of the first. */
-    private void upload(List<Source> sources) throws InterruptedException {
-        progress.begin("uploading", Source.totalLength(sources));
+    private void upload(List<InputFile> sources) throws InterruptedException {
+        progress.begin("uploading", InputFile.totalLength(sources));
         CountDownLatch opened = new CountDownLatch(1);
         List<Callable<?>> uploads = new ArrayList<>();
-        for (Source source : sources) {
+        for (InputFile source : sources) {
             boolean first = uploads.isEmpty();
             PartUpload upload = new PartUpload(server, job, uploads.size() + 1, source, progress);
             uploads.add(() -> {
@@ -101,7 +101,7 @@ final class RemoteSort {
         try {
             server.call(server.request("DELETE", job).timeout(DELETION_TIME));
             return true;
-        } catch (Refusal refusal) {
+        } catch (ServerException refusal) {
             return refusal.kind == ErrorKind.NOT_FOUND;
         } catch (IOException | InterruptedException e) {
             return false;

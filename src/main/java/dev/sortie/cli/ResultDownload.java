@@ -1,8 +1,8 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.engine.Parameters;
-import dev.sortie.engine.SortParameters;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
 import java.net.http.HttpHeaders;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,20 +12,20 @@ import java.util.concurrent.Callable;
 final class ResultDownload {
     private static final long SMALLEST_SHARD = 4 << 20;
 
-    private final Server server;
+    private final SortieClient server;
     private final String result;
     private final String compression;
-    private final Target target;
+    private final OutputFile target;
     private final Progress progress;
 
     /** Refuses a bad {@code --compress} now, before anything is uploaded. */
-    ResultDownload(Server server, String job, OutputOptions output, Target target, Progress progress) {
+    ResultDownload(SortieClient server, String job, OutputOptions output, OutputFile target, Progress progress) {
         boolean plain = SortParameters.compression(
                         new Parameters(output.parameters()), EngineSettings.derive(null, null, null, null))
                 .isNone();
         this.server = server;
         this.result = job + "/result";
-        this.compression = plain ? "" : Server.query(output.parameters());
+        this.compression = plain ? "" : SortieClient.query(output.parameters());
         this.target = target;
         this.progress = progress;
     }
@@ -46,7 +46,7 @@ final class ResultDownload {
         HttpHeaders whole;
         try {
             whole = head(result);
-        } catch (Refusal refusal) {
+        } catch (ServerException refusal) {
             // The answer to HEAD has no problem in it. That to GET will say what is wrong.
             return false;
         }

@@ -15,16 +15,16 @@ import java.util.regex.Pattern;
 final class ResumedStream {
     private static final Pattern RANGE = Pattern.compile("bytes ([0-9]{1,18})-[0-9]+/([0-9]{1,18})");
 
-    private final Server server;
+    private final SortieClient server;
     private final String path;
     private final ObjLongConsumer<ByteBuffer> sink;
-    private final Patience patience = new Patience();
+    private final RetryPolicy patience = new RetryPolicy();
     private String tag;
     private long length;
     private long received;
 
     /** The tag is empty and the length -1 if they are not known. The sink gets each piece with its offset, in order. */
-    ResumedStream(Server server, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
+    ResumedStream(SortieClient server, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
         this.server = server;
         this.path = path;
         this.tag = tag;
@@ -46,7 +46,7 @@ final class ResumedStream {
         return server.persist(patience, () -> {
             try {
                 attempt();
-            } catch (Refusal refusal) {
+            } catch (ServerException refusal) {
                 // It broke after the last byte, but before the mark of the end.
                 if (!refusal.header("Content-Range").equals("bytes */" + received)) {
                     throw refusal;
@@ -72,7 +72,7 @@ final class ResumedStream {
         HttpResponse<InputStream> response = server.send(request);
         try (InputStream body = response.body()) {
             accept(response, body);
-            byte[] buffer = new byte[Server.BUFFER_BYTES];
+            byte[] buffer = new byte[SortieClient.BUFFER_BYTES];
             for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
                 if (length >= 0 && received + count > length) {
                     throw server.failure("The result is longer than was announced.");

@@ -28,15 +28,15 @@ final class ServerOptions {
     @Nullable
     String timeout;
 
-    Server connect() {
+    SortieClient connect() {
         if (url == null) {
-            throw Failure.usage("Name the service, as in --server http://localhost:8080.");
+            throw CommandException.usage("Name the service, as in --server http://localhost:8080.");
         }
         String time = timeout == null ? USUAL_TIMEOUT : timeout;
         if (!time.matches("[1-9][0-9]{0,4}[smhd]?")) {
-            throw Failure.usage("--timeout takes a time such as 90s, 30m or 24h.");
+            throw CommandException.usage("--timeout takes a time such as 90s, 30m or 24h.");
         }
         Duration limit = DurationStyle.SIMPLE.parse(time, ChronoUnit.SECONDS);
-        return new Server(url, limit);
+        return new SortieClient(url, limit);
     }
 }

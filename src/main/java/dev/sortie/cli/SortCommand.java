@@ -1,9 +1,9 @@
 package dev.sortie.cli;
 
-import dev.sortie.engine.Parameters;
-import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class SortCommand implements Callable<Integer> {
     private boolean check;
 
     @Mixin
-    private MachineOptions machine = new MachineOptions();
+    private ResourceOptions machine = new ResourceOptions();
 
     @Mixin
     private ServerOptions service = new ServerOptions();
@@ -75,33 +75,33 @@ final class SortCommand implements Callable<Integer> {
         gnu.refuse(sort.reverse);
         String server = service.url;
         if (server == null && (service.timeout != null || !remote.parameters().isEmpty())) {
-            throw Failure.usage("--timeout, --ttl and --copies need --server.");
+            throw CommandException.usage("--timeout, --ttl and --copies need --server.");
         }
         if (server != null && (check || machine.isGiven())) {
-            throw Failure.usage(
+            throw CommandException.usage(
                     "--check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
         }
         SortRequest request = SortParameters.parse(new Parameters(sort.parameters()));
-        List<Source> sources = new ArrayList<>();
-        for (Path file : files.isEmpty() ? List.of(Path.of(Source.STANDARD)) : files) {
-            sources.add(Source.of(file.toString(), !sort.hasDelimiter()));
+        List<InputFile> sources = new ArrayList<>();
+        for (Path file : files.isEmpty() ? List.of(Path.of(InputFile.STANDARD)) : files) {
+            sources.add(InputFile.of(file.toString(), !sort.hasDelimiter()));
         }
         if (sources.stream()
-                        .filter(source -> source.argument().equals(Source.STANDARD))
+                        .filter(source -> source.argument().equals(InputFile.STANDARD))
                         .count()
                 > 1) {
-            throw Failure.usage("Standard input can be read only once.");
+            throw CommandException.usage("Standard input can be read only once.");
         }
         if (check) {
-            if (output.isGiven() || request.selection().isBounded()) {
-                throw Failure.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
+            if (output.isGiven() || request.limitSpec().isBounded()) {
+                throw CommandException.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
             }
             return new LocalCheck(machine.engine(), request).run(sources).code;
         }
         NameCheck names = new NameCheck(output, sort.declaresFormat());
-        try (Target target = output.open();
+        try (OutputFile target = output.open();
                 Progress progress = Progress.start()) {
-            Lineup lineup = Lineup.of(sources, machine::engine, request.options(), progress);
+            InputOrder lineup = InputOrder.of(sources, machine::engine, request.options(), progress);
             // A job of several parts cannot do without a record, and there is nothing to sort.
             if (server == null || lineup.allEmpty()) {
                 new LocalSort(machine.engine(), request, progress).run(lineup, names, target);
@@ -110,18 +110,18 @@ final class SortCommand implements Callable<Integer> {
             }
             target.commit();
         }
-        return Exit.DONE.code;
+        return ExitCode.DONE.code;
     }
 
-    private void sortRemotely(List<Source> parts, NameCheck names, Target target, Progress progress)
+    private void sortRemotely(List<InputFile> parts, NameCheck names, OutputFile target, Progress progress)
             throws InterruptedException {
         if (parts.size() > JobRequest.MOST_PARTS) {
-            throw Failure.usage("--server takes at most " + JobRequest.MOST_PARTS
+            throw CommandException.usage("--server takes at most " + JobRequest.MOST_PARTS
                     + " files, one for each part of the job. Join some, or sort without it.");
         }
         Map<String, List<String>> job = remote.parameters();
         job.putAll(sort.parameters());
-        try (Server client = service.connect()) {
+        try (SortieClient client = service.connect()) {
             new RemoteSort(client, progress).run(parts, job, names, target);
         }
     }

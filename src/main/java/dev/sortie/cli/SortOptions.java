@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
-import dev.sortie.key.KeyParser;
-import dev.sortie.key.KeySpec;
+import dev.sortie.record.key.KeyParser;
+import dev.sortie.record.key.KeySpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -189,7 +189,7 @@ final class SortOptions {
                 Stack<String> arguments, CommandSpec command, ArgSpec option, Map<String, Object> parsed) {
             if (" ".equals(parsed.get("separator"))
                     && !arguments.isEmpty()
-                    && (arguments.peek().equals(Source.STANDARD) || Files.exists(Path.of(arguments.peek())))) {
+                    && (arguments.peek().equals(InputFile.STANDARD) || Files.exists(Path.of(arguments.peek())))) {
                 arguments.push("true");
             }
             return false;

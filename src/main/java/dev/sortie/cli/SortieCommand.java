@@ -21,14 +21,14 @@ public final class SortieCommand {
         System.setProperty("slf4j.internal.verbosity", "ERROR");
         // No option has these types, whose converters picocli would look up by reflection.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        int exit = Exit.FAILED.code;
+        int exit = ExitCode.FAILED.code;
         try {
             Launcher.exitWithScript();
-            exit = arguments.length == 1 && arguments[0].equals(Rehearsal.ARGUMENT)
-                    ? Rehearsal.run()
+            exit = arguments.length == 1 && arguments[0].equals(TrainingRun.ARGUMENT)
+                    ? TrainingRun.run()
                     : execute(arguments);
         } catch (RuntimeException | Error e) {
-            Failure.of(e).report();
+            CommandException.of(e).report();
         } finally {
             // Left to itself, the JVM would exit with 1, which means "out of order".
             System.exit(Launcher.status(exit));
@@ -57,10 +57,11 @@ public final class SortieCommand {
         }
         return root.setExpandAtFiles(false)
                 .setUsageHelpAutoWidth(true)
-                .setParameterExceptionHandler((fault, _) -> Failure.usage(fault.getMessage() + ". See "
+                .setParameterExceptionHandler((fault, _) -> CommandException.usage(fault.getMessage() + ". See "
                                 + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help.")
                         .report())
-                .setExecutionExceptionHandler((fault, _, _) -> Failure.of(fault).report());
+                .setExecutionExceptionHandler(
+                        (fault, _, _) -> CommandException.of(fault).report());
     }
 
     /** The version in the jar's manifest. */

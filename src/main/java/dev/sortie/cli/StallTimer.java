@@ -1,6 +1,6 @@
 package dev.sortie.cli;
 
-import dev.sortie.decode.BulkInputStream;
+import dev.sortie.io.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpTimeoutException;

@@ -14,19 +14,19 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.cluster.repair.PlacementErrors;
 import dev.sortie.cluster.repair.RunCollector;
 import dev.sortie.engine.Engine;
-import dev.sortie.engine.Input;
+import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.job.Replicas;
 import dev.sortie.job.RunningAttempt;
 import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.merge.SortedRuns;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -159,7 +159,7 @@ final class ClusterReplicas implements Replicas {
     }
 
     @Override
-    public Contents sort(Input input, long size, RunningAttempt attempt) throws IOException {
+    public SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException {
         int copies = attempt.job().request().copies();
         int reachable = peers.reachableIds().size();
         if (reachable < copies) {
@@ -169,7 +169,7 @@ final class ClusterReplicas implements Replicas {
     }
 
     @Override
-    public RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+    public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
         return tasks.compact(runs, attempt);
     }
 
@@ -179,7 +179,7 @@ final class ClusterReplicas implements Replicas {
     }
 
     @Override
-    public void collectGarbage(List<HeldRun> runs) {
+    public void collectGarbage(List<StoredRun> runs) {
         Set<String> holders =
                 runs.stream().flatMap(held -> held.holders().stream()).collect(Collectors.toSet());
         collector.collect();

@@ -9,7 +9,7 @@ import dev.sortie.cluster.peer.Endpoint;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

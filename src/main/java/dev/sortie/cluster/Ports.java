@@ -12,7 +12,7 @@ import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerSecurity;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.PeriodicTask;
-import dev.sortie.watch.FatalHandler;
+import dev.sortie.runtime.error.FatalHandler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;

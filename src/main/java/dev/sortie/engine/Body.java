@@ -1,6 +1,6 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.ContentType;
+import dev.sortie.record.format.ContentType;
 import java.io.InputStream;
 
 /**

@@ -1,15 +1,16 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.Layout;
-import dev.sortie.format.ReadOptions;
-import dev.sortie.lane.Selection;
-import dev.sortie.memory.Lease;
-import dev.sortie.memory.MemoryBudget;
-import dev.sortie.merge.LocalRuns;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.store.Run;
-import dev.sortie.store.Storage;
-import dev.sortie.watch.Metrics;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.result.Result;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.memory.MemoryBudget;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.metrics.Metrics;
 import java.io.IOException;
 import java.util.List;
 
@@ -28,34 +29,34 @@ public record Engine(
     /** Takes the outcome of a sort, which is gone when this returns. */
     @FunctionalInterface
     public interface Receiver {
-        void receive(Layout layout, Tally tally, Result result) throws IOException;
+        void receive(Layout layout, InputStats inputStats, Result result) throws IOException;
     }
 
     /** Sorts a body and hands the result over, leaving nothing behind. */
     public SortStats sort(SortRequest request, Body body, Receiver receiver) throws IOException {
         checkInputSize(body.length());
-        if (body.length() > settings.memory() && request.selection().equals(Selection.EVERYTHING)) {
+        if (body.length() > settings.memory() && request.limitSpec().equals(LimitSpec.EVERYTHING)) {
             storage.checkRoom(body.length());
         }
-        try (Intake intake = admit(body, request.options(), new Portion.Whole());
-                ExternalSort sort = new ExternalSort(this, intake.records(), request.selection(), _ -> {})) {
-            Tally tally = sort.read(0);
-            Layout layout = intake.records().layout();
-            tally.checkFieldsFound(layout);
-            receiver.receive(layout, tally, sort.result());
+        try (InputReader inputReader = admit(body, request.options(), new InputPart.Whole());
+                ExternalSort sort = new ExternalSort(this, inputReader.records(), request.limitSpec(), _ -> {})) {
+            InputStats inputStats = sort.read(0);
+            Layout layout = inputReader.records().layout();
+            inputStats.checkFieldsFound(layout);
+            receiver.receive(layout, inputStats, sort.result());
             return sort.stats();
         }
     }
 
     /** Admits an input, or one part of it, and reads its opening. */
-    public Intake admit(Body body, ReadOptions options, Portion portion) throws IOException {
-        return new Intake(this, body, options, portion);
+    public InputReader admit(Body body, ReadOptions options, InputPart inputPart) throws IOException {
+        return new InputReader(this, body, options, inputPart);
     }
 
     /** Admits a request that is to read these runs, and opens them. */
     public LocalRuns open(List<Run> runs) {
-        Lease lease = budget.admit(floorToRead(runs));
-        return new LocalRuns(storage, runs, lease, settings.lanes(), lease::close);
+        MemoryReservation reservation = budget.admit(floorToRead(runs));
+        return new LocalRuns(storage, runs, reservation, settings.workers(), reservation::close);
     }
 
     /** The memory with which these runs can be merged. */
@@ -66,8 +67,8 @@ public record Engine(
     }
 
     /** Opens runs for a request that has been admitted. */
-    public LocalRuns open(List<Run> runs, Lease lease) {
-        return new LocalRuns(storage, runs, lease, settings.lanes(), () -> {});
+    public LocalRuns open(List<Run> runs, MemoryReservation reservation) {
+        return new LocalRuns(storage, runs, reservation, settings.workers(), () -> {});
     }
 
     public Engine withMaxInputSize(long bytes) {

@@ -1,10 +1,10 @@
 package dev.sortie.engine;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.sortie.merge.Merge;
-import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.store.Run;
+import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.merge.ParallelMerge;
+import dev.sortie.engine.run.Run;
+import dev.sortie.runtime.error.ErrorCode;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
                 cores,
                 fanIn != null
                         ? fanIn
-                        : Math.clamp(budget / 4 / BLOCK_SIZE / Merge.blocksPerSource(2), 2, LARGEST_FAN_IN),
+                        : Math.clamp(budget / 4 / BLOCK_SIZE / ParallelMerge.blocksPerSource(2), 2, LARGEST_FAN_IN),
                 BLOCK_SIZE,
                 (int) (maxRecordSize != null ? maxRecordSize : Math.min(LARGEST_RECORD, roomForRecord)));
     }
@@ -82,13 +82,13 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
      * The lanes that read or write for one request: one more than the threads, as one mostly waits for the client, and fewer
      * where their buffers would crowd memory.
      */
-    public int lanes() {
+    public int workers() {
         return Math.clamp(memory / 32 / CHUNKS_A_LANE / chunkSize(), 1, threads == 1 ? 1 : threads + 1);
     }
 
     /** The memory with which a request of this size, or -1 if that is not known, can finish. */
     public long floor(long bytes) {
-        long usual = (long) lanes() * CHUNKS_A_LANE * chunkSize() + leastBatch();
+        long usual = (long) workers() * CHUNKS_A_LANE * chunkSize() + leastBatch();
         return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
     }
 

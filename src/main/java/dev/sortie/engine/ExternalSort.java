@@ -1,23 +1,25 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.BlockSource;
-import dev.sortie.format.KeptLines;
-import dev.sortie.format.KeyExtractor;
-import dev.sortie.format.Layout;
-import dev.sortie.lane.Delivery;
-import dev.sortie.lane.Lanes;
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Sink;
-import dev.sortie.memory.Lease;
-import dev.sortie.memory.Region;
-import dev.sortie.merge.LocalRuns;
-import dev.sortie.sort.Batch;
-import dev.sortie.sort.SortedBatch;
-import dev.sortie.sort.TopN;
-import dev.sortie.store.Frame;
-import dev.sortie.watch.Count;
-import dev.sortie.watch.Metrics;
-import dev.sortie.watch.Phase;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.ResultWriter;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.result.MergedResult;
+import dev.sortie.engine.result.Result;
+import dev.sortie.engine.sort.SortBuffer;
+import dev.sortie.engine.sort.SortedBuffer;
+import dev.sortie.engine.sort.TopN;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
+import dev.sortie.runtime.metrics.Count;
+import dev.sortie.runtime.metrics.Metrics;
+import dev.sortie.runtime.metrics.Phase;
+import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -35,17 +37,17 @@ public final class ExternalSort implements AutoCloseable {
 
     private final Engine engine;
     private final EngineSettings settings;
-    private final Lease lease;
+    private final MemoryReservation reservation;
     private final BlockSource blocks;
     private final Layout layout;
-    private final Selection selection;
-    private final Spill spill;
+    private final LimitSpec limitSpec;
+    private final Spiller spill;
     private final LongConsumer progress;
-    private final int lanes;
+    private final int workers;
     private final int chunkSize;
-    private final List<Region> outputs = new ArrayList<>();
-    private final Region batchRegion;
-    private final Batch batch;
+    private final List<NativeBuffer> outputs = new ArrayList<>();
+    private final NativeBuffer batchRegion;
+    private final SortBuffer batch;
     private final @Nullable TopN top;
     private @Nullable LocalRuns merging;
 
@@ -61,48 +63,48 @@ public final class ExternalSort implements AutoCloseable {
     /** A position beyond those of all records so far. */
     private long endPosition;
 
-    private Tally tally = Tally.NONE;
-    private KeptLines keptLines = KeptLines.NONE;
+    private InputStats inputStats = InputStats.NONE;
+    private UnsortedLines keptLines = UnsortedLines.NONE;
 
     /**
      * Takes its buffers from the input's lease.
      *
      * @param progress told often of how many more records have been read; it may throw to stop the sort
      */
-    public ExternalSort(Engine engine, Input input, Selection selection, LongConsumer progress) {
+    public ExternalSort(Engine engine, RecordInput input, LimitSpec limitSpec, LongConsumer progress) {
         long knownLength = input.knownLength();
         this.blocks = input.blocks();
         this.engine = engine;
         this.settings = engine.settings();
-        this.lease = input.lease();
+        this.reservation = input.reservation();
         this.layout = input.layout();
-        this.selection = selection;
-        this.spill = new Spill(engine, lease, selection, () -> progress.accept(0));
+        this.limitSpec = limitSpec;
+        this.spill = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
         this.progress = progress;
         boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
-        this.lanes = oneChunk ? 1 : settings.lanes();
+        this.workers = oneChunk ? 1 : settings.workers();
         this.chunkSize = oneChunk ? (int) knownLength + 1 : settings.chunkSize();
-        long largest = Math.max(settings.memory(), Batch.footprint(largestFrame(), 1));
-        this.batchRegion = lease.growable(Math.min(largest, knownLength < 0 ? Batch.LARGEST : SMALL_BATCH));
-        this.batch = new Batch(batchRegion);
+        long largest = Math.max(settings.memory(), SortBuffer.footprint(largestFrame(), 1));
+        this.batchRegion = reservation.growable(Math.min(largest, knownLength < 0 ? SortBuffer.LARGEST : SMALL_BATCH));
+        this.batch = new SortBuffer(batchRegion);
         this.top = newTop();
     }
 
     /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
     private @Nullable TopN newTop() {
-        if (selection.limit() > TopN.LARGEST_LIMIT || selection.isUnique()) {
+        if (limitSpec.limit() > TopN.LARGEST_LIMIT || limitSpec.isUnique()) {
             return null;
         }
-        long bytes = selection.limit() * Long.BYTES;
-        if (bytes > settings.memory() / 32 || !lease.canAfford(bytes)) {
+        long bytes = limitSpec.limit() * Long.BYTES;
+        if (bytes > settings.memory() / 32 || !reservation.canAfford(bytes)) {
             return null;
         }
-        lease.holdOnHeap(bytes);
-        return new TopN(batch, (int) selection.limit());
+        reservation.holdOnHeap(bytes);
+        return new TopN(batch, (int) limitSpec.limit());
     }
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
-    public Tally read(int part) throws IOException {
+    public InputStats read(int part) throws IOException {
         return read(blocks, layout, Frame.firstPosition(part));
     }
 
@@ -110,20 +112,20 @@ public final class ExternalSort implements AutoCloseable {
      * Reads more input into the same sort, and gives the tally of all so far. Its layout must have the same keys. Its
      * positions go on from the last, so there may be any number of such inputs.
      */
-    public Tally readNext(BlockSource source, Layout nextLayout) throws IOException {
+    public InputStats readNext(BlockSource source, Layout nextLayout) throws IOException {
         return read(source, nextLayout, endPosition);
     }
 
-    private Tally read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
+    private InputStats read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
         linesRead = partLayout.header().lines();
-        while (outputs.size() < lanes) {
-            outputs.add(lease.allocate(chunkSize));
+        while (outputs.size() < workers) {
+            outputs.add(reservation.allocate(chunkSize));
         }
-        List<Framer> framers = new ArrayList<>();
+        List<RecordEncoder> framers = new ArrayList<>();
         setReading(true);
         try (Metrics.Timer _ = engine.metrics().time(Phase.READ)) {
-            Lanes.run(lanes, turn -> {
-                framers.add(new Framer(
+            OrderedPipeline.run(workers, turn -> {
+                framers.add(new RecordEncoder(
                         this,
                         source,
                         () -> new KeyExtractor(partLayout, settings.maxRecordSize()),
@@ -136,22 +138,22 @@ public final class ExternalSort implements AutoCloseable {
             throw e.getCause();
         } finally {
             setReading(false);
-            framers.forEach(Framer::close);
+            framers.forEach(RecordEncoder::close);
         }
         checkRepayment();
         keptLines = keptLines.plus(source.keptLines());
-        KeptLines.checkLength(keptLines.length());
-        return tally;
+        UnsortedLines.checkLength(keptLines.length());
+        return inputStats;
     }
 
     private synchronized void setReading(boolean now) {
         reading = now;
-        lease.whenCalledIn(now ? this::repay : null);
+        reservation.whenCalledIn(now ? this::repay : null);
     }
 
     /** Spills for a request that is waiting, while the lanes may all be blocked by a stalled client. */
     private synchronized void repay() {
-        if (reading && lease.isCalledIn()) {
+        if (reading && reservation.isCalledIn()) {
             try {
                 spillBatch();
             } catch (IOException | RuntimeException | Error e) {
@@ -171,7 +173,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     /** Writes what is still in memory, and brings the runs down to the fan-in. */
-    public Spill toRuns() throws IOException {
+    public Spiller toRuns() throws IOException {
         spillBatch();
         freeBuffers();
         spill.reduce();
@@ -180,20 +182,20 @@ public final class ExternalSort implements AutoCloseable {
 
     /** The sorted records between their header and footer, to be written once, before this is closed. */
     public Result result() throws IOException {
-        KeptLines around = keptLines.under(layout.header());
+        UnsortedLines around = keptLines.under(layout.header());
         if (!spill.runs().isEmpty()) {
-            merging = engine.open(toRuns().runs(), lease);
-            return new MergedResult(merging, around, selection)
-                    .page(0, Selection.NO_LIMIT)
+            merging = engine.open(toRuns().runs(), reservation);
+            return new MergedResult(merging, around, limitSpec)
+                    .page(0, LimitSpec.NO_LIMIT)
                     .whole();
         }
-        SortedBatch sorted = sortBatch();
-        Result.Extent extent = selection.isUnique()
+        SortedBuffer sorted = sortBatch();
+        Result.Extent extent = limitSpec.isUnique()
                 ? null
                 : new Result.Extent(
                         sorted.remaining(),
-                        sorted.remaining() == tally.records() ? tally.recordBytes() : sorted.recordBytes());
-        return Result.of(around, extent, lease, sink -> deliver(sorted, sink));
+                        sorted.remaining() == inputStats.records() ? inputStats.recordBytes() : sorted.recordBytes());
+        return Result.of(around, extent, reservation, sink -> deliver(sorted, sink));
     }
 
     public SortStats stats() {
@@ -201,32 +203,32 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     /** If the client reads so slowly that the memory is wanted back, the rest of the result goes by way of a run. */
-    private void deliver(SortedBatch sorted, Sink sink) throws IOException {
-        Delivery delivery = new Delivery(sink, stillToSelect());
-        sorted.deliver(delivery, outputs, lease::isCalledIn);
+    private void deliver(SortedBuffer sorted, FrameSink sink) throws IOException {
+        ResultWriter delivery = new ResultWriter(sink, stillToSelect());
+        sorted.deliver(delivery, outputs, reservation::isCalledIn);
         if (sorted.remaining() > 0 && !delivery.isComplete()) {
             writeRun(sorted, stillToSelect().unbounded());
             freeBuffers();
-            merging = engine.open(spill.runs(), lease);
+            merging = engine.open(spill.runs(), reservation);
             merging.merge(merging.wholeRuns(), List.of(), delivery);
         }
     }
 
-    private SortedBatch sortBatch() {
+    private SortedBuffer sortBatch() {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SORT)) {
-            return selection.isBounded() && !selection.isUnique()
-                    ? batch.sortFirst(selection.limit(), settings.threads())
+            return limitSpec.isBounded() && !limitSpec.isUnique()
+                    ? batch.sortFirst(limitSpec.limit(), settings.threads())
                     : batch.sortAll(chunkSize / 4, settings.threads());
         }
     }
 
     /** A plain limit is applied by {@link #sortBatch}; under unique it must wait for the groups. */
-    private Selection stillToSelect() {
-        return selection.isUnique() ? selection : Selection.EVERYTHING;
+    private LimitSpec stillToSelect() {
+        return limitSpec.isUnique() ? limitSpec : LimitSpec.EVERYTHING;
     }
 
     private void spillBatch() throws IOException {
-        if (batch.count() > 0 && selection.limit() > 0) {
+        if (batch.count() > 0 && limitSpec.limit() > 0) {
             writeRun(sortBatch(), stillToSelect());
         }
         batch.clear();
@@ -235,9 +237,9 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    private void writeRun(SortedBatch sorted, Selection wanted) throws IOException {
+    private void writeRun(SortedBuffer sorted, LimitSpec wanted) throws IOException {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SPILL)) {
-            spill.write(batch.size(), 0, sink -> sorted.deliver(new Delivery(sink, wanted), outputs, () -> false));
+            spill.write(batch.size(), 0, sink -> sorted.deliver(new ResultWriter(sink, wanted), outputs, () -> false));
         }
     }
 
@@ -245,7 +247,7 @@ public final class ExternalSort implements AutoCloseable {
         batch.prepareRoom();
     }
 
-    synchronized void append(Region frames, int length, int count) throws IOException {
+    synchronized void append(NativeBuffer frames, int length, int count) throws IOException {
         checkRepayment();
         while (!batch.tryAppend(frames, length, count)) {
             spillBatch();
@@ -258,7 +260,7 @@ public final class ExternalSort implements AutoCloseable {
     /** Spills, unless so many more bytes can be had as it is. */
     synchronized void makeRoom(long bytes) {
         try {
-            if (!lease.canAfford(bytes)) {
+            if (!reservation.canAfford(bytes)) {
                 spillBatch();
             }
         } catch (IOException e) {
@@ -266,8 +268,8 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    synchronized void countBlock(Tally block, int lines, long blockEnd) {
-        tally = tally.plus(block);
+    synchronized void countBlock(InputStats block, int lines, long blockEnd) {
+        inputStats = inputStats.plus(block);
         linesRead += lines;
         endPosition = blockEnd;
         engine.metrics().add(Count.INPUT_RECORDS, block.records());
@@ -279,8 +281,8 @@ public final class ExternalSort implements AutoCloseable {
         return linesRead;
     }
 
-    Lease lease() {
-        return lease;
+    MemoryReservation reservation() {
+        return reservation;
     }
 
     @Nullable
@@ -295,7 +297,7 @@ public final class ExternalSort implements AutoCloseable {
 
     private void freeBuffers() {
         batchRegion.close();
-        outputs.forEach(Region::close);
+        outputs.forEach(NativeBuffer::close);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.Block;
-import dev.sortie.format.KeyExtractor;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether an input is in the order that a sort would give it, in one pass and with no memory but a block. */
 public final class OrderCheck {
-    private final Input input;
+    private final RecordInput input;
     private final int blockSize;
     private final KeyExtractor records;
     private final boolean unique;
     private byte[] previous = new byte[256];
     private int previousLength;
-    private Tally tally = Tally.NONE;
+    private InputStats inputStats = InputStats.NONE;
 
     /**
      * The first record that is out of place.
@@ -25,7 +25,7 @@ public final class OrderCheck {
      */
     public record Disorder(long line, boolean repeats) {}
 
-    public OrderCheck(EngineSettings settings, Input input) {
+    public OrderCheck(EngineSettings settings, RecordInput input) {
         this.input = input;
         this.blockSize = settings.chunkSize();
         this.records = new KeyExtractor(input.layout(), settings.maxRecordSize());
@@ -38,7 +38,7 @@ public final class OrderCheck {
      * @throws ProblemException for what a sort would refuse
      */
     public Optional<Disorder> run() throws IOException {
-        Block block = new Block(blockSize, input.lease()::holdOnHeap);
+        Block block = new Block(blockSize, input.reservation()::holdOnHeap);
         long lines = input.layout().header().lines();
         try {
             for (; input.blocks().next(block); lines += records.lines()) {
@@ -50,7 +50,7 @@ public final class OrderCheck {
         } catch (ProblemException e) {
             throw e.afterLines(lines);
         }
-        tally.checkFieldsFound(input.layout());
+        inputStats.checkFieldsFound(input.layout());
         return Optional.empty();
     }
 
@@ -61,14 +61,14 @@ public final class OrderCheck {
             int from = records.keyStart();
             int length = records.keyLength();
             boolean falls = Arrays.compareUnsigned(previous, 0, previousLength, key, from, from + length) > 0;
-            if (falls || (unique && tally.records() + count > 0 && isInPreviousGroup())) {
+            if (falls || (unique && inputStats.records() + count > 0 && isInPreviousGroup())) {
                 return new Disorder(linesBefore + records.line(), !falls);
             }
             previous = previous.length < length ? new byte[length] : previous;
             System.arraycopy(key, from, previous, 0, length);
             previousLength = length;
         }
-        tally = tally.plus(new Tally(count, 0, records.invalidRecords(), records.keysFound()));
+        inputStats = inputStats.plus(new InputStats(count, 0, records.invalidRecords(), records.keysFound()));
         return null;
     }
 

@@ -1,7 +1,7 @@
 package dev.sortie.engine;
 
-import dev.sortie.format.ReadOptions;
-import dev.sortie.lane.Selection;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.record.format.ReadOptions;
 
 /** A sort as it was asked for, through whichever interface. */
-public record SortRequest(ReadOptions options, Selection selection) {}
+public record SortRequest(ReadOptions options, LimitSpec limitSpec) {}

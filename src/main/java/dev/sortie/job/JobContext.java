@@ -5,8 +5,8 @@ import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.List;
 
 /** What the parts of a job's life share. */

@@ -8,7 +8,7 @@ import dev.sortie.job.catalog.JobTable.OpenAttempt;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.watch.JobOutcome;
+import dev.sortie.runtime.metrics.JobOutcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;

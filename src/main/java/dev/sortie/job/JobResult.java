@@ -2,11 +2,11 @@ package dev.sortie.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.engine.MergedResult;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.merge.SortedRuns;
+import dev.sortie.engine.result.MergedResult;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.merge.SortedRuns;
+import dev.sortie.record.format.Layout;
 
 /** A job's result, open for reading. */
 public final class JobResult implements AutoCloseable {
@@ -32,7 +32,7 @@ public final class JobResult implements AutoCloseable {
         return new MergedResult(
                 runs,
                 manifest.contents().allKeptLines().under(layout().header()),
-                manifest.job().selection());
+                manifest.job().limitSpec());
     }
 
     /** To be called as the result is written, so that deleting the job stops the download and frees the disk. */

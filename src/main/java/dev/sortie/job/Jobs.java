@@ -1,25 +1,25 @@
 package dev.sortie.job;
 
 import dev.sortie.engine.Body;
-import dev.sortie.engine.Parameters;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.JobTable;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.watch.JobOutcome;
-import dev.sortie.watch.LoggedJob;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.metrics.JobOutcome;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -81,7 +81,7 @@ public final class Jobs implements AutoCloseable {
             create(new Command.Create(job, null));
             return new JobStatus(Manifest.of(job), Progress.NONE);
         }
-        try (LoggedJob _ = LoggedJob.enter(name.id());
+        try (JobLogContext _ = JobLogContext.enter(name.id());
                 RunningAttempt attempt = context.attempts().begin(job, 1)) {
             create(new Command.Create(job, attempt.attempt()));
             return upload(attempt, body);
@@ -177,7 +177,7 @@ public final class Jobs implements AutoCloseable {
 
     /** Deletes this very job, and no later one of its name. */
     public void delete(Manifest manifest) {
-        List<HeldRun> runs = manifest.contents().runs();
+        List<StoredRun> runs = manifest.contents().runs();
         if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
             context.engine()
                     .metrics()

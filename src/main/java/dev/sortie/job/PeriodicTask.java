@@ -1,6 +1,6 @@
 package dev.sortie.job;
 
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

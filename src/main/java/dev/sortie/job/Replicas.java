@@ -1,13 +1,13 @@
 package dev.sortie.job;
 
-import dev.sortie.engine.Input;
+import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.merge.SortedRuns;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -31,10 +31,10 @@ public interface Replicas {
     Map<UUID, Progress> progressOf(Collection<Attempt> attempts);
 
     /** Sorts all the blocks into runs, synced on as many replicas as the job asks for. The size is -1 if it is not known. */
-    Contents sort(Input input, long size, RunningAttempt attempt) throws IOException;
+    SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException;
 
     /** Merges runs into new ones until they are few enough. It deletes none. */
-    RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException;
+    RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException;
 
     /** Opens the runs of a job that has succeeded, to count and merge their frames, with the memory that this takes. */
     SortedRuns open(Manifest manifest);
@@ -43,5 +43,5 @@ public interface Replicas {
      * Has this replica, and the holders of these runs, delete now what the catalog has let go of. They would do so within
      * a second anyway, but a caller who has made room expects to find it.
      */
-    void collectGarbage(List<HeldRun> runs);
+    void collectGarbage(List<StoredRun> runs);
 }

@@ -2,15 +2,15 @@ package dev.sortie.job;
 
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.watch.LoggedJob;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobLogContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +46,7 @@ final class RunCompactor implements AutoCloseable {
                 && retries.isDue(job)
                 && started.add(job)) {
             threads.execute(() -> {
-                try (LoggedJob _ = LoggedJob.enter(manifest.job().name().id())) {
+                try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
                     compact(manifest);
                 } catch (ProblemException e) {
                     retries.failed(job);
@@ -72,7 +72,7 @@ final class RunCompactor implements AutoCloseable {
     }
 
     private void finish(RunningAttempt attempt) {
-        List<HeldRun> runs = attempt.manifest().contents().runs();
+        List<StoredRun> runs = attempt.manifest().contents().runs();
         try {
             RunChange change = merge(runs, attempt);
             context.catalog().commit(new Command.Compact(attempt.attempt().id(), change.merged(), change.added()));
@@ -89,12 +89,12 @@ final class RunCompactor implements AutoCloseable {
     }
 
     /** With no disk to merge them on, runs that can be read as they are stay so. Reading merely takes more memory. */
-    private RunChange merge(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+    private RunChange merge(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
         try {
             return context.replicas().compact(runs, attempt);
         } catch (ProblemException e) {
             if (e.kind() == ErrorKind.DISK_FULL
-                    && HeldRun.byFirstHolder(runs).stream()
+                    && StoredRun.byFirstHolder(runs).stream()
                             .allMatch(context.engine().settings()::canMerge)) {
                 LOG.warn("There is no room to bring the runs of a job down to the fan-in, so they stay as they are");
                 return RunChange.NONE;

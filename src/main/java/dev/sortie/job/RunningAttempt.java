@@ -1,6 +1,6 @@
 package dev.sortie.job;
 
-import dev.sortie.decode.BulkInputStream;
+import dev.sortie.io.BulkInputStream;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;

@@ -2,20 +2,20 @@ package dev.sortie.job;
 
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
-import dev.sortie.engine.Intake;
-import dev.sortie.engine.Portion;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.InputPart;
+import dev.sortie.engine.InputReader;
+import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
-import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.lane.Selection;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.watch.JobOutcome;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobOutcome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
@@ -55,12 +55,12 @@ final class Upload {
         }
         Manifest manifest = attempt.manifest();
         if (outcome.state() != JobState.RECEIVING) {
-            Contents all = manifest.contents();
+            SortedData all = manifest.contents();
             engine.metrics()
                     .report(
                             JobOutcome.ACCEPTED,
                             job.name().id(),
-                            all.tally().records() + " records, " + all.inputBytes() + " bytes");
+                            all.inputStats().records() + " records, " + all.inputBytes() + " bytes");
         }
         return manifest;
     }
@@ -76,28 +76,33 @@ final class Upload {
 
     private Outcome sortAndCommit(Body body) throws IOException {
         engine.checkInputSize(body.length());
-        if (job.selection().equals(Selection.EVERYTHING)) {
+        if (job.limitSpec().equals(LimitSpec.EVERYTHING)) {
             context.replicas().checkRoom(body.length(), job.request().copies());
         }
         UUID id = attempt.attempt().id();
-        Portion portion = awaitPortion();
+        InputPart inputPart = awaitPortion();
         Body watched = body.withStream(attempt.watch(body.stream()));
         Layout layout;
-        Contents contents;
+        SortedData contents;
         boolean givesHeader;
-        try (Intake intake = engine.admit(watched, job.request().sort().options(), portion)) {
-            layout = intake.records().layout();
+        try (InputReader inputReader =
+                engine.admit(watched, job.request().sort().options(), inputPart)) {
+            layout = inputReader.records().layout();
             // An empty part leaves the layout to the next, unless it is the last.
-            givesHeader =
-                    portion instanceof Portion.Whole || (!intake.isBlank() && !(portion instanceof Portion.Later));
+            givesHeader = inputPart instanceof InputPart.Whole
+                    || (!inputReader.isBlank() && !(inputPart instanceof InputPart.Later));
             // Other parts wait for the layout, and those who watch a long upload like to see it.
-            if ((portion instanceof Portion.First && givesHeader)
-                    || (portion instanceof Portion.Whole && intake.records().knownLength() < 0)) {
+            if ((inputPart instanceof InputPart.First && givesHeader)
+                    || (inputPart instanceof InputPart.Whole
+                            && inputReader.records().knownLength() < 0)) {
                 commit(new Command.Settle(id, layout));
             }
             contents = context.replicas()
-                    .sort(intake.records(), body.length(), attempt)
-                    .withInput(part, intake.size(), intake.records().blocks().keptLines());
+                    .sort(inputReader.records(), body.length(), attempt)
+                    .withInput(
+                            part,
+                            inputReader.size(),
+                            inputReader.records().blocks().keptLines());
         }
         return commit(new Command.Accept(
                 id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
@@ -114,22 +119,22 @@ final class Upload {
     }
 
     /** Waits for the layout, unless this part is to settle it. */
-    private Portion awaitPortion() {
+    private InputPart awaitPortion() {
         if (job.request().parts() == 0) {
-            return new Portion.Whole();
+            return new InputPart.Whole();
         }
         context.catalog()
                 .local()
                 .awaitJob(job.uuid(), now -> now.layout() != null || now.hasAcceptedAllBefore(part), WAIT_FOR_LAYOUT);
         Manifest manifest = attempt.manifest();
         if (manifest.layout() != null) {
-            return part == 1 ? new Portion.FirstAgain(manifest.layout()) : new Portion.Later(manifest.layout());
+            return part == 1 ? new InputPart.FirstAgain(manifest.layout()) : new InputPart.Later(manifest.layout());
         }
         if (!manifest.hasAcceptedAllBefore(part)) {
             throw ErrorCode.FIRST_PART_MISSING.because(
                     "Part 1, or if that is empty the next, settles the layout, and is not under way."
                             + " Send it, then this part again.");
         }
-        return part < job.request().parts() ? new Portion.First() : new Portion.Whole();
+        return part < job.request().parts() ? new InputPart.First() : new InputPart.Whole();
     }
 }

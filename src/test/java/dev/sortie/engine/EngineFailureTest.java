@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FileKind;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,10 +25,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A sort that fails says why, and leaves no memory or file behind, which closing the {@link Rig} asserts. */
+/** A sort that fails says why, and leaves no memory or file behind, which closing the {@link TestEngine} asserts. */
 @Timeout(60)
 class EngineFailureTest {
-    private static final EngineSettings SETTINGS = Rig.settings(128 << 10, 3, 3, 512);
+    private static final EngineSettings SETTINGS = TestEngine.settings(128 << 10, 3, 3, 512);
     private static final String QUERY = Order.PLAIN.query();
     private static final String INPUT = Row.join(Order.PLAIN.rows(Shape.RANDOM, new Random(1), 6000, 100));
 
@@ -40,7 +40,7 @@ class EngineFailureTest {
     void reportsTheFirstBadLine(int threads) throws IOException {
         Random random = new Random(threads);
         List<String> faults = List.of("{\"n\":", "{\"n\":\"1x2\"}", "{\"n\":[]}", "\"" + "x".repeat(5000) + "\"");
-        try (Rig rig = new Rig(root, Rig.settings(128 << 10, threads, 3, 512))) {
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(128 << 10, threads, 3, 512))) {
             for (int round = 0; round < 12; round++) {
                 List<String> lines = IntStream.range(0, 4000)
                         .mapToObj(index -> index % 50 == 7 ? "" : "{\"n\":" + random.nextInt() + "}")
@@ -51,11 +51,11 @@ class EngineFailureTest {
                     lines.set(first + 1 + random.nextInt(60), faults.get(random.nextInt(4)));
                 }
 
-                Problem problem = rig.refusal("format=ndjson&by=n:number", String.join("\n", lines));
+                Problem problem = testEngine.refusal("format=ndjson&by=n:number", String.join("\n", lines));
 
                 assertThat(problem.line()).isEqualTo(first + 1);
                 assertThat(problem.kind()).isEqualTo(round % 4 == 3 ? ErrorKind.TOO_LARGE : ErrorKind.BAD_DATA);
-                rig.assertClean();
+                testEngine.assertClean();
             }
         }
     }
@@ -63,8 +63,9 @@ class EngineFailureTest {
     @Test
     void countsTheLinesOfTheHeaderAndOfQuotedCells() throws IOException {
         String rows = "1,\"two\nlines\"\n\n".repeat(3000);
-        try (Rig rig = new Rig(root, SETTINGS)) {
-            assertThat(rig.refusal("by=n", "title\nn,note\n" + rows + "1,2,3\n" + rows)
+        try (TestEngine testEngine = new TestEngine(root, SETTINGS)) {
+            assertThat(testEngine
+                            .refusal("by=n", "title\nn,note\n" + rows + "1,2,3\n" + rows)
                             .line())
                     .isEqualTo(9003);
         }
@@ -73,9 +74,10 @@ class EngineFailureTest {
     @Test
     void takesRecordsOfTheLargestSizeAndNoLarger() throws IOException {
         String largest = "\0".repeat(SETTINGS.maxRecordSize() - 1) + "\n";
-        try (Rig rig = new Rig(root, SETTINGS)) {
-            Rig.assertSame(rig.sort("by=:desc", largest.repeat(60) + "a\n").text(), "a\n" + largest.repeat(60), "all");
-            assertThat(rig.refusal("by=:desc", largest + "b" + largest))
+        try (TestEngine testEngine = new TestEngine(root, SETTINGS)) {
+            TestEngine.assertSame(
+                    testEngine.sort("by=:desc", largest.repeat(60) + "a\n").text(), "a\n" + largest.repeat(60), "all");
+            assertThat(testEngine.refusal("by=:desc", largest + "b" + largest))
                     .extracting(Problem::kind, Problem::line)
                     .containsExactly(ErrorKind.TOO_LARGE, 2L);
         }
@@ -83,33 +85,33 @@ class EngineFailureTest {
 
     @Test
     void survivesAFaultOfTheDiskAtAnyStage() throws IOException {
-        try (Rig rig = new Rig(root, SETTINGS)) {
-            String sorted = rig.sort(QUERY, INPUT).text();
-            long operations = rig.disk.operations();
+        try (TestEngine testEngine = new TestEngine(root, SETTINGS)) {
+            String sorted = testEngine.sort(QUERY, INPUT).text();
+            long operations = testEngine.disk.operations();
             for (int stage = 0; stage < 12; stage++) {
-                rig.disk.failAfter(operations * stage / 12);
-                assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
-                rig.assertClean();
+                testEngine.disk.failAfter(operations * stage / 12);
+                assertThat(testEngine.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
+                testEngine.assertClean();
             }
-            Rig.assertSame(rig.sort(QUERY, INPUT).text(), sorted, "the next sort");
+            TestEngine.assertSame(testEngine.sort(QUERY, INPUT).text(), sorted, "the next sort");
         }
     }
 
     @Test
     void noticesARunThatHasChanged() throws IOException {
-        try (Rig rig = new Rig(root, Rig.settings(128 << 10, 3, 30, 512))) {
-            rig.disk.corruptReads();
-            assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(128 << 10, 3, 30, 512))) {
+            testEngine.disk.corruptReads();
+            assertThat(testEngine.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.INTERNAL);
         }
     }
 
     @Test
     void stopsAtTheQuotaAndAtTheLargestInput() throws IOException {
-        try (Rig rig = new Rig(root, SETTINGS, INPUT.length() * 3L / 2, INPUT.length())) {
-            assertThat(rig.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.DISK_FULL);
-            assertThat(rig.disk.written(FileKind.RUN)).isNotEmpty();
-            Body unannounced = new Body(Rig.body(INPUT + "\n").stream(), -1, "");
-            assertThat(catchThrowableOfType(ProblemException.class, () -> rig.sort(QUERY, unannounced))
+        try (TestEngine testEngine = new TestEngine(root, SETTINGS, INPUT.length() * 3L / 2, INPUT.length())) {
+            assertThat(testEngine.refusal(QUERY, INPUT).kind()).isEqualTo(ErrorKind.DISK_FULL);
+            assertThat(testEngine.disk.written(FileKind.RUN)).isNotEmpty();
+            Body unannounced = new Body(TestEngine.body(INPUT + "\n").stream(), -1, "");
+            assertThat(catchThrowableOfType(ProblemException.class, () -> testEngine.sort(QUERY, unannounced))
                             .kind())
                     .isEqualTo(ErrorKind.TOO_LARGE);
         }
@@ -125,10 +127,10 @@ class EngineFailureTest {
                 throw gone;
             }
         };
-        Body body = new Body(new SequenceInputStream(Rig.body(INPUT.repeat(copies)).stream(), broken), -1, "");
-        try (Rig rig = new Rig(root, Rig.settings(1 << 20, 3, 3, 512))) {
-            assertThatThrownBy(() -> rig.sort(QUERY, body)).isSameAs(gone);
-            assertThat(rig.disk.written(FileKind.RUN).isEmpty()).isEqualTo(copies == 0);
+        Body body = new Body(new SequenceInputStream(TestEngine.body(INPUT.repeat(copies)).stream(), broken), -1, "");
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(1 << 20, 3, 3, 512))) {
+            assertThatThrownBy(() -> testEngine.sort(QUERY, body)).isSameAs(gone);
+            assertThat(testEngine.disk.written(FileKind.RUN).isEmpty()).isEqualTo(copies == 0);
         }
     }
 
@@ -146,9 +148,11 @@ class EngineFailureTest {
                 }
             }
         });
-        try (Rig rig = new Rig(root, Rig.settings(memory, 3, 3, 512))) {
-            assertThatThrownBy(() -> rig.engine.sort(
-                            Rig.request(QUERY), Rig.body(INPUT), (_, _, result) -> result.writeTo(broken::write)))
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(memory, 3, 3, 512))) {
+            assertThatThrownBy(() -> testEngine.engine.sort(
+                            TestEngine.request(QUERY),
+                            TestEngine.body(INPUT),
+                            (_, _, result) -> result.writeTo(broken::write)))
                     .isSameAs(gone);
         }
     }

@@ -2,9 +2,9 @@ package dev.sortie.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Selection.Keep;
-import dev.sortie.store.FileKind;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.LimitSpec.Keep;
+import dev.sortie.engine.storage.FileKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ class EngineOrderTest {
     @MethodSource("seeds")
     void agreesWithANaiveSort(int seed) throws IOException {
         Random random = new Random(new SplittableRandom(seed).nextLong());
-        EngineSettings settings = Rig.settings(
+        EngineSettings settings = TestEngine.settings(
                 oneOf(random, 64 << 10, 100_000, 256 << 10, 1 << 20, 32 << 20),
                 oneOf(random, 1, 2, 3, 8),
                 oneOf(random, 2, 3, 5, 64),
@@ -45,7 +45,7 @@ class EngineOrderTest {
     void sortsABatchThatThreadsShare(Shape shape) throws IOException {
         Random random = new Random(shape.ordinal());
         Order.By by = Order.By.values()[shape.ordinal() % Order.By.values().length];
-        Order order = new Order(by, Keep.ALL, Selection.NO_LIMIT);
+        Order order = new Order(by, Keep.ALL, LimitSpec.NO_LIMIT);
         EngineSettings settings = new EngineSettings(64 << 20, 2 + shape.ordinal() % 3, 8, 4096, 300_000);
         assertThat(check(settings, shape, order, 70_000, random)).isEqualTo(SortStats.NONE);
     }
@@ -53,20 +53,22 @@ class EngineOrderTest {
     @ParameterizedTest
     @EnumSource
     void mergesLargeRunsOnSeveralLanes(Keep keep) throws IOException {
-        Order order = new Order(Order.By.TEXT_THEN_NUMBER, keep, Selection.NO_LIMIT);
-        SortStats stats = check(Rig.settings(4 << 20, 4, 16, 4096), Shape.COMMON_PREFIX, order, 70_000, new Random(1));
+        Order order = new Order(Order.By.TEXT_THEN_NUMBER, keep, LimitSpec.NO_LIMIT);
+        SortStats stats =
+                check(TestEngine.settings(4 << 20, 4, 16, 4096), Shape.COMMON_PREFIX, order, 70_000, new Random(1));
         assertThat(stats.runs()).isGreaterThan(2);
     }
 
     private static SortStats check(EngineSettings settings, Shape shape, Order order, int count, Random random)
             throws IOException {
         List<Row> rows = order.rows(shape, random, count, Math.min(settings.maxRecordSize(), 150_000));
-        Body body = Rig.body(Row.join(rows));
-        try (Rig rig = new Rig(root, settings)) {
-            Rig.Sorted sorted = rig.sort(order.query(), random.nextBoolean() ? body : new Body(body.stream(), -1, ""));
-            Rig.assertSame(sorted.text(), Row.join(order.sort(rows)), List.of(settings, shape, order, count));
-            assertThat(rig.disk.mostReadAtOnce()).isLessThanOrEqualTo(settings.fanIn());
-            assertThat(rig.disk.written(FileKind.RUN).stream()
+        Body body = TestEngine.body(Row.join(rows));
+        try (TestEngine testEngine = new TestEngine(root, settings)) {
+            TestEngine.Sorted sorted =
+                    testEngine.sort(order.query(), random.nextBoolean() ? body : new Body(body.stream(), -1, ""));
+            TestEngine.assertSame(sorted.text(), Row.join(order.sort(rows)), List.of(settings, shape, order, count));
+            assertThat(testEngine.disk.mostReadAtOnce()).isLessThanOrEqualTo(settings.fanIn());
+            assertThat(testEngine.disk.written(FileKind.RUN).stream()
                             .mapToLong(file -> file.size)
                             .sum())
                     .isEqualTo(sorted.stats().spilledBytes());

@@ -3,9 +3,9 @@ package dev.sortie.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.RecordingDisk.Written;
-import dev.sortie.lane.Selection;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Frame;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.record.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -40,13 +40,13 @@ class EnginePathTest {
     }
 
     private static Trace trace(int memory, int threads, int fanIn) throws IOException {
-        try (Rig rig = new Rig(root, Rig.settings(memory, threads, fanIn, 512))) {
-            Rig.Sorted sorted = rig.sort(Order.PLAIN.query(), INPUT);
-            Rig.assertSame(sorted.text(), SORTED, rig.engine.settings());
-            Trace trace = new Trace(sorted.stats(), rig.disk.written(FileKind.RUN));
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(memory, threads, fanIn, 512))) {
+            TestEngine.Sorted sorted = testEngine.sort(Order.PLAIN.query(), INPUT);
+            TestEngine.assertSame(sorted.text(), SORTED, testEngine.engine.settings());
+            Trace trace = new Trace(sorted.stats(), testEngine.disk.written(FileKind.RUN));
             assertThat(trace.files())
                     .hasSize(trace.stats().runs() + trace.merges().size());
-            assertThat(rig.disk.mostReadAtOnce())
+            assertThat(testEngine.disk.mostReadAtOnce())
                     .isEqualTo(Math.min(fanIn, trace.stats().runs()));
             return trace;
         }
@@ -113,11 +113,11 @@ class EnginePathTest {
     @ParameterizedTest
     @EnumSource(names = {"RANDOM", "SORTED", "REVERSED", "ALL_EQUAL"})
     void spillsNothingUnderASmallLimit(Shape shape) throws IOException {
-        Order order = new Order(Order.By.TEXT, Selection.Keep.ALL, 100);
+        Order order = new Order(Order.By.TEXT, LimitSpec.Keep.ALL, 100);
         List<Row> rows = order.rows(shape, new Random(2), 20_000, 100);
-        try (Rig rig = new Rig(root, Rig.settings(MEMORY, 2, 4, 512))) {
-            assertThat(rig.sort(order.query(), Row.join(rows)))
-                    .isEqualTo(new Rig.Sorted(Row.join(order.sort(rows)), SortStats.NONE));
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(MEMORY, 2, 4, 512))) {
+            assertThat(testEngine.sort(order.query(), Row.join(rows)))
+                    .isEqualTo(new TestEngine.Sorted(Row.join(order.sort(rows)), SortStats.NONE));
         }
     }
 
@@ -127,15 +127,16 @@ class EnginePathTest {
                 .mapToObj(index -> "{\"id\":" + index + ",\"pad\":\"" + "x".repeat(100) + "\"}\n")
                 .collect(Collectors.joining());
         String many = "{\"late\":11}\n".repeat(20_000);
-        try (Rig rig = new Rig(root, Rig.settings(2 << 20, 2, 8, 4096))) {
-            String sorted = rig.sort("by=late", without + "{\"late\":10}\n" + many + "{\"late\":9}\n")
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(2 << 20, 2, 8, 4096))) {
+            String sorted = testEngine
+                    .sort("by=late", without + "{\"late\":10}\n" + many + "{\"late\":9}\n")
                     .text();
 
-            Rig.assertSame(sorted, "{\"late\":9}\n{\"late\":10}\n" + many + without, "the result");
-            assertThat(rig.disk.written(FileKind.SPOOL)).hasSize(1);
-            assertThat(rig.refusal("by=late", without).detail()).contains("No record has the field");
-            assertThat(rig.refusal("by=late", without + "{\n").line()).isEqualTo(20_001);
-            assertThat(rig.disk.written(FileKind.SPOOL)).hasSize(3);
+            TestEngine.assertSame(sorted, "{\"late\":9}\n{\"late\":10}\n" + many + without, "the result");
+            assertThat(testEngine.disk.written(FileKind.SPOOL)).hasSize(1);
+            assertThat(testEngine.refusal("by=late", without).detail()).contains("No record has the field");
+            assertThat(testEngine.refusal("by=late", without + "{\n").line()).isEqualTo(20_001);
+            assertThat(testEngine.disk.written(FileKind.SPOOL)).hasSize(3);
         }
     }
 }

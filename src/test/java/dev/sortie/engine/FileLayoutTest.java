@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.problem.Problem;
+import dev.sortie.runtime.error.Problem;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -23,16 +23,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Preambles, titles, footers, envelopes and dialects, as files really have them. In the tables, ~ is a line end and → a tab. */
 class FileLayoutTest {
-    private static Rig rig;
+    private static TestEngine testEngine;
 
     @BeforeAll
     static void start(@TempDir Path root) throws IOException {
-        rig = new Rig(root, Rig.settings(256 << 20, 2, 8, 4096));
+        testEngine = new TestEngine(root, TestEngine.settings(256 << 20, 2, 8, 4096));
     }
 
     @AfterAll
     static void stop() throws IOException {
-        rig.close();
+        testEngine.close();
     }
 
     private static String text(String cell, String lineEnd) {
@@ -97,7 +97,7 @@ class FileLayoutTest {
             """)
     void sortsOnlyTheRecords(String query, String input, String output) throws IOException {
         for (String lineEnd : List.of("\n", "\r\n")) {
-            assertThat(rig.sort(query, text(input, lineEnd)).text()).isEqualTo(text(output, lineEnd));
+            assertThat(testEngine.sort(query, text(input, lineEnd)).text()).isEqualTo(text(output, lineEnd));
         }
     }
 
@@ -128,10 +128,11 @@ class FileLayoutTest {
             by=n            ¦ s,n~"5\\"",10~b,9~                     ¦ escape    ¦ backslash
             """)
     void refusesWithAFixThatWorks(String query, String input, String parameter, String value) throws IOException {
-        Problem problem = rig.refusal(query, text(input, "\n"));
+        Problem problem = testEngine.refusal(query, text(input, "\n"));
         assertThat(problem.detail()).contains(parameter + "=" + value);
         assertThat(problem.fixes().getFirst()).isEqualTo(Map.of(parameter, value));
-        assertThat(rig.sort(query + "&" + parameter + "=" + value, text(input, "\n"))
+        assertThat(testEngine
+                        .sort(query + "&" + parameter + "=" + value, text(input, "\n"))
                         .text())
                 .isNotEmpty();
     }
@@ -143,7 +144,8 @@ class FileLayoutTest {
             d     ¦ {"d":[]}                                                           ¦ ``
             """)
     void findsTheRootInEachDocument(String root, String input, String output) throws IOException {
-        assertThat(rig.sort("by=n&root=" + root, text(input, "\n")).text()).isEqualTo(text(output, "\n"));
+        assertThat(testEngine.sort("by=n&root=" + root, text(input, "\n")).text())
+                .isEqualTo(text(output, "\n"));
     }
 
     @ParameterizedTest
@@ -154,7 +156,7 @@ class FileLayoutTest {
             {~"d":[{"n":1},~{"n":x}]}     ¦ 3 ¦ not one JSON value
             """)
     void refusesADamagedEnvelope(String input, long line, String words) {
-        Problem problem = rig.refusal("by=n&root=d", text(input, "\n"));
+        Problem problem = testEngine.refusal("by=n&root=d", text(input, "\n"));
         assertThat(problem.detail()).contains(words);
         assertThat(problem.line()).isEqualTo(line);
     }
@@ -169,23 +171,28 @@ class FileLayoutTest {
     void findsWhatLiesBeyondTheSample() throws IOException {
         String input = "a,n\n" + rows(200_000, 100_000, -1) + "a,n\n" + rows(100_000, 0, -1);
         String sorted = rows(1, 200_001, 1);
-        Rig.assertSame(rig.sort("by=n&footer=1", input + "Total,7").text(), "a,n\n" + sorted + "Total,7\n", "a footer");
-        Rig.assertSame(rig.sort("by=n&comment=#", input + "# x").text(), "a,n\n# x\n" + sorted, "a comment");
-        assertThat(rig.refusal("by=n", input + "Total,7\n\n").detail()).contains("footer=1");
-        assertThat(rig.refusal("by=n", "# top\n" + input + "# x\n").line()).isEqualTo(400_004);
+        TestEngine.assertSame(
+                testEngine.sort("by=n&footer=1", input + "Total,7").text(), "a,n\n" + sorted + "Total,7\n", "a footer");
+        TestEngine.assertSame(
+                testEngine.sort("by=n&comment=#", input + "# x").text(), "a,n\n# x\n" + sorted, "a comment");
+        assertThat(testEngine.refusal("by=n", input + "Total,7\n\n").detail()).contains("footer=1");
+        assertThat(testEngine.refusal("by=n", "# top\n" + input + "# x\n").line())
+                .isEqualTo(400_004);
     }
 
     @Test
     void findsAHeaderFarDownOrVeryWide() throws IOException {
         for (String above : List.of("a note\n".repeat(5000), "##contig=<ID=chr1,length=1000>\n".repeat(50_000))) {
-            Rig.assertSame(rig.sort("by=n", above + "a,n\np,10\nq,9\n").text(), above + "a,n\nq,9\np,10\n", "far down");
+            TestEngine.assertSame(
+                    testEngine.sort("by=n", above + "a,n\np,10\nq,9\n").text(), above + "a,n\nq,9\np,10\n", "far down");
         }
         String header = IntStream.rangeClosed(1, 100_000)
                 .mapToObj(each -> "measurement_" + each)
                 .collect(Collectors.joining(",", "", "\n"));
         String cells = "0,".repeat(99_999);
-        Rig.assertSame(
-                rig.sort("by=measurement_100000", header + cells + "10\n" + cells + "9\n")
+        TestEngine.assertSame(
+                testEngine
+                        .sort("by=measurement_100000", header + cells + "10\n" + cells + "9\n")
                         .text(),
                 header + cells + "9\n" + cells + "10\n",
                 "very wide");
@@ -193,44 +200,50 @@ class FileLayoutTest {
 
     @Test
     void refusesCommentsAndFootersPastTheirLimits() {
-        assertThat(rig.refusal("comment=#", "a\n" + "# 345678\n".repeat(120_000))
+        assertThat(testEngine
+                        .refusal("comment=#", "a\n" + "# 345678\n".repeat(120_000))
                         .limit())
                 .isEqualTo(1 << 20);
-        assertThat(rig.refusal("footer=1", "a\n" + "b".repeat(70_000)).limit()).isEqualTo(64 << 10);
-        assertThat(rig.refusal("by=1", "# 345678\n".repeat(500_000) + "a\n").detail())
+        assertThat(testEngine.refusal("footer=1", "a\n" + "b".repeat(70_000)).limit())
+                .isEqualTo(64 << 10);
+        assertThat(testEngine
+                        .refusal("by=1", "# 345678\n".repeat(500_000) + "a\n")
+                        .detail())
                 .contains("comment=#");
     }
 
     @Test
     @Timeout(60)
     void samplesOfExtremeShapesAreSettled() throws IOException {
-        assertThat(rig.sort("by=1", "1" + " ".repeat(1_000_000) + "x\n").text()).hasSize(1_000_003);
+        assertThat(testEngine.sort("by=1", "1" + " ".repeat(1_000_000) + "x\n").text())
+                .hasSize(1_000_003);
         String wideAboveLong = "a,".repeat(99_999) + "a\n" + "x\n".repeat(400_000);
-        assertThat(rig.refusal("by=missing", wideAboveLong).detail()).contains("missing");
+        assertThat(testEngine.refusal("by=missing", wideAboveLong).detail()).contains("missing");
         String deep =
                 ("{\"" + "k".repeat(49_000) + "\":").repeat(10) + "[" + "0,".repeat(250_000) + "0]" + "}".repeat(10);
-        assertThat(rig.refusal("by=n", deep).detail()).contains("No record has");
+        assertThat(testEngine.refusal("by=n", deep).detail()).contains("No record has");
     }
 
     @Test
     void readsADeclaredCharset() throws IOException {
         Charset windows = Charset.forName("windows-1252");
         String input = new String("Größe§n\nZ§1\nÄ§2\nb§3\n".getBytes(windows), ISO_8859_1);
-        assertThat(rig.sort("by=Größe:text(de)&delimiter=§&charset=windows-1252", input)
+        assertThat(testEngine
+                        .sort("by=Größe:text(de)&delimiter=§&charset=windows-1252", input)
                         .text())
                 .isEqualTo("Größe§n\nÄ§2\nb§3\nZ§1\n");
         String wide = new String("n\n10\n9\n".getBytes(Charset.forName("UTF-16LE")), ISO_8859_1);
-        assertThat(rig.refusal("by=n", wide).fixes()).containsExactly(Map.of("charset", "utf-16le"));
-        assertThat(rig.sort("by=n&charset=utf-16le", wide).text()).isEqualTo("n\n9\n10\n");
+        assertThat(testEngine.refusal("by=n", wide).fixes()).containsExactly(Map.of("charset", "utf-16le"));
+        assertThat(testEngine.sort("by=n&charset=utf-16le", wide).text()).isEqualTo("n\n9\n10\n");
     }
 
     @Test
     void refusesBinaryButPassesAFewNulBytes() throws IOException {
         byte[] noise = new byte[4096];
         new Random(1).nextBytes(noise);
-        assertThat(rig.refusal("by=:text", new String(noise, ISO_8859_1)).detail())
+        assertThat(testEngine.refusal("by=:text", new String(noise, ISO_8859_1)).detail())
                 .contains("binary");
         String zeros = "\0".repeat(4096);
-        assertThat(rig.sort("by=:text", "b\n" + zeros + "c\na\n").text()).isEqualTo(zeros + "c\na\nb\n");
+        assertThat(testEngine.sort("by=:text", "b\n" + zeros + "c\na\n").text()).isEqualTo(zeros + "c\na\nb\n");
     }
 }

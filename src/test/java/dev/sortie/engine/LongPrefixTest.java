@@ -31,9 +31,10 @@ class LongPrefixTest {
             groups.computeIfAbsent(group, _ -> new TreeSet<>()).add(line);
             input.append(line);
         }
-        try (Rig rig = new Rig(root, Rig.settings(32 << 20, 3, 8, 4096))) {
-            Rig.assertSame(
-                    rig.sort("format=text&by=1:text,2:text&unique=1&keep=" + keep, input.toString())
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(32 << 20, 3, 8, 4096))) {
+            TestEngine.assertSame(
+                    testEngine
+                            .sort("format=text&by=1:text,2:text&unique=1&keep=" + keep, input.toString())
                             .text(),
                     groups.values().stream()
                             .map(keep.equals("first") ? TreeSet::first : TreeSet::last)
@@ -55,9 +56,11 @@ class LongPrefixTest {
                     + "/a/long/way/down/the/tree/".repeat(1 + fork % 2) + random.nextInt(1000);
             lines.add(!sampled && random.nextInt(50) == 0 ? line.substring(0, random.nextInt(line.length())) : line);
         }
-        try (Rig rig = new Rig(root, Rig.settings(64 << 20, threads, 8, 4096))) {
-            Rig.assertSame(
-                    rig.sort("format=text", String.join("\n", lines) + "\n").text(),
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(64 << 20, threads, 8, 4096))) {
+            TestEngine.assertSame(
+                    testEngine
+                            .sort("format=text", String.join("\n", lines) + "\n")
+                            .text(),
                     lines.stream().sorted().collect(Collectors.joining("\n", "", "\n")),
                     threads);
         }

@@ -2,13 +2,16 @@ package dev.sortie.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.format.KeptLines;
-import dev.sortie.format.Layout;
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Selection.Keep;
-import dev.sortie.merge.LocalRuns;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Run;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.LimitSpec.Keep;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.result.MergedResult;
+import dev.sortie.engine.result.Result;
+import dev.sortie.engine.result.ResultPart;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.UnsortedLines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,28 +45,30 @@ class MergedResultTest {
         Order order = new Order(
                 random.nextBoolean() ? Order.By.TEXT : Order.By.TEXT_THEN_NUMBER,
                 Keep.values()[Math.max(0, seed % 4 - 1)],
-                random.nextInt(3) == 0 ? random.nextInt(count + 2) : Selection.NO_LIMIT);
-        EngineSettings settings = Rig.settings(128 << 10, 1 + seed % 3, 2 + random.nextInt(8), 1 << random.nextInt(12));
+                random.nextInt(3) == 0 ? random.nextInt(count + 2) : LimitSpec.NO_LIMIT);
+        EngineSettings settings =
+                TestEngine.settings(128 << 10, 1 + seed % 3, 2 + random.nextInt(8), 1 << random.nextInt(12));
         List<Row> rows = order.rows(Shape.values()[seed % Shape.values().length], random, count, 2000);
-        SortRequest request = Rig.request(order.query() + "&header=true");
-        try (Rig rig = new Rig(root, settings)) {
+        SortRequest request = TestEngine.request(order.query() + "&header=true");
+        try (TestEngine testEngine = new TestEngine(root, settings)) {
             List<Run> runs;
             Layout layout;
-            try (Intake intake = rig.engine.admit(
-                            Rig.body(HEADER + Row.join(rows)), request.options(), new Portion.Whole());
-                    ExternalSort sort = new ExternalSort(rig.engine, intake.records(), request.selection(), _ -> {})) {
+            try (InputReader inputReader = testEngine.engine.admit(
+                            TestEngine.body(HEADER + Row.join(rows)), request.options(), new InputPart.Whole());
+                    ExternalSort sort =
+                            new ExternalSort(testEngine.engine, inputReader.records(), request.limitSpec(), _ -> {})) {
                 sort.read(0);
                 runs = sort.toRuns().handOver();
-                layout = intake.records().layout();
+                layout = inputReader.records().layout();
             }
-            try (LocalRuns open = rig.engine.open(runs)) {
-                runs.forEach(run -> rig.engine.storage().delete(FileKind.RUN, run.id()));
+            try (LocalRuns open = testEngine.engine.open(runs)) {
+                runs.forEach(run -> testEngine.engine.storage().delete(FileKind.RUN, run.id()));
                 MergedResult result = new MergedResult(
-                        open, new KeptLines("", FOOTER, 1).under(layout.header()), request.selection());
+                        open, new UnsortedLines("", FOOTER, 1).under(layout.header()), request.limitSpec());
                 List<Row> sorted = order.sort(rows);
                 checkPages(result, sorted, random);
                 checkShards(result, sorted, order, random);
-                checkRanges(result.page(0, Selection.NO_LIMIT), HEADER + Row.join(sorted) + FOOTER, random);
+                checkRanges(result.page(0, LimitSpec.NO_LIMIT), HEADER + Row.join(sorted) + FOOTER, random);
             }
         }
     }
@@ -71,11 +76,12 @@ class MergedResultTest {
     private static void checkPages(MergedResult result, List<Row> sorted, Random random) throws IOException {
         int size = sorted.size();
         for (long offset : new long[] {0, random.nextInt(size + 1), Math.max(0, size - 1), size, size + 5}) {
-            for (long count : new long[] {0, 1, random.nextInt(size + 2), Selection.NO_LIMIT}) {
+            for (long count : new long[] {0, 1, random.nextInt(size + 2), LimitSpec.NO_LIMIT}) {
                 List<Row> page = sorted.stream().skip(offset).limit(count).toList();
-                Excerpt excerpt = result.page(offset, count);
+                ResultPart excerpt = result.page(offset, count);
                 Result whole = excerpt.whole();
-                Rig.assertSame(Rig.text(whole), HEADER + Row.join(page) + FOOTER, count + " records from " + offset);
+                TestEngine.assertSame(
+                        TestEngine.text(whole), HEADER + Row.join(page) + FOOTER, count + " records from " + offset);
                 assertThat(whole.records().orElse((long) page.size())).isEqualTo(page.size());
                 if (random.nextInt(8) == 0) {
                     checkRanges(excerpt, HEADER + Row.join(page) + FOOTER, random);
@@ -91,8 +97,8 @@ class MergedResultTest {
         for (int count : new int[] {1, 2 + random.nextInt(8)}) {
             StringBuilder joined = new StringBuilder();
             for (int index = 0; index < count; index++) {
-                Excerpt shard = result.shard(index, count);
-                String text = Rig.text(shard.whole());
+                ResultPart shard = result.shard(index, count);
+                String text = TestEngine.text(shard.whole());
                 joined.append(text);
                 if (order.keep() == Keep.ALL) {
                     assertThat(text.length())
@@ -102,11 +108,11 @@ class MergedResultTest {
                     checkRanges(shard, text, random);
                 }
             }
-            Rig.assertSame(joined.toString(), whole, count + " shards");
+            TestEngine.assertSame(joined.toString(), whole, count + " shards");
         }
     }
 
-    private static void checkRanges(Excerpt excerpt, String whole, Random random) throws IOException {
+    private static void checkRanges(ResultPart excerpt, String whole, Random random) throws IOException {
         int length = whole.length();
         assertThat(excerpt.length()).isEqualTo(length);
         int somewhere = random.nextInt(length + 1);
@@ -115,7 +121,8 @@ class MergedResultTest {
         }) {
             if (from >= 0 && from < length) {
                 for (int to : new int[] {from + 1, random.nextBoolean() ? length : random.nextInt(from, length) + 1}) {
-                    Rig.assertSame(Rig.text(excerpt.range(from, to)), whole.substring(from, to), from + " to " + to);
+                    TestEngine.assertSame(
+                            TestEngine.text(excerpt.range(from, to)), whole.substring(from, to), from + " to " + to);
                 }
             }
         }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.Problem;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,11 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Common mistakes are refused with their cause. */
 class MistakesTest {
     @AutoClose
-    private Rig rig;
+    private TestEngine testEngine;
 
     @BeforeEach
     void start(@TempDir Path root) throws IOException {
-        rig = new Rig(root, Rig.settings(16 << 20, 2, 8, 4096));
+        testEngine = new TestEngine(root, TestEngine.settings(16 << 20, 2, 8, 4096));
     }
 
     /** A tilde stands for a line break. */
@@ -55,7 +55,7 @@ class MistakesTest {
             by=v:number                    | v~1e1234567890123456789~ | BAD_DATA    | exponent of at most 18 digits
             """)
     void saysWhatToMend(String query, String input, ErrorKind category, String words) {
-        Problem problem = rig.refusal(query, input.replace('~', '\n'));
+        Problem problem = testEngine.refusal(query, input.replace('~', '\n'));
         assertThat(problem.kind()).isEqualTo(category);
         assertThat(problem.detail()).contains(words);
     }
@@ -68,7 +68,7 @@ class MistakesTest {
             zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
         }
         String input = packed.toString(ISO_8859_1);
-        assertThat(rig.refusal(query, input).detail()).contains("workbook", "Save the sheet as CSV");
+        assertThat(testEngine.refusal(query, input).detail()).contains("workbook", "Save the sheet as CSV");
     }
 
     /** The fault lies in the opening, in the records that settle a late key, or in a later block. */
@@ -78,7 +78,7 @@ class MistakesTest {
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             byte[] good = ("\uFEFF" + ("{\"v\":\"😀\"}" + lineEnd).repeat(goodLines) + "{").getBytes(UTF_16LE);
             for (String bad : List.of("x", "\0\330", "\0\334}\0\n\0")) {
-                Problem problem = rig.refusal(query, new String(good, ISO_8859_1) + bad);
+                Problem problem = testEngine.refusal(query, new String(good, ISO_8859_1) + bad);
                 assertThat(problem.detail()).contains("UTF-16", "half a character");
                 assertThat(problem.line()).isEqualTo(goodLines + 1);
             }
@@ -87,14 +87,15 @@ class MistakesTest {
 
     @Test
     void tellsOneBinaryLineFromAHeaderWithoutRecords() throws IOException {
-        assertThat(rig.refusal("by=total", "\1\2\0abc\377").detail()).contains("binary");
-        assertThat(rig.sort("by=total", "id,name\n").text()).isEqualTo("id,name\n");
+        assertThat(testEngine.refusal("by=total", "\1\2\0abc\377").detail()).contains("binary");
+        assertThat(testEngine.sort("by=total", "id,name\n").text()).isEqualTo("id,name\n");
     }
 
     @Test
     void saysThatAColumnsNameIsNotUtf8() throws IOException {
-        assertThat(rig.refusal("by=Größe", "id;Größe\na;10\nb;9\n").detail())
+        assertThat(testEngine.refusal("by=Größe", "id;Größe\na;10\nb;9\n").detail())
                 .contains("not in UTF-8", "column's number");
-        assertThat(rig.sort("by=2&format=csv", "id;Größe\na;10\nb;9\n").text()).endsWith("b;9\na;10\n");
+        assertThat(testEngine.sort("by=2&format=csv", "id;Größe\na;10\nb;9\n").text())
+                .endsWith("b;9\na;10\n");
     }
 }

@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Selection.Keep;
-import dev.sortie.sort.TopN;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.LimitSpec.Keep;
+import dev.sortie.engine.sort.TopN;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Random;
 
 /** What a request asks for, both as a query and as a naive stable sort. */
 record Order(By by, Keep keep, long limit) {
-    static final Order PLAIN = new Order(By.TEXT, Keep.ALL, Selection.NO_LIMIT);
+    static final Order PLAIN = new Order(By.TEXT, Keep.ALL, LimitSpec.NO_LIMIT);
 
     /** The keys. Under {@code unique}, the first makes the group. */
     enum By {
@@ -48,7 +48,7 @@ record Order(By by, Keep keep, long limit) {
         return new Order(
                 By.values()[random.nextInt(By.values().length)],
                 Keep.values()[Math.max(0, random.nextInt(5) - 2)],
-                random.nextInt(3) == 0 ? limits[random.nextInt(limits.length)] : Selection.NO_LIMIT);
+                random.nextInt(3) == 0 ? limits[random.nextInt(limits.length)] : LimitSpec.NO_LIMIT);
     }
 
     String query() {
@@ -58,7 +58,7 @@ record Order(By by, Keep keep, long limit) {
                 + (keep == Keep.ALL
                         ? ""
                         : "&unique=" + unique + "&keep=" + keep.name().toLowerCase(Locale.ROOT))
-                + (limit == Selection.NO_LIMIT ? "" : "&limit=" + limit);
+                + (limit == LimitSpec.NO_LIMIT ? "" : "&limit=" + limit);
     }
 
     /** Rows with equal keys differ in their last cell or their line end, so that an unstable sort shows. */

@@ -14,8 +14,10 @@ class PlaceholderSampleTest {
     @ValueSource(strings = {"?", "\\N", "pending"})
     void numbersAfterTheSampleDecideTheType(String placeholder, @TempDir Path root) throws IOException {
         String placeholders = (placeholder + "\n").repeat(3000);
-        try (Rig rig = new Rig(root, Rig.settings(16 << 20, 2, 8, 4096))) {
-            assertThat(rig.sort("by=v", "v\n" + placeholders + "100\n9\n").text())
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(16 << 20, 2, 8, 4096))) {
+            assertThat(testEngine
+                            .sort("by=v", "v\n" + placeholders + "100\n9\n")
+                            .text())
                     .isEqualTo("v\n9\n100\n" + placeholders);
         }
     }

@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
-import dev.sortie.store.Disk;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.LocalDisk;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.io.Disk;
+import dev.sortie.io.LocalDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

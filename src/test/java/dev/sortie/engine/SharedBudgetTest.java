@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Selection.Keep;
-import dev.sortie.memory.Lease;
-import dev.sortie.memory.MemoryBudget;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.LimitSpec.Keep;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryBudget;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -41,19 +41,19 @@ class SharedBudgetTest {
     @ParameterizedTest
     @EnumSource(names = {"RANDOM", "COMMON_PREFIX", "SOME_LONG"})
     void manySortsFinishOnOneSmallBudget(Shape shape) throws Exception {
-        try (Rig rig = new Rig(root, Rig.settings(MEMORY, 3, 8, 1024));
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(MEMORY, 3, 8, 1024));
                 ExecutorService clients = Executors.newCachedThreadPool()) {
             List<Callable<SortStats>> sorts = new ArrayList<>();
             for (int seed = 0; seed < (shape == Shape.SOME_LONG ? 8 : 16); seed++) {
                 Random random = new Random(new SplittableRandom(seed).nextLong());
                 int count = seed % 4 == 0 ? 20 : 5000;
                 Order order = Order.random(random, count);
-                List<Row> rows =
-                        order.rows(shape, random, count, rig.engine.settings().maxRecordSize());
+                List<Row> rows = order.rows(
+                        shape, random, count, testEngine.engine.settings().maxRecordSize());
                 String input = Row.join(rows);
                 sorts.add(() -> {
-                    Rig.Sorted sorted = sort(rig, order, input, shape == Shape.SOME_LONG);
-                    Rig.assertSame(sorted.text(), Row.join(order.sort(rows)), order);
+                    TestEngine.Sorted sorted = sort(testEngine, order, input, shape == Shape.SOME_LONG);
+                    TestEngine.assertSame(sorted.text(), Row.join(order.sort(rows)), order);
                     return sorted.stats();
                 });
             }
@@ -66,30 +66,31 @@ class SharedBudgetTest {
     }
 
     /** Sorts whose huge records do not fit together may be told to try again. */
-    private static Rig.Sorted sort(Rig rig, Order order, String input, boolean mayRetry) throws IOException {
+    private static TestEngine.Sorted sort(TestEngine testEngine, Order order, String input, boolean mayRetry)
+            throws IOException {
         try {
-            return rig.sort(order.query(), input);
+            return testEngine.sort(order.query(), input);
         } catch (ProblemException e) {
             if (e.kind() != ErrorKind.BUSY || !mayRetry) {
                 throw e;
             }
-            return sort(rig, order, input, true);
+            return sort(testEngine, order, input, true);
         }
     }
 
     @ParameterizedTest
     @CsvSource({"ALL, -1", "ALL, 2500", "FIRST, -1", "LAST, 1500"})
     void aSlowReaderGivesItsMemoryBack(Keep keep, long limit) throws Exception {
-        Order order = new Order(Order.By.TEXT, keep, limit < 0 ? Selection.NO_LIMIT : limit);
+        Order order = new Order(Order.By.TEXT, keep, limit < 0 ? LimitSpec.NO_LIMIT : limit);
         List<Row> rows = order.rows(Shape.COMMON_PREFIX, new Random(1), 3000, 100);
-        try (Rig rig = new Rig(root, Rig.settings(MEMORY, 2, 16, 1024));
-                SlowReader reader = new SlowReader(rig.engine.budget())) {
-            SortStats stats = rig.engine.sort(
-                    Rig.request(order.query()),
-                    Rig.body(Row.join(rows)),
+        try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(MEMORY, 2, 16, 1024));
+                SlowReader reader = new SlowReader(testEngine.engine.budget())) {
+            SortStats stats = testEngine.engine.sort(
+                    TestEngine.request(order.query()),
+                    TestEngine.body(Row.join(rows)),
                     (_, _, result) -> result.writeTo(Channels.newChannel(reader)::write));
 
-            Rig.assertSame(reader.toString(ISO_8859_1), Row.join(order.sort(rows)), order);
+            TestEngine.assertSame(reader.toString(ISO_8859_1), Row.join(order.sort(rows)), order);
             assertThat(stats.runs()).isOne();
             assertThat(reader.admittedMeanwhile)
                     .as("the rival was admitted before the result ended")
@@ -100,7 +101,7 @@ class SharedBudgetTest {
     /** Part of the way through a result, it lets a rival ask for more than is free, and stalls until that is felt. */
     private static final class SlowReader extends ByteArrayOutputStream {
         private final MemoryBudget budget;
-        private CompletableFuture<Lease> rival;
+        private CompletableFuture<MemoryReservation> rival;
         private boolean admittedMeanwhile;
 
         SlowReader(MemoryBudget budget) {
@@ -111,7 +112,7 @@ class SharedBudgetTest {
         public void write(byte[] bytes, int from, int length) {
             super.write(bytes, from, length);
             if (rival == null && size() > 20_000) {
-                try (Lease probe = budget.admit(0)) {
+                try (MemoryReservation probe = budget.admit(0)) {
                     probe.holdOnHeap(1);
                     rival = CompletableFuture.supplyAsync(
                             () -> budget.admit(budget.total() / 2),

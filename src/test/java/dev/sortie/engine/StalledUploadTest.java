@@ -3,7 +3,7 @@ package dev.sortie.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sortie.memory.MemoryBudget;
+import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -27,20 +27,20 @@ class StalledUploadTest {
     private static final String INPUT = "b\n".repeat(100_000) + ("c".repeat(99) + "\n").repeat(20_000);
 
     @AutoClose
-    private Rig rig;
+    private TestEngine testEngine;
 
     private MemoryBudget budget;
 
     @BeforeEach
     void start(@TempDir Path root) throws IOException {
-        rig = new Rig(root, Rig.settings(MEMORY, 2, 16, 4096));
-        budget = rig.engine.budget();
+        testEngine = new TestEngine(root, TestEngine.settings(MEMORY, 2, 16, 4096));
+        budget = testEngine.engine.budget();
     }
 
     @Test
     void itsLoanIsTakenBackForARival() throws IOException {
-        Rig.Sorted sorted = rig.sort("format=text", stalling(INPUT, this::admitRival, "a\n"));
-        Rig.assertSame(sorted.text(), "a\n" + INPUT, "the result");
+        TestEngine.Sorted sorted = testEngine.sort("format=text", stalling(INPUT, this::admitRival, "a\n"));
+        TestEngine.assertSame(sorted.text(), "a\n" + INPUT, "the result");
         assertThat(sorted.stats().runs()).isGreaterThan(1);
     }
 
@@ -48,11 +48,11 @@ class StalledUploadTest {
     @ValueSource(strings = {"", "a\n"})
     void aFailureOfThatSpillIsItsOwn(String rest) {
         Runnable stall = () -> {
-            rig.disk.failAfter(0);
+            testEngine.disk.failAfter(0);
             admitRival();
-            rig.disk.failAfter(Integer.MAX_VALUE);
+            testEngine.disk.failAfter(Integer.MAX_VALUE);
         };
-        assertThatThrownBy(() -> rig.sort("format=text", stalling(INPUT, stall, rest)))
+        assertThatThrownBy(() -> testEngine.sort("format=text", stalling(INPUT, stall, rest)))
                 .hasRootCauseMessage("A fault made by the test");
     }
 
@@ -60,14 +60,16 @@ class StalledUploadTest {
     void theQueueOfALimitIsPaidFor() throws IOException {
         String input = ("c".repeat(999) + "\n").repeat(2000);
         long[] used = new long[2];
-        rig.engine.sort(Rig.request("limit=60000"), Rig.body(input), (_, _, _) -> used[0] = budget.used());
-        rig.engine.sort(Rig.request("format=text"), Rig.body(input), (_, _, _) -> used[1] = budget.used());
+        testEngine.engine.sort(
+                TestEngine.request("limit=60000"), TestEngine.body(input), (_, _, _) -> used[0] = budget.used());
+        testEngine.engine.sort(
+                TestEngine.request("format=text"), TestEngine.body(input), (_, _, _) -> used[1] = budget.used());
         assertThat(used[0] - used[1]).isEqualTo(60_000 * Long.BYTES);
     }
 
     /** Returns once all memory has been free but for a little more than the sort's floor. */
     private void admitRival() {
-        long wanted = MEMORY - 2 * rig.engine.settings().floor(-1);
+        long wanted = MEMORY - 2 * testEngine.engine.settings().floor(-1);
         assertThat(budget.used()).isGreaterThan(MEMORY - wanted);
         budget.admitHelper(wanted).close();
     }
@@ -80,7 +82,7 @@ class StalledUploadTest {
                 return -1;
             }
         };
-        List<InputStream> pieces = List.of(Rig.body(before).stream(), pause, Rig.body(after).stream());
+        List<InputStream> pieces = List.of(TestEngine.body(before).stream(), pause, TestEngine.body(after).stream());
         return new Body(new SequenceInputStream(Collections.enumeration(pieces)), -1, "");
     }
 }

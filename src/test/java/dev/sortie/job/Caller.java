@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 final class Caller {
     private static final String ID = "job";
 
-    private final Machine machine;
+    private final TestReplica machine;
     private final List<String> parts;
     private boolean made;
     private int accepted;
@@ -23,10 +23,10 @@ final class Caller {
     private boolean deleted;
 
     /** A single part goes as the job's body. Three exceed the fan-in, and so are merged in the state sorting. */
-    Caller(Machine machine, int partCount) {
+    Caller(TestReplica machine, int partCount) {
         this.machine = machine;
         this.parts = IntStream.range(0, partCount)
-                .mapToObj(part -> Machine.lines(2 + part, 200))
+                .mapToObj(part -> TestReplica.lines(2 + part, 200))
                 .toList();
     }
 
@@ -53,17 +53,17 @@ final class Caller {
             machine.submitForParts(ID, parts.size());
             made = true;
         } else if (accepted < parts.size()) {
-            machine.jobs.addPart(Machine.name(ID), accepted + 1, Machine.body(parts.get(accepted)));
+            machine.jobs.addPart(TestReplica.name(ID), accepted + 1, TestReplica.body(parts.get(accepted)));
             accepted++;
         } else if (!read) {
-            Machine.waitUntil(() -> machine.hasExited()
+            TestReplica.waitUntil(() -> machine.hasExited()
                     || machine.find(ID).state() != JobState.SORTING
                     || machine.find(ID).problem() != null);
             machine.read(ID, String.join("", parts));
             read = true;
         } else {
             deleting = true;
-            machine.jobs.delete(machine.jobs.get(Machine.name(ID)));
+            machine.jobs.delete(machine.jobs.get(TestReplica.name(ID)));
             deleted = true;
         }
     }

@@ -1,8 +1,7 @@
 package dev.sortie.job;
 
-import dev.sortie.engine.Input;
-import dev.sortie.store.Disk;
-import dev.sortie.store.LocalDisk;
+import dev.sortie.io.Disk;
+import dev.sortie.io.LocalDisk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,12 +13,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Real files for one process, with calls that fail on demand. Its syncs go to a {@link Platter}, which knows what a loss
+ * Real files for one process, with calls that fail on demand. Its syncs go to a {@link SyncedFiles}, which knows what a loss
  * of power would leave.
  */
 final class FaultyDisk implements Disk {
     private final Disk disk = new LocalDisk();
-    private final Platter platter;
+    private final SyncedFiles platter;
     private final Set<Object> open = new HashSet<>();
     private long calls;
     private long firstFailing = Long.MAX_VALUE;
@@ -28,7 +27,7 @@ final class FaultyDisk implements Disk {
     private boolean struck;
     private boolean cutOff;
 
-    FaultyDisk(Platter platter) {
+    FaultyDisk(SyncedFiles platter) {
         this.platter = platter;
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.model.JobState;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class JobMaintenanceTest {
 
     @Test
     void keepsOnlyTheNewestFailures() throws IOException {
-        try (Machine machine = new Machine(root)) {
+        try (TestReplica machine = new TestReplica(root)) {
             for (int index = 0; index < 1002; index++) {
                 String id = "j" + index;
                 assertThatThrownBy(() -> machine.submit(id, "x".repeat(5000))).isInstanceOf(ProblemException.class);
@@ -40,7 +40,7 @@ class JobMaintenanceTest {
 
     @Test
     void refusesJobsBeforeTheCatalogOutgrowsTheHeap() throws IOException {
-        try (Machine machine = new Machine(root)) {
+        try (TestReplica machine = new TestReplica(root)) {
             Catalog withSmallHeap = new Catalog(null, machine.state(), Duration.ZERO, 12_000);
             machine.submit("a", "x\n");
             machine.submit("b", "x\n");
@@ -52,14 +52,14 @@ class JobMaintenanceTest {
 
     @Test
     void expiredJobsLeaveNothingBehind() throws IOException {
-        try (Machine machine = new Machine(root)) {
+        try (TestReplica machine = new TestReplica(root)) {
             for (int index = 0; index < 300; index++) {
                 machine.submit("j" + index, "x\n");
             }
             machine.clock = Clock.offset(machine.clock, Duration.ofDays(1));
             machine.restart();
             machine.jobs.start();
-            Machine.waitUntil(() -> machine.state().read(jobs -> jobs.all().isEmpty()));
+            TestReplica.waitUntil(() -> machine.state().read(jobs -> jobs.all().isEmpty()));
             machine.awaitTidy();
             assertThat(machine.files()).isEmpty();
             assertThat(machine.state().snapshot())
@@ -71,17 +71,17 @@ class JobMaintenanceTest {
     @Test
     void aJobWhoseCompactionFailsStaysSortingUntilOneSucceeds() throws IOException {
         String part = "b\na\n";
-        try (Machine machine = new Machine(root)) {
+        try (TestReplica machine = new TestReplica(root)) {
             machine.submitForParts("job", 3);
-            machine.jobs.addPart(Machine.name("job"), 1, Machine.body(part));
-            machine.jobs.addPart(Machine.name("job"), 2, Machine.body(part));
+            machine.jobs.addPart(TestReplica.name("job"), 1, TestReplica.body(part));
+            machine.jobs.addPart(TestReplica.name("job"), 2, TestReplica.body(part));
             List<Path> runs = machine.files();
             List<byte[]> whole = new ArrayList<>();
             for (Path run : runs) {
                 whole.add(Files.readAllBytes(run));
                 Files.write(run, new byte[whole.getLast().length]);
             }
-            machine.jobs.addPart(Machine.name("job"), 3, Machine.body(part));
+            machine.jobs.addPart(TestReplica.name("job"), 3, TestReplica.body(part));
 
             assertThatThrownBy(() -> machine.read("job", part.repeat(3)))
                     .isInstanceOfSatisfying(
@@ -94,7 +94,7 @@ class JobMaintenanceTest {
                 Files.write(runs.get(index), whole.get(index));
             }
             machine.jobs.start();
-            Machine.waitUntil(() -> machine.find("job").state() == JobState.SUCCEEDED);
+            TestReplica.waitUntil(() -> machine.find("job").state() == JobState.SUCCEEDED);
             assertThat(machine.find("job").problem()).isNull();
             assertThat(machine.find("job").contents().runs()).hasSize(2);
             machine.read("job", part.repeat(3));

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.sortie.engine.SortStats;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class StorageFaultTest {
 
     private interface Trial {
         /** Runs with a disk that is set to fail, and checks what follows. */
-        void run(Machine machine) throws IOException;
+        void run(TestReplica machine) throws IOException;
     }
 
     @BeforeAll
@@ -52,7 +52,7 @@ class StorageFaultTest {
     private void atEveryCall(long failures, boolean late, Trial trial) throws IOException {
         int call = 0;
         for (boolean struck = true; struck; call++) {
-            try (Machine machine = new Machine(root)) {
+            try (TestReplica machine = new TestReplica(root)) {
                 FaultyDisk disk = machine.disk;
                 disk.fail(call, failures, late);
                 trial.run(machine);
@@ -67,7 +67,7 @@ class StorageFaultTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aSpillingSortFailsCleanlyAtEveryCall(boolean asJob) throws IOException {
-        String input = Machine.lines(55, 4000);
+        String input = TestReplica.lines(55, 4000);
         atEveryCall(1, false, machine -> {
             try {
                 spill(machine, input, asJob);
@@ -85,7 +85,7 @@ class StorageFaultTest {
         });
     }
 
-    private static void spill(Machine machine, String input, boolean asJob) throws IOException {
+    private static void spill(TestReplica machine, String input, boolean asJob) throws IOException {
         if (asJob) {
             machine.submit("job", input);
         }
@@ -130,7 +130,7 @@ class StorageFaultTest {
         });
     }
 
-    private static void losePowerAndFinish(Machine machine, Caller caller, Predicate<Path> writtenBack)
+    private static void losePowerAndFinish(TestReplica machine, Caller caller, Predicate<Path> writtenBack)
             throws IOException {
         machine.kill();
         machine.platter.losePower(writtenBack);
@@ -144,8 +144,8 @@ class StorageFaultTest {
 
     @Test
     void aFlippedBitOrACutAnywhereInARunIsNoticed() throws IOException {
-        String input = Machine.lines(12, 100);
-        try (Machine machine = new Machine(root)) {
+        String input = TestReplica.lines(12, 100);
+        try (TestReplica machine = new TestReplica(root)) {
             machine.submit("job", input);
             Path run = fileOf(machine, ".run");
             byte[] whole = Files.readAllBytes(run);
@@ -165,7 +165,7 @@ class StorageFaultTest {
 
     @Test
     void aDamagedCatalogStopsTheStartAndCostsNoRun() throws IOException {
-        try (Machine machine = new Machine(root)) {
+        try (TestReplica machine = new TestReplica(root)) {
             machine.submit("job", "b\na\n");
             machine.kill();
             Path catalog = root.resolve("a/catalog");
@@ -180,7 +180,7 @@ class StorageFaultTest {
         }
     }
 
-    private static Path fileOf(Machine machine, String ending) {
+    private static Path fileOf(TestReplica machine, String ending) {
         return machine.files().stream()
                 .filter(file -> file.toString().endsWith(ending))
                 .findAny()

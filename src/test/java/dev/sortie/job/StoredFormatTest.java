@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.lane.Selection;
-import dev.sortie.memory.MemoryBudget;
-import dev.sortie.store.LocalDisk;
-import dev.sortie.store.Storage;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.io.LocalDisk;
+import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -45,7 +45,7 @@ class StoredFormatTest {
                         .containsExactlyInAnyOrder("text", "latest", "open");
                 assertThat(result(jobs, "text")).isEqualTo("apple\nfig\npear\n");
                 assertThat(result(jobs, "latest")).isEqualTo("user;rev\r\nu1;4\r\nu2;6\r\n");
-                jobs.addPart(Machine.name("open"), 2, Machine.body("""
+                jobs.addPart(TestReplica.name("open"), 2, TestReplica.body("""
                         {"at":"2026-03-02T11:00:00+01:00","n":1.50,"s":"a"}
                         {"at":"2026-03-01","n":-3,"s":"a"}
                         """));
@@ -63,8 +63,8 @@ class StoredFormatTest {
 
     private static String result(Jobs jobs, String id) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JobResult result = jobs.open(Machine.name(id))) {
-            result.merged().page(0, Selection.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes)::write);
+        try (JobResult result = jobs.open(TestReplica.name(id))) {
+            result.merged().page(0, LimitSpec.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes)::write);
         }
         return bytes.toString(UTF_8);
     }

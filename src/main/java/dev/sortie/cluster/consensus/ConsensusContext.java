@@ -1,8 +1,8 @@
 package dev.sortie.cluster.consensus;
 
-import dev.sortie.store.Disk;
-import dev.sortie.store.Storage;
-import dev.sortie.watch.FatalHandler;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.io.Disk;
+import dev.sortie.runtime.error.FatalHandler;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Random;

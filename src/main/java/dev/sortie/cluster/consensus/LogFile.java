@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.decode.BulkInputStream;
-import dev.sortie.store.Disk;
+import dev.sortie.io.BulkInputStream;
+import dev.sortie.io.Disk;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.sortie.cluster.consensus;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.cluster.consensus.LogRecord.Identity;
-import dev.sortie.store.Disk;
+import dev.sortie.io.Disk;
 import io.microraft.model.log.LogEntry;
 import io.microraft.model.log.RaftGroupMembersView;
 import io.microraft.model.log.SnapshotChunk;

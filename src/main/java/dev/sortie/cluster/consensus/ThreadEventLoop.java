@@ -1,6 +1,6 @@
 package dev.sortie.cluster.consensus;
 
-import dev.sortie.watch.FatalHandler;
+import dev.sortie.runtime.error.FatalHandler;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;

@@ -13,7 +13,7 @@
  * is lost therefore cannot vote in the name of one that promised more. A lone replica is a group of one.
  *
  * <p>All of it runs on one {@link dev.sortie.cluster.consensus.EventLoop}, and reaches the world only through that, a {@link
- * dev.sortie.cluster.consensus.Network} and a {@link dev.sortie.store.Disk}. Tests replace the three to simulate it.
+ * dev.sortie.cluster.consensus.Network} and a {@link dev.sortie.io.Disk}. Tests replace the three to simulate it.
  */
 @NullMarked
 package dev.sortie.cluster.consensus;

@@ -6,26 +6,26 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.ResultWriter;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.merge.RankSelector;
+import dev.sortie.engine.merge.SortedRuns;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunSlice;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.lane.Delivery;
-import dev.sortie.lane.Selection;
-import dev.sortie.lane.Sink;
-import dev.sortie.memory.Lease;
-import dev.sortie.merge.LocalRuns;
-import dev.sortie.merge.Seek;
-import dev.sortie.merge.SortedRuns;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FrameSource;
-import dev.sortie.store.Mark;
-import dev.sortie.store.Place;
-import dev.sortie.store.Run;
-import dev.sortie.store.Slice;
-import dev.sortie.watch.Count;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.record.frame.FrameSource;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.metrics.Count;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,22 +56,22 @@ public final class DistributedRuns implements SortedRuns {
     private final Catalog catalog;
     private final Job job;
     private final List<Run> runs;
-    private final Lease lease;
+    private final MemoryReservation reservation;
     private Placement placement;
 
     /** The runs that the placement reads here; null until they are opened. */
     private @Nullable LocalRuns local;
 
     public DistributedRuns(Engine engine, PeerMonitor peers, PeerClient client, Catalog catalog, Manifest manifest) {
-        List<HeldRun> held = manifest.contents().runs();
+        List<StoredRun> held = manifest.contents().runs();
         this.engine = engine;
         this.peers = peers;
         this.client = client;
         this.catalog = catalog;
         this.job = manifest.job();
-        this.runs = HeldRun.runsOf(held);
+        this.runs = StoredRun.runsOf(held);
         this.placement = Placement.forReading(peers, held, engine.settings(), null);
-        this.lease = engine.budget().admit(engine.floorToRead(runs));
+        this.reservation = engine.budget().admit(engine.floorToRead(runs));
         try {
             retrying(this::local);
         } catch (RuntimeException | Error e) {
@@ -82,7 +82,7 @@ public final class DistributedRuns implements SortedRuns {
 
     private LocalRuns local() {
         if (local == null) {
-            local = engine.open(placement.localRuns(), lease);
+            local = engine.open(placement.localRuns(), reservation);
         }
         return local;
     }
@@ -93,12 +93,12 @@ public final class DistributedRuns implements SortedRuns {
     }
 
     @Override
-    public Lease lease() {
-        return lease;
+    public MemoryReservation reservation() {
+        return reservation;
     }
 
     @Override
-    public Place placeOf(Run run, long record, boolean beforeGroup) {
+    public SortPosition placeOf(Run run, long record, boolean beforeGroup) {
         return retrying(() -> {
             PeerHealth holder = placement.remote().get(run);
             return holder == null
@@ -112,9 +112,9 @@ public final class DistributedRuns implements SortedRuns {
     }
 
     @Override
-    public List<Mark> locate(Place place, List<Slice> slices) {
+    public List<RunOffset> locate(SortPosition place, List<RunSlice> slices) {
         return retrying(() -> {
-            Map<List<Slice>, CompletableFuture<Mark[]>> asked = new HashMap<>();
+            Map<List<RunSlice>, CompletableFuture<RunOffset[]>> asked = new HashMap<>();
             placement
                     .remoteSlices(slices)
                     .forEach((holder, share) -> asked.put(
@@ -124,13 +124,13 @@ public final class DistributedRuns implements SortedRuns {
                                     RunService.LOCATE,
                                     new RunService.LocateRequest(place, share),
                                     waitFor(holder))));
-            List<Slice> own = placement.localSlices(slices);
+            List<RunSlice> own = placement.localSlices(slices);
             asked.put(
                     own,
-                    CompletableFuture.completedFuture(local().locate(place, own).toArray(Mark[]::new)));
-            Map<Run, Mark> marks = new HashMap<>();
+                    CompletableFuture.completedFuture(local().locate(place, own).toArray(RunOffset[]::new)));
+            Map<Run, RunOffset> marks = new HashMap<>();
             asked.forEach((share, answer) -> {
-                Iterator<Mark> found = List.of(Futures.await(answer)).iterator();
+                Iterator<RunOffset> found = List.of(Futures.await(answer)).iterator();
                 share.forEach(slice -> marks.put(slice.run(), found.next()));
             });
             return slices.stream()
@@ -184,15 +184,15 @@ public final class DistributedRuns implements SortedRuns {
      * frame is wanted, a seek skips that; else it is merged again and dropped.
      */
     @Override
-    public void merge(List<Slice> slices, Selection selection, Sink sink) throws IOException {
+    public void merge(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {
         ResumingSink resuming = new ResumingSink(sink);
         for (int tries = 1; ; tries++) {
             long delivered = resuming.delivered();
-            boolean seeks = delivered > 0 && selection.equals(Selection.EVERYTHING) && !sink.takesFrames();
+            boolean seeks = delivered > 0 && limitSpec.equals(LimitSpec.EVERYTHING) && !sink.takesFrames();
             resuming.drop(seeks ? 0 : delivered);
-            List<Slice> rest = seeks ? after(slices, delivered) : slices;
+            List<RunSlice> rest = seeks ? after(slices, delivered) : slices;
             try {
-                mergeOnce(rest, selection, resuming);
+                mergeOnce(rest, limitSpec, resuming);
                 return;
             } catch (ProblemException e) {
                 if (resuming.hasFailed()) {
@@ -204,23 +204,24 @@ public final class DistributedRuns implements SortedRuns {
         }
     }
 
-    private List<Slice> after(List<Slice> slices, long bytes) {
-        Seek seek = new Seek(this, Mark::bytes);
+    private List<RunSlice> after(List<RunSlice> slices, long bytes) {
+        RankSelector seek = new RankSelector(this, RunOffset::bytes);
         long start = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
         return seek.between(
-                seek.atOrBefore(start + bytes), slices.stream().map(Slice::to).toList());
+                seek.atOrBefore(start + bytes),
+                slices.stream().map(RunSlice::to).toList());
     }
 
-    private void mergeOnce(List<Slice> slices, Selection selection, Sink sink) throws IOException {
+    private void mergeOnce(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {
         List<ResponseReader<?>> responses = new ArrayList<>();
         try {
             List<FrameSource> remote = new ArrayList<>();
             placement.remoteSlices(slices).forEach((holder, share) -> {
-                RunService.MergeRequest request = new RunService.MergeRequest(share, selection.ofPart());
+                RunService.MergeRequest request = new RunService.MergeRequest(share, limitSpec.ofPart());
                 responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
                 remote.add(RunService.frames(request, responses.getLast()));
             });
-            local().merge(placement.localSlices(slices), remote, new Delivery(sink, selection));
+            local().merge(placement.localSlices(slices), remote, new ResultWriter(sink, limitSpec));
         } finally {
             responses.forEach(ResponseReader::close);
         }
@@ -236,6 +237,6 @@ public final class DistributedRuns implements SortedRuns {
     @Override
     public void close() {
         closeLocal();
-        lease.close();
+        reservation.close();
     }
 }

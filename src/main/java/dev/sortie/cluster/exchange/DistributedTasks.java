@@ -6,17 +6,17 @@ import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaStatus;
 import dev.sortie.engine.Engine;
-import dev.sortie.engine.Input;
-import dev.sortie.format.BlockSource;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.job.RunningAttempt;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.memory.Lease;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class DistributedTasks {
     }
 
     /** Returns once every share is sorted and copied. Takes the input's size, or -1 if that is not known. */
-    public Contents sort(Input input, long size, RunningAttempt attempt) throws IOException {
+    public SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException {
         Job job = attempt.job();
         Task task = new Task.Sort(job, input.layout(), attempt.part(), attempt.claim());
         List<RemoteTask> tasks = chooseWorkers(input, size, attempt).stream()
@@ -57,9 +57,9 @@ public final class DistributedTasks {
             BlockSource exchange = new RoundRobinExchange(
                     input, peers.ownStatus(), connected, job.request().copies(), attempt::countRecords);
             List<ProblemException> failures = new ArrayList<>();
-            Contents all = Contents.NONE;
+            SortedData all = SortedData.NONE;
             try {
-                Input own = new Input(exchange, input.layout(), input.lease(), -1);
+                RecordInput own = new RecordInput(exchange, input.layout(), input.reservation(), -1);
                 all = local.sort(own, job, attempt.part(), attempt.claim(), _ -> attempt.check());
             } catch (ProblemException e) {
                 failures.add(e);
@@ -92,7 +92,7 @@ public final class DistributedTasks {
      * Distributing costs a hop for each record, so it is done where it gains. It gains nothing for an input that ended within
      * its sample, nor on a replica that receives a part of its own. Where this replica lacks the room, there is no choice.
      */
-    private List<PeerHealth> chooseWorkers(Input input, long size, RunningAttempt attempt) {
+    private List<PeerHealth> chooseWorkers(RecordInput input, long size, RunningAttempt attempt) {
         if (peers.reachable().isEmpty()) {
             return List.of();
         }
@@ -113,7 +113,7 @@ public final class DistributedTasks {
     }
 
     /** Has each replica bring its runs down to the fan-in, where they are too many. */
-    public RunChange compact(List<HeldRun> runs, RunningAttempt attempt) throws IOException {
+    public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
         peers.refresh();
         Placement placement = Placement.whereSorted(peers, runs);
         List<RemoteTask> tasks = new ArrayList<>();
@@ -126,8 +126,9 @@ public final class DistributedTasks {
         });
         try (TaskCoordinator.Group group = coordinator.start(tasks)) {
             RunChange all;
-            try (Lease lease = engine.budget().admit(engine.settings().floor(-1))) {
-                all = local.compact(placement.localRuns(), attempt.job(), attempt.claim(), lease, attempt::check);
+            try (MemoryReservation reservation =
+                    engine.budget().admit(engine.settings().floor(-1))) {
+                all = local.compact(placement.localRuns(), attempt.job(), attempt.claim(), reservation, attempt::check);
             }
             for (RemoteTask task : tasks) {
                 all = all.plus(group.await(task, attempt::check));

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.job.model.HeldRun;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.Run;
-import dev.sortie.store.Slice;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunSlice;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
     }
 
     /** Each run on the replica that sorted it, which spreads the work evenly, unless another copy is in a better state. */
-    static Placement whereSorted(PeerMonitor peers, List<HeldRun> runs) {
+    static Placement whereSorted(PeerMonitor peers, List<StoredRun> runs) {
         return choose(peers, runs, false, null);
     }
 
@@ -45,18 +45,18 @@ record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
      * @param failed the placement that has just failed, if any
      */
     static Placement forReading(
-            PeerMonitor peers, List<HeldRun> runs, EngineSettings settings, @Nullable Placement failed) {
+            PeerMonitor peers, List<StoredRun> runs, EngineSettings settings, @Nullable Placement failed) {
         Placement near = choose(peers, runs, true, failed);
         return settings.canMerge(near.localRuns) ? near : choose(peers, runs, false, failed);
     }
 
     private static Placement choose(
-            PeerMonitor peers, List<HeldRun> runs, boolean preferLocal, @Nullable Placement failed) {
+            PeerMonitor peers, List<StoredRun> runs, boolean preferLocal, @Nullable Placement failed) {
         Map<String, PeerHealth> others = new HashMap<>();
         peers.reachable().forEach(peer -> others.put(peer.peer().replica(), peer));
         Set<UUID> damagedHere = peers.ownStatus().damagedRuns();
         Placement placement = new Placement(new ArrayList<>(), new HashMap<>());
-        for (HeldRun held : runs) {
+        for (StoredRun held : runs) {
             List<Copy> copies = new ArrayList<>();
             for (String replica : held.holders()) {
                 PeerHealth other = others.get(replica);
@@ -97,12 +97,12 @@ record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
         return remote.keySet().stream().collect(Collectors.groupingBy(run -> requireNonNull(remote.get(run))));
     }
 
-    List<Slice> localSlices(List<Slice> slices) {
+    List<RunSlice> localSlices(List<RunSlice> slices) {
         return slices.stream().filter(slice -> !remote.containsKey(slice.run())).toList();
     }
 
     /** Leaves out the slices that are empty. */
-    Map<PeerHealth, List<Slice>> remoteSlices(List<Slice> slices) {
+    Map<PeerHealth, List<RunSlice>> remoteSlices(List<RunSlice> slices) {
         return slices.stream()
                 .filter(slice ->
                         remote.containsKey(slice.run()) && slice.extent().records() > 0)

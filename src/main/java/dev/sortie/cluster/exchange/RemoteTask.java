@@ -4,10 +4,10 @@ import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
-import dev.sortie.format.Block;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.record.format.Block;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,17 +1,17 @@
 package dev.sortie.cluster.exchange;
 
-import dev.sortie.lane.Sink;
-import dev.sortie.memory.Region;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
 /** Counts what a sink has had, so that a merge that is run again does not give it that twice. */
-final class ResumingSink implements Sink {
-    private final Sink sink;
+final class ResumingSink implements FrameSink {
+    private final FrameSink sink;
     private long delivered;
     private long toDrop;
     private boolean writing;
 
-    ResumingSink(Sink sink) {
+    ResumingSink(FrameSink sink) {
         this.sink = sink;
     }
 
@@ -30,7 +30,7 @@ final class ResumingSink implements Sink {
     }
 
     @Override
-    public void write(Region region, long from, int length) throws IOException {
+    public void write(NativeBuffer region, long from, int length) throws IOException {
         int dropped = (int) Math.min(toDrop, length);
         toDrop -= dropped;
         if (dropped < length) {

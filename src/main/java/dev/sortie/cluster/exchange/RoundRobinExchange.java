@@ -1,10 +1,10 @@
 package dev.sortie.cluster.exchange;
 
 import dev.sortie.cluster.membership.ReplicaStatus;
-import dev.sortie.engine.Input;
-import dev.sortie.format.Block;
-import dev.sortie.format.BlockSource;
-import dev.sortie.store.Frame;
+import dev.sortie.engine.RecordInput;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.frame.Frame;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ final class RoundRobinExchange implements BlockSource {
     /** About what a run takes for each record beside its bytes: the frame's header, and a key. */
     private static final int RECORD_OVERHEAD = 2 * Frame.HEADER;
 
-    private final Input input;
+    private final RecordInput input;
     private final LongConsumer progress;
     private final List<Share> shares = new ArrayList<>();
     private long lines;
@@ -41,7 +41,8 @@ final class RoundRobinExchange implements BlockSource {
         }
     }
 
-    RoundRobinExchange(Input input, ReplicaStatus own, List<RemoteTask> tasks, int copies, LongConsumer progress) {
+    RoundRobinExchange(
+            RecordInput input, ReplicaStatus own, List<RemoteTask> tasks, int copies, LongConsumer progress) {
         this.input = input;
         this.progress = progress;
         this.lines = input.layout().header().lines();

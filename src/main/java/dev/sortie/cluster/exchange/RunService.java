@@ -5,24 +5,25 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.engine.Engine;
-import dev.sortie.lane.Selection;
-import dev.sortie.memory.Lease;
-import dev.sortie.memory.Region;
-import dev.sortie.merge.LocalRuns;
-import dev.sortie.store.FrameSource;
-import dev.sortie.store.Mark;
-import dev.sortie.store.Place;
-import dev.sortie.store.Run;
-import dev.sortie.store.Slice;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunSlice;
+import dev.sortie.record.frame.FrameSource;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
 /** Searches and merges this replica's runs for a download that another is answering. Thread-safe. */
 public final class RunService {
-    static final Endpoint<PlaceRequest, Place> PLACE = new Endpoint<>("/v1/place", PlaceRequest.class, Place.class);
-    static final Endpoint<LocateRequest, Mark[]> LOCATE =
-            new Endpoint<>("/v1/locate", LocateRequest.class, Mark[].class);
+    static final Endpoint<PlaceRequest, SortPosition> PLACE =
+            new Endpoint<>("/v1/place", PlaceRequest.class, SortPosition.class);
+    static final Endpoint<LocateRequest, RunOffset[]> LOCATE =
+            new Endpoint<>("/v1/locate", LocateRequest.class, RunOffset[].class);
     static final Endpoint<MergeRequest, Boolean> MERGE = new Endpoint<>("/v1/merge", MergeRequest.class, Boolean.class);
 
     private static final int USUAL_BLOCK = 64 << 10;
@@ -33,10 +34,10 @@ public final class RunService {
     record PlaceRequest(Run run, long record, boolean beforeGroup) {}
 
     /** The arguments of {@link SortedRuns#locate}. */
-    record LocateRequest(Place place, List<Slice> slices) {}
+    record LocateRequest(SortPosition place, List<RunSlice> slices) {}
 
     /** Asks for the merge of some slices, as blocks of whole frames. */
-    record MergeRequest(List<Slice> slices, Selection selection) {
+    record MergeRequest(List<RunSlice> slices, LimitSpec selection) {
         /** No frame is larger than a block of its run. */
         int largestBlock() {
             long bytes =
@@ -59,13 +60,13 @@ public final class RunService {
                 LOCATE,
                 (_, request) -> search(
                         runsOf(request.slices()),
-                        runs -> runs.locate(request.place(), request.slices()).toArray(Mark[]::new)));
+                        runs -> runs.locate(request.place(), request.slices()).toArray(RunOffset[]::new)));
         server.stream(MERGE, (_, request, response) -> merge(request, response));
     }
 
     private <T> T search(List<Run> runs, Function<LocalRuns, T> question) {
-        try (Lease lease = engine.budget().admitHelper(largestBlockOf(runs));
-                LocalRuns open = engine.open(runs, lease)) {
+        try (MemoryReservation reservation = engine.budget().admitHelper(largestBlockOf(runs));
+                LocalRuns open = engine.open(runs, reservation)) {
             return question.apply(open);
         }
     }
@@ -73,13 +74,13 @@ public final class RunService {
     private void merge(MergeRequest request, ResponseWriter response) throws IOException {
         List<Run> runs = runsOf(request.slices());
         int blockSize = request.largestBlock();
-        try (Lease lease = engine.budget().admitHelper(engine.floorToRead(runs));
-                LocalRuns open = engine.open(runs, lease)) {
+        try (MemoryReservation reservation = engine.budget().admitHelper(engine.floorToRead(runs));
+                LocalRuns open = engine.open(runs, reservation)) {
             open.merge(request.slices(), request.selection(), (frames, from, length) -> {
                 for (long at = from, end = from + length; at < end; ) {
                     long size = end - at <= blockSize
                             ? end - at
-                            : Mark.measure(frames, at, at + blockSize).offset();
+                            : RunOffset.measure(frames, at, at + blockSize).offset();
                     response.data(frames.view(at, (int) size));
                     at += size;
                 }
@@ -100,7 +101,7 @@ public final class RunService {
             }
 
             @Override
-            public int read(Region into, long at, int room) {
+            public int read(NativeBuffer into, long at, int room) {
                 int filled = 0;
                 while ((pending = pending > 0 ? pending : response.nextData()) >= 0) {
                     if (pending > room - filled) {
@@ -115,8 +116,8 @@ public final class RunService {
         };
     }
 
-    private static List<Run> runsOf(List<Slice> slices) {
-        return slices.stream().map(Slice::run).toList();
+    private static List<Run> runsOf(List<RunSlice> slices) {
+        return slices.stream().map(RunSlice::run).toList();
     }
 
     private static int largestBlockOf(List<Run> runs) {

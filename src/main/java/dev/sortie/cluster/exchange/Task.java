@@ -2,12 +2,12 @@ package dev.sortie.cluster.exchange;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sortie.cluster.peer.Endpoint;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.Problem;
-import dev.sortie.store.Run;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.error.Problem;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

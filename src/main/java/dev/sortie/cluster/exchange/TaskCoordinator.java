@@ -9,7 +9,7 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

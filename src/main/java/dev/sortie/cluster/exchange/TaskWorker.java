@@ -9,12 +9,12 @@ import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
-import dev.sortie.engine.Input;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.memory.Lease;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.watch.LoggedJob;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.metrics.JobLogContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -64,30 +64,32 @@ public final class TaskWorker implements TaskLauncher.Runner {
 
     /** The memory comes first. The coordinator sends no block to a worker that is still waiting for it. */
     private Task.Report work(UUID group, Peer coordinator, Runnable checkpoint) {
-        try (Lease lease = engine.budget().admitHelper(engine.settings().floor(-1));
+        try (MemoryReservation reservation =
+                        engine.budget().admitHelper(engine.settings().floor(-1));
                 ResponseReader<Task> input = client.open(coordinator, Task.FETCH, group, PeerClient.Wait.UNTIL_LOST)) {
             Task task = requireNonNull(input.nextMessage());
             peers.checkSameCluster(task.claim());
-            try (LoggedJob _ = LoggedJob.enter(task.job().name().id())) {
-                return new Task.Report(group, execute(task, input, lease, checkpoint), null);
+            try (JobLogContext _ = JobLogContext.enter(task.job().name().id())) {
+                return new Task.Report(group, execute(task, input, reservation, checkpoint), null);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             return new Task.Report(group, null, PeerServer.problemOf(e));
         }
     }
 
-    private RunChange execute(Task task, ResponseReader<Task> input, Lease lease, Runnable checkpoint)
+    private RunChange execute(Task task, ResponseReader<Task> input, MemoryReservation reservation, Runnable checkpoint)
             throws IOException {
         return switch (task) {
             case Task.Sort sort -> {
-                Input blocks = new Input(block -> RemoteTask.receive(input, block), sort.layout(), lease, -1);
+                RecordInput blocks =
+                        new RecordInput(block -> RemoteTask.receive(input, block), sort.layout(), reservation, -1);
                 yield new RunChange(
                         List.of(), local.sort(blocks, sort.job(), sort.part(), sort.claim(), _ -> checkpoint.run()));
             }
             case Task.Compact compact -> {
                 // A task that was withdrawn ends with a problem.
                 input.nextData();
-                yield local.compact(compact.runs(), compact.job(), compact.claim(), lease, checkpoint);
+                yield local.compact(compact.runs(), compact.job(), compact.claim(), reservation, checkpoint);
             }
         };
     }

@@ -15,7 +15,7 @@ import com.hazelcast.jet.core.DAG;
 import com.hazelcast.partition.Partition;
 import dev.sortie.cluster.peer.ClusterSecret;
 import dev.sortie.cluster.peer.Peer;
-import dev.sortie.watch.FatalHandler;
+import dev.sortie.runtime.error.FatalHandler;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Set;

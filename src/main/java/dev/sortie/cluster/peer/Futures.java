@@ -1,6 +1,6 @@
 package dev.sortie.cluster.peer;
 
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,8 +2,8 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;

@@ -2,10 +2,10 @@ package dev.sortie.cluster.peer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.watch.FatalHandler;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.FatalHandler;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

@@ -1,8 +1,8 @@
 package dev.sortie.cluster.peer;
 
 import dev.sortie.job.schema.SchemaJson;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.sortie.cluster.peer;
 
 import dev.sortie.job.schema.SchemaJson;
-import dev.sortie.problem.Problem;
+import dev.sortie.runtime.error.Problem;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.sortie.cluster.repair;
 
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.Collection;
 
 /** Why a job's runs cannot be placed. */

@@ -1,10 +1,10 @@
 package dev.sortie.cluster.repair;
 
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.engine.storage.Storage;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.JobTable;
 import dev.sortie.job.model.Claim;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Storage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

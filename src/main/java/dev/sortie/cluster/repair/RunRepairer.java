@@ -8,20 +8,20 @@ import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.engine.Engine;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.engine.storage.Storage;
 import dev.sortie.job.Backoff;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.JobTable.Holders;
 import dev.sortie.job.catalog.JobTable.ListedRun;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.JobName;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Run;
-import dev.sortie.store.Storage;
-import dev.sortie.watch.Count;
-import dev.sortie.watch.LoggedJob;
-import dev.sortie.watch.Metrics;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Count;
+import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.metrics.Metrics;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -123,7 +123,7 @@ public final class RunRepairer {
                             .map(listed -> listed.job().name())
                             .distinct()
                             .toList())) {
-                try (LoggedJob _ = LoggedJob.enter(job.id())) {
+                try (JobLogContext _ = JobLogContext.enter(job.id())) {
                     LOG.error("This job cannot be read until a lost replica returns, as it has runs on no other");
                 }
             }
@@ -176,7 +176,7 @@ public final class RunRepairer {
     }
 
     private void takeOverIfChosen(ListedRun listed, @Nullable String from, Map<String, Long> rooms) {
-        HeldRun held = listed.held();
+        StoredRun held = listed.held();
         if (!moving.contains(held.run().id())
                 && isChosen(held, rooms)
                 && !sources(held).isEmpty()) {
@@ -187,7 +187,7 @@ public final class RunRepairer {
     private void attempt(ListedRun listed, Runnable repair) {
         UUID id = listed.held().run().id();
         if (retries.isDue(id)) {
-            try (LoggedJob _ = LoggedJob.enter(listed.job().name().id())) {
+            try (JobLogContext _ = JobLogContext.enter(listed.job().name().id())) {
                 try {
                     repair.run();
                 } catch (ProblemException e) {
@@ -199,7 +199,7 @@ public final class RunRepairer {
     }
 
     /** The damaged file stays until a good one is here. Its other blocks may be the last of their kind. */
-    private void replaceDamaged(HeldRun held) {
+    private void replaceDamaged(StoredRun held) {
         Run run = held.run();
         if (confirmed.add(run.id()) && transfer.verify(run)) {
             return;
@@ -227,7 +227,7 @@ public final class RunRepairer {
     }
 
     /** Rendezvous hashing: all replicas rank the candidates for a run alike, and only the first acts. */
-    private boolean isChosen(HeldRun held, Map<String, Long> rooms) {
+    private boolean isChosen(StoredRun held, Map<String, Long> rooms) {
         return rooms.entrySet().stream()
                 .filter(each -> !held.holders().contains(each.getKey())
                         && each.getValue() >= held.run().fileSize())
@@ -239,7 +239,7 @@ public final class RunRepairer {
 
     /** The file is held until the move is decided, however long that takes, as the catalog may come to list it. */
     @SuppressWarnings("FutureReturnValueIgnored") // The next round looks again.
-    private void takeOver(HeldRun held, @Nullable String from) {
+    private void takeOver(StoredRun held, @Nullable String from) {
         UUID id = held.run().id();
         CompletableFuture<Boolean> decided = new CompletableFuture<>();
         collector.holdUntil(id, decided);
@@ -257,7 +257,7 @@ public final class RunRepairer {
         LOG.info("Copied run {}, which was short of holders", id);
     }
 
-    private void fetch(HeldRun held) {
+    private void fetch(StoredRun held) {
         ProblemException failure = PeerClient.lost();
         for (Peer source : sources(held)) {
             try {
@@ -271,7 +271,7 @@ public final class RunRepairer {
         throw failure;
     }
 
-    private List<Peer> sources(HeldRun held) {
+    private List<Peer> sources(StoredRun held) {
         return peers.reachable().stream()
                 .filter(peer -> peer.isResponsive()
                         && held.holders().contains(peer.peer().replica())

@@ -6,14 +6,14 @@ import dev.sortie.cluster.peer.Endpoint;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
+import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
-import dev.sortie.job.model.HeldRun;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunPublisher;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.Run;
-import dev.sortie.watch.Metrics;
-import dev.sortie.watch.Phase;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Metrics;
+import dev.sortie.runtime.metrics.Phase;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -66,9 +66,9 @@ public final class RunReplicator implements RunPublisher {
     }
 
     @Override
-    public List<HeldRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint) {
+    public List<StoredRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint) {
         runs.forEach(run -> collector.claim(run.id(), claim));
-        List<HeldRun> held = new ArrayList<>();
+        List<StoredRun> held = new ArrayList<>();
         for (Run run : runs) {
             List<String> holders = new ArrayList<>(List.of(peers.self().replica()));
             if (copies > 1) {
@@ -77,7 +77,7 @@ public final class RunReplicator implements RunPublisher {
                     holders.addAll(replicate(new CopyRequest(run, claim), copies));
                 }
             }
-            held.add(new HeldRun(run, List.copyOf(holders)));
+            held.add(new StoredRun(run, List.copyOf(holders)));
         }
         return held;
     }

@@ -7,14 +7,14 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.engine.Engine;
-import dev.sortie.memory.Lease;
-import dev.sortie.memory.Region;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Run;
-import dev.sortie.store.RunVerifier;
-import dev.sortie.store.Storage;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunVerifier;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -42,10 +42,10 @@ public final class RunTransfer {
 
     /** Sends the index first, so that the receiver can check each block as it passes. */
     private void send(Run run, ResponseWriter response) {
-        try (Lease lease = admit(run);
+        try (MemoryReservation reservation = admit(run);
                 Storage.FileReader file = storage.open(FileKind.RUN, run.id())) {
             response.data(readIndex(file, run));
-            readUpToIndex(file, run, lease, response::data);
+            readUpToIndex(file, run, reservation, response::data);
         }
     }
 
@@ -54,10 +54,10 @@ public final class RunTransfer {
     void fetch(Peer holder, Run run, PeerClient.Wait wait) {
         storage.checkRoom(run.fileSize());
         UUID draft = UUID.randomUUID();
-        try (Lease lease = admit(run)) {
+        try (MemoryReservation reservation = admit(run)) {
             try (ResponseReader<Boolean> source = client.open(holder, FILE, run, wait);
                     Storage.FileWriter file = storage.create(FileKind.DRAFT, draft)) {
-                if (!receive(source, run, lease.allocate(bufferSize(run)), file)) {
+                if (!receive(source, run, reservation.allocate(bufferSize(run)), file)) {
                     client.callAsync(holder, VERIFY, run, PeerClient.Wait.UNTIL_LOST);
                     throw ErrorCode.DATA_DAMAGED.because("A copy of stored data arrived damaged.");
                 }
@@ -69,7 +69,7 @@ public final class RunTransfer {
     }
 
     /** Writes the file, and tells whether it is intact. */
-    private static boolean receive(ResponseReader<?> source, Run run, Region buffer, Storage.FileWriter file) {
+    private static boolean receive(ResponseReader<?> source, Run run, NativeBuffer buffer, Storage.FileWriter file) {
         if (source.nextData() != run.indexSize()) {
             return false;
         }
@@ -88,8 +88,8 @@ public final class RunTransfer {
 
     /** Reads this replica's copy through, and tells whether it is good. It is marked as damaged, or no longer, accordingly. */
     boolean verify(Run run) {
-        try (Lease lease = admit(run)) {
-            if (isIntact(run, lease)) {
+        try (MemoryReservation reservation = admit(run)) {
+            if (isIntact(run, reservation)) {
                 storage.unmarkDamaged(run.id());
                 return true;
             }
@@ -99,10 +99,10 @@ public final class RunTransfer {
         return false;
     }
 
-    private boolean isIntact(Run run, Lease lease) {
+    private boolean isIntact(Run run, MemoryReservation reservation) {
         try (Storage.FileReader file = storage.open(FileKind.RUN, run.id())) {
             RunVerifier verifier = new RunVerifier(run, readIndex(file, run));
-            readUpToIndex(file, run, lease, verifier::update);
+            readUpToIndex(file, run, reservation, verifier::update);
             return verifier.isIntact() && file.size() == run.fileSize();
         } catch (ProblemException unreadable) {
             return false;
@@ -115,8 +115,9 @@ public final class RunTransfer {
         return index.flip();
     }
 
-    private static void readUpToIndex(Storage.FileReader file, Run run, Lease lease, Consumer<ByteBuffer> reader) {
-        Region buffer = lease.allocate(bufferSize(run));
+    private static void readUpToIndex(
+            Storage.FileReader file, Run run, MemoryReservation reservation, Consumer<ByteBuffer> reader) {
+        NativeBuffer buffer = reservation.allocate(bufferSize(run));
         for (long at = 0, end = run.fileSize() - run.indexSize(); at < end; at += buffer.size()) {
             ByteBuffer bytes = buffer.view(0, (int) Math.min(buffer.size(), end - at));
             file.read(bytes, at);
@@ -124,7 +125,7 @@ public final class RunTransfer {
         }
     }
 
-    private Lease admit(Run run) {
+    private MemoryReservation admit(Run run) {
         return engine.budget().admitHelper(bufferSize(run) + run.indexSize());
     }
 

@@ -3,12 +3,12 @@ package dev.sortie.cluster.upgrade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import dev.sortie.format.Layout;
-import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.SortedData;
 import dev.sortie.job.schema.SchemaJson;
+import dev.sortie.record.format.Layout;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonIgnoreProperties({"attempts", "problem"})
 record Format1Manifest(
-        Job job, String state, @Nullable Layout layout, List<Integer> accepted, Contents contents, long revision) {
+        Job job, String state, @Nullable Layout layout, List<Integer> accepted, SortedData contents, long revision) {
 
     /** Of the manifests under one name, the last in this order counts. */
     static final Comparator<Format1Manifest> AGE = Comparator.comparingLong(Format1Manifest::revision)

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package dev.sortie.job.catalog;
 
-import dev.sortie.format.Layout;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.record.format.Layout;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

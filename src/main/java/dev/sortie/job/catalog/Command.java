@@ -2,15 +2,15 @@ package dev.sortie.job.catalog;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.Problem;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +35,12 @@ public sealed interface Command {
 
     /** Adds a part's runs, whose copies are all synced. The limits are those of the replica that received it. */
     @JsonTypeName("accept")
-    record Accept(UUID attempt, @Nullable Layout layout, Contents contents, MergeLimit mergeLimit, long maxInputSize)
+    record Accept(UUID attempt, @Nullable Layout layout, SortedData contents, MergeLimit mergeLimit, long maxInputSize)
             implements OnJob {}
 
     /** Ends the state {@code sorting}, with new runs in place of those that were merged into them. */
     @JsonTypeName("compact")
-    record Compact(UUID attempt, List<UUID> merged, Contents added) implements OnJob {}
+    record Compact(UUID attempt, List<UUID> merged, SortedData added) implements OnJob {}
 
     /** Ends an attempt without a result. A job that was nothing but this attempt has failed. */
     @JsonTypeName("abandon")

@@ -3,18 +3,18 @@ package dev.sortie.job.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Engine;
-import dev.sortie.format.KeptLines;
 import dev.sortie.job.catalog.JobTable.ListedRun;
 import dev.sortie.job.catalog.JobTable.OpenAttempt;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -92,12 +92,12 @@ final class JobRules {
         OpenAttempt attempt = attempt(command.attempt());
         Manifest manifest = jobOf(attempt).accepting(attempt.part(), command.contents());
         manifest = command.layout() == null ? manifest : manifest.withLayout(command.layout());
-        Contents all = manifest.contents();
+        SortedData all = manifest.contents();
         Engine.checkInputSize(all.inputBytes(), command.maxInputSize());
-        KeptLines.checkLength(all.keptLength());
+        UnsortedLines.checkLength(all.keptLength());
         if (manifest.accepted().size() == manifest.job().request().partCount()) {
-            all.tally().checkFieldsFound(requireNonNull(manifest.layout()));
-            boolean tooMany = HeldRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
+            all.inputStats().checkFieldsFound(requireNonNull(manifest.layout()));
+            boolean tooMany = StoredRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
             manifest = manifest.withState(tooMany ? JobState.SORTING : JobState.SUCCEEDED, null);
         }
         jobs.update(manifest, List.of(), command.contents().runs());
@@ -107,7 +107,7 @@ final class JobRules {
     private Outcome compact(Command.Compact command) {
         Manifest before = jobOf(attempt(command.attempt()));
         Set<UUID> merged = new HashSet<>(command.merged());
-        Map<Boolean, List<HeldRun>> runs = before.contents().runs().stream()
+        Map<Boolean, List<StoredRun>> runs = before.contents().runs().stream()
                 .collect(Collectors.partitioningBy(
                         held -> merged.contains(held.run().id())));
         Manifest after = before.withContents(before.contents()
@@ -179,7 +179,7 @@ final class JobRules {
             return Outcome.UNCHANGED;
         }
         holders.add(command.to());
-        HeldRun moved = new HeldRun(listed.held().run(), List.copyOf(holders));
+        StoredRun moved = new StoredRun(listed.held().run(), List.copyOf(holders));
         Manifest before = jobs.get(listed.job().uuid());
         Manifest after = before.withContents(before.contents()
                 .withRuns(before.contents().runs().stream()

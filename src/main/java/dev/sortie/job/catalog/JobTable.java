@@ -3,11 +3,11 @@ package dev.sortie.job.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.StoredRun;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -71,7 +71,7 @@ public final class JobTable {
     public record OpenAttempt(Attempt attempt, Job job, int part) {}
 
     /** A run with its job. */
-    public record ListedRun(HeldRun held, Job job) {
+    public record ListedRun(StoredRun held, Job job) {
         public Holders holders() {
             return holdersOf(held, job);
         }
@@ -172,7 +172,7 @@ public final class JobTable {
     }
 
     /** Replaces a job's manifest. Naming the runs that differ spares a job of many parts from comparing them all. */
-    void update(Manifest manifest, List<HeldRun> removedRuns, List<HeldRun> addedRuns) {
+    void update(Manifest manifest, List<StoredRun> removedRuns, List<StoredRun> addedRuns) {
         Job job = manifest.job();
         Manifest old = byId.put(job.uuid(), manifest);
         if (old != null) {
@@ -184,7 +184,7 @@ public final class JobTable {
         } else if (manifest.state() == JobState.FAILED) {
             failures(job.name().owner()).add(job);
         }
-        for (HeldRun held : addedRuns) {
+        for (StoredRun held : addedRuns) {
             runs.put(held.run().id(), new ListedRun(held, job));
             byHolders
                     .computeIfAbsent(holdersOf(held, job), _ -> new HashSet<>())
@@ -201,12 +201,12 @@ public final class JobTable {
         unindex(manifest, manifest.contents().runs());
     }
 
-    private void unindex(Manifest old, List<HeldRun> removedRuns) {
+    private void unindex(Manifest old, List<StoredRun> removedRuns) {
         Job job = old.job();
         old.attempts().values().forEach(attempt -> attempts.remove(attempt.id()));
         sorting.remove(job.uuid());
         failures(job.name().owner()).remove(job);
-        for (HeldRun held : removedRuns) {
+        for (StoredRun held : removedRuns) {
             UUID id = held.run().id();
             runs.remove(id);
             byHolders.computeIfPresent(holdersOf(held, job), (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
@@ -214,7 +214,7 @@ public final class JobTable {
         }
     }
 
-    private static Holders holdersOf(HeldRun held, Job job) {
+    private static Holders holdersOf(StoredRun held, Job job) {
         return new Holders(held.holders(), job.request().copies());
     }
 }

@@ -2,7 +2,7 @@ package dev.sortie.job.catalog;
 
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.problem.Problem;
+import dev.sortie.runtime.error.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.sortie.job.model;
 
-import dev.sortie.key.KeyEncoding;
-import dev.sortie.lane.Selection;
-import dev.sortie.problem.ErrorCode;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.record.key.KeyEncoding;
+import dev.sortie.runtime.error.ErrorCode;
 import java.time.Instant;
 import java.util.UUID;
 
@@ -39,7 +39,7 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
         return createdAt.plus(request.ttl());
     }
 
-    public Selection selection() {
-        return request.sort().selection();
+    public LimitSpec limitSpec() {
+        return request.sort().limitSpec();
     }
 }

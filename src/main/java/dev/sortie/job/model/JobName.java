@@ -1,8 +1,8 @@
 package dev.sortie.job.model;
 
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.Problem;
-import dev.sortie.problem.ProblemException;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.regex.Pattern;
 
 /**

@@ -2,9 +2,9 @@ package dev.sortie.job.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.engine.Parameters;
-import dev.sortie.engine.SortParameters;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.sortie.job.model;
 
-import dev.sortie.format.Layout;
-import dev.sortie.problem.Problem;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.error.Problem;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,12 +22,12 @@ public record Manifest(
         JobState state,
         @Nullable Layout layout,
         List<Integer> accepted,
-        Contents contents,
+        SortedData contents,
         Map<Integer, Attempt> attempts,
         @Nullable Problem problem) {
 
     public static Manifest of(Job job) {
-        return new Manifest(job, JobState.RECEIVING, null, List.of(), Contents.NONE, Map.of(), null);
+        return new Manifest(job, JobState.RECEIVING, null, List.of(), SortedData.NONE, Map.of(), null);
     }
 
     public boolean hasAccepted(int part) {
@@ -48,7 +48,7 @@ public record Manifest(
         return new Manifest(job, state, newLayout, accepted, contents, attempts, problem);
     }
 
-    public Manifest withContents(Contents newContents) {
+    public Manifest withContents(SortedData newContents) {
         return new Manifest(job, state, layout, accepted, newContents, attempts, problem);
     }
 
@@ -57,7 +57,7 @@ public record Manifest(
     }
 
     /** With a part's runs added, and its attempt ended. */
-    public Manifest accepting(int part, Contents added) {
+    public Manifest accepting(int part, SortedData added) {
         List<Integer> parts = new ArrayList<>(accepted);
         parts.add(-Collections.binarySearch(parts, part) - 1, part);
         return new Manifest(job, state, layout, List.copyOf(parts), contents.plus(added), attempts, problem)

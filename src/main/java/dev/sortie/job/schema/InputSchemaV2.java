@@ -1,17 +1,17 @@
 package dev.sortie.job.schema;
 
 import dev.sortie.engine.SortRequest;
-import dev.sortie.format.Dialect;
-import dev.sortie.format.Escape;
-import dev.sortie.format.Format;
-import dev.sortie.format.Header;
-import dev.sortie.format.KeptLines;
-import dev.sortie.format.Layout;
-import dev.sortie.format.ReadOptions;
-import dev.sortie.key.Field;
-import dev.sortie.key.KeySpec;
-import dev.sortie.key.SortKey;
-import dev.sortie.lane.Selection;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Escape;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.Header;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.SortKey;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class InputSchemaV2 {
     private InputSchemaV2() {}
 
-    record SortV2(ReadOptions options, Selection selection) {}
+    record SortV2(ReadOptions options, LimitSpec selection) {}
 
-    record LimitV2(Selection.Keep keep, long skip, long limit) {}
+    record LimitV2(LimitSpec.Keep keep, long skip, long limit) {}
 
     record OptionsV2(
             List<KeySpec> keys,
@@ -77,13 +77,13 @@ final class InputSchemaV2 {
         json.map(
                 SortRequest.class,
                 SortV2.class,
-                d -> new SortV2(d.options(), d.selection()),
+                d -> new SortV2(d.options(), d.limitSpec()),
                 s -> new SortRequest(s.options, s.selection));
         json.map(
-                Selection.class,
+                LimitSpec.class,
                 LimitV2.class,
                 d -> new LimitV2(d.keep(), d.skip(), d.limit()),
-                s -> new Selection(s.keep, s.skip, s.limit));
+                s -> new LimitSpec(s.keep, s.skip, s.limit));
         json.map(ReadOptions.class, OptionsV2.class, InputSchemaV2::write, InputSchemaV2::read);
         json.map(Field.class, FieldV2.class, d -> new FieldV2(d.path()), s -> new Field(s.path));
         json.map(KeySpec.class, String.class, KeySpec::toString, KeySpec::parse);
@@ -116,10 +116,10 @@ final class InputSchemaV2 {
                 d -> new HeaderV2(d.text(), d.lines(), d.names(), d.namesRow(), d.refusesComments()),
                 s -> new Header(s.text, s.lines, s.names, s.namesRow, Boolean.TRUE.equals(s.refusesComments)));
         json.map(
-                KeptLines.class,
+                UnsortedLines.class,
                 LinesV2.class,
                 d -> new LinesV2(d.top(), d.footer(), d.footerRows()),
-                s -> new KeptLines(s.top, s.footer, s.footerRows));
+                s -> new UnsortedLines(s.top, s.footer, s.footerRows));
     }
 
     private static OptionsV2 write(ReadOptions d) {

@@ -2,30 +2,30 @@ package dev.sortie.job.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.engine.InputStats;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.SortStats;
-import dev.sortie.engine.Tally;
-import dev.sortie.format.KeptLines;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunSlice;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
-import dev.sortie.merge.MergeLimit;
-import dev.sortie.problem.ErrorCode;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.Problem;
-import dev.sortie.store.Mark;
-import dev.sortie.store.Place;
-import dev.sortie.store.Run;
-import dev.sortie.store.Slice;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,7 +42,7 @@ final class JobSchemaV2 {
             JobState state,
             @Nullable Layout layout,
             List<Integer> accepted,
-            Contents contents,
+            SortedData contents,
             Map<Integer, Attempt> attempts,
             @Nullable Problem problem) {}
 
@@ -74,14 +74,14 @@ final class JobSchemaV2 {
             @Nullable String code) {}
 
     record ContentsV2(
-            List<HeldRun> runs,
+            List<StoredRun> runs,
             long inputBytes,
-            Tally tally,
+            InputStats tally,
             SortStats stats,
             Map<String, Long> shares,
-            @Nullable Map<Integer, KeptLines> keptLines) {}
+            @Nullable Map<Integer, UnsortedLines> keptLines) {}
 
-    record RunChangeV2(List<UUID> merged, Contents added) {}
+    record RunChangeV2(List<UUID> merged, SortedData added) {}
 
     record TallyV2(long records, long recordBytes, long invalidRecords, long keysFound) {}
 
@@ -89,11 +89,11 @@ final class JobSchemaV2 {
 
     record CopiesV2(Run run, List<String> holders) {}
 
-    record RunV2(UUID id, Mark end, int blocks, int largestBlock) {}
+    record RunV2(UUID id, RunOffset end, int blocks, int largestBlock) {}
 
     record OffsetV2(long records, long bytes, long offset) {}
 
-    record SliceV2(Run run, Mark from, Mark to) {}
+    record SliceV2(Run run, RunOffset from, RunOffset to) {}
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record PositionV2(byte[] key, long position) {}
@@ -159,16 +159,16 @@ final class JobSchemaV2 {
 
     private static void registerRuns(SchemaJson json) {
         json.map(
-                Contents.class,
+                SortedData.class,
                 ContentsV2.class,
                 d -> new ContentsV2(
                         d.runs(),
                         d.inputBytes(),
-                        d.tally(),
+                        d.inputStats(),
                         d.stats(),
                         d.shares(),
                         d.keptLines().isEmpty() ? null : d.keptLines()),
-                s -> new Contents(
+                s -> new SortedData(
                         s.runs, s.inputBytes, s.tally, s.stats, s.shares, requireNonNullElse(s.keptLines, Map.of())));
         json.map(
                 RunChange.class,
@@ -176,40 +176,40 @@ final class JobSchemaV2 {
                 d -> new RunChangeV2(d.merged(), d.added()),
                 s -> new RunChange(s.merged, s.added));
         json.map(
-                Tally.class,
+                InputStats.class,
                 TallyV2.class,
                 d -> new TallyV2(d.records(), d.recordBytes(), d.invalidRecords(), d.keysFound()),
-                s -> new Tally(s.records, s.recordBytes, s.invalidRecords, s.keysFound));
+                s -> new InputStats(s.records, s.recordBytes, s.invalidRecords, s.keysFound));
         json.map(
                 SortStats.class,
                 StatsV2.class,
                 d -> new StatsV2(d.runs(), d.spilledBytes(), d.mergePasses()),
                 s -> new SortStats(s.runs, s.spilledBytes, s.mergePasses));
         json.map(
-                HeldRun.class,
+                StoredRun.class,
                 CopiesV2.class,
                 d -> new CopiesV2(d.run(), d.holders()),
-                s -> new HeldRun(s.run, s.holders));
+                s -> new StoredRun(s.run, s.holders));
         json.map(
                 Run.class,
                 RunV2.class,
                 d -> new RunV2(d.id(), d.end(), d.blocks(), d.largestBlock()),
                 s -> new Run(s.id, s.end, s.blocks, s.largestBlock));
         json.map(
-                Mark.class,
+                RunOffset.class,
                 OffsetV2.class,
                 d -> new OffsetV2(d.records(), d.bytes(), d.offset()),
-                s -> new Mark(s.records, s.bytes, s.offset));
+                s -> new RunOffset(s.records, s.bytes, s.offset));
         json.map(
-                Slice.class,
+                RunSlice.class,
                 SliceV2.class,
                 d -> new SliceV2(d.run(), d.from(), d.to()),
-                s -> new Slice(s.run, s.from, s.to));
+                s -> new RunSlice(s.run, s.from, s.to));
         json.map(
-                Place.class,
+                SortPosition.class,
                 PositionV2.class,
                 d -> new PositionV2(d.key(), d.position()),
-                s -> new Place(s.key, s.position));
+                s -> new SortPosition(s.key, s.position));
         json.map(
                 MergeLimit.class,
                 MergeLimitV2.class,

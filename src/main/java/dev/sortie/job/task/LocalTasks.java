@@ -2,19 +2,19 @@ package dev.sortie.job.task;
 
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
-import dev.sortie.engine.Input;
+import dev.sortie.engine.InputStats;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortStats;
-import dev.sortie.engine.Spill;
-import dev.sortie.engine.Tally;
+import dev.sortie.engine.Spiller;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.storage.FileKind;
 import dev.sortie.job.model.Claim;
-import dev.sortie.job.model.Contents;
-import dev.sortie.job.model.HeldRun;
 import dev.sortie.job.model.Job;
-import dev.sortie.memory.Lease;
-import dev.sortie.problem.ErrorKind;
-import dev.sortie.problem.ProblemException;
-import dev.sortie.store.FileKind;
-import dev.sortie.store.Run;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.StoredRun;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,31 +43,32 @@ public final class LocalTasks {
      *
      * @param progress told often of how many more records have been read; it may throw to stop the sort
      */
-    public Contents sort(Input input, Job job, int part, Claim claim, LongConsumer progress) throws IOException {
+    public SortedData sort(RecordInput input, Job job, int part, Claim claim, LongConsumer progress)
+            throws IOException {
         job.checkKeyEncoding();
-        Tally tally;
+        InputStats inputStats;
         SortStats stats;
         List<Run> runs;
-        try (ExternalSort sort = new ExternalSort(engine, input, job.selection(), progress)) {
-            tally = sort.read(part - 1);
-            Spill spill = sort.toRuns();
+        try (ExternalSort sort = new ExternalSort(engine, input, job.limitSpec(), progress)) {
+            inputStats = sort.read(part - 1);
+            Spiller spill = sort.toRuns();
             sync(spill.runs());
             stats = spill.stats();
             runs = spill.handOver();
         } catch (ProblemException e) {
             throw reported(e);
         }
-        List<HeldRun> held = publisher.publish(runs, job.request().copies(), claim, () -> progress.accept(0));
-        return new Contents(held, 0, tally, stats, Map.of(name, tally.records()));
+        List<StoredRun> held = publisher.publish(runs, job.request().copies(), claim, () -> progress.accept(0));
+        return new SortedData(held, 0, inputStats, stats, Map.of(name, inputStats.records()));
     }
 
     /** Merges runs of this replica until they are within the fan-in. It deletes none of them. */
-    public RunChange compact(List<Run> runs, Job job, Claim claim, Lease lease, Runnable checkpoint)
+    public RunChange compact(List<Run> runs, Job job, Claim claim, MemoryReservation reservation, Runnable checkpoint)
             throws IOException {
         Set<Run> merged = new LinkedHashSet<>(runs);
         List<Run> added;
         SortStats stats;
-        try (Spill spill = new Spill(engine, lease, job.selection(), checkpoint)) {
+        try (Spiller spill = new Spiller(engine, reservation, job.limitSpec(), checkpoint)) {
             spill.borrow(runs);
             spill.reduce();
             added = spill.runs().stream().filter(run -> !merged.contains(run)).toList();
@@ -77,8 +78,9 @@ public final class LocalTasks {
         } catch (ProblemException e) {
             throw reported(e);
         }
-        List<HeldRun> held = publisher.publish(added, job.request().copies(), claim, checkpoint);
-        return new RunChange(merged.stream().map(Run::id).toList(), new Contents(held, 0, Tally.NONE, stats, Map.of()));
+        List<StoredRun> held = publisher.publish(added, job.request().copies(), claim, checkpoint);
+        return new RunChange(
+                merged.stream().map(Run::id).toList(), new SortedData(held, 0, InputStats.NONE, stats, Map.of()));
     }
 
     private void sync(List<Run> runs) {

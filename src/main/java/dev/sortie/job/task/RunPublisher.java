@@ -1,8 +1,8 @@
 package dev.sortie.job.task;
 
+import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
-import dev.sortie.job.model.HeldRun;
-import dev.sortie.store.Run;
+import dev.sortie.job.model.StoredRun;
 import java.util.List;
 
 /** Takes new runs over from the task that wrote them. */
@@ -13,5 +13,5 @@ public interface RunPublisher {
      *
      * @param checkpoint run now and then; it may throw to stop the work
      */
-    List<HeldRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint);
+    List<StoredRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint);
 }

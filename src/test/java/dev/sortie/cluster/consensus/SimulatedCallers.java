@@ -1,20 +1,20 @@
 package dev.sortie.cluster.consensus;
 
 import dev.sortie.cluster.consensus.SimulatedReplica.Process;
-import dev.sortie.engine.Parameters;
-import dev.sortie.format.Dialect;
-import dev.sortie.format.Format;
-import dev.sortie.format.Header;
-import dev.sortie.format.Layout;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.model.Attempt;
-import dev.sortie.job.model.Contents;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.merge.MergeLimit;
+import dev.sortie.job.model.SortedData;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.Header;
+import dev.sortie.record.format.Layout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ final class SimulatedCallers {
             UUID id = each.attempt().id();
             boolean accept = world.random.nextInt(4) > 0;
             Command command = accept
-                    ? new Command.Accept(id, LAYOUT, Contents.NONE, new MergeLimit(2, 2), 1)
+                    ? new Command.Accept(id, LAYOUT, SortedData.NONE, new MergeLimit(2, 2), 1)
                     : Command.Abandon.lost(each.attempt());
             write(process, name, command, JobModel.end(each.part(), id, accept));
         } else {

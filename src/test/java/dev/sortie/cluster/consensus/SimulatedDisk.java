@@ -1,7 +1,6 @@
 package dev.sortie.cluster.consensus;
 
-import dev.sortie.engine.Input;
-import dev.sortie.store.Disk;
+import dev.sortie.io.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;

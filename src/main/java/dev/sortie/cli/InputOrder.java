@@ -1,0 +1,70 @@
+package dev.sortie.cli;
+
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.engine.InputPart;
+import dev.sortie.engine.InputReader;
+import dev.sortie.engine.RecordInput;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.runtime.error.ProblemException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * The files of a sort, in the order in which they are read. The first settles the types, which a file without records
+ * cannot do. So those that lead go to the back, where they add only their comments and footers.
+ *
+ * @param allEmpty whether there are several files and none has a record; then the longest, which may have a header, is first
+ */
+record InputOrder(List<InputFile> sources, boolean allEmpty) {
+    static InputOrder of(List<InputFile> given, Supplier<Engine> engines, ReadOptions options, Progress progress) {
+        if (given.size() == 1) {
+            return new InputOrder(given, false);
+        }
+        Engine engine = engines.get();
+        int empty = (int) given.stream()
+                .takeWhile(source -> hasNoRecords(source, engine, options, progress))
+                .count();
+        List<InputFile> sources = new ArrayList<>(given);
+        sources.subList(0, empty)
+                .sort(Comparator.comparingLong(InputFile::length).reversed());
+        Collections.rotate(sources, -empty);
+        return new InputOrder(sources, empty == given.size());
+    }
+
+    /** False for what can be read only once. */
+    private static boolean hasNoRecords(InputFile source, Engine engine, ReadOptions options, Progress progress) {
+        if (source.length() < 0) {
+            return false;
+        }
+        try (InputStream stream = source.open(progress);
+                InputReader inputReader = engine.admit(source.body(stream), options, new InputPart.Whole())) {
+            return inputReader.isBlank() || !hasRecord(inputReader.records(), engine.settings());
+        } catch (ProblemException _) {
+            // The sort meets it again, and knows its line.
+            return false;
+        } catch (IOException e) {
+            throw CommandException.in(source.name(), e);
+        }
+    }
+
+    /** A block may hold only comments. */
+    private static boolean hasRecord(RecordInput input, EngineSettings settings) throws IOException {
+        Block block = new Block(settings.chunkSize(), input.reservation()::holdOnHeap);
+        KeyExtractor records = new KeyExtractor(input.layout(), settings.maxRecordSize());
+        while (input.blocks().next(block)) {
+            records.begin(block);
+            if (records.next()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

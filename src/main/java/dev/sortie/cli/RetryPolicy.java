@@ -1,0 +1,54 @@
+package dev.sortie.cli;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+
+/** How often one call is tried again, and after what pause. Each wait returns whether another try is due. */
+final class RetryPolicy {
+    private static final int MOST_BREAKS = 6;
+    private static final int MOST_REFUSALS = 20;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+
+    private int breaks;
+    private int refusals;
+    private boolean stalled;
+
+    /** A stall has taken long already, so it gets one more try. */
+    boolean retryAfterStall() {
+        boolean first = !stalled;
+        stalled = true;
+        return first;
+    }
+
+    boolean waitAfterBreak() throws InterruptedException {
+        return breaks < MOST_BREAKS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
+    }
+
+    /** Without a readable {@code Retry-After}, it counts as a break. */
+    boolean waitWhileBusy(String retryAfter) throws InterruptedException {
+        try {
+            Duration asked = retryAfter.matches("[0-9]{1,18}")
+                    ? Duration.ofSeconds(Long.parseLong(retryAfter))
+                    : Duration.between(
+                            Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from));
+            return refusals++ < MOST_REFUSALS && asked.compareTo(LONGEST_PAUSE) <= 0 && pause(asked);
+        } catch (DateTimeParseException unreadable) {
+            return waitAfterBreak();
+        }
+    }
+
+    /** For a call that has come further than before. */
+    void renew() {
+        breaks = 0;
+        refusals = 0;
+        stalled = false;
+    }
+
+    private static boolean pause(Duration time) throws InterruptedException {
+        Thread.sleep(time);
+        return true;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sortie.engine;
+
+import dev.sortie.record.codec.Utf16;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.inference.InputSample;
+import dev.sortie.record.inference.LayoutInference;
+import dev.sortie.record.reader.RecordSource;
+import dev.sortie.record.reader.Scanners;
+import dev.sortie.runtime.memory.MemoryReservation;
+import java.io.IOException;
+
+/** An input that has been admitted, with its layout settled and its records still to be read. */
+public final class InputReader implements AutoCloseable {
+    private static final int SURVEY_BLOCK = 64 << 10;
+
+    /** The survey's two, and the one that is kept to be read again. */
+    public static final int OPENING_COPIES = 3;
+
+    /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
+    static final int HEAP_COPIES = 4;
+
+    private final DecodedInput decodedInput;
+    private final RewindableInput input;
+    private final Layout layout;
+    private final BlockSource blocks;
+    private final boolean blank;
+
+    InputReader(Engine engine, Body body, ReadOptions options, InputPart inputPart) throws IOException {
+        this.decodedInput =
+                new DecodedInput(engine, body, bytes -> Utf16.convert(bytes, options.charsetOf(body.type())));
+        this.input = new RewindableInput(decodedInput.stream(), engine.storage());
+        try {
+            int maxRecordSize = engine.settings().maxRecordSize();
+            MemoryReservation reservation = decodedInput.reservation();
+            long sampleCost = costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
+            reservation.holdOnHeap(OPENING_COPIES * sampleCost);
+            InputSample sample = InputSample.read(input, options)
+                    .extendedPastHeader(input, options, maxRecordSize, bytes -> reservation.holdOnHeap(2 * bytes));
+            this.blank = sample.isBlank();
+            Layout settled = switch (inputPart) {
+                case InputPart.Later later -> later.settled();
+                case InputPart.FirstAgain again -> again.settled();
+                case InputPart.Whole _, InputPart.First _ -> null;
+            };
+            LayoutInference inference = new LayoutInference(sample, options, body.type(), settled);
+            Block block = new Block(blockSize(SURVEY_BLOCK), reservation::holdOnHeap);
+            this.layout = inference.settle(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
+            block.shrink();
+            reservation.holdOnHeap(-(OPENING_COPIES - 1) * sampleCost);
+            input.rewind(() -> reservation.holdOnHeap(-sampleCost));
+            input.readNBytes(layout.header().text().length());
+            this.blocks = new RecordSource(
+                    Scanners.prepare(input, layout.dialect()),
+                    layout,
+                    options.footerRows(),
+                    inputPart instanceof InputPart.Later ? inference.commentsLeftOut() : "",
+                    maxRecordSize);
+        } catch (IOException | RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
+    public static long costOfSample(EngineSettings settings, long length) {
+        long most = Math.min(InputSample.LENGTH, settings.leastBatch() / OPENING_COPIES);
+        return length < 0 ? most : Math.min(most, length);
+    }
+
+    private int blockSize(int usual) {
+        long length = input.lengthIfEnded();
+        return length < 0 ? usual : (int) Math.min(usual, length + 1);
+    }
+
+    public RecordInput records() {
+        return new RecordInput(blocks, layout, decodedInput.reservation(), input.lengthIfEnded());
+    }
+
+    /** Whether the body holds nothing but white space, so that its layout says nothing about other parts. */
+    public boolean isBlank() {
+        return blank;
+    }
+
+    /** The bytes that have been read so far, counted unpacked. */
+    public long size() {
+        return decodedInput.size();
+    }
+
+    @Override
+    public void close() {
+        try (decodedInput) {
+            input.discard();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sortie.engine;
+
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Layout;
+import dev.sortie.runtime.memory.MemoryReservation;
+
+/**
+ * Records that are ready to be sorted.
+ *
+ * @param reservation the memory to sort them in
+ * @param knownLength their bytes if they are few and have all been read, else -1
+ */
+public record RecordInput(BlockSource blocks, Layout layout, MemoryReservation reservation, long knownLength) {}

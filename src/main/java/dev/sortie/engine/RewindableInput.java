@@ -1,0 +1,101 @@
+package dev.sortie.engine;
+
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.io.BulkInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A stream that can be read from its start a second time. What is read ahead goes to disk, once it is more than an opening. */
+final class RewindableInput extends BulkInputStream {
+    private static final int MOST_IN_MEMORY = 3 << 19;
+
+    private final InputStream source;
+    private final Storage storage;
+    private final UUID spool = UUID.randomUUID();
+    private final Deque<ByteBuffer> held = new ArrayDeque<>();
+    private Storage.@Nullable FileWriter writer;
+    private Storage.@Nullable FileReader reader;
+    private long recorded;
+    private long spoolPosition;
+    private boolean ended;
+    private boolean replaying;
+    private Runnable whenLetGo = () -> {};
+
+    RewindableInput(InputStream source, Storage storage) {
+        this.source = source;
+        this.storage = storage;
+    }
+
+    /** The length of the stream if it has been read to its end, else -1. */
+    long lengthIfEnded() {
+        return ended ? recorded : -1;
+    }
+
+    /** Goes back to the start, which can be done once. The action is run when what is in memory has been read again. */
+    void rewind(Runnable action) {
+        whenLetGo = action;
+        replaying = true;
+        if (writer != null) {
+            writer.close();
+            writer = null;
+            reader = storage.open(FileKind.SPOOL, spool);
+        }
+    }
+
+    @Override
+    public int read(byte[] bytes, int from, int length) throws IOException {
+        if (replaying && !held.isEmpty()) {
+            int count = Math.min(length, held.getFirst().remaining());
+            if (!held.getFirst().get(bytes, from, count).hasRemaining()) {
+                held.removeFirst();
+            }
+            if (held.isEmpty()) {
+                whenLetGo.run();
+            }
+            return count;
+        }
+        if (reader != null && spoolPosition < reader.size()) {
+            int count = (int) Math.min(length, reader.size() - spoolPosition);
+            reader.read(ByteBuffer.wrap(bytes, from, count), spoolPosition);
+            spoolPosition += count;
+            return count;
+        }
+        int count = ended ? -1 : source.read(bytes, from, length);
+        ended = count < 0;
+        if (!replaying && count > 0) {
+            record(bytes, from, count);
+        } else if (reader != null) {
+            discard();
+        }
+        return count;
+    }
+
+    private void record(byte[] bytes, int from, int count) {
+        recorded += count;
+        if (recorded <= MOST_IN_MEMORY) {
+            held.add(ByteBuffer.wrap(Arrays.copyOfRange(bytes, from, from + count)));
+        } else {
+            writer = writer != null ? writer : storage.create(FileKind.SPOOL, spool);
+            writer.write(ByteBuffer.wrap(bytes, from, count));
+        }
+    }
+
+    /** Removes the spool. This is not {@code close}, which readers call at the first end of the stream. */
+    void discard() {
+        storage.delete(FileKind.SPOOL, spool);
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
+        if (writer != null) {
+            writer.close();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sortie.engine;
+
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.merge.LocalRuns;
+import dev.sortie.engine.merge.MergePlan;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunWriter;
+import dev.sortie.engine.storage.FileKind;
+import dev.sortie.record.frame.FrameProducer;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.metrics.Count;
+import dev.sortie.runtime.metrics.Metrics;
+import dev.sortie.runtime.metrics.Phase;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/** The runs of a sort in progress. It deletes those that it wrote when it is closed, unless they were handed over. */
+public final class Spiller implements AutoCloseable {
+    private final Engine engine;
+    private final MemoryReservation reservation;
+    private final LimitSpec limitSpec;
+    private final Runnable checkpoint;
+    private final List<Run> runs = new ArrayList<>();
+
+    /** The runs that are ours to delete, each with the intermediate merges that it has been through. */
+    private final Map<Run, Integer> written = new HashMap<>();
+
+    private SortStats stats = SortStats.NONE;
+
+    /** The checkpoint is run before each write, and may throw to stop the work. */
+    public Spiller(Engine engine, MemoryReservation reservation, LimitSpec limitSpec, Runnable checkpoint) {
+        this.engine = engine;
+        this.reservation = reservation;
+        this.limitSpec = limitSpec;
+        this.checkpoint = checkpoint;
+    }
+
+    /** Takes in runs that belong to someone else, and are never deleted here. */
+    public void borrow(List<Run> others) {
+        runs.addAll(others);
+    }
+
+    public List<Run> runs() {
+        return List.copyOf(runs);
+    }
+
+    public SortStats stats() {
+        return stats;
+    }
+
+    /** Writes a run of at least one frame, which has been through so many merges. */
+    void write(long expectedBytes, int merges, FrameProducer producer) throws IOException {
+        try (RunWriter writer =
+                new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
+            producer.writeTo((frames, from, length) -> {
+                checkpoint.run();
+                writer.append(frames, from, length);
+            });
+            Run run = writer.finish();
+            runs.add(run);
+            written.put(run, merges);
+            stats = stats.plus(new SortStats(merges == 0 ? 1 : 0, run.fileSize(), merges));
+            engine.metrics().add(Count.SPILLED_BYTES, run.fileSize());
+            engine.metrics().add(merges == 0 ? Count.SPILLED_RUNS : Count.MERGE_PASSES, 1);
+        }
+    }
+
+    /** Merges runs until one merge can take them all. */
+    public void reduce() throws IOException {
+        for (List<Run> inputs = nextMerge(); !inputs.isEmpty(); inputs = nextMerge()) {
+            int merges = inputs.stream()
+                    .mapToInt(run -> written.getOrDefault(run, 0))
+                    .max()
+                    .orElse(0);
+            try (Metrics.Timer _ = engine.metrics().time(Phase.MERGE);
+                    LocalRuns open = engine.open(inputs, reservation)) {
+                write(
+                        inputs.stream().mapToLong(Run::fileSize).sum(),
+                        merges + 1,
+                        sink -> open.merge(open.wholeRuns(), limitSpec, sink));
+            }
+            runs.removeAll(new HashSet<>(inputs));
+            inputs.forEach(this::delete);
+        }
+    }
+
+    private List<Run> nextMerge() {
+        return MergePlan.next(runs, engine.settings().mergeLimit().fanInFor(runs));
+    }
+
+    /** Gives the runs up to the caller, who is to delete them. */
+    public List<Run> handOver() {
+        written.clear();
+        return runs();
+    }
+
+    private void delete(Run run) {
+        if (written.remove(run) != null) {
+            engine.storage().delete(FileKind.RUN, run.id());
+        }
+    }
+
+    @Override
+    public void close() {
+        runs.forEach(this::delete);
+    }
+}

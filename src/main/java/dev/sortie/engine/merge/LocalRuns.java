@@ -1,0 +1,100 @@
+package dev.sortie.engine.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.limit.ResultWriter;
+import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunReader;
+import dev.sortie.engine.run.RunSlice;
+import dev.sortie.engine.storage.Storage;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.record.frame.FrameSource;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs on this replica's disk. It holds them open, so they stay readable if they are deleted meanwhile. */
+public final class LocalRuns implements SortedRuns {
+    private final List<Run> runs;
+    private final Map<Run, RunReader> readers = new HashMap<>();
+    private final MemoryReservation reservation;
+    private final int workers;
+    private final Runnable onClose;
+
+    public LocalRuns(Storage storage, List<Run> runs, MemoryReservation reservation, int workers, Runnable onClose) {
+        this.onClose = onClose;
+        this.runs = List.copyOf(runs);
+        this.reservation = reservation;
+        this.workers = workers;
+        try {
+            runs.forEach(run -> readers.put(run, new RunReader(storage, run)));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public List<Run> runs() {
+        return runs;
+    }
+
+    @Override
+    public MemoryReservation reservation() {
+        return reservation;
+    }
+
+    @Override
+    public SortPosition placeOf(Run run, long record, boolean beforeGroup) {
+        try (NativeBuffer room = reservation.allocate(run.largestBlock())) {
+            long frame = reader(run).readFrame(record, room);
+            return beforeGroup ? SortPosition.beforeGroup(room, frame) : SortPosition.of(room, frame);
+        }
+    }
+
+    @Override
+    public List<RunOffset> locate(SortPosition place, List<RunSlice> slices) {
+        try (NativeBuffer room = reservation.allocate(
+                runs.stream().mapToInt(Run::largestBlock).max().orElse(0))) {
+            return slices.stream()
+                    .map(slice -> reader(slice.run()).locate(place, slice.from(), slice.to(), room))
+                    .toList();
+        }
+    }
+
+    @Override
+    public void merge(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {
+        merge(slices, List.of(), new ResultWriter(sink, limitSpec));
+    }
+
+    /** Merges the slices with frames from elsewhere. */
+    public void merge(List<RunSlice> slices, List<FrameSource> others, ResultWriter delivery) throws IOException {
+        List<FrameSource> sources = slices.stream()
+                .filter(slice -> slice.extent().records() > 0)
+                .map(slice -> reader(slice.run()).frames(slice.from(), slice.to()))
+                .toList();
+        boolean small = others.isEmpty()
+                && slices.stream()
+                        .allMatch(
+                                slice -> slice.extent().offset() <= slice.run().largestBlock());
+        ParallelMerge.run(
+                Stream.concat(sources.stream(), others.stream()).toList(), delivery, reservation, small ? 1 : workers);
+    }
+
+    private RunReader reader(Run run) {
+        return requireNonNull(readers.get(run));
+    }
+
+    @Override
+    public void close() {
+        readers.values().forEach(RunReader::close);
+        onClose.run();
+    }
+}

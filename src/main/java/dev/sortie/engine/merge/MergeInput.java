@@ -1,0 +1,80 @@
+package dev.sortie.engine.merge;
+
+import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameSource;
+import dev.sortie.runtime.memory.NativeBuffer;
+
+/** The frames of one source that have been read and not yet merged, in a fixed part of a region. */
+final class MergeInput {
+    /** A cut compares only one frame in so many, until it is close. */
+    private static final int STRIDE = 16;
+
+    private final FrameSource source;
+    private final NativeBuffer region;
+    private final long start;
+    private final int capacity;
+    private long first;
+    private long last;
+    private long end;
+    private boolean sourceEnded;
+
+    MergeInput(FrameSource source, NativeBuffer region, long start, int capacity) {
+        this.source = source;
+        this.region = region;
+        this.start = start;
+        this.capacity = capacity;
+        this.first = start;
+        this.end = start;
+    }
+
+    boolean isEmpty() {
+        return first == end;
+    }
+
+    long first() {
+        return first;
+    }
+
+    long last() {
+        return last;
+    }
+
+    /** Reads on, if less than half is left. A window that is empty after this stays so. */
+    void topUp() {
+        long left = end - first;
+        if (sourceEnded || (left > 0 && left > Math.min(capacity / 2, capacity - source.largestBlock()))) {
+            return;
+        }
+        region.put(start, region, first, left);
+        last -= first - start;
+        first = start;
+        end = start + left;
+        int read = source.read(region, end, (int) (capacity - left));
+        sourceEnded = read < 0;
+        for (long limit = end + read; end < limit; end += Frame.size(region, end)) {
+            last = end;
+        }
+    }
+
+    /** Gives up the frames up to a bound, and with it those of its group if asked, and returns where they end. */
+    long takeThrough(long bound, boolean wholeGroup) {
+        if (isWithin(last, bound, wholeGroup)) {
+            first = end;
+            return first;
+        }
+        for (long probe = first; isWithin(probe, bound, wholeGroup); ) {
+            first = probe;
+            for (int step = 0; step < STRIDE && probe < last; step++) {
+                probe += Frame.size(region, probe);
+            }
+        }
+        while (isWithin(first, bound, wholeGroup)) {
+            first += Frame.size(region, first);
+        }
+        return first;
+    }
+
+    private boolean isWithin(long frame, long bound, boolean wholeGroup) {
+        return Frame.compare(region, frame, bound, 0) <= 0 || (wholeGroup && Frame.sameGroup(region, frame, bound));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sortie.engine.result;
+
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.merge.RankSelector;
+import dev.sortie.engine.merge.SortedRuns;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.record.format.UnsortedLines;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The result that some runs would merge into, from which a page or a shard can be had at the cost of that part. Under
+ * {@code unique} with several runs, only a merge tells which records remain, so pages scan.
+ */
+public final class MergedResult {
+
+    private final SortedRuns runs;
+    private final UnsortedLines around;
+    private final LimitSpec limitSpec;
+    private final RankSelector byRecords;
+    private final RankSelector byBytes;
+
+    /** Whether the merge drops no frame. A single run holds one frame of each group already. */
+    private final boolean exact;
+
+    public MergedResult(SortedRuns runs, UnsortedLines around, LimitSpec limitSpec) {
+        this.runs = runs;
+        this.around = around;
+        this.limitSpec = limitSpec;
+        this.byRecords = new RankSelector(runs, RunOffset::records);
+        this.byBytes = new RankSelector(runs, RunOffset::bytes);
+        this.exact = !limitSpec.isUnique() || runs.runs().size() <= 1;
+    }
+
+    /** So many records from an offset, counted from 0, between the header and the footer. */
+    public ResultPart page(long offset, long count) {
+        return page(around, offset, count);
+    }
+
+    private ResultPart page(UnsortedLines edges, long offset, long count) {
+        LimitSpec page = limitSpec.page(offset, count);
+        return exact
+                ? exactly(
+                        edges,
+                        byRecords.atOrBefore(page.skip()),
+                        byRecords.atOrBefore(page.ofPart().limit()))
+                : new ResultPart(runs, edges, runs.wholeRuns(), page);
+    }
+
+    /** Slice {@code index} of so many, counted from 0. Only the first has the header, and only the last the footer. */
+    public ResultPart shard(int index, int count) throws IOException {
+        UnsortedLines edges =
+                new UnsortedLines(index == 0 ? around.top() : "", index == count - 1 ? around.footer() : "", 0);
+        if (!exact && limitSpec.isBounded()) {
+            long records = page(0, LimitSpec.NO_LIMIT).measure().records();
+            long first = share(records, index, count);
+            return page(edges, first, share(records, index + 1, count) - first);
+        }
+        long bytes = RankSelector.sum(byRecords.atOrBefore(limitSpec.limit())).bytes();
+        long from = share(bytes, index, count);
+        long to = share(bytes, index + 1, count);
+        return exact
+                ? exactly(edges, byBytes.atOrBefore(from), byBytes.atOrBefore(to))
+                : new ResultPart(
+                        runs,
+                        edges,
+                        byBytes.between(byBytes.betweenGroups(from), byBytes.betweenGroups(to)),
+                        limitSpec);
+    }
+
+    private ResultPart exactly(UnsortedLines edges, List<RunOffset> from, List<RunOffset> to) {
+        return new ResultPart(runs, edges, byRecords.between(from, to), LimitSpec.EVERYTHING);
+    }
+
+    private static long share(long total, int index, int count) {
+        return total / count * index + total % count * index / count;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sortie.engine.result;
+
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.merge.RankSelector;
+import dev.sortie.engine.merge.SortedRuns;
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunSlice;
+import dev.sortie.record.format.UnsortedLines;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a merged result: a selection from the merge of some slices, between a header and a footer. */
+public final class ResultPart {
+    private final SortedRuns runs;
+    private final UnsortedLines around;
+    private final List<RunSlice> slices;
+    private final LimitSpec limitSpec;
+
+    /** Whether every frame of the slices is wanted, so that their marks tell sizes and places. */
+    private final boolean exact;
+
+    private Result.@Nullable Extent extent;
+
+    ResultPart(SortedRuns runs, UnsortedLines around, List<RunSlice> slices, LimitSpec limitSpec) {
+        this.runs = runs;
+        this.around = around;
+        this.slices = slices;
+        this.limitSpec = limitSpec;
+        this.exact = limitSpec.equals(LimitSpec.EVERYTHING);
+    }
+
+    public Result whole() throws IOException {
+        return Result.of(
+                around, exact ? measure() : null, runs.reservation(), sink -> runs.merge(slices, limitSpec, sink));
+    }
+
+    /** Its bytes. This takes a merge where {@link #whole} would not know them. */
+    public long length() throws IOException {
+        return around.length() + measure().bytes();
+    }
+
+    /** Its bytes from one offset up to another, which is not beyond the end. */
+    public Result range(long from, long to) throws IOException {
+        int headerLength = around.top().length();
+        long recordsEnd =
+                around.footer().isEmpty() ? to : headerLength + measure().bytes();
+        UnsortedLines edges = new UnsortedLines(
+                part(around.top(), from, to), part(around.footer(), from - recordsEnd, to - recordsEnd), 0);
+        long skipped = Math.max(0, from - headerLength);
+        if (to <= headerLength || from >= recordsEnd || recordsEnd == headerLength) {
+            return Result.ofBytes(edges, 0, to - from, runs.reservation(), _ -> {});
+        }
+        if (!exact) {
+            return Result.ofBytes(
+                    edges, skipped, to - from, runs.reservation(), sink -> runs.merge(slices, limitSpec, sink));
+        }
+        RankSelector seek = new RankSelector(runs, RunOffset::bytes);
+        long base = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
+        List<RunOffset> start = seek.atOrBefore(base + skipped);
+        List<RunSlice> wanted = seek.between(start, seek.after(base + Math.min(to, recordsEnd) - headerLength - 1));
+        long surplus = base + skipped - RankSelector.sum(start).bytes();
+        return Result.ofBytes(
+                edges, surplus, to - from, runs.reservation(), sink -> runs.merge(wanted, limitSpec, sink));
+    }
+
+    private static String part(String text, long from, long to) {
+        return text.substring(Math.clamp(from, 0, text.length()), Math.clamp(to, 0, text.length()));
+    }
+
+    Result.Extent measure() throws IOException {
+        if (extent != null) {
+            return extent;
+        }
+        List<RunOffset> total = new ArrayList<>(List.of(RunOffset.START));
+        if (exact) {
+            slices.forEach(slice -> total.add(slice.extent()));
+        } else {
+            runs.merge(
+                    slices,
+                    limitSpec,
+                    (frames, from, length) ->
+                            total.set(0, total.getFirst().plus(RunOffset.measure(frames, from, from + length))));
+        }
+        extent = new Result.Extent(
+                RankSelector.sum(total).records(), RankSelector.sum(total).bytes());
+        return extent;
+    }
+}

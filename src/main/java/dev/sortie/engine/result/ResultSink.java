@@ -1,0 +1,77 @@
+package dev.sortie.engine.result;
+
+import dev.sortie.io.ByteSink;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.FrameProducer;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.runtime.memory.NativeBuffer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a header, records and a footer to an outlet. It holds the header back until there are records, so that an early
+ * failure can still be answered as one.
+ */
+final class ResultSink implements FrameSink {
+    private final ByteSink output;
+    private byte[] pendingHeader;
+    private final byte[] footer;
+
+    /** The most bytes that come before the footer. */
+    private final long most;
+
+    private long toSkip;
+    private volatile long written;
+
+    /** It skips the first bytes of the records, and writes no more than the most in all. */
+    ResultSink(ByteSink output, UnsortedLines around, long skipped, long most) {
+        this.output = output;
+        this.pendingHeader = around.topBytes();
+        this.footer = around.footerBytes();
+        this.toSkip = skipped;
+        this.most = most - footer.length;
+    }
+
+    /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
+    void fill(FrameProducer producer, @Nullable Long length) throws IOException {
+        producer.writeTo(this);
+        writeHeader();
+        if (length != null && written + footer.length != length) {
+            throw new IllegalStateException(
+                    "The result has " + (written + footer.length) + " bytes instead of " + length);
+        }
+        writeAll(ByteBuffer.wrap(footer));
+    }
+
+    @Override
+    public void write(NativeBuffer region, long from, int count) throws IOException {
+        writeHeader();
+        int skipped = (int) Math.min(toSkip, count);
+        toSkip -= skipped;
+        writeAll(region.view(from + skipped, (int) Math.min(count - skipped, most - written)));
+    }
+
+    private void writeHeader() throws IOException {
+        writeAll(ByteBuffer.wrap(pendingHeader));
+        pendingHeader = new byte[0];
+    }
+
+    private void writeAll(ByteBuffer bytes) throws IOException {
+        long total = written + bytes.remaining();
+        if (bytes.hasRemaining()) {
+            output.write(bytes);
+        }
+        written = total;
+    }
+
+    @Override
+    public boolean takesFrames() {
+        return false;
+    }
+
+    @Override
+    public boolean isFull() {
+        return written == most;
+    }
+}

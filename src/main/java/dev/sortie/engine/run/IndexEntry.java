@@ -1,0 +1,50 @@
+package dev.sortie.engine.run;
+
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run's index says of one block. Its own checksum covers the run's id and the block's number too, so that a
+ * whole entry in the wrong place is noticed.
+ *
+ * <pre>
+ * records (8) | bytes (8) | offset (8) | the block's CRC32C (4) | the entry's CRC32C (4)
+ * </pre>
+ *
+ * @param end the mark after the block's last frame
+ */
+record IndexEntry(RunOffset end, int checksum) {
+    static final int SIZE = 32;
+
+    void writeTo(ByteBuffer index, UUID run, int block) {
+        index.putLong(end.records()).putLong(end.bytes()).putLong(end.offset()).putInt(checksum);
+        index.putInt(ownChecksum(run, block));
+    }
+
+    /** Null if the entry is damaged. */
+    static @Nullable IndexEntry readFrom(ByteBuffer index, UUID run, int block) {
+        IndexEntry entry =
+                new IndexEntry(new RunOffset(index.getLong(), index.getLong(), index.getLong()), index.getInt());
+        return entry.ownChecksum(run, block) == index.getInt() ? entry : null;
+    }
+
+    static int checksumOf(ByteBuffer bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes);
+        return (int) crc.getValue();
+    }
+
+    private int ownChecksum(UUID run, int block) {
+        return checksumOf(ByteBuffer.allocate(48)
+                .putLong(run.getMostSignificantBits())
+                .putLong(run.getLeastSignificantBits())
+                .putInt(block)
+                .putLong(end.records())
+                .putLong(end.bytes())
+                .putLong(end.offset())
+                .putInt(checksum)
+                .flip());
+    }
+}

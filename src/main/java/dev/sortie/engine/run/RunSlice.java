@@ -1,0 +1,8 @@
+package dev.sortie.engine.run;
+
+/** The frames of a run between two marks. */
+public record RunSlice(Run run, RunOffset from, RunOffset to) {
+    public RunOffset extent() {
+        return to.minus(from);
+    }
+}

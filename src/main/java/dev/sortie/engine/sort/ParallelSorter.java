@@ -1,0 +1,139 @@
+package dev.sortie.engine.sort;
+
+import dev.sortie.runtime.thread.OrderedPipeline;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Shares a radix sort among threads. While a range is too big to be one thread's task, all threads make each pass over
+ * it together, a slice each; the ranges that result go to a {@link RadixSorter} each.
+ */
+final class ParallelSorter {
+    /** Below this many entries, starting threads costs more than it saves. */
+    private static final int FEWEST_SHARED = 1 << 15;
+
+    /** Keys that shed only a few entries with each pass would have threads started without end. */
+    private static final int MOST_PASSES_A_THREAD = 32;
+
+    private static final int TASKS_A_THREAD = 4;
+
+    private final SortEntries entries;
+    private final int threads;
+    private final Deque<Range> pending = new ArrayDeque<>();
+
+    private record Range(long from, long to, int depth) {
+        int count() {
+            return (int) ((to - from) / SortEntries.SIZE);
+        }
+
+        long sliceStart(int slice, int slices) {
+            return from + (long) count() * slice / slices * SortEntries.SIZE;
+        }
+    }
+
+    ParallelSorter(SortEntries entries, int threads) {
+        this.entries = entries;
+        this.threads = entries.count() < FEWEST_SHARED ? 1 : threads;
+    }
+
+    /** Sorts all entries, whose windows are at this depth. */
+    void sort(int depth, int largestPutOff) {
+        int largestTask = Math.max(FEWEST_SHARED, entries.count() / (TASKS_A_THREAD * threads));
+        int passesLeft = threads == 1 ? 0 : MOST_PASSES_A_THREAD * threads;
+        List<Range> tasks = new ArrayList<>();
+        pending.add(new Range(entries.at(0), entries.at(entries.count()), depth));
+        while (!pending.isEmpty()) {
+            Range range = pending.remove();
+            if (range.count() <= largestTask || passesLeft-- <= 0 || !split(range)) {
+                tasks.add(range);
+            }
+        }
+        tasks.sort(Comparator.comparingInt(Range::count).reversed());
+        List<RadixSorter> sorters = Stream.generate(() -> new RadixSorter(entries, largestPutOff))
+                .limit(threads)
+                .toList();
+        OrderedPipeline.forEach(threads, tasks.size(), (lane, index) -> {
+            Range task = tasks.get(index);
+            sorters.get(lane).sort(task.from(), task.to(), task.depth());
+        });
+    }
+
+    /** Makes one pass, and leaves what is still to do pending. Returns false if all keys of the range are equal. */
+    private boolean split(Range range) {
+        SortEntries.Difference difference =
+                inSlices(range, (from, to) -> entries.difference(from, to, range.from())).stream()
+                        .reduce(SortEntries.Difference::or)
+                        .orElseThrow();
+        if (!difference.isNone()) {
+            distribute(range, difference.digit(RadixSorter.MOST_DIGIT_BITS));
+            return true;
+        }
+        if (!entries.goesOn(range.from())) {
+            return false;
+        }
+        int agreed = range.depth() + SortEntries.WINDOW;
+        int guess = entries.guessCommonPrefix(range.from(), range.to(), agreed);
+        int common = load(range, agreed, guess);
+        pending.add(new Range(range.from(), range.to(), common == guess ? guess : load(range, common, common)));
+        return true;
+    }
+
+    private int load(Range range, int agreed, int depth) {
+        long model = entries.frame(range.from());
+        return Collections.min(inSlices(range, (from, to) -> entries.load(from, to, model, agreed, depth)));
+    }
+
+    private void distribute(Range range, SortEntries.Digit digit) {
+        List<int[]> tables = inSlices(range, (from, to) -> {
+            int[] counts = new int[digit.buckets()];
+            entries.inputStats(from, to, digit, counts);
+            return counts;
+        });
+        long target = entries.across(range.from());
+        int start = 0;
+        for (int bucket = 0; bucket < digit.buckets(); bucket++) {
+            long from = target + (long) start * SortEntries.SIZE;
+            for (int[] table : tables) {
+                int count = table[bucket];
+                table[bucket] = start;
+                start += count;
+            }
+            long to = target + (long) start * SortEntries.SIZE;
+            if (to > from) {
+                pending.add(new Range(from, to, range.depth()));
+            }
+        }
+        OrderedPipeline.forEach(
+                threads,
+                threads,
+                (_, slice) -> entries.scatter(
+                        range.sliceStart(slice, threads),
+                        range.sliceStart(slice + 1, threads),
+                        digit,
+                        target,
+                        tables.get(slice)));
+    }
+
+    private <T> List<T> inSlices(Range range, SlicePass<T> pass) {
+        Map<Integer, T> results = new ConcurrentHashMap<>();
+        OrderedPipeline.forEach(
+                threads,
+                threads,
+                (_, slice) -> results.put(
+                        slice, pass.run(range.sliceStart(slice, threads), range.sliceStart(slice + 1, threads))));
+        return List.copyOf(new TreeMap<>(results).values());
+    }
+
+    @FunctionalInterface
+    private interface SlicePass<T> {
+        T run(long from, long to);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sortie.engine.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.record.frame.Frame;
+import dev.sortie.runtime.memory.NativeBuffer;
+import dev.sortie.runtime.thread.OrderedPipeline;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * A head start for keys that begin in one of a few long ways, as URLs and paths do. The radix sort would fetch each such
+ * key anew at every place where the prefixes fork, and each time at random. This reads the frames once, in order, looks
+ * each prefix up in a table, and puts the prefix's rank into the first two bytes of a window that starts just before its
+ * end. A sample tells how long the prefixes may be and still be few.
+ */
+final class PrefixRanks {
+    private static final int FEWEST_ENTRIES = 1 << 16;
+    private static final int LARGEST_SAMPLE = 4096;
+    private static final int RANK_BYTES = 2;
+    private static final int RANK_SHIFT = Long.SIZE - RANK_BYTES * Byte.SIZE;
+    private static final int MOST_PREFIXES = 1 << 14;
+    private static final long MIXER = 0x9E3779B97F4A7C15L;
+
+    private final NativeBuffer region;
+    private final SortEntries entries;
+    private final int length;
+
+    private PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
+        this.region = region;
+        this.entries = entries;
+        this.length = length;
+    }
+
+    /** Gives entries whose windows are at depth 0 the head start, if it is worth it, and returns their new depth. */
+    static int apply(NativeBuffer region, SortEntries entries, int threads) {
+        int length = entries.count() < FEWEST_ENTRIES ? 0 : prefixLength(region, entries);
+        return length == 0 ? 0 : new PrefixRanks(region, entries, length).rank(threads);
+    }
+
+    /** The longest at which nearly every sampled key shares its prefix with another; 0 if that saves too little. */
+    private static int prefixLength(NativeBuffer region, SortEntries entries) {
+        int size = Math.min(LARGEST_SAMPLE, entries.count() / 256);
+        long[] sample = IntStream.range(0, size)
+                .mapToLong(index -> entries.frame(entries.at(entries.count() / size * index)))
+                .boxed()
+                .sorted((first, second) -> Frame.compare(region, first, second, 0))
+                .mapToLong(frame -> frame)
+                .toArray();
+        int[] shared = new int[size];
+        for (int index = 1; index < size; index++) {
+            shared[index] = Frame.mismatch(region, sample[index - 1], sample[index], 0, Integer.MAX_VALUE);
+            shared[index - 1] = Math.max(shared[index - 1], shared[index]);
+        }
+        Arrays.sort(shared);
+        // Each key that is alone in the sample may stand for as many prefixes as it stands for keys.
+        int alone = (int) ((long) size * (MOST_PREFIXES / 2) / entries.count() / 2);
+        int sharedByAll = Frame.mismatch(region, sample[0], sample[size - 1], 0, Integer.MAX_VALUE);
+        return shared[alone] - sharedByAll >= 2 * SortEntries.WINDOW ? shared[alone] : 0;
+    }
+
+    private int rank(int threads) {
+        List<Table> tables = IntStream.range(0, threads)
+                .mapToObj(slice -> new Table(sliceStart(slice, threads), sliceStart(slice + 1, threads)))
+                .toList();
+        OrderedPipeline.forEach(
+                threads, threads, (_, slice) -> tables.get(slice).number());
+        Map<Long, Integer> ranks = new TreeMap<>(this::comparePrefixes);
+        tables.forEach(table -> table.prefixes().forEach(frame -> ranks.put(frame, 0)));
+        if (ranks.size() >= MOST_PREFIXES || tables.stream().anyMatch(table -> table.count == MOST_PREFIXES)) {
+            OrderedPipeline.forEach(
+                    threads,
+                    threads,
+                    (_, slice) -> entries.load(tables.get(slice).from, tables.get(slice).to, 0, 0, 0));
+            return 0;
+        }
+        AtomicInteger next = new AtomicInteger();
+        ranks.replaceAll((_, _) -> next.getAndIncrement());
+        OrderedPipeline.forEach(
+                threads, threads, (_, slice) -> tables.get(slice).renumber(ranks));
+        return length - RANK_BYTES;
+    }
+
+    private long sliceStart(int slice, int slices) {
+        return entries.at((int) ((long) entries.count() * slice / slices));
+    }
+
+    private int comparePrefixes(long first, long second) {
+        return samePrefix(first, second) ? 0 : Frame.compare(region, first, second, 0);
+    }
+
+    private boolean samePrefix(long first, long second) {
+        int own = Math.min(length, Frame.keyLength(region, first));
+        return own == Math.min(length, Frame.keyLength(region, second))
+                && Frame.mismatch(region, first, second, 0, own) == own;
+    }
+
+    /** The prefixes of one thread's slice of the entries, in a hash table with linear probing. */
+    private final class Table {
+        /** Keys can be made to collide. A table that has to probe further than this gives up. */
+        private static final int LONGEST_PROBE = 64;
+
+        final long from;
+        final long to;
+
+        /** In each slot, a prefix's number plus one, or 0. */
+        private final short[] slots = new short[4 * MOST_PREFIXES];
+
+        /** For each number, a frame that has the prefix. */
+        private final long[] frames = new long[MOST_PREFIXES];
+
+        private int count;
+
+        Table(long from, long to) {
+            this.from = from;
+            this.to = to;
+        }
+
+        LongStream prefixes() {
+            return Arrays.stream(frames, 0, count);
+        }
+
+        /** Loads the windows, with the number of each prefix. It stops if there are too many. */
+        void number() {
+            for (long entry = from; entry < to && count < MOST_PREFIXES; entry += SortEntries.SIZE) {
+                long frame = entries.frame(entry);
+                entries.load(entry, frame, length - RANK_BYTES);
+                putRank(entry, numberOf(frame));
+            }
+        }
+
+        void renumber(Map<Long, Integer> ranks) {
+            int[] rankOf = prefixes()
+                    .mapToInt(frame -> requireNonNull(ranks.get(frame)))
+                    .toArray();
+            for (long entry = from; entry < to; entry += SortEntries.SIZE) {
+                putRank(entry, rankOf[(int) (region.getLong(entry) >>> RANK_SHIFT)]);
+            }
+        }
+
+        private void putRank(long entry, long rank) {
+            region.putLong(entry, (region.getLong(entry) & ~(-1L << RANK_SHIFT)) | (rank << RANK_SHIFT));
+        }
+
+        /** A prefix that finds no slot gets a new number each time, so such a table soon fills up. */
+        private int numberOf(long frame) {
+            int slot = hash(frame);
+            for (int probe = 0; probe < LONGEST_PROBE && slots[slot] != 0; probe++) {
+                if (samePrefix(frame, frames[slots[slot] - 1])) {
+                    return slots[slot] - 1;
+                }
+                slot = (slot + 1) % slots.length;
+            }
+            frames[count++] = frame;
+            slots[slot] = (short) count;
+            return count - 1;
+        }
+
+        private int hash(long frame) {
+            int own = Math.min(length, Frame.keyLength(region, frame));
+            int last = Math.max(0, own - Long.BYTES);
+            long hash = Frame.keyWord(region, frame, last);
+            for (int depth = 0; depth < last; depth += Long.BYTES) {
+                hash = Long.rotateLeft(hash, 23) + region.getLong(frame + Frame.HEADER + depth) * MIXER;
+            }
+            return (int) (((hash ^ (hash >>> Integer.SIZE)) * MIXER) >>> Long.numberOfLeadingZeros(slots.length - 1L));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sortie.engine.sort;
+
+import dev.sortie.engine.limit.ResultWriter;
+import dev.sortie.record.frame.Frame;
+import dev.sortie.runtime.memory.NativeBuffer;
+import dev.sortie.runtime.thread.OrderedPipeline;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** The frames of a batch in order, handed out from first to last. */
+public final class SortedBuffer {
+    /** Further into a frame, the processor fetches ahead by itself. */
+    private static final int FURTHEST_TOUCH = 512;
+
+    private final NativeBuffer region;
+    private final SortEntries entries;
+    private final int averageFrame;
+    private final int end;
+    private int next;
+
+    /** Takes the first of the entries, up to an end. */
+    SortedBuffer(NativeBuffer region, SortEntries entries, int end, long frameBytes) {
+        this.region = region;
+        this.entries = entries;
+        this.end = end;
+        this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, entries.count()));
+    }
+
+    public int remaining() {
+        return end - next;
+    }
+
+    /** The bytes of the remaining records. This visits every frame. */
+    public long recordBytes() {
+        return IntStream.range(next, end)
+                .mapToLong(index -> Frame.recordLength(region, frame(index)))
+                .sum();
+    }
+
+    /** Delivers the remaining frames, on as many lanes as there are buffers, until told to pause. */
+    public void deliver(ResultWriter delivery, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
+        int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
+        Iterator<NativeBuffer> free = buffers.iterator();
+        OrderedPipeline.run(
+                delivery.workers(remaining() > share ? buffers.size() : 1), turn -> new OrderedPipeline.Worker() {
+                    private final ResultWriter.Buffer buffer = delivery.new Buffer(region, free.next(), turn);
+                    private int from;
+                    private int to;
+
+                    @Override
+                    public boolean claim() {
+                        if (next == end || delivery.isComplete() || pause.getAsBoolean()) {
+                            return false;
+                        }
+                        from = next;
+                        to = entries.indexOf(
+                                entries.endOfTie(entries.at(next) + (long) share * SortEntries.SIZE, entries.at(end)));
+                        to = delivery.isUnique() ? endOfGroup(to - 1) : to;
+                        next = to;
+                        return true;
+                    }
+
+                    @Override
+                    public void work() throws IOException {
+                        gather(entries.at(from), entries.at(to), buffer);
+                    }
+                });
+    }
+
+    private void gather(long from, long to, ResultWriter.Buffer buffer) throws IOException {
+        RadixSorter sorter = new RadixSorter(entries, 0);
+        for (long group = from, groupEnd; group < to; group = groupEnd) {
+            groupEnd = entries.endOfTie(group + SortEntries.TOUCHED_AT_ONCE, to);
+            entries.touch(group, groupEnd, Math.min(averageFrame, FURTHEST_TOUCH) - 1);
+            sorter.breakTies(group, groupEnd);
+            for (long entry = group; entry < groupEnd; entry += SortEntries.SIZE) {
+                buffer.add(entries.frame(entry));
+            }
+        }
+        buffer.finish();
+    }
+
+    /** Ties that have been put off do not mislead this search: each holds whole groups, or lies within one. */
+    private int endOfGroup(int member) {
+        int low = member + 1;
+        for (int high = end; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (Frame.sameGroup(region, frame(member), frame(middle))) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private long frame(int index) {
+        return entries.frame(entries.at(index));
+    }
+}

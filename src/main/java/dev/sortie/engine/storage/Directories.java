@@ -1,0 +1,110 @@
+package dev.sortie.engine.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe. */
+final class Directories implements Closeable {
+    /** A volume with less than this free is taken to be full. */
+    private static final long LEAST_SPACE = 1 << 20;
+
+    private final List<Path> paths;
+    private final List<DataDirectory> locks;
+    private final Path main;
+    private final String id;
+    private final Set<FileStore> volumes = new HashSet<>();
+    private final AtomicInteger turn = new AtomicInteger();
+
+    private Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id) {
+        this.paths = List.copyOf(paths);
+        this.locks = locks;
+        this.main = main;
+        this.id = id;
+    }
+
+    /** Data directories, which no other process can use until they are closed. */
+    static Directories locked(List<Path> paths) throws IOException {
+        List<DataDirectory> locks = new ArrayList<>();
+        for (Path path : paths) {
+            locks.add(new DataDirectory(path));
+        }
+        DataDirectory first = DataDirectory.unite(locks);
+        Directories directories = new Directories(paths, locks, first.path(), first.id());
+        for (Path path : paths) {
+            directories.volumes.add(Files.getFileStore(path));
+        }
+        return directories;
+    }
+
+    /** A directory that others may use too, and that has no id. */
+    static Directories shared(Path path) {
+        return new Directories(List.of(path), List.of(), path, "");
+    }
+
+    String id() {
+        return id;
+    }
+
+    /** The one that holds the catalog. */
+    Path main() {
+        return main;
+    }
+
+    /** Each in its turn. */
+    Path next() {
+        return paths.get(Math.floorMod(turn.getAndIncrement(), paths.size()));
+    }
+
+    /** The files whose names are of some {@link FileKind}. */
+    List<Path> ownFiles() throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path path : paths) {
+            try (Stream<Path> listed = Files.list(path)) {
+                listed.filter(Directories::isOwn).forEach(files::add);
+            }
+        }
+        return files;
+    }
+
+    private static boolean isOwn(Path file) {
+        String name = file.getFileName().toString();
+        return Stream.of(FileKind.values()).anyMatch(kind -> kind.idOf(name).isPresent());
+    }
+
+    /** Counts a volume once, however many of the directories are on it. */
+    long freeSpace() throws IOException {
+        long space = 0;
+        for (FileStore volume : volumes) {
+            space += volume.getUsableSpace();
+        }
+        return space;
+    }
+
+    void markUpgraded() throws IOException {
+        for (DataDirectory directory : locks) {
+            if (directory.path().equals(main)) {
+                directory.markUpgraded();
+            }
+        }
+    }
+
+    boolean isAnyFull() {
+        return paths.stream().anyMatch(path -> path.toFile().getUsableSpace() < LEAST_SPACE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (DataDirectory directory : locks) {
+            directory.close();
+        }
+    }
+}

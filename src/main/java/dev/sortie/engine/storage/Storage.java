@@ -1,0 +1,362 @@
+package dev.sortie.engine.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.io.Disk;
+import dev.sortie.io.UnlinkedFileDisk;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A replica's files, spread over its data directories in turn and held to its quota. Thread-safe.
+ *
+ * <p>A failure of the disk is thrown as a {@link ProblemException}, so an {@link IOException} further up is the client's.
+ */
+public final class Storage implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
+
+    private final Disk disk;
+    private final Directories directories;
+    private final Quota quota;
+    private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
+
+    /** The runs that could not be read, and have not been replaced or deleted since. */
+    private final Set<UUID> damaged = ConcurrentHashMap.newKeySet();
+
+    private record StoredFile(Path path, AtomicLong size) {}
+
+    /**
+     * Locks the directories, takes stock of them, and removes temporary files.
+     *
+     * @param quota null for four fifths of the space that is free or already ours
+     */
+    public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
+        this.disk = disk;
+        this.directories = Directories.locked(paths);
+        // A killed process may have renamed a file without a sync. Nothing may rest on that until it is safe.
+        disk.sync(directories.main());
+        long found = 0;
+        for (Path file : directories.ownFiles()) {
+            long size = Files.size(file);
+            files.put(file.getFileName().toString(), new StoredFile(file, new AtomicLong(size)));
+            found += size;
+        }
+        this.quota = new Quota(quota != null ? quota : (found + directories.freeSpace()) / 5 * 4, found);
+        Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
+    }
+
+    /** Files for this process alone, in a directory that others may share. However the process ends, they are gone. */
+    public Storage(Path temporaryDirectory) {
+        this.disk = new UnlinkedFileDisk();
+        this.directories = Directories.shared(temporaryDirectory);
+        this.quota = new Quota(Long.MAX_VALUE, 0);
+    }
+
+    /** The lasting id of these directories. */
+    public String id() {
+        return directories.id();
+    }
+
+    public Disk disk() {
+        return disk;
+    }
+
+    /** The directory of the catalog, whose files the quota does not count. */
+    public Path mainDirectory() {
+        return directories.main();
+    }
+
+    /** Keeps releases that know only format 1 from opening these directories. */
+    public void markUpgraded() {
+        try {
+            directories.markUpgraded();
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** The bytes that both the quota and the volumes still have room for. */
+    public long room() {
+        try {
+            return Math.clamp(quota.limit() - quota.used(), 0, directories.freeSpace());
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    public boolean isAnyVolumeFull() {
+        return directories.isAnyFull();
+    }
+
+    public long quota() {
+        return quota.limit();
+    }
+
+    public long used() {
+        return quota.used();
+    }
+
+    /** The size of a file, or -1 if there is none. */
+    public long size(FileKind kind, UUID id) {
+        StoredFile file = files.get(kind.fileName(id));
+        return file == null ? -1 : file.size().get();
+    }
+
+    /** The runs that were found damaged or missing, as a live view. */
+    public Set<UUID> damagedRuns() {
+        return Collections.unmodifiableSet(damaged);
+    }
+
+    public void markDamaged(UUID run) {
+        damaged.add(run);
+    }
+
+    public void unmarkDamaged(UUID run) {
+        damaged.remove(run);
+    }
+
+    public List<UUID> list(FileKind kind) {
+        return files.keySet().stream().flatMap(name -> kind.idOf(name).stream()).toList();
+    }
+
+    /** Refuses early what is known not to fit. */
+    public void checkRoom(long bytes) {
+        quota.checkRoom(bytes);
+    }
+
+    /** Refuses early what the volumes are known to have no space for, whatever the quota. */
+    public void checkFreeSpace(long bytes) {
+        if (bytes > room()) {
+            throw diskFull();
+        }
+    }
+
+    private static ProblemException diskFull() {
+        return ErrorCode.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
+    }
+
+    /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
+    public FileWriter create(FileKind kind, UUID id) {
+        String name = kind.fileName(id);
+        StoredFile file = new StoredFile(directories.next().resolve(name), new AtomicLong());
+        files.put(name, file);
+        try {
+            return new FileWriter(file, disk.create(file.path()));
+        } catch (IOException e) {
+            delete(name);
+            throw failed(e);
+        }
+    }
+
+    public FileReader open(FileKind kind, UUID id) {
+        try {
+            StoredFile file = find(kind.fileName(id));
+            return new FileReader(disk.open(file.path()), file.size().get(), () -> markDamaged(kind, id));
+        } catch (IOException e) {
+            markDamaged(kind, id);
+            throw unreadable(e);
+        }
+    }
+
+    private void markDamaged(FileKind kind, UUID id) {
+        if (kind == FileKind.RUN) {
+            damaged.add(id);
+        }
+    }
+
+    /** All the bytes of a small file. */
+    public byte[] readWhole(FileKind kind, UUID id) {
+        try (FileReader file = open(kind, id)) {
+            ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));
+            file.read(bytes, 0);
+            return bytes.array();
+        }
+    }
+
+    /** Makes these files and their names survive a loss of power. */
+    public void sync(FileKind kind, Collection<UUID> ids) {
+        try {
+            Set<Path> parents = new HashSet<>();
+            for (UUID id : ids) {
+                Path path = find(kind.fileName(id)).path();
+                disk.sync(path);
+                parents.add(requireNonNull(path.getParent()));
+            }
+            for (Path parent : parents) {
+                disk.sync(parent);
+            }
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Syncs a draft and makes it a run, in place of any earlier file of that run. */
+    public void publish(UUID draftId, UUID runId) {
+        String draftName = FileKind.DRAFT.fileName(draftId);
+        String name = FileKind.RUN.fileName(runId);
+        try {
+            StoredFile draft = find(draftName);
+            disk.sync(draft.path());
+            // The earlier file may be in another directory, where the rename would not replace it.
+            StoredFile earlier = files.get(name);
+            if (earlier != null) {
+                remove(name, earlier);
+                disk.sync(requireNonNull(earlier.path().getParent()));
+            }
+            Path target = draft.path().resolveSibling(name);
+            disk.replace(draft.path(), target);
+            files.remove(draftName);
+            files.put(name, new StoredFile(target, draft.size()));
+            disk.sync(requireNonNull(target.getParent()));
+            damaged.remove(runId);
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
+    public void delete(FileKind kind, UUID id) {
+        delete(kind.fileName(id));
+        damaged.remove(id);
+    }
+
+    private void delete(String name) {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            StoredFile file = files.get(name);
+            try {
+                if (file != null) {
+                    remove(name, file);
+                }
+            } catch (IOException e) {
+                LOG.warn("Could not delete {}", name, e);
+            }
+        }
+    }
+
+    private void remove(String name, StoredFile file) throws IOException {
+        disk.delete(file.path());
+        if (files.remove(name, file)) {
+            quota.adjust(-file.size().get());
+        }
+    }
+
+    private StoredFile find(String name) throws NoSuchFileException {
+        StoredFile file = files.get(name);
+        if (file == null) {
+            throw new NoSuchFileException(name);
+        }
+        return file;
+    }
+
+    /** The JDK has no exception for a full disk, so the free space tells. */
+    private ProblemException failed(IOException cause) {
+        ProblemException internal = unreadable(cause);
+        return directories.isAnyFull() ? diskFull().causedBy(cause) : internal;
+    }
+
+    private static ProblemException unreadable(IOException cause) {
+        if (cause instanceof NoSuchFileException missing) {
+            LOG.warn("{} is missing, which is a fault unless its job has just been deleted", missing.getFile());
+        } else {
+            LOG.error("The storage failed", cause);
+        }
+        return ErrorCode.STORAGE_FAILED
+                .because("The service's storage failed. Its log has the cause.")
+                .causedBy(cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        directories.close();
+    }
+
+    /** A file being written, within the quota. */
+    public final class FileWriter implements AutoCloseable {
+        private final StoredFile file;
+        private final Disk.Output output;
+
+        private FileWriter(StoredFile file, Disk.Output output) {
+            this.file = file;
+            this.output = output;
+        }
+
+        public void write(ByteBuffer bytes) {
+            int count = bytes.remaining();
+            quota.take(count);
+            file.size().addAndGet(count);
+            try {
+                output.write(bytes);
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                output.close();
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+    }
+
+    /** A file being read. It stays readable if it is deleted meanwhile. */
+    public static final class FileReader implements AutoCloseable {
+        private final Disk.Input input;
+        private final long size;
+
+        private final Runnable onDamage;
+
+        private FileReader(Disk.Input input, long size, Runnable onDamage) {
+            this.onDamage = onDamage;
+            this.input = input;
+            this.size = size;
+        }
+
+        public long size() {
+            return size;
+        }
+
+        public void read(ByteBuffer into, long position) {
+            try {
+                input.read(into, position);
+            } catch (IOException e) {
+                markDamaged();
+                throw unreadable(e);
+            }
+        }
+
+        public void markDamaged() {
+            onDamage.run();
+        }
+
+        @Override
+        public void close() {
+            try {
+                input.close();
+            } catch (IOException e) {
+                LOG.warn("Could not close a file", e);
+            }
+        }
+    }
+}

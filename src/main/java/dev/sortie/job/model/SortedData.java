@@ -1,0 +1,74 @@
+package dev.sortie.job.model;
+
+import dev.sortie.engine.InputStats;
+import dev.sortie.engine.SortStats;
+import dev.sortie.record.format.UnsortedLines;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Sorted input, safely stored: a part, or all of a job's parts so far.
+ *
+ * @param shares how many records each replica has sorted, by its name
+ * @param keptLines the comments and footers of the parts that have any, by part number
+ */
+public record SortedData(
+        List<StoredRun> runs,
+        long inputBytes,
+        InputStats inputStats,
+        SortStats stats,
+        Map<String, Long> shares,
+
+        Map<Integer, UnsortedLines> keptLines) {
+    public static final SortedData NONE = new SortedData(List.of(), 0, InputStats.NONE, SortStats.NONE, Map.of());
+
+    public SortedData(
+            List<StoredRun> runs, long inputBytes, InputStats inputStats, SortStats stats, Map<String, Long> shares) {
+        this(runs, inputBytes, inputStats, stats, shares, Map.of());
+    }
+
+    public SortedData plus(SortedData other) {
+        Map<Integer, UnsortedLines> allKept = new TreeMap<>(keptLines);
+        allKept.putAll(other.keptLines);
+        Map<String, Long> allShares = new TreeMap<>(shares);
+        other.shares.forEach((name, records) -> allShares.merge(name, records, Long::sum));
+        return new SortedData(
+                Stream.concat(runs.stream(), other.runs.stream()).toList(),
+                inputBytes + other.inputBytes,
+                inputStats.plus(other.inputStats),
+                stats.plus(other.stats),
+                allShares,
+                allKept.isEmpty() ? Map.of() : allKept);
+    }
+
+    public SortedData withRuns(List<StoredRun> newRuns) {
+        return new SortedData(newRuns, inputBytes, inputStats, stats, shares, keptLines);
+    }
+
+    /** With what only the replica that read a part knows of it. */
+    public SortedData withInput(int part, long bytes, UnsortedLines kept) {
+        return new SortedData(
+                runs, bytes, inputStats, stats, shares, kept.length() == 0 ? Map.of() : Map.of(part, kept));
+    }
+
+    /** Those of all parts, in the order of the parts. */
+    public UnsortedLines allKeptLines() {
+        Collection<UnsortedLines> parts = new TreeMap<>(keptLines).values();
+        return new UnsortedLines(
+                parts.stream().map(UnsortedLines::top).collect(Collectors.joining()),
+                parts.stream().map(UnsortedLines::footer).collect(Collectors.joining()),
+                footerRows());
+    }
+
+    public int footerRows() {
+        return keptLines.values().stream().mapToInt(UnsortedLines::footerRows).sum();
+    }
+
+    public long keptLength() {
+        return keptLines.values().stream().mapToLong(UnsortedLines::length).sum();
+    }
+}

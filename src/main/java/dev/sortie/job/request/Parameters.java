@@ -1,0 +1,76 @@
+package dev.sortie.job.request;
+
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The named values of a request, from a query string or a command line. Each is checked as it is read. */
+public final class Parameters {
+    private final Map<String, List<String>> values;
+    private final Set<String> known = new TreeSet<>();
+
+    public Parameters(Map<String, List<String>> values) {
+        this.values = values;
+    }
+
+    public List<String> all(String name) {
+        known.add(name);
+        return values.getOrDefault(name, List.of());
+    }
+
+    public Optional<String> text(String name) {
+        List<String> given = all(name);
+        if (given.size() > 1) {
+            throw ErrorCode.INVALID_PARAMETER.because(name + " is given more than once.");
+        }
+        return given.isEmpty() ? Optional.empty() : Optional.of(given.getFirst());
+    }
+
+    public Optional<Long> number(String name, long least, long most) {
+        return text(name).map(text -> {
+            boolean digits = text.matches("[0-9]{1,18}");
+            if (!digits || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+                throw refuse(
+                        name,
+                        text,
+                        "a whole number from " + least
+                                + (most == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + most));
+            }
+            return Long.parseLong(text);
+        });
+    }
+
+    /** One of the choices, each of which is written as its {@code toString} in any letter case. */
+    public <T> Optional<T> choice(String name, List<T> choices) {
+        return text(name).map(text -> {
+            List<String> words = choices.stream()
+                    .map(choice -> String.valueOf(choice).toLowerCase(Locale.ROOT))
+                    .toList();
+            String word = text.toLowerCase(Locale.ROOT);
+            if (!words.contains(word)) {
+                throw refuse(name, text, "one of " + String.join(", ", words));
+            }
+            return choices.get(words.indexOf(word));
+        });
+    }
+
+    /** Refuses any parameter that nobody has asked for. */
+    public void refuseOthers() {
+        for (String name : values.keySet()) {
+            if (!known.contains(name)) {
+                throw ErrorCode.INVALID_PARAMETER.because("There is no parameter " + Problem.quote(name) + " here. "
+                        + (known.isEmpty() ? "This call takes none." : "There are " + String.join(", ", known) + "."));
+            }
+        }
+    }
+
+    public static ProblemException refuse(String name, String value, String expected) {
+        return ErrorCode.INVALID_PARAMETER.because(name + "=" + Problem.quote(value) + " is not " + expected + ".");
+    }
+}

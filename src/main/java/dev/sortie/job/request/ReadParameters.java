@@ -1,0 +1,112 @@
+package dev.sortie.job.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.record.format.Charsets;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Escape;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeyParser;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.runtime.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Parses the parameters that say how an input is written. */
+final class ReadParameters {
+    /** In UTF-8, for a delimiter or a comment prefix. */
+    private static final int LONGEST_MARK = 8;
+
+    private static final int MOST_HEADER_ROWS = 100_000;
+    private static final int MOST_FOOTER_ROWS = 10_000;
+    private static final String AUTO = "auto";
+
+    private ReadParameters() {}
+
+    static ReadOptions parse(Parameters parameters, List<KeySpec> keys, int uniqueKeys) {
+        List<Object> formats = new ArrayList<>(List.of(Format.values()));
+        formats.add(AUTO);
+        Object format = parameters.choice("format", formats).orElse(null);
+        Optional<String> header = parameters.text("header").map(ReadParameters::header);
+        ReadOptions options = new ReadOptions(
+                keys,
+                format instanceof Format named ? named : null,
+                AUTO.equals(format),
+                parameters
+                        .text("charset")
+                        .map(name -> Charsets.named(name, ErrorCode.INVALID_PARAMETER))
+                        .orElse(null),
+                parameters.choice("record-end", List.of("nul")).isPresent(),
+                parameters.text("delimiter").map(ReadParameters::delimiter).orElse(null),
+                parameters.choice("quote", List.of("none")).isEmpty(),
+                parameters.choice("escape", List.of(Escape.values())).orElse(null),
+                header.map(text -> !text.equals("false")).orElse(null),
+                header.filter(text -> Character.isDigit(text.charAt(0)))
+                        .map(Integer::valueOf)
+                        .orElse(null),
+                parameters
+                        .number("footer", 0, MOST_FOOTER_ROWS)
+                        .map(Long::intValue)
+                        .orElse(null),
+                parameters.text("comment").map(ReadParameters::comment).orElse(null),
+                parameters.text("root").map(ReadParameters::root).orElse(null),
+                uniqueKeys,
+                parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
+        if (options.escape() != null && !options.quoted()) {
+            throw ErrorCode.INVALID_PARAMETER.because(
+                    "escape applies inside quoted cells, and quote=none has none. Remove one.");
+        }
+        if (options.format() != null) {
+            options.checkApplyTo(options.format(), ErrorCode.INVALID_PARAMETER);
+        }
+        return options;
+    }
+
+    /** Gives true, false or a number from 1. */
+    private static String header(String text) {
+        String word = text.toLowerCase(Locale.ROOT);
+        if (word.matches("[0-9]{1,6}") && Integer.parseInt(word) <= MOST_HEADER_ROWS) {
+            return Integer.parseInt(word) == 0 ? "false" : word;
+        }
+        if (!word.equals("true") && !word.equals("false")) {
+            throw Parameters.refuse("header", text, "true, false or a number of rows up to " + MOST_HEADER_ROWS);
+        }
+        return word;
+    }
+
+    private static String delimiter(String text) {
+        if (text.equals("blanks")) {
+            return Dialect.BLANKS;
+        }
+        String delimiter = text.equals("tab") ? "\t" : text.replace("\\t", "\t");
+        if (delimiter.isEmpty() || !isMark(delimiter) || delimiter.contains("\"")) {
+            throw Parameters.refuse(
+                    "delimiter", text, "tab, blanks, or 1 to " + LONGEST_MARK + " bytes without a quote or a line end");
+        }
+        return delimiter;
+    }
+
+    private static String comment(String text) {
+        if (!isMark(text)) {
+            throw Parameters.refuse("comment", text, "a prefix of up to " + LONGEST_MARK + " bytes without a line end");
+        }
+        return text;
+    }
+
+    private static boolean isMark(String text) {
+        return text.getBytes(UTF_8).length <= LONGEST_MARK && text.matches("[^\\x00\\r\\n]*");
+    }
+
+    private static Field root(String text) {
+        List<KeySpec> paths = KeyParser.parse(text);
+        Field path = paths.getFirst().field();
+        if (!paths.equals(List.of(new KeySpec(path, null, false, false, false)))) {
+            throw Parameters.refuse("root", text, "one path, such as data.items");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sortie.record.codec;
+
+import java.io.IOException;
+import java.io.PushbackInputStream;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** How a body is compressed, as its magic number shows. */
+public enum Codec {
+    GZIP("1f8b"),
+    /** Also a skippable frame, with which pzstd starts. */
+    ZSTD("28b52ffd|" + Codec.SKIPPABLE_FRAME),
+    XZ("fd377a585a00"),
+    /** {@code BZh} alone may be text, so the level and the magic number of a block or of the end must follow. */
+    BZIP2("425a683[1-9](314159265359|177245385090)"),
+    LZ4("04224d18"),
+    /** An entry, which a marker for split archives may precede, or the end of an empty archive. */
+    ZIP("(504b0708|504b3030)?504b0304|504b0506"),
+    NONE("");
+
+    /** The bytes that {@link #of} must be able to push back. */
+    public static final int MAGIC_LENGTH = 10;
+
+    /** The magic number that zstd and lz4 share. */
+    static final String SKIPPABLE_FRAME = "5.2a4d18";
+
+    private final Pattern magic;
+
+    Codec(String hexadecimal) {
+        this.magic = Pattern.compile(hexadecimal);
+    }
+
+    /** Looks at the first bytes, and leaves them to be read. */
+    public static Codec of(PushbackInputStream body) throws IOException {
+        String first = peek(body, MAGIC_LENGTH);
+        for (Codec codec : values()) {
+            if (codec.magic.matcher(first).lookingAt()) {
+                return codec;
+            }
+        }
+        return NONE;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The next bytes, in hexadecimal. */
+    static String peek(PushbackInputStream body, int length) throws IOException {
+        byte[] first = body.readNBytes(length);
+        body.unread(first);
+        return HexFormat.of().formatHex(first);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sortie.record.codec;
+
+import dev.sortie.io.BulkInputStream;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the one file in a zip archive. It ends only once the rest of the archive has been seen to hold no other. */
+final class ZipDecoder extends BulkInputStream {
+    private static final Pattern MACOS_METADATA = Pattern.compile("(?s)(.*/)?(__MACOSX/.*|\\.DS_Store)");
+
+    /** The entries with which Office Open XML and OpenDocument files start. */
+    private static final Pattern OFFICE = Pattern.compile("\\[Content_Types]\\.xml|mimetype|_rels/\\.rels"
+            + "|(docProps|xl|word|ppt|customXml)/.*\\.(xml|rels|bin|vml)|META-INF/manifest\\.xml|Configurations2/.*");
+
+    private static final Set<Integer> METHODS = Set.of(
+            ZipMethod.STORED.getCode(),
+            ZipMethod.DEFLATED.getCode(),
+            ZipMethod.ENHANCED_DEFLATED.getCode(),
+            ZipMethod.BZIP2.getCode());
+
+    /** Skipping an entry decompresses it, and {@code max-input-size} does not see that. */
+    private static final long MOST_SKIPPED = 64 << 20;
+
+    /** The library reads a stored entry whose size follows it onto the heap, to find its end. */
+    private final ReadAheadLimit limit;
+
+    private final InputStream compressed;
+    private final ZipArchiveInputStream archive;
+    private final CRC32 checksum = new CRC32();
+    private @Nullable ZipArchiveEntry file;
+    private long skipped;
+    private boolean sourceEnded;
+
+    ZipDecoder(InputStream source, DecoderMemory memory) {
+        // The most that any method takes. It also covers the copies of what is read ahead.
+        memory.reserve(Decompressor.BZIP2_MEMORY);
+        limit = new ReadAheadLimit(source);
+        compressed = new BufferedInputStream(limit);
+        archive = new ZipArchiveInputStream(endNoted(), "UTF-8", true, true, true);
+    }
+
+    /** The library takes an archive that is cut off after an entry for whole. In one that is whole, it never meets the end. */
+    private InputStream endNoted() {
+        return new BulkInputStream() {
+            @Override
+            public int read(byte[] bytes, int from, int length) throws IOException {
+                int count = -1;
+                try {
+                    count = compressed.read(bytes, from, length);
+                    return count;
+                } finally {
+                    sourceEnded |= count < 0;
+                }
+            }
+        };
+    }
+
+    @Override
+    public int read(byte[] bytes, int from, int length) throws IOException {
+        if (file == null) {
+            file = nextFile();
+        }
+        if (file == null) {
+            throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive holds no file.");
+        }
+        try {
+            int count = archive.read(bytes, from, length);
+            if (count < 0) {
+                finish(file);
+            } else {
+                checksum.update(bytes, from, count);
+            }
+            return count;
+        } catch (IOException e) {
+            if (limit.isExceeded()) {
+                throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive stores " + Problem.quote(file.getName())
+                        + " uncompressed and without its size, which cannot be streamed. Extract it first.");
+            }
+            throw e;
+        }
+    }
+
+    private void finish(ZipArchiveEntry read) throws IOException {
+        ZipArchiveEntry second = nextFile();
+        // The checksum may follow the data, so it is known only now.
+        if (read.getCrc() != checksum.getValue()) {
+            throw new ZipException("Bad checksum");
+        }
+        if (second != null) {
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "The zip archive holds more than one file: " + Problem.quote(read.getName()) + " and "
+                            + Problem.quote(second.getName()) + ". Extract it, and sort the files that you want.");
+        }
+        for (int padding = compressed.read(); padding >= 0; padding = compressed.read()) {
+            if (padding != 0) {
+                throw new ZipException("Data after the archive");
+            }
+        }
+    }
+
+    private @Nullable ZipArchiveEntry nextFile() throws IOException {
+        while (true) {
+            limit.lift();
+            ZipArchiveEntry entry = archive.getNextEntry();
+            if (entry == null) {
+                if (sourceEnded) {
+                    throw new EOFException();
+                }
+                return null;
+            }
+            checkReadable(entry);
+            if (entry.getMethod() == ZipMethod.STORED.getCode()
+                    && entry.getGeneralPurposeBit().usesDataDescriptor()) {
+                limit.renew();
+            }
+            if (!entry.isDirectory() && !MACOS_METADATA.matcher(entry.getName()).matches()) {
+                return entry;
+            }
+            skipped += IOUtils.skip(archive, MOST_SKIPPED - skipped);
+            if (skipped == MOST_SKIPPED) {
+                throw ErrorCode.UNSUPPORTED_INPUT.because(
+                        "The zip archive holds too much macOS metadata. Extract it first.");
+            }
+        }
+    }
+
+    private void checkReadable(ZipArchiveEntry entry) {
+        String name = Problem.quote(entry.getName());
+        if (OFFICE.matcher(entry.getName()).matches()) {
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "The input is an Excel workbook or another Office file, which cannot be sorted. Save the sheet as CSV.");
+        }
+        if (entry.getGeneralPurposeBit().usesEncryption()) {
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "In the zip archive, " + name + " is encrypted. Extract it first.");
+        }
+        if (!METHODS.contains(entry.getMethod()) || !archive.canReadEntryData(entry)) {
+            throw ErrorCode.UNSUPPORTED_INPUT.because(
+                    "In the zip archive, " + name + " is compressed by a method that is not read. Extract it first.");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        archive.close();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sortie.record.format;
+
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.SortKey;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is settled about an input, which is all that a replica needs to turn its records into keys.
+ *
+ * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
+ * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
+ * @param fieldsSeen the fields of the sample's records, to offer when a key names none
+ */
+public record Layout(
+        Dialect dialect,
+        Header header,
+        List<SortKey> keys,
+        int uniqueKeys,
+        boolean keepInvalid,
+        List<String> fieldsSeen) {
+
+    /** The keys with their types, as they are written in {@code by}. */
+    public String order() {
+        return keys.stream().map(key -> key.spec().toString()).collect(Collectors.joining(","));
+    }
+
+    /**
+     * Refuses an input in which some key's field never occurred.
+     *
+     * @param keysFound a bit for each key whose field some record had
+     */
+    public void checkFieldsFound(long records, long keysFound) {
+        for (int index = 0; index < keys.size() && records > 0; index++) {
+            if ((keysFound >>> index & 1) == 0) {
+                throw noSuchField(keys.get(index).spec().field(), fieldsSeen);
+            }
+        }
+    }
+
+    /** The parameters under which a page of the result, with a footer of so many rows, is read as the input was. */
+    public Map<String, String> parameters(ReadOptions given, int footerRows) {
+        Format format = dialect.format();
+        Map<String, @Nullable Object> all = new TreeMap<>();
+        all.put("format", format.isJson() ? Format.NDJSON : format);
+        all.put(
+                "header",
+                given.headerRows() != null
+                        ? given.headerRows()
+                        : (Object) !header.names().isEmpty());
+        all.put("footer", footerRows);
+        all.put("comment", given.comment());
+        all.put("record-end", given.nulTerminated() ? "nul" : null);
+        all.put("charset", dialect.charset() == null ? null : dialect.charset().name());
+        if (format.isJson()) {
+            all.put("root", "");
+        } else {
+            // The keys lead to the header, and as text they cannot be invalid.
+            all.put("by", keys.stream().map(key -> key.spec().field() + ":text").collect(Collectors.joining(",")));
+            all.put("delimiter", dialect.splitsAtBlanks() ? "blanks" : dialect.decode(dialect.delimiter()));
+            all.put("quote", format.isTable() && !dialect.quoted() ? "none" : null);
+            all.put(
+                    "escape",
+                    dialect.escape() == null ? null : dialect.escape().name().toLowerCase(Locale.ROOT));
+        }
+        Map<String, String> parameters = new TreeMap<>();
+        all.forEach((name, value) -> parameters.compute(name, (_, _) -> value == null ? null : value.toString()));
+        return parameters;
+    }
+
+    /** The layout of a later part, which has line ends and a header of its own, but must name the same columns. */
+    public Layout forPart(Dialect ownDialect, Header ownHeader) {
+        boolean empty = ownHeader.names().isEmpty();
+        if (!empty && !ownHeader.names().equals(header.names())) {
+            throw ErrorCode.INVALID_INPUT
+                    .because("This header is not that of the first input. All must start with the same header.")
+                    .atLine(ownHeader.lines());
+        }
+        Header columns = new Header(
+                ownHeader.text(),
+                ownHeader.lines(),
+                header.names(),
+                header.namesRow() == null ? null : ownHeader.namesRow(),
+                header.refusesComments() || ownHeader.refusesComments());
+        return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
+    }
+
+    public static ProblemException noSuchField(Field field, List<String> seen) {
+        String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
+        boolean garbled = listed.contains("\uFFFD");
+        ProblemException refusal = ErrorCode.FIELD_NOT_FOUND
+                .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
+                        + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
+                        + (garbled
+                                ? " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give"
+                                        + " the column's number."
+                                : ""))
+                .forKey(field.toString());
+        return garbled ? refusal.fixedBy("charset", "windows-1252") : refusal;
+    }
+}

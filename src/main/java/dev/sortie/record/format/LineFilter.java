@@ -1,0 +1,90 @@
+package dev.sortie.record.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.Swar;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the lines among the records that are none: comments, and copies of the header such as {@code cat} leaves. */
+public final class LineFilter {
+    private static final byte[] BYTE_ORDER_MARK = Header.BYTE_ORDER_MARK.getBytes(ISO_8859_1);
+
+    /** No byte has this value. */
+    private static final int NO_BYTE = 256;
+
+    private final RowSyntax syntax;
+    private final byte terminator;
+    private final boolean refusesComments;
+    private final int commentStart;
+    private final byte @Nullable [] namesRow;
+
+    /** Up to eight bytes of the row of names, and the mask that leaves as many of a word. */
+    private final long namesStart;
+
+    private final long namesMask;
+
+    private LineFilter(Dialect dialect, Header header) {
+        this.syntax = new RowSyntax(dialect);
+        this.terminator = dialect.terminator();
+        this.refusesComments = header.refusesComments();
+        String prefix = refusesComments ? Header.COMMENT_PREFIX : dialect.comment();
+        this.commentStart = prefix == null ? NO_BYTE : (byte) prefix.charAt(0);
+        this.namesRow = header.namesRow() == null ? null : header.namesRow().getBytes(ISO_8859_1);
+        int length = namesRow == null ? 0 : namesRow.length;
+        this.namesMask = length >= Long.BYTES ? -1 : (1L << (Byte.SIZE * length)) - 1;
+        this.namesStart = namesRow == null ? -1 : Swar.get(Arrays.copyOf(namesRow, Long.BYTES), 0);
+    }
+
+    /** Null if every line is a record. */
+    public static @Nullable LineFilter of(Dialect dialect, Header header) {
+        return dialect.comment() == null && header.namesRow() == null && !header.refusesComments()
+                ? null
+                : new LineFilter(dialect, header);
+    }
+
+    /** A test for each record, which nearly all fail. */
+    boolean mayMatch(byte[] bytes, int start) {
+        long word = Swar.get(bytes, start);
+        return (word & namesMask) == namesStart || (byte) word == commentStart || (byte) word == BYTE_ORDER_MARK[0];
+    }
+
+    public boolean mayHaveComments(Block block) {
+        return Swar.find(block.bytes(), 0, block.length(), Swar.repeat(commentStart & 0xFF)) < block.length();
+    }
+
+    /** The offset after the comment or the copy of the header that starts here; the start itself if a record does. */
+    int skip(byte[] bytes, int start, int limit) {
+        int end = endOfNamesRow(bytes, start, limit);
+        return end == start && syntax.isComment(bytes, start, limit) ? syntax.endOfRecord(bytes, start, limit) : end;
+    }
+
+    public boolean isComment(byte[] bytes, int start, int limit) {
+        return syntax.isComment(bytes, start, limit) && endOfNamesRow(bytes, start, limit) == start;
+    }
+
+    /** Whether this record could as well be a comment, which only the request can settle. */
+    boolean isAmbiguous(byte[] bytes, int start) {
+        return refusesComments && bytes[start] == commentStart;
+    }
+
+    public static ProblemException ambiguous(String finding) {
+        return ErrorCode.AMBIGUOUS_INPUT
+                .because(finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
+                        + " comment= to sort them as records.")
+                .fixedBy("comment", Header.COMMENT_PREFIX)
+                .fixedBy("comment", "");
+    }
+
+    private int endOfNamesRow(byte[] bytes, int start, int limit) {
+        int at = RowSyntax.standsAt(BYTE_ORDER_MARK, bytes, start, limit) ? start + BYTE_ORDER_MARK.length : start;
+        if (namesRow == null || !RowSyntax.standsAt(namesRow, bytes, at, limit)) {
+            return start;
+        }
+        at += namesRow.length;
+        at += terminator == '\n' && bytes[at] == '\r' ? 1 : 0;
+        return at < limit && bytes[at] == terminator ? at + 1 : start;
+    }
+}

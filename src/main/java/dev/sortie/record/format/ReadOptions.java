@@ -1,0 +1,83 @@
+package dev.sortie.record.format;
+
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request says about its input and keys. Whatever is null, the sample settles.
+ *
+ * @param detectsTables {@code format=auto}: whether delimited text is taken for a table though no key names a column
+ * @param headerRows the N of {@code header=N}, which comes with a true {@code header}
+ * @param comment empty if no line is a comment, not even in a preamble
+ * @param root the whole record if the input is declared not to be an envelope
+ * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
+ * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
+ */
+public record ReadOptions(
+        List<KeySpec> keys,
+        @Nullable Format format,
+        boolean detectsTables,
+        @Nullable Charset charset,
+        boolean nulTerminated,
+        @Nullable String delimiter,
+        boolean quoted,
+        @Nullable Escape escape,
+        @Nullable Boolean header,
+        @Nullable Integer headerRows,
+        @Nullable Integer footerRows,
+        @Nullable String comment,
+        @Nullable Field root,
+        int uniqueKeys,
+        boolean keepInvalid) {
+
+    /** Refuses options that this format would ignore, as a fault of the request or of the data. */
+    public void checkApplyTo(Format actual, ErrorCode code) {
+        check(actual, code, "delimiter", delimiter != null, Format.CSV, Format.TSV, Format.TEXT);
+        check(actual, code, "quote", !quoted, Format.CSV, Format.TSV, Format.TEXT);
+        check(actual, code, "escape", escape != null, Format.CSV, Format.TSV);
+        check(actual, code, "root", hasRoot(), Format.JSON, Format.NDJSON);
+        boolean searchesHeader = Boolean.TRUE.equals(header) && headerRows == null;
+        check(actual, code, "header", searchesHeader, Format.CSV, Format.TSV, Format.TEXT);
+        Format[] ofLines = {Format.CSV, Format.TSV, Format.TEXT, Format.NDJSON};
+        check(actual, code, "header", headerRows != null, ofLines);
+        check(actual, code, "footer", footerRows != null && footerRows > 0, ofLines);
+        check(actual, code, "comment", comment != null && !comment.isEmpty(), ofLines);
+        check(actual, code, "record-end", nulTerminated, ofLines);
+    }
+
+    private static void check(Format actual, ErrorCode code, String option, boolean given, Format... formats) {
+        if (given && !List.of(formats).contains(actual)) {
+            ProblemException refusal = code.because("The input is read as " + actual + ", which has no " + option
+                    + " to set. Remove " + option + ", or give "
+                    + Stream.of(formats).map(each -> "format=" + each).collect(Collectors.joining(" or ")) + ".");
+            for (Format each : formats) {
+                refusal = refusal.fixedBy("format", each.toString());
+            }
+            throw refusal;
+        }
+    }
+
+    /** The charset of a body of this type, if it is declared. */
+    public @Nullable Charset charsetOf(ContentType type) {
+        return charset != null ? charset : type.charset();
+    }
+
+    public boolean hasRoot() {
+        return root != null && !root.isWholeRecord();
+    }
+
+    /** The fields that the keys name. */
+    public List<Field> fields() {
+        return keys.stream()
+                .map(KeySpec::field)
+                .filter(field -> !field.isWholeRecord())
+                .toList();
+    }
+}

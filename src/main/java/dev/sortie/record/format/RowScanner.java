@@ -1,0 +1,24 @@
+package dev.sortie.record.format;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A scanner of records that are rows of cells, separated by a delimiter or by blanks. */
+public abstract class RowScanner extends RecordScanner {
+    public final Dialect dialect;
+
+    public RowScanner(Dialect dialect, Header header, int keys) {
+        super(dialect, header, keys);
+        this.dialect = dialect;
+    }
+
+    /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
+    public abstract List<String> cells(int most);
+
+    @Override
+    public final List<String> fieldNames(int most) {
+        return IntStream.rangeClosed(1, cells(most).size())
+                .mapToObj(String::valueOf)
+                .toList();
+    }
+}

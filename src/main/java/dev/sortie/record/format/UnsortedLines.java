@@ -1,0 +1,58 @@
+package dev.sortie.record.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sortie.runtime.error.ErrorCode;
+
+/**
+ * The lines of an input that are not sorted, with one byte to a character. They are held in memory, so their size is limited.
+ *
+ * @param top what goes above the records of the result
+ * @param footer what goes below them
+ * @param footerRows the rows of the footer that are not blank
+ */
+public record UnsortedLines(String top, String footer, int footerRows) {
+    public static final UnsortedLines NONE = new UnsortedLines("", "", 0);
+
+    /** For the comments and footers of all parts together, beside the header. */
+    static final int MOST_BYTES = 1 << 20;
+
+    public UnsortedLines plus(UnsortedLines later) {
+        return new UnsortedLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
+    }
+
+    /** With the header above the comments. A row of names that is itself a comment stays last, as VCF demands. */
+    public UnsortedLines under(Header header) {
+        String text = header.text();
+        int at = text.length();
+        if (header.namesRow() != null) {
+            at = top.startsWith("#") && header.namesRow().startsWith("#") ? text.lastIndexOf(header.namesRow()) : at;
+        } else if (header.names().isEmpty() && top.startsWith("##")) {
+            int lastLine = text.lastIndexOf('\n', at - 2) + 1;
+            at = text.startsWith("#", lastLine) && !text.startsWith("##", lastLine) ? lastLine : at;
+        }
+        return new UnsortedLines(text.substring(0, at) + top + text.substring(at), footer, footerRows);
+    }
+
+    public int length() {
+        return top.length() + footer.length();
+    }
+
+    public byte[] topBytes() {
+        return top.getBytes(ISO_8859_1);
+    }
+
+    public byte[] footerBytes() {
+        return footer.getBytes(ISO_8859_1);
+    }
+
+    /** Refuses comments and footers of this length if they are too long to keep. */
+    public static void checkLength(long length) {
+        if (length > MOST_BYTES) {
+            throw ErrorCode.LIMIT_EXCEEDED
+                    .because("The comments below the header and the footer take more than " + MOST_BYTES
+                            + " bytes. Remove the comments, as grep -v does.")
+                    .pastLimit(MOST_BYTES);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sortie.record.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.runtime.error.Problem;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+/**
+ * Follows the JSON around an array of records, byte by byte, to find where that array starts. There may be several documents,
+ * such as the pages of an API, and each must have the array. It checks that brackets and strings close, and no more.
+ */
+final class JsonEnvelope {
+    /** An escape takes six bytes for one. */
+    private static final int MOST_BYTES_PER_BYTE = 6;
+
+    private final List<String> path;
+    private final int longestName;
+    private final ByteArrayOutputStream name = new ByteArrayOutputStream();
+
+    /** For each open container on the path: the index of its current element, or -1 if it is an object. */
+    private final int[] indexes;
+
+    private long depth;
+
+    /** How many of the open containers are on the path. */
+    private int matched;
+
+    /** Whether the current member or element of the innermost of those is the path's next step. */
+    private boolean atNextStep;
+
+    private boolean inString;
+    private boolean escaped;
+    private boolean found;
+
+    /** Loaded only once a name has an escape. */
+    private static final class Escapes {
+        static final JsonFactory JSON = new JsonFactory();
+    }
+
+    /** What a byte means for the records. */
+    enum Event {
+        NONE,
+        ARRAY_STARTS,
+        /** A document has ended without the array. */
+        ARRAY_MISSING,
+        /** Text stands outside any document. */
+        MALFORMED
+    }
+
+    JsonEnvelope(List<String> path) {
+        this.path = path;
+        this.indexes = new int[path.size()];
+        this.longestName = MOST_BYTES_PER_BYTE * String.join("", path).getBytes(UTF_8).length + 2;
+    }
+
+    /** Takes the next byte that is outside the array and is not white space between tokens. */
+    Event take(byte character) {
+        if (inString) {
+            takeInString(character);
+            return Event.NONE;
+        }
+        if (character == '{' || character == '[') {
+            return open(character);
+        }
+        if (depth == 0) {
+            return Event.MALFORMED;
+        }
+        boolean onPath = depth == matched;
+        if (character == '"') {
+            inString = true;
+            name.reset();
+            name.write(character);
+        } else if (character == '}' || character == ']') {
+            matched -= onPath ? 1 : 0;
+            atNextStep = false;
+            return --depth == 0 && !found ? Event.ARRAY_MISSING : Event.NONE;
+        } else if (character == ':' && onPath) {
+            atNextStep = nameIs(path.get(matched - 1));
+        } else if (character == ',' && onPath) {
+            atNextStep = indexes[matched - 1] >= 0 && isStep(++indexes[matched - 1]);
+        }
+        return Event.NONE;
+    }
+
+    private Event open(byte bracket) {
+        found &= depth > 0;
+        boolean onPath = depth == 0 || (depth == matched && atNextStep);
+        atNextStep = false;
+        if (onPath && matched == path.size() && bracket == '[') {
+            found = true;
+            return Event.ARRAY_STARTS;
+        }
+        depth++;
+        if (onPath && matched < path.size()) {
+            indexes[matched++] = bracket == '[' ? 0 : -1;
+            atNextStep = bracket == '[' && isStep(0);
+        }
+        return Event.NONE;
+    }
+
+    private boolean isStep(int index) {
+        return path.get(matched - 1).equals(String.valueOf(index));
+    }
+
+    private void takeInString(byte character) {
+        if (name.size() <= longestName) {
+            name.write(character);
+        }
+        inString = escaped || character != '"';
+        escaped = !escaped && character == '\\';
+    }
+
+    private boolean nameIs(String step) {
+        String quoted = name.toString(UTF_8);
+        if (quoted.indexOf('\\') < 0) {
+            return quoted.equals('"' + step + '"');
+        }
+        try (JsonParser parser = Escapes.JSON.createParser(ObjectReadContext.empty(), quoted)) {
+            return step.equals(parser.nextStringValue());
+        } catch (JacksonException _) {
+            return false;
+        }
+    }
+
+    boolean isInString() {
+        return inString;
+    }
+
+    /** Whether a document has begun and not ended. */
+    boolean isOpen() {
+        return depth > 0;
+    }
+
+    String describeMissingArray() {
+        return "The JSON has no array at " + Problem.quote(String.join(".", path)) + ", which root names.";
+    }
+}

@@ -1,0 +1,167 @@
+package dev.sortie.record.format.json;
+
+import dev.sortie.runtime.memory.Swar;
+import java.util.HexFormat;
+
+/**
+ * Checks single JSON tokens, as RFC 8259 has them, with Python's {@code NaN} and {@code Infinity} besides. Each method
+ * takes a token's start and gives its end; for a fault it gives the fault's place, inverted, which is negative.
+ *
+ * <p>The line's terminator is a control character, so no token can run past it.
+ */
+final class JsonTokens {
+    private static final String SHORT_ESCAPES = "\"\\/bfnrt";
+    private static final String SHORT_ESCAPED = "\"\\/\b\f\n\r\t";
+    private static final int UNICODE_ESCAPE_LENGTH = 6;
+
+    private static final long TRUE = Swar.of("true");
+    private static final long FALSE = Swar.of("false");
+    private static final long NULL = Swar.of("null");
+
+    private JsonTokens() {}
+
+    /** The first quote, backslash or control character. */
+    static int plainTextEnd(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long marks = Swar.jsonSpecials(Swar.get(bytes, at));
+            if (marks != 0) {
+                return at + Swar.first(marks);
+            }
+        }
+    }
+
+    /** A string with no escape. Like the other plain kinds, any other token gives a negative number. */
+    static int plainStringEnd(byte[] bytes, int quote) {
+        int at = plainTextEnd(bytes, quote + 1);
+        return bytes[at] == '"' ? at + 1 : ~at;
+    }
+
+    /** A number with no exponent. */
+    static int plainNumberEnd(byte[] bytes, int from) {
+        int at = mantissaEnd(bytes, from);
+        return at >= 0 && (bytes[at] | ' ') == 'e' ? ~at : at;
+    }
+
+    /** True, false or null. Which of the first two comes is a coin's toss, so they are told apart with no branch. */
+    static int plainWordEnd(byte[] bytes, int from) {
+        long word = Swar.get(bytes, from);
+        int isFalse = (((int) word & 0xFF) - 'g') >>> 31;
+        int length = 4 + isFalse;
+        boolean isBoolean = (word ^ TRUE ^ ((TRUE ^ FALSE) & -isFalse)) << (Long.SIZE - length * Byte.SIZE) == 0;
+        return isBoolean || (int) word == (int) NULL ? from + length : ~from;
+    }
+
+    static int stringEnd(byte[] bytes, int quote) {
+        int at = plainTextEnd(bytes, quote + 1);
+        return bytes[at] == '"' ? at + 1 : escapedStringEnd(bytes, at);
+    }
+
+    private static int escapedStringEnd(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] == '\\') {
+            if (bytes[at + 1] == 'u' && codeUnit(bytes, at) >= 0) {
+                at = plainTextEnd(bytes, at + UNICODE_ESCAPE_LENGTH);
+            } else if (SHORT_ESCAPES.indexOf(bytes[at + 1]) >= 0) {
+                at = plainTextEnd(bytes, at + 2);
+            } else {
+                return ~at;
+            }
+        }
+        return bytes[at] == '"' ? at + 1 : ~at;
+    }
+
+    /** Any value but an array or object. */
+    static int scalarEnd(byte[] bytes, int from) {
+        byte first = bytes[from];
+        if (first == '"') {
+            return stringEnd(bytes, from);
+        }
+        return first <= '9' ? numberEnd(bytes, from) : wordEnd(bytes, from);
+    }
+
+    private static int numberEnd(byte[] bytes, int from) {
+        if (bytes[from] == '-' && bytes[from + 1] > '9') {
+            return literalEnd(bytes, from + 1, "Infinity");
+        }
+        int at = mantissaEnd(bytes, from);
+        if (at >= 0 && (bytes[at] | ' ') == 'e') {
+            at = digitsEnd(bytes, bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1);
+        }
+        return at;
+    }
+
+    private static int mantissaEnd(byte[] bytes, int from) {
+        int start = bytes[from] == '-' ? from + 1 : from;
+        int at = bytes[start] == '0' ? start + 1 : digitsEnd(bytes, start);
+        return at >= 0 && bytes[at] == '.' ? digitsEnd(bytes, at + 1) : at;
+    }
+
+    private static int digitsEnd(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long marks = Swar.notDigits(Swar.get(bytes, at));
+            if (marks != 0) {
+                int end = at + Swar.first(marks);
+                return end == from ? ~from : end;
+            }
+        }
+    }
+
+    private static int wordEnd(byte[] bytes, int from) {
+        int at = plainWordEnd(bytes, from);
+        return at >= 0 ? at : literalEnd(bytes, from, bytes[from] == 'N' ? "NaN" : "Infinity");
+    }
+
+    private static int literalEnd(byte[] bytes, int from, String literal) {
+        for (int index = 0; index < literal.length(); index++) {
+            if (bytes[from + index] != literal.charAt(index)) {
+                return ~from;
+            }
+        }
+        return from + literal.length();
+    }
+
+    /**
+     * Writes the UTF-8 of a checked string's content, which is never longer than it, and gives its length. Half a
+     * surrogate pair is written like any code point.
+     */
+    static int unescape(byte[] bytes, int from, int to, byte[] target) {
+        int length = 0;
+        for (int at = from; at < to; ) {
+            if (bytes[at] != '\\') {
+                target[length++] = bytes[at++];
+            } else if (bytes[at + 1] != 'u') {
+                target[length++] = (byte) SHORT_ESCAPED.charAt(SHORT_ESCAPES.indexOf(bytes[at + 1]));
+                at += 2;
+            } else {
+                int point = codeUnit(bytes, at);
+                at += UNICODE_ESCAPE_LENGTH;
+                boolean more = bytes[at] == '\\' && bytes[at + 1] == 'u';
+                if (more && Character.isSurrogatePair((char) point, (char) codeUnit(bytes, at))) {
+                    point = Character.toCodePoint((char) point, (char) codeUnit(bytes, at));
+                    at += UNICODE_ESCAPE_LENGTH;
+                }
+                length = putCodePoint(point, target, length);
+            }
+        }
+        return length;
+    }
+
+    private static int putCodePoint(int point, byte[] target, int from) {
+        int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+        int at = from;
+        target[at++] = (byte) (following == 0 ? point : (0xFF80 >> following) | (point >> (6 * following)));
+        while (following-- > 0) {
+            target[at++] = (byte) (0x80 | ((point >> (6 * following)) & 0x3F));
+        }
+        return at;
+    }
+
+    /** The value of the four hexadecimal digits of the escape at this place, or a negative number. */
+    private static int codeUnit(byte[] bytes, int backslash) {
+        int unit = 0;
+        for (int at = backslash + 2; at < backslash + UNICODE_ESCAPE_LENGTH; at++) {
+            unit = unit << 4 | (HexFormat.isHexDigit(bytes[at]) ? HexFormat.fromHexDigit(bytes[at]) : -1);
+        }
+        return unit;
+    }
+}

@@ -1,0 +1,298 @@
+package dev.sortie.record.format.json;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.io.BulkInputStream;
+import dev.sortie.runtime.memory.Swar;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one JSON array, or values one after another, into a value a line, without the white space between tokens. It only
+ * finds where each value ends; checking the value is left to the reader.
+ *
+ * <p>Each line break of the source becomes a blank line, after the value that held it. So the blank lines before a
+ * value tell the line on which it started.
+ *
+ * <p>A fault that hides where a value ends must be reported in its turn, after those of earlier values. So it travels in
+ * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
+ */
+public final class NdjsonConverter extends BulkInputStream {
+    /** What starts each record of a JSON text sequence, RFC 7464. */
+    public static final byte RECORD_SEPARATOR = 0x1E;
+
+    private static final int BUFFER = 16 << 10;
+
+    private static final long SPACES = Swar.repeat(' ');
+    private static final long QUOTES = Swar.repeat('"');
+    private static final long BACKSLASHES = Swar.repeat('\\');
+
+    /** The most that one byte of the source can add to the output, which is a fault's detail. */
+    private static final int ROOM = 1024;
+
+    private static final String CUT_OFF = "The JSON ends before all that it opens is closed. Send the whole file.";
+
+    private enum Place {
+        START,
+        /** Outside the array that holds the records, in a document around it. */
+        ENVELOPE,
+        SEQUENCE,
+        FIRST_ELEMENT,
+        LATER_ELEMENT,
+        AFTER_ARRAY,
+        END
+    }
+
+    private final InputStream source;
+    private final @Nullable JsonEnvelope envelope;
+
+    /** Whether the source is known to be cut off, so that a number at its end may be too. */
+    private final boolean cut;
+
+    private final byte[] input = new byte[BUFFER + Long.BYTES];
+    private final byte[] output = new byte[BUFFER + ROOM];
+    private int inputAt;
+    private int inputEnd;
+    private int outputAt;
+    private int outputEnd;
+
+    private Place place;
+    private long depth;
+    private long lineBreaks;
+    private boolean inValue;
+    private boolean inString;
+    private boolean escaped;
+    private boolean afterCarriageReturn;
+    private boolean afterSpace;
+
+    /** Whether the last token was a number or a word, which white space must keep apart from another. */
+    private boolean afterWord;
+
+    /** Takes the path of the array that holds the records, which is empty unless a document stands around that array. */
+    public NdjsonConverter(InputStream source, List<String> root) {
+        this(source, root, false);
+    }
+
+    private NdjsonConverter(InputStream source, List<String> root, boolean cut) {
+        this.cut = cut;
+        this.source = source;
+        this.envelope = root.isEmpty() ? null : new JsonEnvelope(root);
+        this.place = root.isEmpty() ? Place.START : Place.ENVELOPE;
+    }
+
+    /** The lines of a source that was cut off, without the value in which the cut falls. */
+    public static InputStream upToCut(InputStream source, List<String> root) throws IOException {
+        String lines = new String(new NdjsonConverter(source, root, true).readAllBytes(), ISO_8859_1);
+        int fault = lines.indexOf("\r" + CUT_OFF);
+        int length = fault < 0 ? lines.length() : lines.lastIndexOf('\n', fault) + 1;
+        return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
+    }
+
+    /** The detail of the fault that a line of the output carries, if it does. */
+    public static @Nullable String faultIn(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == '\r') {
+                return new String(bytes, at + 1, to - at - 1, UTF_8);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public int read(byte[] bytes, int from, int length) throws IOException {
+        if (!hasOutput()) {
+            return -1;
+        }
+        int count = Math.min(length, outputEnd - outputAt);
+        System.arraycopy(output, outputAt, bytes, from, count);
+        outputAt += count;
+        return count;
+    }
+
+    private boolean hasOutput() throws IOException {
+        if (outputAt == outputEnd) {
+            outputAt = 0;
+            outputEnd = 0;
+            while (outputEnd < BUFFER && place != Place.END) {
+                step();
+            }
+        }
+        return outputAt < outputEnd;
+    }
+
+    private void step() throws IOException {
+        if (lineBreaks > 0 && !inValue) {
+            lineBreaks--;
+            put('\n');
+        } else if (inputAt == inputEnd) {
+            refill();
+        } else if (inString) {
+            takeInString(input[inputAt++]);
+        } else if (envelope != null && envelope.isInString()) {
+            envelope.take(input[inputAt++]);
+        } else {
+            take(input[inputAt++]);
+        }
+        if (depth > 0 && !escaped && !afterCarriageReturn && place != Place.END) {
+            copyPlainStretch();
+        }
+    }
+
+    private void refill() throws IOException {
+        int count = source.read(input, 0, BUFFER);
+        inputAt = 0;
+        inputEnd = Math.max(0, count);
+        boolean inEnvelope = envelope != null && envelope.isOpen();
+        if (count < 0 && (inString || depth > 0 || inArray() || inEnvelope || (cut && inValue))) {
+            fail(CUT_OFF);
+        } else if (count < 0) {
+            endValue();
+            place = Place.END;
+        }
+    }
+
+    /**
+     * Does what the steps would do, a word at a time, inside a value. It stops at the end of a buffer, and at all that is rare:
+     * a closing bracket that ends the value, a CR, and in a string a backslash or control character.
+     */
+    private void copyPlainStretch() {
+        int at = inputAt;
+        int written = outputEnd;
+        int end = Math.min(inputEnd, at + BUFFER - written);
+        while (at < end) {
+            long word = Swar.get(input, at);
+            byte character = (byte) word;
+            if (inString) {
+                long marks = Swar.equal(word, QUOTES) | Swar.equal(word, BACKSLASHES) | Swar.below(word, ' ');
+                int plain = Math.min(Swar.first(marks), end - at);
+                Swar.put(output, written, word);
+                at += plain;
+                written += plain;
+                if (plain == Long.BYTES) {
+                    continue;
+                } else if (at == end || input[at] != '"') {
+                    break;
+                }
+                inString = false;
+                output[written++] = input[at++];
+            } else if (character == ' ' || character == '\n' || character == '\t') {
+                lineBreaks += character == '\n' ? 1 : 0;
+                afterSpace = true;
+                at = Math.min(end, at + 1 + Swar.first((word ^ SPACES) >>> Byte.SIZE | 1L << 56));
+            } else if (character == '\r' || (depth == 1 && (character | ' ') == '}')) {
+                break;
+            } else {
+                written = copyToken(character, written);
+                at++;
+            }
+        }
+        inputAt = at;
+        outputEnd = written;
+    }
+
+    private void takeInString(byte character) {
+        if (character == '\n' || character == '\r') {
+            fail("A string in this JSON value is not closed on its line. Mend it.");
+        } else {
+            put(character);
+            inString = escaped || character != '"';
+            escaped = !escaped && character == '\\';
+        }
+    }
+
+    private void take(byte character) {
+        boolean breaks = character == '\r' || (character == '\n' && !afterCarriageReturn);
+        afterCarriageReturn = character == '\r';
+        boolean separates = character == RECORD_SEPARATOR && depth == 0 && !inArray();
+        if (character == ' ' || character == '\t' || character == '\n' || character == '\r' || separates) {
+            lineBreaks += breaks ? 1 : 0;
+            afterSpace = true;
+            if (depth == 0 && place == Place.SEQUENCE) {
+                endValue();
+            }
+        } else if (envelope != null && place == Place.ENVELOPE) {
+            takeInEnvelope(envelope, character);
+        } else if (depth > 0 || !takeBetweenValues(character)) {
+            outputEnd = copyToken(character, outputEnd);
+            inValue = true;
+            if ((character | ' ') == '}' && depth == 0 && place == Place.SEQUENCE) {
+                endValue();
+            }
+        }
+    }
+
+    private void takeInEnvelope(JsonEnvelope around, byte character) {
+        switch (around.take(character)) {
+            case ARRAY_STARTS -> place = Place.FIRST_ELEMENT;
+            case ARRAY_MISSING -> fail(around.describeMissingArray());
+            case MALFORMED -> fail("This is not a JSON object or array, in which root could be found.");
+            case NONE -> {}
+        }
+    }
+
+    /** Returns false if the character belongs to a value. */
+    private boolean takeBetweenValues(byte character) {
+        boolean ends = character == ',' || character == ']';
+        if (place == Place.START) {
+            place = character == '[' ? Place.FIRST_ELEMENT : Place.SEQUENCE;
+            return character == '[' || takeBetweenValues(character);
+        } else if (place == Place.AFTER_ARRAY) {
+            fail("The JSON goes on after its array. Send one array.");
+        } else if (inArray() && ends && (inValue || (character == ']' && place == Place.FIRST_ELEMENT))) {
+            endValue();
+            place = character == ',' ? Place.LATER_ELEMENT : envelope == null ? Place.AFTER_ARRAY : Place.ENVELOPE;
+        } else if (ends || character == '}') {
+            fail("The JSON has a \"" + (char) character + "\" where none belongs. Mend it.");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Writes a character outside strings at this place of the output, and gives the next place. */
+    private int copyToken(byte character, int at) {
+        int written = at;
+        boolean word = false;
+        switch (character) {
+            case '{', '[' -> depth++;
+            case '}', ']' -> depth--;
+            case '"' -> inString = true;
+            default -> word = character != ',' && character != ':';
+        }
+        if (word && afterWord && afterSpace) {
+            output[written++] = ' ';
+        }
+        output[written++] = character;
+        afterWord = word;
+        afterSpace = false;
+        return written;
+    }
+
+    private boolean inArray() {
+        return place == Place.FIRST_ELEMENT || place == Place.LATER_ELEMENT;
+    }
+
+    private void endValue() {
+        if (inValue) {
+            put('\n');
+        }
+        inValue = false;
+        afterWord = false;
+    }
+
+    private void fail(String detail) {
+        String advice = envelope == null ? " If each line is a record, add format=ndjson or format=text." : "";
+        for (byte character : ("\r" + detail + advice + "\n").getBytes(UTF_8)) {
+            put(character);
+        }
+        place = Place.END;
+    }
+
+    private void put(int character) {
+        output[outputEnd++] = (byte) character;
+    }
+}

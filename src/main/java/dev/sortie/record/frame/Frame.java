@@ -1,0 +1,110 @@
+package dev.sortie.record.frame;
+
+import dev.sortie.runtime.memory.NativeBuffer;
+import dev.sortie.runtime.memory.Swar;
+
+/**
+ * A record with its key, laid out alike in memory, in run files and between replicas.
+ *
+ * <pre>
+ * size (4) | key length (4) | position (8) | key | record
+ * </pre>
+ *
+ * <p>The size is the whole frame's. A key length with its top bit set says that the key is the start of the record, and
+ * is not stored apart. The position is the record's place in the input. Frames are ordered by key, then by position, so
+ * no two are equal and every sort of them is stable.
+ */
+public final class Frame {
+    public static final int HEADER = 16;
+
+    private static final int KEY_LENGTH = 4;
+    private static final int POSITION = 8;
+    private static final int KEY_IN_RECORD = Integer.MIN_VALUE;
+
+    /** The low bits of a position are the record's offset in its part, and the bits above them the part. */
+    private static final int OFFSET_BITS = 48;
+
+    private Frame() {}
+
+    public static long firstPosition(int part) {
+        return (long) part << OFFSET_BITS;
+    }
+
+    public static void putHeader(
+            NativeBuffer region, long frame, int size, int keyLength, boolean keyInRecord, long position) {
+        region.putLong(frame, size | (long) (keyInRecord ? keyLength | KEY_IN_RECORD : keyLength) << Integer.SIZE);
+        region.putLong(frame + POSITION, position);
+    }
+
+    public static int size(NativeBuffer region, long frame) {
+        return region.getInt(frame);
+    }
+
+    public static int keyLength(NativeBuffer region, long frame) {
+        return region.getInt(frame + KEY_LENGTH) & ~KEY_IN_RECORD;
+    }
+
+    public static long position(NativeBuffer region, long frame) {
+        return region.getLong(frame + POSITION);
+    }
+
+    /** How far into the frame the record starts. */
+    public static int recordOffset(NativeBuffer region, long frame) {
+        return HEADER + Math.max(0, region.getInt(frame + KEY_LENGTH));
+    }
+
+    public static int recordLength(NativeBuffer region, long frame) {
+        return size(region, frame) - recordOffset(region, frame);
+    }
+
+    /** Eight bytes of the key from this depth on, the first most significant, with zeros for those past its end. */
+    public static long keyWord(NativeBuffer region, long frame, int depth) {
+        int length = keyLength(region, frame);
+        int present = Math.min(Math.max(length - depth, 0), Long.BYTES);
+        long word = Long.reverseBytes(region.getLong(frame + HEADER + Math.min(depth, length)));
+        return word & ~(-1L >>> (4 * present) >>> (4 * present));
+    }
+
+    /** Where two keys first differ, looking from one depth to another, and no further than the shorter key goes. */
+    public static int mismatch(NativeBuffer region, long first, long second, int from, int to) {
+        int end = Math.min(to, Math.min(keyLength(region, first), keyLength(region, second)));
+        for (int depth = from; depth < end; depth += Long.BYTES) {
+            long difference = region.getLong(first + HEADER + depth) ^ region.getLong(second + HEADER + depth);
+            if (difference != 0) {
+                return Math.min(end, depth + Swar.first(difference));
+            }
+        }
+        return end;
+    }
+
+    /** Compares two frames whose keys are known to agree up to the depth, as far as they go. */
+    public static int compare(NativeBuffer region, long first, long second, int depth) {
+        int at = mismatch(region, first, second, depth, Integer.MAX_VALUE);
+        int firstLength = keyLength(region, first);
+        int secondLength = keyLength(region, second);
+        if (at < firstLength && at < secondLength) {
+            return Byte.compareUnsigned(region.getByte(first + HEADER + at), region.getByte(second + HEADER + at));
+        }
+        return firstLength != secondLength
+                ? firstLength - secondLength
+                : Long.compare(position(region, first), position(region, second));
+    }
+
+    /** Under {@code unique}: how many leading key bytes make the frame's group, or -1 if it is never dropped. */
+    public static int groupLength(NativeBuffer region, long frame) {
+        int length = keyLength(region, frame);
+        if (region.getInt(frame + KEY_LENGTH) < 0) {
+            return length;
+        }
+        int stored = Integer.reverseBytes(region.getInt(frame + HEADER + length - Integer.BYTES));
+        return stored == 0 ? -1 : stored;
+    }
+
+    /** Under {@code unique}: whether only one of two frames is to be kept. */
+    public static boolean sameGroup(NativeBuffer region, long first, long second) {
+        int length = groupLength(region, first);
+        return length == groupLength(region, second)
+                && length >= 0
+                && mismatch(region, first, second, 0, length) == length;
+    }
+}

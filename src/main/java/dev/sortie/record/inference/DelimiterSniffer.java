@@ -1,0 +1,170 @@
+package dev.sortie.record.inference;
+
+import dev.sortie.record.format.Columns;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.key.Field;
+import dev.sortie.runtime.error.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells from the first lines of an input, when no header is known, what separates their fields. */
+final class DelimiterSniffer {
+    /** The delimiters that are recognised without being declared. */
+    static final List<String> DELIMITERS = List.of(",", ";", Dialect.TAB, "|");
+
+    /** Where a log or a listing has punctuation that is no delimiter. */
+    private static final Pattern NOT_DELIMITING = Pattern.compile(String.join(
+            "|",
+            "\"[^\"]*+\"",
+            "\\([^()\\n]*+\\)",
+            "\\[[^\\[\\]\\n]*+\\]",
+            ":\\d\\d,\\d{3,9}(?= )", // The fraction of a second, as log4j and Python write it.
+            "(?<!\\S)\\d{1,3}(,\\d{3}){1,6}(\\.\\d+)?(?= )", // Thousands, in a number that is followed by a space
+            "(?<= )\\d{1,3}(,\\d{3}){1,6}(?![,\\d])")); // or follows one.
+
+    /** The count that {@code uniq -c} puts before each line. */
+    private static final Pattern COUNTED = Pattern.compile("(?=.{7} ) ++\\d++ ");
+
+    private static final int HEADER_LINES = 20;
+
+    private final List<String> lines;
+
+    DelimiterSniffer(List<String> lines) {
+        this.lines = lines;
+    }
+
+    /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent or end them. */
+    boolean hasEvenTabs() {
+        List<String> rows = rowsHolding(Dialect.TAB, lines);
+        return rows.stream().map(DelimiterSniffer::tabs).distinct().count() == 1
+                && rows.stream().anyMatch(row -> row.strip().contains(Dialect.TAB));
+    }
+
+    private static long tabs(String line) {
+        return line.chars().filter(character -> character == '\t').count();
+    }
+
+    /** The first delimiter that all lines hold, but for titles and notes. */
+    Optional<String> commonDelimiter() {
+        List<String> bare = NOT_DELIMITING
+                .matcher(String.join("\n", lines))
+                .replaceAll("_")
+                .lines()
+                .toList();
+        return DELIMITERS.stream()
+                .filter(delimiter -> !rowsHolding(delimiter, bare).isEmpty())
+                .findFirst();
+    }
+
+    /** The longest run of lines that hold the delimiter, if it has most of the lines, and at most one other holds it; else none. */
+    private static List<String> rowsHolding(String delimiter, List<String> lines) {
+        List<String> longest = List.of();
+        int holders = 0;
+        for (int start = 0, end = 0; end < lines.size(); end++) {
+            if (lines.get(end).contains(delimiter)) {
+                holders++;
+                longest = end + 1 - start > longest.size() ? lines.subList(start, end + 1) : longest;
+            } else {
+                start = end + 1;
+            }
+        }
+        return 2 * longest.size() > lines.size() && holders - longest.size() <= 1 ? longest : List.of();
+    }
+
+    /** Whether a field that could be a column number or a range is rather the name of a column, such as a year. */
+    boolean hasColumnNamed(Field field) {
+        Columns columns = Columns.numberedBy(field);
+        return lines.stream()
+                .limit(HEADER_LINES)
+                .filter(line -> line.contains(field.name()))
+                .map(line -> Stream.of(line.split("[,;\t|]", SampleRows.MOST_COLUMNS))
+                        .map(cell -> cell.replace("\"", "").strip())
+                        .toList())
+                .anyMatch(cells -> cells.size() > 1
+                        && cells.contains(field.name())
+                        && (columns.isRange() || columns.first() >= cells.size()));
+    }
+
+    /**
+     * The delimiter of text whose fields are numbered, up to this one. It refuses text that can be split in two ways. A line
+     * without tabs is a title only above a header, and a note only in a footer.
+     */
+    String forText(int lastField, boolean declaredAsText, boolean hasHeader, boolean hasFooter) {
+        boolean even = hasEvenTabs();
+        if (even
+                && lines.stream()
+                        .allMatch(line -> tabs(line) + 1 < lastField
+                                || COUNTED.matcher(line).lookingAt())) {
+            return Dialect.BLANKS;
+        }
+        if (even
+                && (hasHeader || lines.getFirst().contains(Dialect.TAB))
+                && (hasFooter || lines.getLast().contains(Dialect.TAB))) {
+            return Dialect.TAB;
+        }
+        String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
+        boolean tabs = isInMostLines(Dialect.TAB);
+        if (tabs && lines.stream().anyMatch(line -> shiftsAtBlanks(line, lastField, even))) {
+            throw ErrorCode.AMBIGUOUS_INPUT
+                    .because(
+                            "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
+                                    + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
+                    .fixedBy("delimiter", "tab")
+                    .fixedBy("delimiter", "blanks");
+        }
+        if (!tabs && !delimiter.isEmpty()) {
+            throw ErrorCode.AMBIGUOUS_INPUT
+                    .because("The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
+                            + " count. Add format=csv for cells (with header=false if the first row is data), or"
+                            + " format=text for fields separated by blanks.")
+                    .fixedBy("format", "csv")
+                    .fixedBy("format", "text");
+        }
+        return Dialect.BLANKS;
+    }
+
+    /**
+     * Refuses to read a table as text, in which quotes are ordinary, where that would change a key: if a quoted cell up to the
+     * last key holds the delimiter or a line break, or if that key is mostly in quotes.
+     */
+    void refuseQuotedCells(String delimiter, int lastField) {
+        String separator = delimiter.equals(Dialect.BLANKS) ? Dialect.TAB : delimiter;
+        if (!isInMostLines(separator)) {
+            return;
+        }
+        List<String[]> rows = lines.stream()
+                .filter(line -> line.contains("\""))
+                .map(line -> line.split(Pattern.quote(separator), lastField + 1))
+                .toList();
+        boolean tabs = separator.equals(Dialect.TAB);
+        boolean spansCells = rows.stream()
+                .flatMap(cells -> Stream.of(cells).limit(lastField))
+                .anyMatch(cell -> cell.startsWith("\"") && cell.indexOf('"', 1) < 0);
+        long quotedKeys = rows.stream()
+                .filter(cells -> cells.length >= lastField && cells[lastField - 1].matches("\"[^\"]*\""))
+                .count();
+        if ((spansCells && !(tabs && hasEvenTabs())) || 2 * quotedKeys > lines.size()) {
+            String format = tabs ? "tsv" : "csv";
+            throw ErrorCode.AMBIGUOUS_INPUT
+                    .because(
+                            "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
+                                    + " header=false if the first row is data), or format=text if quotes are ordinary characters.")
+                    .fixedBy("format", format)
+                    .fixedBy("format", "text");
+        }
+    }
+
+    private boolean isInMostLines(String delimiter) {
+        return 2 * lines.stream().filter(line -> line.contains(delimiter)).count() > lines.size();
+    }
+
+    /** Whether blanks would number the first cells otherwise than tabs. Uneven tabs may align text, and then no cell is empty. */
+    private static boolean shiftsAtBlanks(String line, int cells, boolean evenTabs) {
+        return line.strip().contains(Dialect.TAB)
+                && Stream.of(line.split(Dialect.TAB, cells + 1))
+                        .limit(cells)
+                        .anyMatch(cell -> cell.strip().contains(" ") || (evenTabs && cell.isEmpty()));
+    }
+}

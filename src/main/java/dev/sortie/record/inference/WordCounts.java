@@ -1,0 +1,82 @@
+package dev.sortie.record.inference;
+
+import dev.sortie.record.key.NumberType;
+import dev.sortie.record.value.MonthNames;
+import dev.sortie.record.value.Placeholders;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The known placeholders and digit-free words among a key's first values. A few different words are placeholders too. */
+final class WordCounts {
+    private static final int MOST_PLACEHOLDERS = 3;
+
+    /** Fewer different months may be people's names or codes: {@code Jan}, {@code May}, {@code set}, {@code out}. */
+    private static final int FEWEST_MONTHS = 3;
+
+    /** With fewer, other words must be this rare. */
+    private static final int MONTHS_TO_A_WORD = 10;
+
+    /** A word may be as long as a record, so only its start is kept. */
+    private static final int LONGEST_KEPT = 200;
+
+    private final Map<String, Integer> counts = new HashMap<>();
+
+    /** The first two different values that are punctuation alone. */
+    private final Set<String> marks = new HashSet<>();
+
+    private int total;
+    private boolean hasInfinity;
+
+    void add(SampleValue word) {
+        if (Placeholders.isKnown(word.text)) {
+            if (marks.size() < 2 && Placeholders.isPunctuation(word.text)) {
+                marks.add(word.text);
+            }
+        } else if (word.fits(NumberType.PLAIN)) {
+            // "inf" is a number among numbers, and a word among words.
+            hasInfinity = true;
+        } else {
+            counts.merge(word.text.substring(0, Math.min(word.text.length(), LONGEST_KEPT)), 1, Integer::sum);
+            total++;
+        }
+    }
+
+    /** How many there are, without the known placeholders. */
+    int total() {
+        return total;
+    }
+
+    /** How many count against a number or time. */
+    int votes() {
+        return counts.size() > MOST_PLACEHOLDERS ? total : 0;
+    }
+
+    /** Whether they could be a column of text by themselves, as {@code yes} and {@code no} or {@code +} and {@code -} are. */
+    boolean mayBeText() {
+        return total > 0 || hasInfinity || marks.size() > 1;
+    }
+
+    /** Whether the key holds names of months, given how many of its values have digits. */
+    boolean areMonths(int withDigits) {
+        List<String> months = new ArrayList<>();
+        int otherWords = 0;
+        for (String word : counts.keySet()) {
+            if (MonthNames.isName(word)) {
+                months.add(word);
+            } else if (++otherWords > MOST_PLACEHOLDERS) {
+                return false;
+            }
+        }
+        int named =
+                months.stream().mapToInt(word -> counts.getOrDefault(word, 0)).sum();
+        return months.size() >= FEWEST_MONTHS
+                ? otherWords < months.size() && named > withDigits
+                : named > withDigits
+                        && (total - named) * MONTHS_TO_A_WORD <= named
+                        && months.stream().allMatch(MonthNames::isEnglish);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sortie.record.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** What a record holds for one key: a view of bytes, which a scanner points anew for each record. */
+public final class Value {
+    /** What sort of thing a field holds. */
+    public enum Kind {
+        /** The record has no such field. */
+        MISSING,
+        /** A JSON null or an empty cell. */
+        NULL,
+        /** A cell, a line or an unescaped JSON string. */
+        TEXT,
+        /** A JSON number or boolean. */
+        LITERAL,
+        /** A JSON array or object. */
+        COMPOUND
+    }
+
+    private Kind kind = Kind.MISSING;
+    private byte[] bytes = {};
+    private int from;
+    private int to;
+
+    /** References are stored only when they change, because each store costs a garbage collector's barrier. */
+    @SuppressWarnings("ReferenceEquality")
+    public void set(Kind newKind, byte[] source, int start, int end) {
+        if (kind != newKind) {
+            kind = newKind;
+        }
+        if (bytes != source) {
+            bytes = source;
+        }
+        from = start;
+        to = end;
+    }
+
+    public void clear() {
+        kind = Kind.MISSING;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int from() {
+        return from;
+    }
+
+    public int to() {
+        return to;
+    }
+
+    public String text() {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sortie.record.reader;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stream and cuts it after the last whole record that fits into each block. It checks nothing else. */
+public final class BlockReader implements BlockSource {
+    private final InputStream input;
+    private final @Nullable FooterSplitter footer;
+    private final Dialect dialect;
+    private final RecordBoundaries ends;
+    private final int maxRecordSize;
+
+    /** What was read past the last cut. It is shorter than a block's usual capacity. */
+    private byte[] rest = {};
+
+    private int restLength;
+    private long offset;
+    private boolean ended;
+
+    public BlockReader(InputStream input, Dialect dialect, int maxRecordSize) {
+        this(input, dialect, 0, maxRecordSize);
+    }
+
+    /** Leaves out a footer of so many rows. */
+    public BlockReader(InputStream input, Dialect dialect, int footerRows, int maxRecordSize) {
+        this.footer = footerRows == 0 ? null : new FooterSplitter(input, dialect, footerRows);
+        this.input = footer == null ? input : footer;
+        this.dialect = dialect;
+        this.ends = new RecordBoundaries(dialect);
+        this.maxRecordSize = maxRecordSize;
+    }
+
+    @Override
+    public boolean next(Block block) throws IOException {
+        block.shrink();
+        int step = block.capacity();
+        System.arraycopy(rest, 0, block.bytes(), 0, restLength);
+        int length = restLength;
+        int cut = 0;
+        while (cut == 0) {
+            if (length > maxRecordSize) {
+                throw tooLarge(
+                        maxRecordSize, ends.isInQuotes() ? " Perhaps it opens a quote that is never closed." : "");
+            }
+            if (length == block.capacity()) {
+                block.grow(Math.min(2 * length, maxRecordSize + 1));
+            }
+            int searched = length == restLength ? 0 : length;
+            length += read(block.bytes(), length, Math.min(step, block.capacity() - length));
+            if (ended) {
+                length = endLastRecord(block.bytes(), length, dialect);
+                cut = length;
+                break;
+            }
+            cut = ends.last(block.bytes(), searched, length);
+        }
+        keepRest(block.bytes(), cut, length);
+        block.filled(offset, cut);
+        offset += cut;
+        return cut > 0;
+    }
+
+    /** Whether the last block has been filled. */
+    boolean hasEnded() {
+        return ended;
+    }
+
+    UnsortedLines footer() {
+        return footer == null ? UnsortedLines.NONE : footer.footer();
+    }
+
+    /** The length of the records that end within these bytes, from a record's start on. */
+    public static int wholeRecords(byte[] bytes, int from, Dialect dialect) {
+        int length = bytes.length - from;
+        Block block = new Block(length, _ -> {});
+        System.arraycopy(bytes, from, block.bytes(), 0, length);
+        return new RecordBoundaries(dialect).last(block.bytes(), 0, length);
+    }
+
+    static ProblemException tooLarge(int maxRecordSize, String hint) {
+        return ErrorCode.RECORD_TOO_LARGE
+                .because("This record is longer than max-record-size, " + maxRecordSize + " bytes." + hint)
+                .pastLimit(maxRecordSize)
+                .atLine(1);
+    }
+
+    private int read(byte[] bytes, int at, int wanted) throws IOException {
+        int count = ended ? 0 : input.readNBytes(bytes, at, wanted);
+        if (count < wanted && footer != null && !footer.isSplit()) {
+            footer.split(bytes, at + count);
+            count += input.readNBytes(bytes, at + count, wanted - count);
+        }
+        ended = count < wanted;
+        return count;
+    }
+
+    /** Adds a line end to bytes that lack one, and gives their new length. */
+    static int endLastRecord(byte[] bytes, int length, Dialect dialect) {
+        if (length == 0 || bytes[length - 1] == dialect.terminator()) {
+            return length;
+        }
+        byte[] lineEnd = dialect.lineEnd().getBytes(US_ASCII);
+        System.arraycopy(lineEnd, 0, bytes, length, lineEnd.length);
+        return length + lineEnd.length;
+    }
+
+    private void keepRest(byte[] bytes, int from, int to) {
+        restLength = to - from;
+        if (rest.length < restLength) {
+            rest = new byte[restLength];
+        }
+        System.arraycopy(bytes, from, rest, 0, restLength);
+    }
+}

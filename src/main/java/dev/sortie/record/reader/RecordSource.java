@@ -1,0 +1,74 @@
+package dev.sortie.record.reader;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.LineFilter;
+import dev.sortie.record.format.RowSyntax;
+import dev.sortie.record.format.UnsortedLines;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The records below an input's header, in blocks. It keeps the comments and the footer, which are not sorted. */
+public final class RecordSource implements BlockSource {
+    private final BlockReader cutter;
+    private final RowSyntax syntax;
+    private final @Nullable LineFilter commentFilter;
+    private final @Nullable TotalCheck totalCheck;
+    private final StringBuilder comments;
+
+    /**
+     * Takes the stream that follows the header.
+     *
+     * @param footerRows null to refuse a last row that looks like a total
+     * @param comments the comments that came before the stream, and are not in the header of the result
+     */
+    public RecordSource(
+            InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
+        Dialect dialect = layout.dialect();
+        this.cutter = new BlockReader(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize);
+        this.syntax = new RowSyntax(dialect);
+        this.commentFilter = dialect.comment() == null ? null : LineFilter.of(dialect, layout.header());
+        boolean hasColumns = !dialect.format().isJson()
+                && layout.keys().stream().anyMatch(key -> !key.spec().field().isWholeRecord());
+        this.totalCheck = hasColumns && footerRows == null ? new TotalCheck(dialect) : null;
+        this.comments = new StringBuilder(comments);
+    }
+
+    @Override
+    public boolean next(Block block) throws IOException {
+        boolean filled = cutter.next(block);
+        if (commentFilter != null && commentFilter.mayHaveComments(block)) {
+            keepComments(commentFilter, block.bytes(), block.length());
+        }
+        if (totalCheck != null) {
+            totalCheck.add(block);
+            if (cutter.hasEnded()) {
+                totalCheck.check();
+            }
+        }
+        return filled;
+    }
+
+    /** They stay in the block too, where the scanners pass over them and count their lines. */
+    private void keepComments(LineFilter filter, byte[] bytes, int length) {
+        int start = 0;
+        while (start >= 0 && start < length) {
+            int end = syntax.endOfRecord(bytes, start, length);
+            if (filter.isComment(bytes, start, length)) {
+                UnsortedLines.checkLength((long) comments.length() + end - start);
+                comments.append(new String(bytes, start, end - start, ISO_8859_1));
+            }
+            start = end;
+        }
+    }
+
+    @Override
+    public UnsortedLines keptLines() {
+        return new UnsortedLines(comments.toString(), "", 0).plus(cutter.footer());
+    }
+}

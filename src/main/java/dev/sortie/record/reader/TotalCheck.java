@@ -1,0 +1,107 @@
+package dev.sortie.record.reader;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Refuses a table whose last row, but for notes below it, is labelled as a total. Sorting it in would look right and be wrong. */
+final class TotalCheck {
+    private static final int TAIL = 8 << 10;
+    private static final int MOST_NOTES = 10;
+
+    private static final Pattern LABEL = Pattern.compile(
+            "(?iu)((grand|overall) )?(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total (g.n.ral|general|geral)|totale"
+                    + "|totaal|eindtotaal|suma|summa|razem|итого|合计|总计|合計|総計)( (\\(.*|for .*|revenue|sales|amount|due|cost))? ?:?");
+
+    /** What stands beside a total, and belongs to the same footer. */
+    private static final Pattern SUMMARY =
+            Pattern.compile("(?i)(sub-?total|average|avg|mean|median|min|max|count|vat|tax) ?:?");
+
+    /** How psql and sqlcmd end a result. */
+    private static final Pattern ROW_COUNT = Pattern.compile("\\(\\d+ rows?( affected)?\\)");
+
+    /** A cell of words, as opposed to a number with a unit. */
+    private static final Pattern WORDS = Pattern.compile("\\p{L}[^\\d(]*+(\\(.*)?");
+
+    private final Dialect dialect;
+
+    /** The last bytes so far, one to a character. */
+    private String tail = "";
+
+    TotalCheck(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    void add(Block block) {
+        int from = Math.max(0, block.length() - TAIL);
+        String joined = tail + new String(block.bytes(), from, block.length() - from, ISO_8859_1);
+        tail = joined.substring(Math.max(0, joined.length() - TAIL));
+    }
+
+    /** To be called after the last block. A label that other rows have too is a category, and no total. */
+    void check() {
+        List<String> lines = List.of(tail.split(Character.toString(dialect.terminator())));
+        List<String> wholeLines = lines.subList(tail.length() < TAIL ? 0 : Math.min(1, lines.size()), lines.size());
+        List<String> rows = lastRows(wholeLines).limit(MOST_NOTES + 2).toList();
+        int footer = 0;
+        for (int index = 0; index < rows.size() - 1 && index <= MOST_NOTES; index++) {
+            String row = rows.get(index);
+            String label = label(row);
+            if (ROW_COUNT.matcher(row).matches()) {
+                footer = index + 1;
+            } else if (LABEL.matcher(label).matches() && row.chars().anyMatch(Character::isDigit)) {
+                boolean isCategory = lastRows(wholeLines)
+                        .skip(index + 1L)
+                        .anyMatch(other -> label(other).equals(label));
+                if (isCategory) {
+                    break;
+                }
+                footer = index + 1;
+            } else if (SUMMARY.matcher(label).matches()) {
+                footer = footer == 0 ? 0 : index + 1;
+            } else if (footer > 0 || cells(row).size() > 1) {
+                break;
+            }
+        }
+        if (footer > 0) {
+            throw ErrorCode.AMBIGUOUS_INPUT
+                    .because("The row " + Problem.quote(rows.get(footer - 1))
+                            + " near the end looks like a total. Add footer=" + footer
+                            + " to keep it at the bottom, or footer=0 to sort it with the rest.")
+                    .fixedBy("footer", String.valueOf(footer))
+                    .fixedBy("footer", "0");
+        }
+    }
+
+    /** The lines that are rows, from the last upwards. */
+    private Stream<String> lastRows(List<String> lines) {
+        return lines.reversed().stream()
+                .filter(row ->
+                        !dialect.isBlankRow(row) && (dialect.comment() == null || !row.startsWith(dialect.comment())))
+                .map(row -> dialect.decode(row).strip());
+    }
+
+    /** The first cell of words. Between blanks, a label may be several fields, so there it is all words of the row. */
+    private String label(String row) {
+        Stream<String> words =
+                cells(row).stream().filter(cell -> WORDS.matcher(cell).matches());
+        return words.limit(dialect.splitsAtBlanks() ? Long.MAX_VALUE : 1).collect(Collectors.joining(" "));
+    }
+
+    /** The filled cells. A quoted delimiter splits a cell, which does not matter to a label. */
+    private List<String> cells(String row) {
+        String delimiter = dialect.splitsAtBlanks() ? "[ \t]+" : Pattern.quote(dialect.decode(dialect.delimiter()));
+        boolean oneQuotedCell = row.startsWith("\"") && dialect.isBlankRow(row.substring(row.indexOf('"', 1) + 1));
+        return Stream.of(oneQuotedCell ? new String[] {row} : row.split(delimiter))
+                .map(cell -> cell.replace("\"", "").strip())
+                .filter(cell -> !cell.isEmpty())
+                .toList();
+    }
+}

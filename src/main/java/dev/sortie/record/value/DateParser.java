@@ -1,0 +1,213 @@
+package dev.sortie.record.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads dates of two or three parts, with or without a weekday before and a time of day after. A year of four digits and
+ * a month's name show their own places; a date that can still be read in two ways is read only as it is told.
+ *
+ * @param firstYear the first of the hundred years that two digits stand for; 0 if such years are not read
+ */
+public record DateParser(Order order, int firstYear) {
+    /** Which part comes first where a date does not show it. */
+    public enum Order {
+        UNKNOWN,
+        DAY_FIRST,
+        MONTH_FIRST,
+        YEAR_FIRST;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public static final DateParser PLAIN = new DateParser(Order.UNKNOWN, 0);
+
+    private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
+
+    static final EnglishNames WEEKDAYS = new EnglishNames(DayOfWeek.values());
+    private static final int SECONDS_A_DAY = 86_400;
+    static final Timestamp MIDNIGHT = new Timestamp(0, false, 0);
+
+    /** A number and how many digits it has, or a month that is named. */
+    private record Part(int value, int digits) {
+        static final Part FIRST_DAY = new Part(1, 1);
+
+        boolean isName() {
+            return digits == 0;
+        }
+
+        boolean isFullYear() {
+            return digits == 4;
+        }
+    }
+
+    /** Syslog's {@code Apr  2 07:00:00}, or {@code 2 Apr 07:00}, as if all were in one year. */
+    public static @Nullable Timestamp readWithoutYear(byte[] text, int from, int to) {
+        ByteCursor cursor = new ByteCursor(text, from, to).withoutBrackets();
+        skipWeekday(cursor);
+        Part first = part(cursor);
+        separator(cursor);
+        Part second = part(cursor);
+        if (first == null || second == null || first.isName() == second.isName() || separator(cursor) == 0) {
+            return null;
+        }
+        Part month = first.isName() ? first : second;
+        Part day = first.isName() ? second : first;
+        Timestamp time = TimeOfDay.read(cursor);
+        return time == null || !cursor.atEnd()
+                ? null
+                : moment(EpochDays.of(EpochDays.SOME_YEAR, month.value, day.value), time);
+    }
+
+    public @Nullable Timestamp read(byte[] text, int from, int to) {
+        ByteCursor cursor = new ByteCursor(text, from, to).withoutBrackets();
+        if (cursor.peek() == '/') {
+            return dotNet(new String(text, from, to - from, UTF_8));
+        }
+        skipWeekday(cursor);
+        Part first = part(cursor);
+        int separator = separator(cursor);
+        Part second = part(cursor);
+        if (first == null || second == null || (separator == 0 && first.isName() == second.isName())) {
+            return null;
+        }
+        if (cursor.atEnd()) {
+            return moment(monthOnly(first, second, separator), MIDNIGHT);
+        }
+        int nextSeparator = separator(cursor);
+        int thirdStart = cursor.at;
+        Part third = part(cursor);
+        Timestamp time = MIDNIGHT;
+        boolean dayThenMonth = second.isName() && !first.isFullYear() && nextSeparator == ' ';
+        if (cursor.peek() == ':' && (first.isName() || (dayThenMonth && cursor.at - thirdStart <= 2))) {
+            // C's asctime puts the year last: Mon Jan  4 01:37:24 2027. Git adds an offset to that.
+            cursor.at = thirdStart;
+            time = TimeOfDay.read(cursor);
+            cursor.skipSpaces();
+            third = cursor.digits() == 4 ? part(cursor) : null;
+            time = time == null ? null : TimeOfDay.withOffset(time, cursor);
+        } else if (cursor.peek() == '.' && cursor.at + 1 == cursor.to) {
+            cursor.at++;
+        } else if (!cursor.atEnd()) {
+            time = skipToTime(cursor) ? TimeOfDay.read(cursor) : null;
+        }
+        if (third == null || time == null || !cursor.atEnd()) {
+            return null;
+        }
+        if (!first.isName() && !second.isName()) {
+            // 10.4.1 could be a date with a short year first, but is far more likely a version.
+            boolean likeVersion = separator != '/' && third.digits == 1 && !first.isFullYear();
+            if (separator != nextSeparator || likeVersion) {
+                return null;
+            }
+        }
+        return moment(dayOf(first, second, third), time);
+    }
+
+    private static void skipWeekday(ByteCursor cursor) {
+        if (cursor.skipName(WEEKDAYS) > 0) {
+            separator(cursor);
+        }
+    }
+
+    /** Windows PowerShell writes {@code /Date(1706695200000)/} in JSON: milliseconds in UTC, whatever offset follows. */
+    private static @Nullable Timestamp dotNet(String text) {
+        Matcher date = DOT_NET.matcher(text);
+        if (!date.matches()) {
+            return null;
+        }
+        Instant instant = Instant.ofEpochMilli(Long.parseLong(date.group(1)));
+        return new Timestamp(instant.getEpochSecond(), false, instant.getNano());
+    }
+
+    static @Nullable Timestamp moment(long day, Timestamp time) {
+        return day == EpochDays.NONE
+                ? null
+                : new Timestamp(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
+    }
+
+    private static @Nullable Part part(ByteCursor cursor) {
+        int digits = cursor.digits();
+        if (digits == 0) {
+            int month = MonthNames.read(cursor);
+            return month == 0 ? null : new Part(month, 0);
+        }
+        if (digits == 3 || digits > 4) {
+            return null;
+        }
+        int value = cursor.take(digits);
+        if (digits <= 2 && cursor.peek() >= 'n') {
+            cursor.skipWord(
+                    value / 10 == 1 || value % 10 > 3
+                            ? "th"
+                            : List.of("th", "st", "nd", "rd").get(value % 10));
+        }
+        return new Part(value, digits);
+    }
+
+    /** Skips a mark, spaces and the "de" of {@code 3 de marzo de 2024}, and gives the first of them, or 0. */
+    private static int separator(ByteCursor cursor) {
+        int start = cursor.at;
+        int mark = cursor.peek();
+        cursor.at += mark == '-' || mark == '/' || mark == '.' || mark == ',' ? 1 : 0;
+        cursor.skipSpaces();
+        if (cursor.peek() == 'd' && cursor.skipWord("de")) {
+            cursor.skipSpaces();
+        }
+        return cursor.at > start ? mark : 0;
+    }
+
+    private static boolean skipToTime(ByteCursor cursor) {
+        if (cursor.skip('T') || cursor.skip(':')) {
+            return true;
+        }
+        boolean parted = separator(cursor) != 0;
+        cursor.skipWord("at");
+        cursor.skipSpaces();
+        return parted;
+    }
+
+    private long monthOnly(Part first, Part second, int separator) {
+        Part year = first.isFullYear() ? first : second;
+        Part month = first.isFullYear() ? second : first;
+        boolean likely = month.isName()
+                ? year.isFullYear() || separator == '-'
+                : (separator == '-' || separator == '/') && year.value >= 1000 && year.value < 3000;
+        return likely ? of(year, month, Part.FIRST_DAY) : EpochDays.NONE;
+    }
+
+    private long dayOf(Part first, Part second, Part third) {
+        if (first.isName()) {
+            return of(third, first, second);
+        }
+        if (first.isFullYear() || (order == Order.YEAR_FIRST && !third.isFullYear())) {
+            return of(first, second, third);
+        }
+        if (second.isName() || order == Order.DAY_FIRST) {
+            return of(third, second, first);
+        }
+        if (order == Order.MONTH_FIRST || second.value > 12) {
+            return of(third, first, second);
+        }
+        return first.value > 12 || first.value == second.value ? of(third, second, first) : EpochDays.NONE;
+    }
+
+    private long of(Part year, Part month, Part day) {
+        boolean shortYear = year.digits == 2 && firstYear > 0;
+        if (!(year.isFullYear() || shortYear) || month.isFullYear() || day.isFullYear() || day.isName()) {
+            return EpochDays.NONE;
+        }
+        int fullYear = shortYear ? firstYear + Math.floorMod(year.value - firstYear, 100) : year.value;
+        return EpochDays.of(fullYear, month.value, day.value);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sortie.record.value;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The English names of months or weekdays, which their first three letters tell apart. */
+final class EnglishNames {
+    static final int SHORTEST = 3;
+
+    private static final int LETTER_BITS = 5;
+    private static final int LETTER = (1 << LETTER_BITS) - 1;
+
+    private final List<String> lowerCase;
+    private final byte[] places = new byte[1 << (SHORTEST * LETTER_BITS)];
+
+    EnglishNames(Enum<?>[] names) {
+        this.lowerCase = Stream.of(names)
+                .map(each -> each.name().toLowerCase(Locale.ROOT))
+                .toList();
+        for (int place = 1; place <= names.length; place++) {
+            places[slot(get(place).getBytes(US_ASCII), 0)] = (byte) place;
+        }
+    }
+
+    /** The place, from 1, of the name that starts with the three letters at this offset; else 0. */
+    int placeOf(byte[] letters, int at) {
+        return places[slot(letters, at)];
+    }
+
+    /** In lower case. */
+    String get(int place) {
+        return lowerCase.get(place - 1);
+    }
+
+    private static int slot(byte[] letters, int at) {
+        return (letters[at] & LETTER) << (2 * LETTER_BITS)
+                | (letters[at + 1] & LETTER) << LETTER_BITS
+                | (letters[at + 2] & LETTER);
+    }
+}

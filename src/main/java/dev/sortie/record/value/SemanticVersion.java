@@ -1,0 +1,67 @@
+package dev.sortie.record.value;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Versions by the precedence of SemVer 2.0. A leading {@code v} is allowed, and so are leading zeros. */
+public final class SemanticVersion {
+    // What leads each identifier. All are below any character of one, so a shorter identifier comes first.
+    private static final byte NUMBER = 2;
+    private static final byte WORD = 3;
+    private static final byte RELEASE = 4;
+
+    private SemanticVersion() {}
+
+    /** Bytes in this order. */
+    public static byte @Nullable [] rank(byte[] text, int from, int to) {
+        ByteCursor cursor = new ByteCursor(text, from, to);
+        ByteBuffer rank = NaturalOrder.room(to - from);
+        cursor.at += (cursor.peek() | ' ') == 'v' ? 1 : 0;
+        for (int part = 0; part < 3; part++) {
+            if ((part > 0 && !cursor.skip('.')) || cursor.digits() == 0) {
+                return null;
+            }
+            NaturalOrder.putRun(cursor, part > 0 ? rank.put((byte) '.') : rank);
+        }
+        if (!cursor.skip('-')) {
+            rank.put(RELEASE);
+        } else if (!putPrerelease(cursor, rank)) {
+            return null;
+        }
+        return cursor.atEnd() || isBuild(cursor) ? NaturalOrder.written(rank) : null;
+    }
+
+    private static boolean putPrerelease(ByteCursor cursor, ByteBuffer rank) {
+        do {
+            int start = cursor.at;
+            int digits = cursor.digits();
+            while (isInIdentifier(cursor.peek())) {
+                cursor.at++;
+            }
+            if (cursor.at == start) {
+                return false;
+            } else if (cursor.at - start == digits) {
+                cursor.at = start;
+                NaturalOrder.putRun(cursor, rank.put(NUMBER));
+            } else {
+                rank.put(WORD).put(cursor.text, start, cursor.at - start);
+            }
+        } while (cursor.skip('.'));
+        return true;
+    }
+
+    /** Whether the rest is build metadata, which has no bearing on the order. */
+    private static boolean isBuild(ByteCursor cursor) {
+        if (!cursor.skip('+') || cursor.atEnd()) {
+            return false;
+        }
+        while (isInIdentifier(cursor.peek()) || cursor.peek() == '.') {
+            cursor.at++;
+        }
+        return cursor.atEnd();
+    }
+
+    private static boolean isInIdentifier(int character) {
+        return character == '-' || (character < 0x80 && Character.isLetterOrDigit(character));
+    }
+}

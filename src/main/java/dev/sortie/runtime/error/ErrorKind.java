@@ -1,0 +1,25 @@
+package dev.sortie.runtime.error;
+
+/** The class of an error, which decides its HTTP status and its exit code. The names are stored. */
+public enum ErrorKind {
+    BAD_REQUEST,
+    UNAUTHORIZED,
+    FORBIDDEN,
+    NOT_FOUND,
+    TOO_SLOW,
+    CONFLICT,
+    CHANGED,
+    TOO_LARGE,
+    UNSUPPORTED_BODY,
+    BAD_RANGE,
+    BAD_DATA,
+    BUSY,
+    INTERNAL,
+    UNAVAILABLE,
+    DISK_FULL;
+
+    /** Whether the same request may succeed later. */
+    public boolean isTemporary() {
+        return this == BUSY || this == UNAVAILABLE;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sortie.runtime.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * A stretch of address space, which costs memory only where it has been written. This lets a buffer grow in place,
+ * which the JDK's arenas cannot do, because they clear all that they allocate.
+ */
+final class MemoryMapping {
+    /** A multiple of every page size in use. */
+    static final long PAGE = 64 << 10;
+
+    private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+    private static final int READ_WRITE = 0x3;
+    private static final int PRIVATE_ANONYMOUS_UNRESERVED = LINUX ? 0x4022 : 0x1042;
+    private static final int FIXED = 0x10;
+    private static final int HUGE_PAGES = 14;
+    private static final int NO_HUGE_PAGES = 15;
+    private static final int POPULATE = 23;
+
+    /** Huge pages make first touches four times as fast, but would round each small buffer up to 2 MiB. */
+    private static final long SMALL_PAGES_UP_TO = 4 << 20;
+
+    private static final MethodHandle MMAP = function(
+            "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+    private static final MethodHandle MUNMAP =
+            function("munmap", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
+    private static final MethodHandle MADVISE =
+            function("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+    final long address;
+    final long capacity;
+
+    /** The bytes that a region pays for. Guarded, like {@link #resident}, by the budget's lock. */
+    long used;
+
+    /** The bytes that may have been written, and so may take memory. Never less than {@link #used}. */
+    long resident;
+
+    /** One more page than the capacity is mapped, so that a word can be read at the very end. */
+    MemoryMapping(long capacity) {
+        this.capacity = capacity;
+        this.address = map(0, capacity + PAGE, 0);
+        advise();
+    }
+
+    /** Gives the system back all pages from this offset on. */
+    void discardFrom(long offset) {
+        long start = Math.ceilDiv(offset, PAGE) * PAGE;
+        map(address + start, capacity + PAGE - start, FIXED);
+        advise();
+        resident = offset;
+    }
+
+    /** Has the system provide these pages now, and changes none of their bytes. Only a hint. */
+    void populate(long offset, long length) {
+        if (LINUX) {
+            call(() -> (int) MADVISE.invokeExact(address + offset, length, POPULATE));
+        }
+    }
+
+    void unmap() {
+        call(() -> (int) MUNMAP.invokeExact(address, capacity + PAGE));
+    }
+
+    /** Only a hint, which a system without huge pages refuses. */
+    private void advise() {
+        if (LINUX) {
+            call(() -> (int) MADVISE.invokeExact(address, Math.min(capacity + PAGE, SMALL_PAGES_UP_TO), NO_HUGE_PAGES));
+            if (capacity > SMALL_PAGES_UP_TO) {
+                long rest = capacity - SMALL_PAGES_UP_TO;
+                call(() -> (int) MADVISE.invokeExact(address + SMALL_PAGES_UP_TO, rest, HUGE_PAGES));
+            }
+        }
+    }
+
+    private static long map(long at, long size, int flags) {
+        long mapped =
+                call(() -> (long) MMAP.invokeExact(at, size, READ_WRITE, PRIVATE_ANONYMOUS_UNRESERVED | flags, -1, 0L));
+        if (mapped == -1) {
+            throw new OutOfMemoryError("The system refused " + size + " bytes of address space");
+        }
+        return mapped;
+    }
+
+    private static MethodHandle function(String name, FunctionDescriptor signature) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+    }
+
+    private static long call(SystemCall call) {
+        try {
+            return call.invoke();
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @FunctionalInterface
+    private interface SystemCall {
+        long invoke() throws Throwable;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sortie.runtime.memory;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's share of the budget: a floor that is its own, and whatever it holds beyond that. Thread-safe.
+ *
+ * <p>Closing it frees all its regions, so no thread may still be using one.
+ */
+public final class MemoryReservation implements AutoCloseable {
+    private final MemoryBudget budget;
+    private final long floor;
+    private final Set<NativeBuffer> regions = new HashSet<>();
+    private long held;
+    private long heldOnHeap;
+    private boolean closed;
+    private @Nullable Runnable repayment;
+    private boolean repaying;
+
+    MemoryReservation(MemoryBudget budget, long floor) {
+        this.budget = budget;
+        this.floor = floor;
+    }
+
+    /** An empty region that can grow to the capacity. */
+    public NativeBuffer growable(long capacity) {
+        synchronized (budget) {
+            NativeBuffer region = new NativeBuffer(this, budget.pool.take(capacity), capacity);
+            regions.add(region);
+            return region;
+        }
+    }
+
+    /** A region of this size, waited for if need be. */
+    public NativeBuffer allocate(long size) {
+        NativeBuffer region = growable(size);
+        region.resize(size);
+        return region;
+    }
+
+    /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
+    public void holdOnHeap(long bytes) {
+        synchronized (budget) {
+            budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), bytes));
+            budget.charge(costOf(bytes), bytes);
+            held += bytes;
+            heldOnHeap += bytes;
+            budget.trimSurplus();
+        }
+    }
+
+    /** Whether so many more bytes can be had now, without waiting and without taking from others. */
+    public boolean canAfford(long bytes) {
+        synchronized (budget) {
+            return costOf(bytes) <= 0 || budget.mayLend(costOf(bytes), held + bytes);
+        }
+    }
+
+    /** Whether another request is waiting for memory that this one has on loan. */
+    public boolean isCalledIn() {
+        synchronized (budget) {
+            return held > floor && budget.isShort();
+        }
+    }
+
+    /**
+     * Says how the loan is given back while the holder's own threads may be blocked, or with null that it cannot be. The
+     * action is run on a thread of its own, one at a time, and may still start just after it has been withdrawn.
+     */
+    public void whenCalledIn(@Nullable Runnable action) {
+        synchronized (budget) {
+            repayment = action;
+        }
+    }
+
+    /** Starts the repayment, and does not wait for it: it takes the holder's locks and writes to disk. */
+    void callIn() {
+        Runnable action = repayment;
+        if (action != null && held > floor && !repaying) {
+            Thread.ofPlatform().name("sortie-repayment").daemon().start(() -> repay(action));
+            repaying = true;
+        }
+    }
+
+    private void repay(Runnable action) {
+        try {
+            action.run();
+        } finally {
+            synchronized (budget) {
+                repaying = false;
+            }
+        }
+    }
+
+    boolean tryResize(MemoryMapping mapping, long size) {
+        synchronized (budget) {
+            boolean affordable = canAfford(size - mapping.used);
+            if (affordable) {
+                resize(mapping, size);
+            }
+            return affordable;
+        }
+    }
+
+    void resize(MemoryMapping mapping, long size) {
+        synchronized (budget) {
+            long more = size - mapping.used;
+            budget.awaitRoom(this, () -> budget.hasRoom(costOf(more), 0));
+            budget.charge(costOf(more), 0);
+            held += more;
+            budget.pool.resize(mapping, size);
+            budget.trimSurplus();
+        }
+    }
+
+    void free(NativeBuffer region, MemoryMapping mapping) {
+        synchronized (budget) {
+            if (regions.remove(region)) {
+                resize(mapping, 0);
+                budget.pool.giveBack(mapping);
+            }
+        }
+    }
+
+    /** What the budget is charged for holding so much more: nothing, within the floor. */
+    private long costOf(long more) {
+        return Math.max(floor, held + more) - Math.max(floor, held);
+    }
+
+    @Override
+    public void close() {
+        synchronized (budget) {
+            if (!closed) {
+                closed = true;
+                List.copyOf(regions).forEach(NativeBuffer::close);
+                holdOnHeap(-heldOnHeap);
+                budget.dismiss(this, floor);
+            }
+        }
+    }
+}

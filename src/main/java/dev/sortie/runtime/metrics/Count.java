@@ -1,0 +1,24 @@
+package dev.sortie.runtime.metrics;
+
+/** The counters of {@link Metrics}. Each is published under its name. */
+public enum Count {
+    INPUT_BYTES("Bytes of the records that this replica has read for sorting, decompressed"),
+    INPUT_RECORDS("Records that this replica has read for sorting"),
+    OUTPUT_BYTES("Bytes of results sent to clients"),
+    OUTPUT_RECORDS("Records of the complete responses that had a Sortie-Records header"),
+    SPILLED_BYTES("Bytes written to runs, from memory or by intermediate merges"),
+    SPILLED_RUNS("Runs written from memory"),
+    MERGE_PASSES("Intermediate merges, each of which rewrites some runs as one"),
+    FAILOVERS("Times that reading a job failed and was tried again on its other copies"),
+    REPAIRED_RUNS("Runs copied to this replica because they were short of copies");
+
+    private final String description;
+
+    Count(String description) {
+        this.description = description;
+    }
+
+    public String description() {
+        return description;
+    }
+}

@@ -1,0 +1,201 @@
+package dev.sortie.runtime.thread;
+
+import dev.sortie.runtime.metrics.JobLogContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one piece of work on several threads, of which the caller's is the first.
+ *
+ * <p>Each lane in a loop <em>claims</em> the next part of the work, one lane at a time; does it, alongside the others;
+ * and takes its <em>turn</em>, in the order of the claims, to hand on what it made. So a part stays in one core's cache
+ * from start to end, there are no queues, and the failure that is thrown is the first in the order of the work. The
+ * threads belong to the request, so a slow client holds up nobody else.
+ */
+public final class OrderedPipeline {
+    private final ReentrantLock claiming = new ReentrantLock();
+
+    /** Guarded by {@link #claiming}. */
+    private long claims;
+
+    private boolean exhausted;
+
+    /** Written under this object's monitor. */
+    private volatile long currentTurn;
+
+    private volatile @Nullable Throwable failure;
+
+    /** One thread's share of the work. */
+    public interface Worker {
+        /** Takes the next part. Returning false ends all lanes, once they have finished the parts that they hold. */
+        boolean claim() throws IOException;
+
+        void work() throws IOException;
+    }
+
+    /** Work that needs no order. */
+    @FunctionalInterface
+    public interface Task {
+        void run(int lane, int index);
+    }
+
+    private OrderedPipeline() {}
+
+    /** Makes the lanes, on the calling thread, and returns when all have ended. */
+    public static void run(int count, Function<Turn, Worker> factory) throws IOException {
+        OrderedPipeline workers = new OrderedPipeline();
+        List<Runnable> loops = new ArrayList<>();
+        for (int index = 0; index < count; index++) {
+            Turn turn = workers.new Turn();
+            Worker lane = factory.apply(turn);
+            loops.add(() -> workers.loop(lane, turn));
+        }
+        workers.runAll(loops);
+        if (workers.failure instanceof IOException e) {
+            throw e;
+        }
+        workers.rethrowUnchecked();
+    }
+
+    /** Runs a task for each index below the count, on up to so many threads. */
+    public static void forEach(int threads, int count, Task task) {
+        OrderedPipeline workers = new OrderedPipeline();
+        AtomicInteger next = new AtomicInteger();
+        workers.runAll(IntStream.range(0, Math.min(threads, count))
+                .<Runnable>mapToObj(lane -> () -> {
+                    for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+                        task.run(lane, index);
+                    }
+                })
+                .toList());
+        workers.rethrowUnchecked();
+    }
+
+    private void runAll(List<Runnable> loops) {
+        List<Thread> helpers = new ArrayList<>();
+        guard(() -> {
+            for (int index = 1; index < loops.size(); index++) {
+                Runnable loop = loops.get(index);
+                helpers.add(Thread.ofPlatform()
+                        .name("sortie-lane")
+                        .daemon()
+                        .start(JobLogContext.handOn(() -> guard(loop))));
+            }
+            if (!loops.isEmpty()) {
+                loops.getFirst().run();
+            }
+        });
+        for (Thread helper : helpers) {
+            waitUninterruptibly(helper::join);
+        }
+    }
+
+    private void guard(Runnable loop) {
+        try {
+            loop.run();
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    private void loop(Worker lane, Turn turn) {
+        try {
+            while (claim(lane, turn)) {
+                lane.work();
+                turn.await();
+                passTurn();
+            }
+        } catch (IOException | RuntimeException e) {
+            turn.await();
+            fail(e);
+        }
+    }
+
+    private boolean claim(Worker lane, Turn turn) throws IOException {
+        claiming.lock();
+        try {
+            if (exhausted || failure != null) {
+                return false;
+            }
+            turn.number = claims++;
+            exhausted = true;
+            boolean claimed = lane.claim();
+            exhausted = !claimed;
+            return claimed;
+        } finally {
+            claiming.unlock();
+        }
+    }
+
+    private synchronized void passTurn() {
+        currentTurn = currentTurn + 1;
+        notifyAll();
+    }
+
+    private synchronized void fail(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+        notifyAll();
+    }
+
+    private void rethrowUnchecked() {
+        if (failure instanceof RuntimeException e) {
+            throw e;
+        }
+        if (failure instanceof Error e) {
+            throw e;
+        }
+    }
+
+    /** Lanes share buffers that are freed when they end, so none may be left running. */
+    private static void waitUninterruptibly(Wait wait) {
+        boolean interrupted = false;
+        for (boolean done = false; !done; ) {
+            try {
+                wait.run();
+                done = true;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @FunctionalInterface
+    private interface Wait {
+        void run() throws InterruptedException;
+    }
+
+    /** A lane's place in the order. Once it has its turn, it keeps it until its part is done. */
+    public final class Turn {
+        private long number;
+
+        private Turn() {}
+
+        /** Waits until all earlier parts are done. If one of them failed, this ends the lane by an exception. */
+        public void await() {
+            if (currentTurn != number) {
+                waitUninterruptibly(() -> {
+                    synchronized (OrderedPipeline.this) {
+                        while (currentTurn != number && failure == null) {
+                            OrderedPipeline.this.wait();
+                        }
+                    }
+                });
+            }
+            if (failure != null) {
+                throw new CancellationException();
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sortie.server.api;
+
+import dev.sortie.record.codec.Compression;
+import dev.sortie.record.format.Format;
+import java.util.regex.Pattern;
+
+/** Names a result after its input: the result of {@code orders.json.gz} is {@code orders.sorted.ndjson}. */
+final class DownloadName {
+    private static final Pattern COMPRESSED = Pattern.compile("(?i)(?<=.)\\.(gz|zstd?|xz|bz2|lz4|zip)\\z");
+
+    /** The ends of {@code syslog.1} and {@code Report v2.0 final} are no extensions. */
+    private static final Pattern EXTENSION = Pattern.compile("(?i)(?<=.)\\.[a-z][a-z0-9]{0,7}\\z");
+
+    private DownloadName() {}
+
+    static String of(String inputName, Format format, Compression compression) {
+        String plain = COMPRESSED.matcher(inputName).replaceFirst("");
+        String stem = EXTENSION.matcher(plain).replaceFirst("");
+        return stem + ".sorted" + extension(format, plain.substring(stem.length())) + extension(compression);
+    }
+
+    /** Text can be of any kind, such as a log or a VCF file, and is still of that kind once it is sorted. */
+    private static String extension(Format format, String ofInput) {
+        return switch (format) {
+            case TEXT -> ofInput.isEmpty() ? ".txt" : ofInput;
+            case JSON, NDJSON -> ".ndjson";
+            case CSV, TSV -> "." + format;
+        };
+    }
+
+    private static String extension(Compression compression) {
+        return switch (compression.codec()) {
+            case GZIP -> ".gz";
+            case ZSTD -> ".zst";
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sortie.server.api;
+
+import dev.sortie.job.JobStatus;
+import dev.sortie.job.Jobs;
+import dev.sortie.job.catalog.JobTable.ListPosition;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.request.Parameters;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some of a caller's jobs, newest first.
+ *
+ * @param next the {@code after} that gives the following page; null on the last
+ */
+record JobPage(List<JobView> jobs, @Nullable String next) {
+    private static final long USUAL_SIZE = 100;
+    private static final long LARGEST_SIZE = 1000;
+    private static final Pattern CURSOR = Pattern.compile("(0[0-9]{18})-([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
+
+    /** Which page is wanted. A cursor is a place in the order, so it stays good if its job is deleted. */
+    record Query(long limit, @Nullable ListPosition after) {
+        static Query parse(Parameters parameters) {
+            ListPosition after = parameters.text("after").map(JobPage::position).orElse(null);
+            return new Query(parameters.number("limit", 1, LARGEST_SIZE).orElse(USUAL_SIZE), after);
+        }
+    }
+
+    static JobPage of(Jobs all, String owner, Query query) {
+        List<JobStatus> following = all.list(owner, query.after(), query.limit() + 1);
+        return new JobPage(
+                following.stream().limit(query.limit()).map(JobView::of).toList(),
+                following.size() > query.limit()
+                        ? cursor(following
+                                .get((int) query.limit() - 1)
+                                .manifest()
+                                .job())
+                        : null);
+    }
+
+    private static String cursor(Job job) {
+        return "%019d-%s".formatted(ChronoUnit.MICROS.between(Instant.EPOCH, job.createdAt()), job.uuid());
+    }
+
+    private static ListPosition position(String cursor) {
+        Matcher parts = CURSOR.matcher(cursor);
+        if (!parts.matches()) {
+            throw Parameters.refuse("after", cursor, "the next of an earlier page");
+        }
+        return new ListPosition(
+                Instant.EPOCH.plus(Long.parseLong(parts.group(1)), ChronoUnit.MICROS), UUID.fromString(parts.group(2)));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sortie.server.api;
+
+import dev.sortie.engine.Body;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.record.format.ContentType;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
+import dev.sortie.server.connection.MinRateGuard;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
+
+/** Reads the parts of an HTTP request that the engine takes. */
+final class Requests {
+    /** RFC 9110, 8.4.1.3, makes x-gzip another name for gzip. */
+    private static final Set<String> ENCODINGS = Set.of("", "gzip", "x-gzip", "zstd");
+
+    private Requests() {}
+
+    /** Reads the query by a parser, and refuses any parameter that the parser did not ask for. */
+    static <T> T query(HttpServletRequest request, Function<Parameters, T> parser) {
+        Map<String, List<String>> values = new LinkedHashMap<>();
+        request.getParameterMap().forEach((name, given) -> values.put(name, List.of(given)));
+        Parameters parameters = new Parameters(values);
+        T parsed = parser.apply(parameters);
+        parameters.refuseOthers();
+        return parsed;
+    }
+
+    static void refuseQuery(HttpServletRequest request) {
+        query(request, parameters -> parameters);
+    }
+
+    static Body body(HttpServletRequest request) throws IOException {
+        ContentType type = ContentTypes.parse(request.getContentType());
+        checkEncoding(request);
+        refuseRange(request);
+        boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
+        long length = chunked ? -1 : request.getContentLengthLong();
+        boolean meantEmpty = !request.getProtocol().equals("HTTP/1.0");
+        if (!chunked && length < 0 && !meantEmpty) {
+            throw ErrorCode.MALFORMED_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
+        }
+        return new Body(
+                MinRateGuard.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), type);
+    }
+
+    /** Only refuses: how a body is decompressed follows from its first bytes. */
+    private static void checkEncoding(HttpServletRequest request) {
+        String encoding = Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)).stream()
+                .flatMap(field -> Stream.of(StringUtils.tokenizeToStringArray(field, ",")))
+                .filter(coding -> !coding.equalsIgnoreCase("identity"))
+                .collect(Collectors.joining(", "));
+        if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
+            throw ErrorCode.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
+                    + " is not supported. Send the body plain, or compressed once with gzip or zstd.");
+        }
+    }
+
+    /** A piece of a file would be sorted as if it were all of it. RFC 9110, 14.5, asks for the 400. */
+    private static void refuseRange(HttpServletRequest request) {
+        if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
+            throw ErrorCode.MALFORMED_REQUEST.because(
+                    "An upload takes no Content-Range, and cannot be resumed. Send the whole"
+                            + " file, or make a job with parts=N and send a whole file as each part.");
+        }
+    }
+
+    /** The name of the caller's API key; empty where there are none. */
+    static String owner(HttpServletRequest request) {
+        return Objects.requireNonNullElse(request.getRemoteUser(), "");
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sortie.server.config;
+
+import dev.sortie.cluster.Cluster;
+import dev.sortie.cluster.membership.ClusterSettings;
+import dev.sortie.engine.Engine;
+import dev.sortie.runtime.error.FatalError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.Ordered;
+
+/** Makes this a lone replica or, if it has a cluster address, a member of a cluster. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(ClusterConfig.Properties.class)
+class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosedEvent>, Ordered {
+    private final Cluster cluster;
+    private final Duration drainTime;
+    private volatile boolean running;
+
+    /**
+     * The settings under {@code sortie.cluster}.
+     *
+     * @param recover the id of a cluster whose majority is lost for good
+     * @param drainTime how long a stopping replica goes on with its work for others
+     */
+    @ConfigurationProperties("sortie.cluster")
+    record Properties(
+            @Nullable String address,
+            @Nullable Integer peerPort,
+            @DefaultValue List<String> members,
+            @Nullable String dns,
+            @DefaultValue("") String secret,
+            @DefaultValue("true") boolean encrypt,
+            @Nullable String recover,
+            @Nullable Integer size,
+            @DefaultValue("10s") Duration lostAfter,
+            @DefaultValue("2m") Duration repairDelay,
+            @DefaultValue("60s") Duration drainTime) {
+        boolean isSet() {
+            return address != null || dns != null || !members.isEmpty() || !secret.isEmpty() || size != null;
+        }
+
+        ClusterSettings settings() {
+            try {
+                String own = Objects.requireNonNullElse(address, "");
+                ClusterSettings settings = new ClusterSettings(
+                        own,
+                        peerPort,
+                        members,
+                        dns,
+                        secret,
+                        encrypt,
+                        new ClusterSettings.Policy(
+                                size != null ? size : ClusterSettings.defaultSize(own, members),
+                                lostAfter,
+                                repairDelay));
+                settings.checkPortsAreFree();
+                return settings;
+            } catch (IllegalArgumentException e) {
+                throw new BadSettingException(e.getMessage() + ".");
+            }
+        }
+
+        /** Without the secret. */
+        @Override
+        public String toString() {
+            return "sortie.cluster";
+        }
+    }
+
+    ClusterConfig(Properties properties, Engine engine) {
+        this.drainTime = properties.drainTime();
+        try {
+            this.cluster = new Cluster(
+                    properties.isSet() ? properties.settings() : null, engine, Clock.systemUTC(), FatalError::exit);
+            if (properties.recover() != null) {
+                cluster.recover(properties.recover());
+            }
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+    }
+
+    /** The message of the file system's own exceptions may be no more than a path. */
+    private static BadSettingException cannotStart(IOException cause) {
+        return new BadSettingException((cause instanceof FileSystemException ? cause : cause.getMessage()) + ".");
+    }
+
+    @Bean
+    Cluster replica() {
+        return cluster;
+    }
+
+    /** Part of the readiness probe. */
+    @Bean
+    HealthIndicator clusterHealthIndicator() {
+        return () -> (running && cluster.isReady() ? Health.up() : Health.outOfService()).build();
+    }
+
+    @Override
+    public void start() {
+        try {
+            cluster.start();
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+        running = true;
+    }
+
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        cluster.startDraining();
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        try {
+            cluster.stop(drainTime);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Low, so that the member joins before the web server starts, and leaves after its requests have ended. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+}

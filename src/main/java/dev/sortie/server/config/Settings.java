@@ -1,0 +1,43 @@
+package dev.sortie.server.config;
+
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.server.warmup.WarmUp;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The settings under {@code sortie}. Those that are null are derived from the container.
+ *
+ * @param longestWait how long a request waits for memory before it is refused
+ * @param warmUp whether to run the {@link WarmUp}
+ */
+@ConfigurationProperties("sortie")
+public record Settings(
+        @Nullable DataSize memory,
+        @Nullable Integer threads,
+        @Nullable Integer fanIn,
+        @DefaultValue("sortie-data") List<String> dataDirs,
+        @Nullable DataSize diskQuota,
+        @Nullable DataSize maxInputSize,
+        @Nullable DataSize maxRecordSize,
+        @DefaultValue("24h") Duration jobTtl,
+        @DefaultValue("30s") Duration longestWait,
+        @DefaultValue("true") boolean warmUp) {
+
+    EngineSettings engine() {
+        try {
+            return EngineSettings.derive(bytes(memory), threads, fanIn, bytes(maxRecordSize));
+        } catch (ProblemException e) {
+            throw new BadSettingException("sortie." + e.problem().detail());
+        }
+    }
+
+    static @Nullable Long bytes(@Nullable DataSize size) {
+        return size == null ? null : size.toBytes();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sortie.server.connection;
+
+import dev.sortie.runtime.error.FatalError;
+import jakarta.annotation.PostConstruct;
+import java.lang.invoke.MethodHandles;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Ends the process if the acceptor or the poller of a port dies, as an {@link OutOfMemoryError} makes them. Tomcat starts
+ * no other, so the port would stay open and answer nobody. It offers no hook either, so the threads are known by name.
+ */
+@Component
+class ConnectorThreads implements Thread.UncaughtExceptionHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(ConnectorThreads.class);
+    private static final String ACCEPTOR = "-Acceptor";
+    private static final String POLLER = "-Poller";
+
+    /** A constant, like the names, because the heap may be full by the time it is needed. */
+    private static final String REASON = "Tomcat's acceptor or poller has died, so the process exits.";
+
+    @PostConstruct
+    void install() throws IllegalAccessException {
+        MethodHandles.lookup().ensureInitialized(FatalError.class);
+        Thread.setDefaultUncaughtExceptionHandler(this);
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable cause) {
+        if (thread.getName().endsWith(ACCEPTOR) || thread.getName().endsWith(POLLER)) {
+            FatalError.exit(REASON, cause);
+        }
+        LOG.error("The thread {} has died.", thread.getName(), cause);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sortie.server.connection;
+
+import java.time.Duration;
+import org.apache.catalina.Lifecycle;
+import org.apache.catalina.connector.Connector;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Fits the connectors of the API and of the management port to the {@link ConnectionBudget}. */
+@Component
+class Connectors implements TomcatConnectorCustomizer {
+    private static final Logger LOG = LoggerFactory.getLogger(Connectors.class);
+    private static final String MAX_CONNECTIONS = "server.tomcat.max-connections";
+    private static final int DEFAULT_PORT = 8080;
+
+    /** Probes and scrapes are sent at once, and a silent connection holds a place that one of them may need. */
+    private static final Duration MANAGEMENT_TIMEOUT = Duration.ofSeconds(5);
+
+    private final ConnectionBudget budget = ConnectionBudget.ofThisProcess();
+    private final Binder settings;
+
+    Connectors(Environment environment) {
+        this.settings = Binder.get(environment);
+    }
+
+    /** Spring applies its own defaults after this, so the work waits until the connector is initialised. */
+    @Override
+    public void customize(Connector connector) {
+        connector.addLifecycleListener(event -> {
+            if (event.getType().equals(Lifecycle.BEFORE_INIT_EVENT)) {
+                if (connector.getPort() == setting("server.port", DEFAULT_PORT)) {
+                    configureApi(connector);
+                } else {
+                    configureManagement(connector);
+                }
+            }
+        });
+    }
+
+    private void configureApi(Connector connector) {
+        int limit = apiLimit();
+        int bufferSize = budget.bufferSize(limit);
+        set(connector, "maxConnections", limit);
+        // A thread for each connection, so that clients that stall or wait for memory leave threads for the others.
+        set(connector, "maxThreads", setting("server.tomcat.threads.max", limit));
+        setBuffers(connector, bufferSize);
+        // A request that is refused for its parameters or for want of room is then refused before its upload.
+        set(connector, "continueResponseTiming", "onRead");
+        LOG.info("The API takes {} connections at once, with buffers of {} KB.", limit, bufferSize >> 10);
+    }
+
+    private int apiLimit() {
+        int wanted = setting(MAX_CONNECTIONS, budget.defaultLimit());
+        // To Tomcat, -1 means no limit.
+        if (wanted > 0 && wanted <= budget.highestLimit()) {
+            return wanted;
+        }
+        LOG.warn(
+                "{} is lowered from {} to {}, which is what the memory holds. More need a larger container or heap.",
+                MAX_CONNECTIONS,
+                wanted,
+                budget.highestLimit());
+        return budget.highestLimit();
+    }
+
+    /** Its buffers add a sixteenth to the API's. */
+    private void configureManagement(Connector connector) {
+        set(connector, "maxConnections", Math.ceilDiv(budget.defaultLimit(), 2));
+        setBuffers(connector, ConnectionBudget.SMALLEST_BUFFER);
+        set(connector, "connectionTimeout", MANAGEMENT_TIMEOUT.toMillis());
+        set(connector, "maxKeepAliveRequests", 1);
+    }
+
+    private int setting(String name, int otherwise) {
+        return settings.bind(name, Integer.class).orElseGet(() -> otherwise);
+    }
+
+    private static void setBuffers(Connector connector, int size) {
+        set(connector, "socket.directBuffer", true);
+        set(connector, "socket.appReadBufSize", size);
+        set(connector, "socket.appWriteBufSize", size);
+    }
+
+    private static void set(Connector connector, String property, Object value) {
+        if (!connector.setProperty(property, value.toString())) {
+            throw new IllegalStateException("Tomcat has no property " + property);
+        }
+    }
+}

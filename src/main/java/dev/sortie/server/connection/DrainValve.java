@@ -1,0 +1,57 @@
+package dev.sortie.server.connection;
+
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.valves.ValveBase;
+import org.apache.coyote.ActionCode;
+import org.apache.tomcat.util.net.ApplicationBufferHandler;
+import org.springframework.http.HttpStatus;
+
+/**
+ * Reads on, for a while, in a body that has been refused. Many clients look for no answer until they have sent
+ * everything, and would see only a reset if we hung up. It is a valve because the servlet's own stream is closed once the
+ * answer is complete, and Tomcat's own swallowing is bounded by size, not by time.
+ */
+public final class DrainValve extends ValveBase {
+    private static final Duration LONGEST = Duration.ofSeconds(30);
+
+    @Override
+    public void invoke(Request request, Response response) throws IOException, ServletException {
+        getNext().invoke(request, response);
+        org.apache.coyote.Request connection = request.getCoyoteRequest();
+        if (response.getStatus() < HttpStatus.BAD_REQUEST.value() || response.isError() || !response.isCommitted()) {
+            return;
+        }
+        long start = System.nanoTime();
+        try {
+            Discard discard = new Discard();
+            boolean more = !connection.isFinished();
+            while (more && System.nanoTime() - start < LONGEST.toNanos()) {
+                more = connection.doRead(discard) >= 0;
+            }
+        } catch (IOException clientHungUp) {
+            connection.action(ActionCode.CLOSE_NOW, null);
+        }
+    }
+
+    private static final class Discard implements ApplicationBufferHandler {
+        private ByteBuffer last = ByteBuffer.allocate(0);
+
+        @Override
+        public void setByteBuffer(ByteBuffer buffer) {
+            last = buffer;
+        }
+
+        @Override
+        public ByteBuffer getByteBuffer() {
+            return last;
+        }
+
+        @Override
+        public void expand(int size) {}
+    }
+}

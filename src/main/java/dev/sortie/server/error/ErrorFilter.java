@@ -1,0 +1,137 @@
+package dev.sortie.server.error;
+
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.server.metrics.RequestMetrics;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.catalina.connector.ClientAbortException;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.filter.OncePerRequestFilter;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The outermost filter, through which every failure leaves: as a problem if the response has not begun, and else as a
+ * broken connection, so that a short result never looks whole.
+ */
+@Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class ErrorFilter extends OncePerRequestFilter {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorFilter.class);
+
+    private static final String RETRY_AFTER_SECONDS = "2";
+
+    /** Headers that a handler sets for the sake of its problem. */
+    private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
+
+    private final JsonMapper json;
+    private final RequestMetrics watch;
+
+    ErrorFilter(JsonMapper json, RequestMetrics watch) {
+        this.watch = watch;
+        this.json = json;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException {
+        try (JobLogContext _ = watch.enter(request)) {
+            serve(request, response, chain);
+        }
+    }
+
+    private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException {
+        // Once the stream has been asked for, Tomcat no longer eats a body that curl has labelled as a form.
+        request.getInputStream();
+        Throwable failure;
+        try {
+            chain.doFilter(request, response);
+            failure = (Throwable) request.getAttribute(ErrorRelay.FAILURE);
+        } catch (IOException | ServletException | RuntimeException e) {
+            failure = e;
+        }
+        if (failure == null) {
+            watch.ended(request, response.getStatus());
+            return;
+        }
+        ProblemView problem = describe(failure, request);
+        watch.ended(request, problem.status());
+        if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
+            // Tomcat has refused a body that broke off or fell silent, and ProblemValve will say which.
+            return;
+        }
+        if (response.isCommitted()) {
+            throw new ClientAbortException("The response was broken off with status " + problem.status());
+        }
+        answer(problem, failure, response);
+    }
+
+    private static ProblemView describe(Throwable failure, HttpServletRequest request) {
+        return switch (failure) {
+            case ProblemException e -> ProblemView.of(e.problem());
+            case HttpRequestMethodNotSupportedException e ->
+                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, otherMethods(e, request));
+            case ErrorResponse e ->
+                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, ProblemView.NO_SUCH_CALL);
+            case InvalidParameterException _ ->
+                ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The query is not properly percent-encoded UTF-8.");
+            case IOException _ -> ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The body broke off.");
+            default -> {
+                LOG.error("A request failed", failure);
+                yield ProblemView.of(500, ErrorCode.INTERNAL_ERROR, ProblemView.SERVICE_FAILED);
+            }
+        };
+    }
+
+    private static String otherMethods(HttpRequestMethodNotSupportedException refusal, HttpServletRequest request) {
+        String allowed = refusal.getHeaders().getAllow().stream()
+                .map(HttpMethod::name)
+                .sorted()
+                .collect(Collectors.joining(", "));
+        boolean lacksId =
+                request.getMethod().equals("PUT") && request.getRequestURI().equals("/v1/jobs");
+        return "This path takes only " + allowed + "."
+                + (lacksId ? " To name the job yourself, use PUT /v1/jobs/{id}." : "");
+    }
+
+    private void answer(ProblemView problem, Throwable failure, HttpServletResponse response) throws IOException {
+        Map<String, String> headers = new HashMap<>();
+        if (response.getStatus() != HttpServletResponse.SC_PARTIAL_CONTENT) {
+            KEPT_HEADERS.forEach(name -> headers.compute(name, (_, _) -> response.getHeader(name)));
+        }
+        if (failure instanceof ErrorResponse e) {
+            headers.putAll(e.getHeaders().toSingleValueMap());
+        }
+        if (failure instanceof ProblemException e && e.kind().isTemporary()) {
+            headers.put(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        }
+        byte[] bytes = json.writeValueAsBytes(problem);
+        response.reset();
+        response.setStatus(problem.status());
+        headers.forEach(response::setHeader);
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        response.setContentLength(bytes.length);
+        response.getOutputStream().write(bytes);
+        response.flushBuffer();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sortie.server.error;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/** A problem in the form of RFC 9457. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ProblemView(
+        String title,
+        int status,
+        String code,
+        String detail,
+        @Nullable Long line,
+        @Nullable String key,
+        @Nullable Integer part,
+        @Nullable Long limit,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes) {
+    static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
+    static final String SERVICE_FAILED = "The service failed. Its log has the cause.";
+
+    public static ProblemView of(Problem problem) {
+        int status = statusOf(problem.kind());
+        return new ProblemView(
+                title(status),
+                status,
+                problem.code().toString(),
+                problem.sentence(),
+                problem.line(),
+                problem.key(),
+                problem.part(),
+                problem.limit(),
+                problem.fixes());
+    }
+
+    /** For what Tomcat or Spring refuses, with a status of their choice. */
+    public static ProblemView of(int status, ErrorCode code, String detail) {
+        return new ProblemView(title(status), status, code.toString(), detail, null, null, null, null, List.of());
+    }
+
+    private static int statusOf(ErrorKind kind) {
+        return switch (kind) {
+            case BAD_REQUEST -> 400;
+            case UNAUTHORIZED -> 401;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case TOO_SLOW -> 408;
+            case CONFLICT -> 409;
+            case CHANGED -> 412;
+            case TOO_LARGE -> 413;
+            case UNSUPPORTED_BODY -> 415;
+            case BAD_RANGE -> 416;
+            case BAD_DATA -> 422;
+            case BUSY -> 429;
+            case INTERNAL -> 500;
+            case UNAVAILABLE -> 503;
+            case DISK_FULL -> 507;
+        };
+    }
+
+    private static String title(int status) {
+        return HttpStatus.valueOf(status).getReasonPhrase();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sortie.server.metrics;
+
+import dev.sortie.runtime.metrics.JobLogContext;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.stereotype.Component;
+
+/**
+ * Counts the API's requests by how they ended, and names their job in the log. The status alone would not do, as a
+ * download that fails halfway has sent 200.
+ */
+@Component
+public class RequestMetrics {
+    private static final Pattern JOB = Pattern.compile("/v1/jobs/([\\w-]{1,64})(/.*)?");
+
+    private final MeterRegistry registry;
+
+    private enum Call {
+        SORT,
+        UPLOAD,
+        DOWNLOAD,
+        OTHER;
+
+        static Call of(String method, String path) {
+            if (path.equals("/v1/sort")) {
+                return SORT;
+            }
+            if (path.startsWith("/v1/jobs") && (method.equals("POST") || method.equals("PUT"))) {
+                return UPLOAD;
+            }
+            return path.endsWith("/result") ? DOWNLOAD : OTHER;
+        }
+    }
+
+    private enum Outcome {
+        OK,
+        CLIENT_ERROR,
+        BUSY,
+        UNAVAILABLE,
+        DISK_FULL,
+        SERVER_ERROR;
+
+        static Outcome of(int status) {
+            return switch (status) {
+                case 429 -> BUSY;
+                case 500 -> SERVER_ERROR;
+                case 503 -> UNAVAILABLE;
+                case 507 -> DISK_FULL;
+                default -> status < 400 ? OK : CLIENT_ERROR;
+            };
+        }
+    }
+
+    /** Every series starts at 0, or a rate would miss its first event. */
+    RequestMetrics(MeterRegistry registry) {
+        this.registry = registry;
+        for (Call call : Call.values()) {
+            for (Outcome outcome : Outcome.values()) {
+                counter(call, outcome);
+            }
+        }
+    }
+
+    public JobLogContext enter(HttpServletRequest request) {
+        Matcher job = JOB.matcher(request.getRequestURI());
+        return JobLogContext.enter(job.matches() ? job.group(1) : null);
+    }
+
+    /** The status is that of the request's failure, even if it came too late to be sent. */
+    public void ended(HttpServletRequest request, int status) {
+        String path = request.getRequestURI();
+        if (path.startsWith("/v1/")) {
+            counter(Call.of(request.getMethod(), path), Outcome.of(status)).increment();
+        }
+    }
+
+    private Counter counter(Call call, Outcome outcome) {
+        return Counter.builder("sortie.requests")
+                .description("Requests to the API by how they ended")
+                .tags("call", ReplicaMetrics.label(call), "outcome", ReplicaMetrics.label(outcome))
+                .register(registry);
+    }
+}

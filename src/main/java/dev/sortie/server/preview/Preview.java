@@ -1,0 +1,123 @@
+package dev.sortie.server.preview;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.DecodedInput;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.ExternalSort;
+import dev.sortie.engine.InputReader;
+import dev.sortie.engine.InputStats;
+import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.result.Result;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.inference.LayoutInference;
+import dev.sortie.record.key.SortKey;
+import dev.sortie.record.reader.RecordSource;
+import dev.sortie.runtime.memory.MemoryReservation;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A dry run on the opening of a file.
+ *
+ * @param dialect the parameters under which a result of this input is read alike
+ * @param order the keys with their types, as they are written in {@code by}
+ * @param records the first records, as they came
+ * @param sorted the first records of the sorted opening
+ * @param inputRecords how many whole records the opening has
+ * @param whole whether those are all the records of the file
+ */
+public record Preview(
+        Format format,
+        Map<String, String> dialect,
+        List<PreviewTable.Column> fields,
+        String order,
+        List<Key> keys,
+        List<PreviewTable.Row> records,
+        List<PreviewTable.Row> sorted,
+        long inputRecords,
+        long invalidRecords,
+        boolean whole) {
+
+    /** One key of the order, taken apart. */
+    public record Key(String by, String type, boolean inferred, boolean descending) {
+        static Key of(SortKey key) {
+            return new Key(
+                    key.spec().field().toString(),
+                    key.type().toString(),
+                    key.inferred(),
+                    key.spec().descending());
+        }
+    }
+
+    /**
+     * Sorts the whole records of a body.
+     *
+     * @param whole whether the body is all of its file, so that its end is no cut
+     */
+    public static Preview of(Engine engine, SortRequest request, Body body, boolean whole) throws IOException {
+        try (DecodedInput decodedInput = new DecodedInput(engine, PreviewInput.limited(body), unpacked -> unpacked)) {
+            MemoryReservation reservation = decodedInput.reservation();
+            long sample = InputReader.costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
+            reservation.holdOnHeap(InputReader.OPENING_COPIES * sample);
+            ReadOptions options = request.options();
+            int maxRecordSize = engine.settings().maxRecordSize();
+            PreviewInput fragment = PreviewInput.read(
+                            decodedInput.stream(), body, options.charsetOf(body.type()), whole)
+                    .wholeRecords(options, body);
+            LayoutInference inference = fragment.inference(options, body);
+            Layout layout = inference.settle(
+                    fragment.afterSample(), new Block(fragment.bytes().length + 1, _ -> {}), maxRecordSize, false);
+            byte[] records = fragment.records(layout);
+            reservation.holdOnHeap(-(InputReader.OPENING_COPIES - 1) * sample);
+
+            // The footer of a file that was cut off is not here.
+            Integer footerRows = fragment.whole() ? options.footerRows() : (Integer) 0;
+            BlockSource blocks =
+                    new RecordSource(new ByteArrayInputStream(records), layout, footerRows, "", maxRecordSize);
+            LimitSpec asked = request.limitSpec();
+            LimitSpec first = new LimitSpec(asked.keep(), 0, Math.min(asked.limit(), PreviewTable.ROWS));
+            try (ExternalSort sort = new ExternalSort(
+                    engine, new RecordInput(blocks, layout, reservation, records.length), first, _ -> {})) {
+                InputStats inputStats = sort.read(0);
+                if (fragment.whole()) {
+                    inputStats.checkFieldsFound(layout);
+                }
+                UnsortedLines kept = blocks.keptLines();
+                byte[] sorted = withoutKeptLines(sort.result(), kept.under(layout.header()));
+                PreviewTable grid = new PreviewTable(layout, records);
+                return new Preview(
+                        layout.dialect().format(),
+                        layout.parameters(options, kept.footerRows()),
+                        grid.columns(),
+                        layout.order(),
+                        layout.keys().stream().map(Key::of).toList(),
+                        grid.rows(records, inputStats.records()),
+                        grid.rows(sorted, inputStats.records()),
+                        inputStats.records(),
+                        inputStats.invalidRecords(),
+                        fragment.whole());
+            }
+        }
+    }
+
+    private static byte[] withoutKeptLines(Result result, UnsortedLines around) throws IOException {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        result.writeTo(Channels.newChannel(text)::write);
+        return Arrays.copyOfRange(
+                text.toByteArray(),
+                around.top().length(),
+                text.size() - around.footer().length());
+    }
+}

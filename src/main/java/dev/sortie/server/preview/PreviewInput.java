@@ -1,0 +1,143 @@
+package dev.sortie.server.preview;
+
+import dev.sortie.engine.Body;
+import dev.sortie.io.BulkInputStream;
+import dev.sortie.record.codec.Codec;
+import dev.sortie.record.codec.Utf16;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.format.json.NdjsonConverter;
+import dev.sortie.record.inference.InputSample;
+import dev.sortie.record.inference.LayoutInference;
+import dev.sortie.record.reader.BlockReader;
+import dev.sortie.record.reader.Scanners;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The opening of a file, decompressed and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
+ * once, and each layer drops what the cut has spoilt.
+ */
+final class PreviewInput {
+    /** The most bytes that are taken, and the most that are decompressed: all that settles a layout. */
+    private static final int LONGEST = InputSample.LENGTH;
+
+    /** A decoder that comes to the cut loses what it has decompressed in that read, so reads are short. */
+    private static final int STEP = 64;
+
+    private final byte[] bytes;
+    private final boolean whole;
+
+    private PreviewInput(byte[] bytes, boolean whole) {
+        this.bytes = bytes;
+        this.whole = whole;
+    }
+
+    /** The body, which is refused once it is known to be too long. */
+    static Body limited(Body body) {
+        checkLength(body.length());
+        AtomicLong read = new AtomicLong();
+        return body.withStream(BulkInputStream.watched(body.stream(), count -> checkLength(read.addAndGet(count))));
+    }
+
+    private static void checkLength(long length) {
+        if (length > LONGEST) {
+            throw ErrorCode.INPUT_TOO_LARGE
+                    .because("A preview takes at most " + LONGEST + " bytes. Send the file's opening, as head -c "
+                            + LONGEST + " gives it.")
+                    .pastLimit(LONGEST);
+        }
+    }
+
+    /** Reads the decompressed stream of a body, which its sender has said to be whole or not. */
+    static PreviewInput read(InputStream decompressed, Body body, @Nullable Charset charset, boolean sentWhole)
+            throws IOException {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        byte[] step = new byte[STEP];
+        try {
+            for (int count = 0; count >= 0 && text.size() <= LONGEST; count = decompressed.read(step)) {
+                text.write(step, 0, count);
+            }
+        } catch (ProblemException e) {
+            boolean atTheCut = !sentWhole
+                    && e.kind() == ErrorKind.BAD_DATA
+                    && e.getCause() instanceof IOException
+                    && body.stream().read() < 0;
+            if (!atTheCut) {
+                throw e;
+            }
+        }
+        boolean whole = sentWhole && text.size() <= LONGEST;
+        byte[] bytes = text.toByteArray();
+        int length = whole ? bytes.length : Utf16.wholeCharacters(bytes, charset);
+        return new PreviewInput(
+                Utf16.convert(new ByteArrayInputStream(bytes, 0, length), charset)
+                        .readAllBytes(),
+                whole);
+    }
+
+    /** What the conversion to UTF-8 has made longer than a sample. */
+    InputStream afterSample() {
+        return new ByteArrayInputStream(bytes, Math.min(bytes.length, InputSample.LENGTH), bytes.length);
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    boolean whole() {
+        return whole;
+    }
+
+    LayoutInference inference(ReadOptions options, Body body) throws IOException {
+        return new LayoutInference(
+                InputSample.read(new ByteArrayInputStream(bytes), options), options, body.type(), null);
+    }
+
+    /** Drops a last record that has no end, so that it has no vote on the types. JSON's is dropped as it is converted. */
+    PreviewInput wholeRecords(ReadOptions options, Body body) throws IOException {
+        if (whole) {
+            return this;
+        }
+        LayoutInference inference;
+        try {
+            inference = inference(options, body);
+        } catch (ProblemException e) {
+            boolean inFirstLine = IntStream.range(0, bytes.length).noneMatch(at -> bytes[at] == '\n');
+            boolean inMagicNumber = bytes.length < Codec.MAGIC_LENGTH;
+            if (inFirstLine && (inMagicNumber || e.lineInBlock() != null)) {
+                return new PreviewInput(new byte[0], false);
+            }
+            throw e;
+        }
+        if (inference.dialect().format() == Format.JSON) {
+            return this;
+        }
+        int header = Math.min(bytes.length, inference.header().text().length());
+        int end = header + BlockReader.wholeRecords(bytes, header, inference.dialect());
+        return new PreviewInput(Arrays.copyOf(bytes, end), false);
+    }
+
+    /** What follows the header, as the scanners take it. */
+    byte[] records(Layout layout) throws IOException {
+        Dialect dialect = layout.dialect();
+        InputStream input = new ByteArrayInputStream(bytes);
+        input.readNBytes(layout.header().text().length());
+        return (dialect.format() == Format.JSON && !whole
+                        ? NdjsonConverter.upToCut(input, dialect.rootPath())
+                        : Scanners.prepare(input, dialect))
+                .readAllBytes();
+    }
+}

@@ -1,0 +1,179 @@
+package dev.sortie.server.preview;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Format;
+import dev.sortie.record.format.Header;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.RecordScanner;
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeyParser;
+import dev.sortie.record.key.Value;
+import dev.sortie.record.reader.BlockReader;
+import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.record.reader.Scanners;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays the first records of some texts out as cells under common columns, as the scanners of a sort see them. */
+public final class PreviewTable {
+    /** How many records of each text are laid out. */
+    public static final int ROWS = 100;
+
+    private static final int MOST_COLUMNS = 1000;
+    private static final int LONGEST_CELL = 500;
+
+    private final Layout layout;
+    private final List<Field> fields = new ArrayList<>();
+    private final List<Column> columns = new ArrayList<>();
+    private boolean someHaveNoFields;
+
+    /**
+     * A field that can be sorted by.
+     *
+     * @param name what to call it; empty for the whole record
+     * @param by how it is written in {@code by}
+     */
+    public record Column(String name, String by) {}
+
+    /**
+     * A record.
+     *
+     * @param cells one for each column, null where it has no value; none if it is invalid
+     * @param invalid the text of a record that cannot be read
+     */
+    public record Row(
+            List<@Nullable String> cells,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String invalid) {}
+
+    /** Finds the columns of a text, which is whole records without a header. */
+    public PreviewTable(Layout layout, byte[] text) throws IOException {
+        this.layout = layout;
+        Set<String> seen = new LinkedHashSet<>();
+        scan(text, List.of(Field.WHOLE_RECORD), Integer.MAX_VALUE, record -> {
+            if (record.fault == null
+                    && seen.size() < MOST_COLUMNS
+                    && layout.header().names().isEmpty()) {
+                List<String> own = record.fieldNames(MOST_COLUMNS);
+                own.stream().takeWhile(_ -> seen.size() < MOST_COLUMNS).forEach(seen::add);
+                someHaveNoFields |= own.isEmpty();
+            }
+        });
+        Format format = layout.dialect().format();
+        List<String> names = layout.header().names();
+        if (format == Format.TEXT || someHaveNoFields || (seen.isEmpty() && names.isEmpty())) {
+            add("", Field.WHOLE_RECORD);
+        }
+        if (format.isJson()) {
+            addPaths(List.copyOf(seen), text);
+        } else {
+            int width = names.isEmpty() ? seen.size() : Math.min(names.size(), MOST_COLUMNS);
+            IntStream.range(0, width).forEach(this::addColumn);
+        }
+    }
+
+    /** A column goes by its number unless its name leads to it: the name may be empty, repeated or not in UTF-8. */
+    private void addColumn(int index) {
+        Header header = layout.header();
+        String number = String.valueOf(index + 1);
+        String name = index < header.names().size() ? header.names().get(index) : "";
+        Field named = new Field(List.of(name));
+        boolean usable = !name.isEmpty()
+                && name.length() <= LONGEST_CELL
+                && !name.contains("\uFFFD")
+                && header.columnNamed(named) == index;
+        add(name.isEmpty() ? number : name, usable ? named : new Field(List.of(number)));
+    }
+
+    /** An array or object is left out for its members, unless some record has a plain value in its place. */
+    private void addPaths(List<String> paths, byte[] text) throws IOException {
+        List<Field> all = paths.stream()
+                .map(path -> KeyParser.parse(path).getFirst().field())
+                .toList();
+        boolean[] plain = new boolean[all.size()];
+        scan(text, all, Integer.MAX_VALUE, record -> {
+            for (int index = 0; index < plain.length && record.fault == null; index++) {
+                Value.Kind kind = record.values[index].kind();
+                plain[index] |= kind == Value.Kind.TEXT || kind == Value.Kind.LITERAL;
+            }
+        });
+        for (int index = 0; index < plain.length; index++) {
+            String inside = paths.get(index) + ".";
+            if (plain[index] || paths.stream().noneMatch(path -> path.startsWith(inside))) {
+                add(paths.get(index), all.get(index));
+            }
+        }
+    }
+
+    private void add(String name, Field field) {
+        fields.add(field);
+        columns.add(new Column(shortened(name), field.toString()));
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The first rows of a text, of which no more than so many are records. The rest is a footer. */
+    public List<Row> rows(byte[] text, long records) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        KeyExtractor keys = new KeyExtractor(
+                new Layout(layout.dialect(), layout.header(), layout.keys(), 0, true, List.of()), text.length + 1);
+        keys.begin(blockOf(text));
+        scan(text, fields, (int) Math.min(ROWS, records), record -> {
+            long invalidAbove = keys.invalidRecords();
+            keys.next();
+            rows.add(row(record, keys.invalidRecords() > invalidAbove));
+        });
+        return rows;
+    }
+
+    private Row row(RecordScanner record, boolean invalid) {
+        Dialect dialect = layout.dialect();
+        if (invalid) {
+            return new Row(List.of(), shortened(dialect.decode(record.bytes, record.start, record.contentEnd)));
+        }
+        @Nullable String[] cells = new String[fields.size()];
+        for (int index = 0; index < cells.length; index++) {
+            Value value = record.values[index];
+            if (fields.get(index).isWholeRecord()) {
+                record.pointAtWholeRecord(value);
+            }
+            boolean none = value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL;
+            cells[index] = none ? null : shortened(dialect.decode(value.bytes(), value.from(), value.to()));
+        }
+        return new Row(Arrays.<@Nullable String>asList(cells), null);
+    }
+
+    private static String shortened(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_CELL
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL)) + "…";
+    }
+
+    private Block blockOf(byte[] text) throws IOException {
+        Block block = new Block(text.length + 1, _ -> {});
+        new BlockReader(new ByteArrayInputStream(text), layout.dialect(), text.length + 1).next(block);
+        return block;
+    }
+
+    private void scan(byte[] text, List<Field> wanted, int mostRows, Consumer<RecordScanner> visitor)
+            throws IOException {
+        RecordScanner scanner = Scanners.forFields(layout.dialect(), layout.header(), wanted);
+        scanner.begin(blockOf(text));
+        for (int row = 0; row < mostRows && scanner.next(); row++) {
+            visitor.accept(scanner);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sortie.server.security;
+
+import static dev.sortie.server.config.BadSettingException.require;
+
+import java.net.InetAddress;
+import java.util.Map;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+
+/** Keeps a service without keys off the network. It runs before any bean is made, and so before any port is bound. */
+class BindAddressGuard implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+    private static final String MANAGEMENT_ADDRESS = "management.server.address";
+
+    @Override
+    public void initialize(ConfigurableApplicationContext context) {
+        ConfigurableEnvironment environment = context.getEnvironment();
+        boolean managementPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
+        if (managementPort) {
+            // Spring's own default is every address.
+            environment
+                    .getPropertySources()
+                    .addLast(new MapPropertySource("listening", Map.of(MANAGEMENT_ADDRESS, "${server.address}")));
+        }
+        if (new ApiKeys(environment).isEmpty() && !allowsAnonymous(environment)) {
+            requireLoopback(environment, "server.address");
+            if (managementPort) {
+                requireLoopback(environment, MANAGEMENT_ADDRESS);
+            }
+        }
+    }
+
+    static boolean allowsAnonymous(Environment environment) {
+        return Binder.get(environment)
+                .bind("sortie.allow-anonymous", Boolean.class)
+                .orElse(false);
+    }
+
+    private static void requireLoopback(Environment environment, String setting) {
+        require(
+                Binder.get(environment)
+                        .bind(setting, InetAddress.class)
+                        .map(InetAddress::isLoopbackAddress)
+                        .orElse(false),
+                setting + " is not a loopback address, and there are no API keys. Set sortie.api-keys.NAME, or set"
+                        + " sortie.allow-anonymous=true to let in everyone who can reach it.");
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sortie.server.security;
+
+import dev.sortie.runtime.error.ErrorCode;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/**
+ * Stops a web page from using a service without keys through its visitor's browser: directly, which shows in
+ * {@code Origin}, or by pointing its own name at loopback, which shows in {@code Host}.
+ */
+final class CrossOriginFilter extends OncePerRequestFilter {
+    private static final Pattern LOOPBACK =
+            Pattern.compile("(localhost|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?", Pattern.CASE_INSENSITIVE);
+
+    private final boolean anyHost;
+
+    CrossOriginFilter(boolean anyHost) {
+        this.anyHost = anyHost;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        String host = request.getHeader(HttpHeaders.HOST);
+        if (!anyHost && host != null && !LOOPBACK.matcher(host).matches()) {
+            throw ErrorCode.FORBIDDEN.because("Without API keys the Host must be localhost or a loopback address."
+                    + " To use another name, set sortie.api-keys.NAME or sortie.allow-anonymous.");
+        }
+        String origin = request.getHeader(HttpHeaders.ORIGIN);
+        if (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host)) {
+            throw ErrorCode.FORBIDDEN.because("Without API keys, requests from pages of another Origin are refused."
+                    + " A proxy must pass Host on unchanged: in nginx, set proxy_set_header Host $http_host.");
+        }
+        chain.doFilter(request, response);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sortie.server.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.security.MessageDigest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseCookie;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.web.util.WebUtils;
+
+/**
+ * Cookies that let a browser follow a plain link to one job's result, since a link cannot carry an API key.
+ *
+ * <p>A pass is its expiry and a signature, under its owner's key, of that and the result's path. So nothing is stored,
+ * every replica can check it, and it dies with the key. The answer to the download removes the cookie, so that it is
+ * not there for the next person at that browser.
+ */
+public final class DownloadPasses {
+    /** The link is followed at once. This allows for the 30 s by which a replica's clock may be off. */
+    static final Duration LIFE = Duration.ofMinutes(1);
+
+    private static final String COOKIE = "sortie-pass";
+    private static final Pattern PASS = Pattern.compile("([0-9]{1,18})\\.[0-9a-f]+");
+
+    private final ApiKeys keys;
+    private final Clock clock;
+
+    DownloadPasses(ApiKeys keys, Clock clock) {
+        this.keys = keys;
+        this.clock = clock;
+    }
+
+    /** The cookie for the caller's job of this id; none where there are no keys. */
+    public Optional<ResponseCookie> issue(HttpServletRequest request, String id) {
+        if (keys.isEmpty()) {
+            return Optional.empty();
+        }
+        String path = "/v1/jobs/" + id + "/result";
+        // Behind a proxy that ends TLS, only the page's origin tells of it.
+        boolean secure = request.isSecure()
+                || String.valueOf(request.getHeader(HttpHeaders.ORIGIN)).startsWith("https:");
+        return Optional.of(ResponseCookie.from(COOKIE, pass(request.getRemoteUser(), path))
+                .path(path)
+                .maxAge(LIFE)
+                .httpOnly(true)
+                .secure(secure)
+                .sameSite("Strict")
+                .build());
+    }
+
+    String pass(String owner, String path) {
+        return pass(owner, path, clock.instant().plus(LIFE).getEpochSecond());
+    }
+
+    private String pass(String owner, String path, long expiry) {
+        return expiry + "." + keys.sign(owner, expiry + " " + path);
+    }
+
+    /** The owner of the request's pass, if it has one that is good for it. */
+    @Nullable
+    Authentication admit(HttpServletRequest request) {
+        Cookie cookie = WebUtils.getCookie(request, COOKIE);
+        if (cookie == null || !List.of("GET", "HEAD").contains(request.getMethod())) {
+            return null;
+        }
+        return ownerOf(cookie.getValue(), request.getRequestURI())
+                .map(owner -> new PreAuthenticatedAuthenticationToken(owner, null, List.of()))
+                .orElse(null);
+    }
+
+    /** Has the browser drop the pass that came with an admitted request, if one did. */
+    void withdraw(HttpServletRequest request, HttpServletResponse response) {
+        if (WebUtils.getCookie(request, COOKIE) != null) {
+            ResponseCookie expired = ResponseCookie.from(COOKIE)
+                    .path(request.getRequestURI())
+                    .maxAge(0)
+                    .build();
+            response.addHeader(HttpHeaders.SET_COOKIE, expired.toString());
+        }
+    }
+
+    Optional<String> ownerOf(String offered, String path) {
+        Matcher parts = PASS.matcher(offered);
+        long expiry = parts.matches() ? Long.parseLong(parts.group(1)) : 0;
+        if (expiry <= clock.instant().getEpochSecond()) {
+            return Optional.empty();
+        }
+        return keys.owners().stream()
+                .filter(owner ->
+                        MessageDigest.isEqual(pass(owner, path, expiry).getBytes(UTF_8), offered.getBytes(UTF_8)))
+                .findFirst();
+    }
+}

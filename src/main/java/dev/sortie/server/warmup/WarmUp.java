@@ -1,0 +1,56 @@
+package dev.sortie.server.warmup;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.Engine;
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Count;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sorts made-up records before the service opens its port, so that its first request finds the engine compiled. */
+public final class WarmUp {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+    private static final long MOST_BYTES = 12 << 20;
+
+    /** Each format undoes some of what was compiled for the others, until all have been seen. */
+    private static final int ROUNDS = 3;
+
+    /** Inputs of this share of the memory stay off the disk, which may be full. */
+    private static final int SHARE_OF_MEMORY = 16;
+
+    private WarmUp() {}
+
+    /** It uses the engine's memory and disk, but not its metrics. */
+    public static void run(Engine engine) throws IOException {
+        EngineSettings own = engine.settings();
+        Engine withoutLimits = new Engine(
+                EngineSettings.derive(own.memory(), own.threads(), null, null),
+                engine.budget(),
+                engine.storage(),
+                Long.MAX_VALUE);
+        try {
+            for (int round = 0; round < ROUNDS; round++) {
+                for (SyntheticInput input : SyntheticInput.values()) {
+                    sort(input, withoutLimits);
+                }
+            }
+            LOG.info("Warmed up on {} made-up records", withoutLimits.metrics().total(Count.INPUT_RECORDS));
+        } catch (ProblemException e) {
+            // Small requests may still fit, so this is no reason not to start.
+            LOG.warn("The warm-up was refused ({}), as large requests may be", e.kind());
+        }
+    }
+
+    private static void sort(SyntheticInput input, Engine engine) throws IOException {
+        engine.sort(
+                SortParameters.parse(new Parameters(Map.of("by", List.of(input.by())))),
+                new Body(input.open(Math.min(MOST_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
+                (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
+    }
+}

@@ -1,8 +1,0 @@
-package dev.sortie.spelling;
-
-/**
- * An instant that may lie in a leap second.
- *
- * @param leap whether it lies in the leap second that follows {@code epochSecond}
- */
-public record Moment(long epochSecond, boolean leap, int nanos) {}

@@ -1,8 +1,0 @@
-/**
- * Run files, the directories that hold them, and the disk quota. Every byte goes through {@link dev.sortie.store.Disk},
- * where tests inject faults. {@code docs/storage.md} gives the formats.
- */
-@NullMarked
-package dev.sortie.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package dev.sortie.watch;
-
-import org.jspecify.annotations.Nullable;
-
-/** Ends a replica that can no longer serve. */
-@FunctionalInterface
-public interface FatalHandler {
-    void exit(String reason, @Nullable Throwable cause);
-}

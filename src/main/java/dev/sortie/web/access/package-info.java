@@ -1,5 +1,0 @@
-/** Who may call: the holders of API keys or, where there are none, programs on this machine. */
-@NullMarked
-package dev.sortie.web.access;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How long the service waits: for a slow client, and for running requests when it stops. */
-@NullMarked
-package dev.sortie.web.pace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP interface, which {@code openapi.yaml} describes. Handlers block, and stream on the request's own thread. */
-@NullMarked
-package dev.sortie.web;
-
-import org.jspecify.annotations.NullMarked;

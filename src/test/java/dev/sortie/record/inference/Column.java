@@ -1,0 +1,52 @@
+package dev.sortie.record.inference;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.record.key.KeyBuffer;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.SortKey;
+import dev.sortie.record.key.Value;
+import dev.sortie.record.key.Values;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Some cells under one key, settled by a vote and then read back from the key's text, as a manifest does. */
+public record Column(SortKey key) {
+    public static Column of(String by, boolean semicolons, List<String> opening) {
+        TypeInference vote = new TypeInference(KeySpec.parse(by), semicolons);
+        opening.forEach(text -> vote.add(cell(text)));
+        SortKey settled = vote.settle();
+        SortKey stored = new SortKey(KeySpec.parse(settled.spec().toString()), settled.inferred());
+        assertThat(stored).isEqualTo(settled);
+        return new Column(stored);
+    }
+
+    public static Column of(String by, String... opening) {
+        return of(by, false, List.of(opening));
+    }
+
+    public static Value cell(String text) {
+        return Values.of(Value.Kind.TEXT, text.getBytes(UTF_8));
+    }
+
+    /** In hexadecimal, which keeps the order. */
+    public String bytes(Value value) {
+        KeyBuffer buffer = new KeyBuffer();
+        key.append(value, false, buffer);
+        return HexFormat.of().formatHex(buffer.bytes(), 0, buffer.length());
+    }
+
+    public String bytes(String text) {
+        return bytes(cell(text));
+    }
+
+    public boolean fits(String text) {
+        return SortKey.fits(key.type(), text, new KeyBuffer());
+    }
+
+    @Override
+    public String toString() {
+        return key.spec().toString();
+    }
+}

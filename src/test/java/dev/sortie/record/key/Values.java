@@ -1,0 +1,12 @@
+package dev.sortie.record.key;
+
+/** Makes values as a scanner would point them. */
+public final class Values {
+    private Values() {}
+
+    public static Value of(Value.Kind kind, byte[] text) {
+        Value value = new Value();
+        value.set(kind, text, 0, text.length);
+        return value;
+    }
+}

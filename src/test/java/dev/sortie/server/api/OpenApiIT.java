@@ -1,0 +1,154 @@
+package dev.sortie.server.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Contract;
+import dev.sortie.testing.Response;
+import dev.sortie.testing.SharedService;
+import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The service does all that {@code openapi.yaml} says, and no more. */
+class OpenApiIT extends SharedService {
+    private static final String EVERY_SORT_PARAMETER =
+            "?by=a&by=b:desc&format=csv&delimiter=;&header=true&quote=none&limit=2&unique=a&keep=last&invalid=last";
+    private static final String INPUT = "a;b\nz;1\n\"x;1\n\"x;2\ny;3\n";
+    private static final String OUTPUT = "a;b\n\"x;1\ny;3\n";
+
+    /** It can succeed only in a cluster. */
+    private static final Contract.Operation REMOVE_REPLICA =
+            new Contract.Operation("DELETE", "/v1/cluster/replicas/{name}");
+
+    @Test
+    void isServed() throws IOException {
+        assertThat(client.get("/openapi.yaml").expect(200).text()).isEqualTo(Files.readString(Contract.FILE));
+    }
+
+    @Test
+    void everyOperationAndParameterWorks() {
+        Client fresh = new Client(service.uri(""));
+        assertThat(fresh.post("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
+        assertThat(fresh.put("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
+
+        assertThat(fresh.post("/v1/preview" + EVERY_SORT_PARAMETER + "&whole=true", INPUT)
+                        .json()
+                        .get("sorted"))
+                .hasToString("[{\"cells\":[\"\\\"x\",\"1\"]},{\"cells\":[\"y\",\"3\"]}]");
+
+        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1&filename=a.csv";
+        for (Response created : List.of(
+                fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, "", "If-None-Match", "*"))) {
+            String job = created.expect(201).header("Location");
+            fresh.put(job + "/parts/1", INPUT).expect(200);
+            fresh.get(job).expect(200);
+            assertThat(fresh.get(job + "/result").text()).isEqualTo(OUTPUT);
+        }
+        useReadingParameters(fresh);
+        String result = "/v1/jobs/named/result";
+        assertThat(fresh.get(result + "?offset=1&limit=1").text()).isEqualTo("a;b\ny;3\n");
+        String tag = fresh.get(result + "?shard=1&shards=1").expect(200).header("ETag");
+        assertThat(fresh.get(result, "Range", "bytes=2-", "If-Range", tag).text())
+                .isEqualTo(OUTPUT.substring(2));
+        fresh.get(result + "?compress=gzip").expect(200);
+        fresh.post("/v1/sort?compress=zstd", INPUT).expect(200);
+        fresh.put("/v1/sort?compress=gzip", INPUT).expect(200);
+        fresh.get(result, "If-None-Match", tag).expect(304);
+        fresh.get(result, "If-Match", tag).expect(200);
+        fresh.get(result, "If-Match", "\"another\"", "Range", "bytes=2-").expect(412);
+        fresh.get("/v1/jobs?after="
+                + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
+        fresh.post("/v1/jobs/named/pass", "").expect(204);
+        fresh.delete("/v1/jobs/named", "If-Match", tag).expect(204);
+        Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
+        Stream.of("/", "/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
+
+        assertThat(fresh.exercised())
+                .containsExactlyInAnyOrderElementsOf(Contract.OPERATIONS.stream()
+                        .filter(operation -> !operation.equals(REMOVE_REPLICA))
+                        .flatMap(operation -> operation.features(_ -> true).stream())
+                        .toList());
+    }
+
+    /** These do not all go together, so each group has an input of its own. */
+    private static void useReadingParameters(Client client) {
+        useEverywhere(
+                client,
+                "?by=a&format=auto&header=1&escape=backslash&footer=1&comment=%23&charset=windows-1252",
+                "a,b\nz,\"\\\"\"\n#note\ny,2\nend,3\n",
+                "a,b\n#note\ny,2\nz,\"\\\"\"\nend,3\n");
+        useEverywhere(client, "?by=n&root=items", "{\"items\":[{\"n\":2},{\"n\":1}]}", "{\"n\":1}\n{\"n\":2}\n");
+        useEverywhere(client, "?record-end=nul", "b\0a\nc\0", "a\nc\0b\0");
+    }
+
+    private static void useEverywhere(Client client, String query, String input, String output) {
+        assertThat(client.post("/v1/sort" + query, input).text()).isEqualTo(output);
+        assertThat(client.put("/v1/sort" + query, input).text()).isEqualTo(output);
+        assertThat(client.post("/v1/preview" + query + "&whole=true", input)
+                        .expect(200)
+                        .json()
+                        .get("sorted"))
+                .hasSize(2);
+        for (Response created :
+                List.of(client.post("/v1/jobs" + query, input), client.put("/v1/jobs/read" + query, input))) {
+            String job = created.expect(201).header("Location");
+            assertThat(client.get(job + "/result").text()).isEqualTo(output);
+            client.delete(job).expect(204);
+        }
+    }
+
+    @Test
+    void onlyAMissingReplicaCanBeRemoved() {
+        assertThat(Contract.OPERATIONS).contains(REMOVE_REPLICA);
+        client.delete("/v1/cluster/replicas/local").expect(409);
+        client.delete("/v1/cluster/replicas/127.0.0.1:5703").expect(404);
+    }
+
+    /** The refusal of an unknown parameter lists the known ones. */
+    @Test
+    void everyParameterIsDocumented() {
+        for (Contract.Operation operation : Contract.OPERATIONS) {
+            if (operation.path().startsWith("/v1/")) {
+                Set<String> names = new TreeSet<>(operation.parameters("query").keySet());
+                assertThat(send(operation.method(), operation.path() + "?nonsense=1")
+                                .expect(400)
+                                .detail())
+                        .endsWith(names.isEmpty() ? "takes none." : "There are " + String.join(", ", names) + ".");
+            }
+        }
+    }
+
+    @Test
+    void otherMethodsAreRefused() {
+        for (String path : Contract.OPERATIONS.stream()
+                .map(Contract.Operation::path)
+                .distinct()
+                .toList()) {
+            for (String method : Contract.METHODS) {
+                if (!Contract.OPERATIONS.contains(new Contract.Operation(method, path))) {
+                    assertThat(send(method, path).status())
+                            .as("%s %s", method, path)
+                            .isIn(404, 405);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/error", "/actuator", "/actuator/env", "/v1", "/v1/jobs/a/b", "/application.yaml"})
+    void otherPathsAreRefused(String path) {
+        assertThat(client.get(path).expect(404).detail()).contains("/openapi.yaml");
+    }
+
+    private Response send(String method, String template) {
+        return client.send(method, template.replaceAll("\\{\\w+}", "1"), BodyPublishers.noBody());
+    }
+}
