@@ -2,8 +2,10 @@ package dev.sortie.runtime.metrics;
 
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,9 +13,9 @@ import org.slf4j.LoggerFactory;
 public final class Metrics {
     private static final Logger LOG = LoggerFactory.getLogger(Metrics.class);
 
-    private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
-    private final AtomicLongArray jobs = new AtomicLongArray(JobOutcome.values().length);
-    private final long[] endedNanos = new long[Phase.values().length];
+    /** By counter, by outcome and by phase, of which the total is the nanoseconds of the timers that have stopped. */
+    private final Map<Enum<?>, LongAdder> totals = new ConcurrentHashMap<>();
+
     private final Set<Timer> running = new HashSet<>();
 
     /** One request's time in a phase, until it is closed. */
@@ -32,23 +34,23 @@ public final class Metrics {
     }
 
     public void add(Count count, long amount) {
-        counts.addAndGet(count.ordinal(), amount);
+        adder(count).add(amount);
     }
 
     public long total(Count count) {
-        return counts.get(count.ordinal());
+        return adder(count).sum();
     }
 
     /** Counts and logs what has become of a job. The note must hold nothing of its records or keys. */
     public void report(JobOutcome outcome, String jobId, String note) {
-        jobs.incrementAndGet(outcome.ordinal());
+        adder(outcome).increment();
         try (JobLogContext _ = JobLogContext.enter(jobId)) {
             LOG.info("Job {}: {}", outcome.name().toLowerCase(Locale.ROOT), note);
         }
     }
 
     public long total(JobOutcome outcome) {
-        return jobs.get(outcome.ordinal());
+        return adder(outcome).sum();
     }
 
     public synchronized Timer time(Phase phase) {
@@ -57,9 +59,13 @@ public final class Metrics {
         return timer;
     }
 
+    private LongAdder adder(Enum<?> metric) {
+        return totals.computeIfAbsent(metric, _ -> new LongAdder());
+    }
+
     private synchronized void stop(Timer timer) {
         if (running.remove(timer)) {
-            endedNanos[timer.phase.ordinal()] += System.nanoTime() - timer.start;
+            adder(timer.phase).add(System.nanoTime() - timer.start);
         }
     }
 
@@ -70,6 +76,6 @@ public final class Metrics {
                 .filter(timer -> timer.phase == phase)
                 .mapToLong(timer -> now - timer.start)
                 .sum();
-        return (endedNanos[phase.ordinal()] + runningNanos) / 1e9;
+        return (adder(phase).sum() + runningNanos) / 1e9;
     }
 }
