@@ -54,9 +54,9 @@ class SecurityConfig {
             ApiKeys keys,
             DownloadPasses passes,
             Environment environment,
-            @Qualifier("failureFilter") Filter failureFilter) {
+            @Qualifier("errorFilter") Filter errorFilter) {
         makeStateless(http);
-        http.addFilterBefore(failureFilter, SecurityContextHolderFilter.class);
+        http.addFilterBefore(errorFilter, SecurityContextHolderFilter.class);
         http.addFilterAfter(new ContentPolicyFilter(), SecurityContextHolderFilter.class);
         http.addFilterAfter(new NoStoreFilter(), SecurityContextHolderFilter.class);
         if (keys.isEmpty()) {
