@@ -1,11 +1,5 @@
 package dev.sortie.benchmark;
 
-import dev.sortie.benchmark.competitors.Peer;
-import dev.sortie.benchmark.competitors.SortieInterface;
-import dev.sortie.benchmark.measurements.Measurement;
-import dev.sortie.benchmark.workloads.InputFiles;
-import dev.sortie.benchmark.workloads.Workload;
-import dev.sortie.benchmark.workloads.WorkloadGroup;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,14 +12,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The command line: pairs of {@code --name value}, as {@link #USAGE} lists them. */
-public record Options(
-        InputFiles inputs,
+record Options(
+        Inputs inputs,
         int warmUps,
         int rounds,
         List<Workload> workloads,
-        List<SortieInterface> interfaces,
+        List<Interface> interfaces,
         List<Peer> peers,
-        List<Measurement> probes,
+        List<Probe> probes,
         int jobs,
         int parts,
         Path jar,
@@ -48,11 +42,11 @@ public record Options(
             --jvm-flag FLAG          for the service, to profile it; may be repeated
             A choice is all, none, or names with commas between them, in which * stands for anything.
             """.formatted(
-                    ids(WorkloadGroup.values()),
+                    ids(Group.values()),
                     ids(Workload.values()),
-                    ids(SortieInterface.values()),
+                    ids(Interface.values()),
                     ids(Peer.values()),
-                    ids(Measurement.values()));
+                    ids(Probe.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
@@ -83,16 +77,16 @@ public record Options(
             }
         }
         return new Options(
-                new InputFiles(
+                new Inputs(
                         Path.of(given.get("--dir")).toAbsolutePath(),
                         Long.parseLong(given.get("--seed")),
                         bytes(given.get("--size"))),
                 Integer.parseUnsignedInt(given.get("--warm-ups")),
                 Integer.parseUnsignedInt(given.get("--rounds")),
                 select(given.get("--only"), Workload.values(), workload -> Stream.of(workload, workload.group)),
-                select(given.get("--interfaces"), SortieInterface.values()),
+                select(given.get("--interfaces"), Interface.values()),
                 select(given.get("--peers"), Peer.values()),
-                select(given.get("--probes"), Measurement.values()),
+                select(given.get("--probes"), Probe.values()),
                 Integer.parseUnsignedInt(given.get("--jobs")),
                 Integer.parseUnsignedInt(given.get("--parts")),
                 Path.of(given.get("--jar")),
@@ -101,7 +95,7 @@ public record Options(
     }
 
     /** A choice's name on the command line. */
-    public static String id(Enum<?> choice) {
+    static String id(Enum<?> choice) {
         return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
