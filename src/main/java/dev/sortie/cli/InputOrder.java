@@ -57,7 +57,7 @@ record InputOrder(List<InputFile> sources, boolean allEmpty) {
 
     /** A block may hold only comments. */
     private static boolean hasRecord(RecordInput input, EngineSettings settings) throws IOException {
-        Block block = new Block(settings.chunkSize(), input.reservation()::holdOnHeap);
+        Block block = new Block(settings.chunkSize(), input.reservation()::reserveHeap);
         KeyExtractor records = new KeyExtractor(input.layout(), settings.maxRecordSize());
         while (input.blocks().next(block)) {
             records.begin(block);

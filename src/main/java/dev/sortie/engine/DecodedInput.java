@@ -25,7 +25,7 @@ public final class DecodedInput implements AutoCloseable {
     /** Takes what is to be done to the decompressed bytes, such as converting them to UTF-8. */
     public DecodedInput(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
         this.engine = engine;
-        this.reservation = engine.budget().admit(engine.settings().floor(body.length()));
+        this.reservation = engine.budget().admit(engine.settings().minReservation(body.length()));
         try {
             PushbackInputStream sent = new PushbackInputStream(body.stream(), Codec.MAGIC_LENGTH);
             Codec codec = Codec.of(sent);
@@ -102,7 +102,7 @@ public final class DecodedInput implements AutoCloseable {
             if (!admitted) {
                 admitted = true;
                 reservation.close();
-                reservation = engine.budget().admit(engine.settings().floor(-1) + decoderBytes);
+                reservation = engine.budget().admit(engine.settings().minReservation(-1) + decoderBytes);
             }
         }
 
@@ -110,7 +110,7 @@ public final class DecodedInput implements AutoCloseable {
         public void reserve(long bytes) {
             admitOnce(bytes);
             if (onHeap) {
-                reservation.holdOnHeap(bytes - heapBytes);
+                reservation.reserveHeap(bytes - heapBytes);
                 heapBytes = bytes;
                 return;
             }

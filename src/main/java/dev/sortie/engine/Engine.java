@@ -55,15 +55,15 @@ public record Engine(
 
     /** Admits a request that is to read these runs, and opens them. */
     public LocalRuns open(List<Run> runs) {
-        MemoryReservation reservation = budget.admit(floorToRead(runs));
+        MemoryReservation reservation = budget.admit(minReservationToRead(runs));
         return new LocalRuns(storage, runs, reservation, settings.workers(), reservation::close);
     }
 
     /** The memory with which these runs can be merged. */
-    public long floorToRead(List<Run> runs) {
+    public long minReservationToRead(List<Run> runs) {
         long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
         long bytes = runs.stream().mapToLong(Run::fileSize).sum();
-        return Math.max(settings.floor(bytes), Math.min(blocks, settings.memory() / 4));
+        return Math.max(settings.minReservation(bytes), Math.min(blocks, settings.memory() / 4));
     }
 
     /** Opens runs for a request that has been admitted. */

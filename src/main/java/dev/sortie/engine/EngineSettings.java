@@ -87,7 +87,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
     }
 
     /** The memory with which a request of this size, or -1 if that is not known, can finish. */
-    public long floor(long bytes) {
+    public long minReservation(long bytes) {
         long usual = (long) workers() * CHUNKS_A_LANE * chunkSize() + leastBatch();
         return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
     }

@@ -99,7 +99,7 @@ public final class ExternalSort implements AutoCloseable {
         if (bytes > settings.memory() / 32 || !reservation.canAfford(bytes)) {
             return null;
         }
-        reservation.holdOnHeap(bytes);
+        reservation.reserveHeap(bytes);
         return new TopN(batch, (int) limitSpec.limit());
     }
 
@@ -148,12 +148,12 @@ public final class ExternalSort implements AutoCloseable {
 
     private synchronized void setReading(boolean now) {
         reading = now;
-        reservation.whenCalledIn(now ? this::repay : null);
+        reservation.setRevocationHandler(now ? this::repay : null);
     }
 
     /** Spills for a request that is waiting, while the lanes may all be blocked by a stalled client. */
     private synchronized void repay() {
-        if (reading && reservation.isCalledIn()) {
+        if (reading && reservation.isRevokeRequested()) {
             try {
                 spillBatch();
             } catch (IOException | RuntimeException | Error e) {
@@ -205,7 +205,7 @@ public final class ExternalSort implements AutoCloseable {
     /** If the client reads so slowly that the memory is wanted back, the rest of the result goes by way of a run. */
     private void deliver(SortedBuffer sorted, FrameSink sink) throws IOException {
         ResultWriter delivery = new ResultWriter(sink, stillToSelect());
-        sorted.deliver(delivery, outputs, reservation::isCalledIn);
+        sorted.deliver(delivery, outputs, reservation::isRevokeRequested);
         if (sorted.remaining() > 0 && !delivery.isComplete()) {
             writeRun(sorted, stillToSelect().unbounded());
             freeBuffers();

@@ -17,7 +17,7 @@ public final class InputReader implements AutoCloseable {
     private static final int SURVEY_BLOCK = 64 << 10;
 
     /** The survey's two, and the one that is kept to be read again. */
-    public static final int OPENING_COPIES = 3;
+    public static final int SAMPLE_COPIES = 3;
 
     /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
     static final int HEAP_COPIES = 4;
@@ -36,9 +36,9 @@ public final class InputReader implements AutoCloseable {
             int maxRecordSize = engine.settings().maxRecordSize();
             MemoryReservation reservation = decodedInput.reservation();
             long sampleCost = costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
-            reservation.holdOnHeap(OPENING_COPIES * sampleCost);
+            reservation.reserveHeap(SAMPLE_COPIES * sampleCost);
             InputSample sample = InputSample.read(input, options)
-                    .extendedPastHeader(input, options, maxRecordSize, bytes -> reservation.holdOnHeap(2 * bytes));
+                    .extendedPastHeader(input, options, maxRecordSize, bytes -> reservation.reserveHeap(2 * bytes));
             this.blank = sample.isBlank();
             Layout settled = switch (inputPart) {
                 case InputPart.Later later -> later.settled();
@@ -46,11 +46,11 @@ public final class InputReader implements AutoCloseable {
                 case InputPart.Whole _, InputPart.First _ -> null;
             };
             LayoutInference inference = new LayoutInference(sample, options, body.type(), settled);
-            Block block = new Block(blockSize(SURVEY_BLOCK), reservation::holdOnHeap);
+            Block block = new Block(blockSize(SURVEY_BLOCK), reservation::reserveHeap);
             this.layout = inference.settle(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
             block.shrink();
-            reservation.holdOnHeap(-(OPENING_COPIES - 1) * sampleCost);
-            input.rewind(() -> reservation.holdOnHeap(-sampleCost));
+            reservation.reserveHeap(-(SAMPLE_COPIES - 1) * sampleCost);
+            input.rewind(() -> reservation.reserveHeap(-sampleCost));
             input.readNBytes(layout.header().text().length());
             this.blocks = new RecordSource(
                     Scanners.prepare(input, layout.dialect()),
@@ -66,7 +66,7 @@ public final class InputReader implements AutoCloseable {
 
     /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
     public static long costOfSample(EngineSettings settings, long length) {
-        long most = Math.min(InputSample.LENGTH, settings.leastBatch() / OPENING_COPIES);
+        long most = Math.min(InputSample.LENGTH, settings.leastBatch() / SAMPLE_COPIES);
         return length < 0 ? most : Math.min(most, length);
     }
 

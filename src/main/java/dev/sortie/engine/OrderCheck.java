@@ -38,7 +38,7 @@ public final class OrderCheck {
      * @throws ProblemException for what a sort would refuse
      */
     public Optional<Disorder> run() throws IOException {
-        Block block = new Block(blockSize, input.reservation()::holdOnHeap);
+        Block block = new Block(blockSize, input.reservation()::reserveHeap);
         long lines = input.layout().header().lines();
         try {
             for (; input.blocks().next(block); lines += records.lines()) {

@@ -20,7 +20,7 @@ final class RecordEncoder implements OrderedPipeline.Worker, AutoCloseable {
 
     private final ExternalSort sort;
     private final BlockSource source;
-    private final OrderedPipeline.Turn turn;
+    private final OrderedPipeline.Ticket turn;
     private final MemoryReservation reservation;
     private final long firstPosition;
     private final Block block;
@@ -38,7 +38,7 @@ final class RecordEncoder implements OrderedPipeline.Worker, AutoCloseable {
             Supplier<KeyExtractor> extractors,
             long firstPosition,
             int blockSize,
-            OrderedPipeline.Turn turn) {
+            OrderedPipeline.Ticket turn) {
         this.sort = sort;
         this.source = source;
         this.turn = turn;
@@ -47,7 +47,7 @@ final class RecordEncoder implements OrderedPipeline.Worker, AutoCloseable {
         this.blockSize = blockSize;
         this.extractors = extractors;
         this.extractor = extractors.get();
-        reservation.holdOnHeap(blockSize);
+        reservation.reserveHeap(blockSize);
         this.block = new Block(blockSize, this::payForGrowth);
         this.usualCapacity = 2 * blockSize + 256;
         this.frames = reservation.growable(Math.max(usualCapacity, sort.largestFrame()));
@@ -59,7 +59,7 @@ final class RecordEncoder implements OrderedPipeline.Worker, AutoCloseable {
             turn.await();
             sort.makeRoom(COPIES * bytes);
         }
-        reservation.holdOnHeap(InputReader.HEAP_COPIES * bytes);
+        reservation.reserveHeap(InputReader.HEAP_COPIES * bytes);
     }
 
     @Override
@@ -155,6 +155,6 @@ final class RecordEncoder implements OrderedPipeline.Worker, AutoCloseable {
     public void close() {
         frames.close();
         block.shrink();
-        reservation.holdOnHeap(-blockSize);
+        reservation.reserveHeap(-blockSize);
     }
 }

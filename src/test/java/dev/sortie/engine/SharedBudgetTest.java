@@ -113,11 +113,11 @@ class SharedBudgetTest {
             super.write(bytes, from, length);
             if (rival == null && size() > 20_000) {
                 try (MemoryReservation probe = budget.admit(0)) {
-                    probe.holdOnHeap(1);
+                    probe.reserveHeap(1);
                     rival = CompletableFuture.supplyAsync(
                             () -> budget.admit(budget.total() / 2),
                             task -> Thread.ofPlatform().start(task));
-                    await().pollInterval(Duration.ofMillis(10)).until(probe::isCalledIn);
+                    await().pollInterval(Duration.ofMillis(10)).until(probe::isRevokeRequested);
                 }
             }
             if (!admittedMeanwhile && size() > 60_000) {

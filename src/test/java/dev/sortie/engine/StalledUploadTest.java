@@ -69,7 +69,7 @@ class StalledUploadTest {
 
     /** Returns once all memory has been free but for a little more than the sort's floor. */
     private void admitRival() {
-        long wanted = MEMORY - 2 * testEngine.engine.settings().floor(-1);
+        long wanted = MEMORY - 2 * testEngine.engine.settings().minReservation(-1);
         assertThat(budget.used()).isGreaterThan(MEMORY - wanted);
         budget.admitHelper(wanted).close();
     }

@@ -71,7 +71,7 @@ public final class DistributedRuns implements SortedRuns {
         this.job = manifest.job();
         this.runs = StoredRun.runsOf(held);
         this.placement = Placement.forReading(peers, held, engine.settings(), null);
-        this.reservation = engine.budget().admit(engine.floorToRead(runs));
+        this.reservation = engine.budget().admit(engine.minReservationToRead(runs));
         try {
             retrying(this::local);
         } catch (RuntimeException | Error e) {
@@ -98,11 +98,11 @@ public final class DistributedRuns implements SortedRuns {
     }
 
     @Override
-    public SortPosition placeOf(Run run, long record, boolean beforeGroup) {
+    public SortPosition positionOf(Run run, long record, boolean beforeGroup) {
         return retrying(() -> {
             PeerHealth holder = placement.remote().get(run);
             return holder == null
-                    ? local().placeOf(run, record, beforeGroup)
+                    ? local().positionOf(run, record, beforeGroup)
                     : client.call(
                             holder.peer(),
                             RunService.PLACE,
@@ -217,7 +217,7 @@ public final class DistributedRuns implements SortedRuns {
         try {
             List<FrameSource> remote = new ArrayList<>();
             placement.remoteSlices(slices).forEach((holder, share) -> {
-                RunService.MergeRequest request = new RunService.MergeRequest(share, limitSpec.ofPart());
+                RunService.MergeRequest request = new RunService.MergeRequest(share, limitSpec.partial());
                 responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
                 remote.add(RunService.frames(request, responses.getLast()));
             });

@@ -127,7 +127,7 @@ public final class DistributedTasks {
         try (TaskCoordinator.Group group = coordinator.start(tasks)) {
             RunChange all;
             try (MemoryReservation reservation =
-                    engine.budget().admit(engine.settings().floor(-1))) {
+                    engine.budget().admit(engine.settings().minReservation(-1))) {
                 all = local.compact(placement.localRuns(), attempt.job(), attempt.claim(), reservation, attempt::check);
             }
             for (RemoteTask task : tasks) {

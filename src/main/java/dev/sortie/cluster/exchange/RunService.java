@@ -30,7 +30,7 @@ public final class RunService {
 
     private final Engine engine;
 
-    /** The arguments of {@link SortedRuns#placeOf}. */
+    /** The arguments of {@link SortedRuns#positionOf}. */
     record PlaceRequest(Run run, long record, boolean beforeGroup) {}
 
     /** The arguments of {@link SortedRuns#locate}. */
@@ -55,7 +55,7 @@ public final class RunService {
                 PLACE,
                 (_, request) -> search(
                         List.of(request.run()),
-                        runs -> runs.placeOf(request.run(), request.record(), request.beforeGroup())));
+                        runs -> runs.positionOf(request.run(), request.record(), request.beforeGroup())));
         server.answer(
                 LOCATE,
                 (_, request) -> search(
@@ -74,7 +74,7 @@ public final class RunService {
     private void merge(MergeRequest request, ResponseWriter response) throws IOException {
         List<Run> runs = runsOf(request.slices());
         int blockSize = request.largestBlock();
-        try (MemoryReservation reservation = engine.budget().admitHelper(engine.floorToRead(runs));
+        try (MemoryReservation reservation = engine.budget().admitHelper(engine.minReservationToRead(runs));
                 LocalRuns open = engine.open(runs, reservation)) {
             open.merge(request.slices(), request.selection(), (frames, from, length) -> {
                 for (long at = from, end = from + length; at < end; ) {

@@ -65,7 +65,7 @@ public final class TaskWorker implements TaskLauncher.Runner {
     /** The memory comes first. The coordinator sends no block to a worker that is still waiting for it. */
     private Task.Report work(UUID group, Peer coordinator, Runnable checkpoint) {
         try (MemoryReservation reservation =
-                        engine.budget().admitHelper(engine.settings().floor(-1));
+                        engine.budget().admitHelper(engine.settings().minReservation(-1));
                 ResponseReader<Task> input = client.open(coordinator, Task.FETCH, group, PeerClient.Wait.UNTIL_LOST)) {
             Task task = requireNonNull(input.nextMessage());
             peers.checkSameCluster(task.claim());

@@ -30,7 +30,7 @@ public record LimitSpec(Keep keep, long skip, long limit) {
     }
 
     /** What a part of the sequence must keep, for this to be selected from the whole. */
-    public LimitSpec ofPart() {
+    public LimitSpec partial() {
         return new LimitSpec(keep, 0, limit > NO_LIMIT - skip ? NO_LIMIT : skip + limit);
     }
 

@@ -45,14 +45,14 @@ public final class ResultWriter {
         private final NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
-        private final OrderedPipeline.Turn turn;
+        private final OrderedPipeline.Ticket turn;
         private int length;
 
         /** The frame to keep of the group that is passing. */
         private long candidate = NONE;
 
         /** Takes the region in which the frames lie, and the one that is to be the buffer. */
-        public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Turn turn) {
+        public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Ticket turn) {
             this.frames = frames;
             this.buffer = buffer;
             this.capacity = (int) buffer.size();

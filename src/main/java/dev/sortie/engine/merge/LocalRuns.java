@@ -52,7 +52,7 @@ public final class LocalRuns implements SortedRuns {
     }
 
     @Override
-    public SortPosition placeOf(Run run, long record, boolean beforeGroup) {
+    public SortPosition positionOf(Run run, long record, boolean beforeGroup) {
         try (NativeBuffer room = reservation.allocate(run.largestBlock())) {
             long frame = reader(run).readFrame(record, room);
             return beforeGroup ? SortPosition.beforeGroup(room, frame) : SortPosition.of(room, frame);

@@ -116,14 +116,14 @@ public final class ParallelMerge {
 
         private int commonDepth;
 
-        RangeLane(NativeBuffer buffer, long copy, OrderedPipeline.Turn turn) {
+        RangeLane(NativeBuffer buffer, long copy, OrderedPipeline.Ticket turn) {
             this.output = delivery.new Buffer(region, buffer, turn);
             this.copy = copy;
         }
 
         @Override
         public boolean claim() {
-            if (delivery.isComplete() || (copy > 0 && reservation.isCalledIn())) {
+            if (delivery.isComplete() || (copy > 0 && reservation.isRevokeRequested())) {
                 return false;
             }
             windows.forEach(MergeInput::topUp);

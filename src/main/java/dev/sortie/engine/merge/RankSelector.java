@@ -46,7 +46,8 @@ public final class RankSelector {
         return found.stream()
                 .filter(slice -> slice.extent().records() > 0)
                 .findFirst()
-                .map(slice -> runs.locate(runs.placeOf(slice.run(), slice.from().records(), true), runs.wholeRuns()))
+                .map(slice ->
+                        runs.locate(runs.positionOf(slice.run(), slice.from().records(), true), runs.wholeRuns()))
                 .orElseGet(() -> ends(found));
     }
 
@@ -78,7 +79,7 @@ public final class RankSelector {
             long count = slice.extent().records();
             passed += count;
             if (passed > chosen) {
-                return runs.placeOf(
+                return runs.positionOf(
                         slice.run(), slice.from().records() + Math.min(count - 1, (long) (share * count)), false);
             }
         }

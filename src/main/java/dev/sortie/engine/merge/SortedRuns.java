@@ -22,7 +22,7 @@ public interface SortedRuns extends AutoCloseable {
     }
 
     /** The place of a run's record, counted from 0, or else the place before that record's group. */
-    SortPosition placeOf(Run run, long record, boolean beforeGroup);
+    SortPosition positionOf(Run run, long record, boolean beforeGroup);
 
     /** For each slice, the mark after the frames that precede the place, which is known to lie within it. */
     List<RunOffset> locate(SortPosition place, List<RunSlice> slices);

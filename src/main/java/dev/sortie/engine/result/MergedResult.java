@@ -43,7 +43,7 @@ public final class MergedResult {
                 ? exactly(
                         edges,
                         byRecords.atOrBefore(page.skip()),
-                        byRecords.atOrBefore(page.ofPart().limit()))
+                        byRecords.atOrBefore(page.partial().limit()))
                 : new ResultPart(runs, edges, runs.wholeRuns(), page);
     }
 

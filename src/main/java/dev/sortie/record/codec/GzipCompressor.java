@@ -73,10 +73,10 @@ final class GzipCompressor implements Compressor {
         private final ByteBuffer bytes;
         private final int share;
         private final Deflater deflater;
-        private final OrderedPipeline.Turn turn;
+        private final OrderedPipeline.Ticket turn;
         private final ByteBuffer deflated;
 
-        PieceLane(ByteBuffer bytes, int share, int lane, OrderedPipeline.Turn turn) {
+        PieceLane(ByteBuffer bytes, int share, int lane, OrderedPipeline.Ticket turn) {
             this.bytes = bytes;
             this.share = share;
             this.deflater = deflaters.get(lane);

@@ -42,7 +42,7 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
-    public void holdOnHeap(long bytes) {
+    public void reserveHeap(long bytes) {
         synchronized (budget) {
             budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), bytes));
             budget.charge(costOf(bytes), bytes);
@@ -60,7 +60,7 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     /** Whether another request is waiting for memory that this one has on loan. */
-    public boolean isCalledIn() {
+    public boolean isRevokeRequested() {
         synchronized (budget) {
             return held > floor && budget.isShort();
         }
@@ -70,7 +70,7 @@ public final class MemoryReservation implements AutoCloseable {
      * Says how the loan is given back while the holder's own threads may be blocked, or with null that it cannot be. The
      * action is run on a thread of its own, one at a time, and may still start just after it has been withdrawn.
      */
-    public void whenCalledIn(@Nullable Runnable action) {
+    public void setRevocationHandler(@Nullable Runnable action) {
         synchronized (budget) {
             repayment = action;
         }
@@ -136,7 +136,7 @@ public final class MemoryReservation implements AutoCloseable {
             if (!closed) {
                 closed = true;
                 List.copyOf(regions).forEach(NativeBuffer::close);
-                holdOnHeap(-heldOnHeap);
+                reserveHeap(-heldOnHeap);
                 budget.dismiss(this, floor);
             }
         }

@@ -24,7 +24,7 @@ public final class JobLogContext implements AutoCloseable {
     }
 
     /** The task, to be run on another thread under this thread's job. */
-    public static Runnable handOn(Runnable task) {
+    public static Runnable propagate(Runnable task) {
         String id = current();
         return () -> {
             try (JobLogContext _ = enter(id)) {

@@ -49,11 +49,11 @@ public final class OrderedPipeline {
     private OrderedPipeline() {}
 
     /** Makes the lanes, on the calling thread, and returns when all have ended. */
-    public static void run(int count, Function<Turn, Worker> factory) throws IOException {
+    public static void run(int count, Function<Ticket, Worker> factory) throws IOException {
         OrderedPipeline workers = new OrderedPipeline();
         List<Runnable> loops = new ArrayList<>();
         for (int index = 0; index < count; index++) {
-            Turn turn = workers.new Turn();
+            Ticket turn = workers.new Ticket();
             Worker lane = factory.apply(turn);
             loops.add(() -> workers.loop(lane, turn));
         }
@@ -86,7 +86,7 @@ public final class OrderedPipeline {
                 helpers.add(Thread.ofPlatform()
                         .name("sortie-lane")
                         .daemon()
-                        .start(JobLogContext.handOn(() -> guard(loop))));
+                        .start(JobLogContext.propagate(() -> guard(loop))));
             }
             if (!loops.isEmpty()) {
                 loops.getFirst().run();
@@ -105,7 +105,7 @@ public final class OrderedPipeline {
         }
     }
 
-    private void loop(Worker lane, Turn turn) {
+    private void loop(Worker lane, Ticket turn) {
         try {
             while (claim(lane, turn)) {
                 lane.work();
@@ -118,7 +118,7 @@ public final class OrderedPipeline {
         }
     }
 
-    private boolean claim(Worker lane, Turn turn) throws IOException {
+    private boolean claim(Worker lane, Ticket turn) throws IOException {
         claiming.lock();
         try {
             if (exhausted || failure != null) {
@@ -177,10 +177,10 @@ public final class OrderedPipeline {
     }
 
     /** A lane's place in the order. Once it has its turn, it keeps it until its part is done. */
-    public final class Turn {
+    public final class Ticket {
         private long number;
 
-        private Turn() {}
+        private Ticket() {}
 
         /** Waits until all earlier parts are done. If one of them failed, this ends the lane by an exception. */
         public void await() {

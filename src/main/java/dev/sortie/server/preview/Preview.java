@@ -70,7 +70,7 @@ public record Preview(
         try (DecodedInput decodedInput = new DecodedInput(engine, PreviewInput.limited(body), unpacked -> unpacked)) {
             MemoryReservation reservation = decodedInput.reservation();
             long sample = InputReader.costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
-            reservation.holdOnHeap(InputReader.OPENING_COPIES * sample);
+            reservation.reserveHeap(InputReader.SAMPLE_COPIES * sample);
             ReadOptions options = request.options();
             int maxRecordSize = engine.settings().maxRecordSize();
             PreviewInput fragment = PreviewInput.read(
@@ -80,7 +80,7 @@ public record Preview(
             Layout layout = inference.settle(
                     fragment.afterSample(), new Block(fragment.bytes().length + 1, _ -> {}), maxRecordSize, false);
             byte[] records = fragment.records(layout);
-            reservation.holdOnHeap(-(InputReader.OPENING_COPIES - 1) * sample);
+            reservation.reserveHeap(-(InputReader.SAMPLE_COPIES - 1) * sample);
 
             // The footer of a file that was cut off is not here.
             Integer footerRows = fragment.whole() ? options.footerRows() : (Integer) 0;

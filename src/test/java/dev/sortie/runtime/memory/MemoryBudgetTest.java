@@ -26,7 +26,7 @@ class MemoryBudgetTest {
         try (MemoryReservation reservation = budget.admit(2 * MEGABYTE)) {
             NativeBuffer region = reservation.allocate(MEGABYTE);
             assertThat(budget.used()).isEqualTo(2 * MEGABYTE);
-            reservation.holdOnHeap(3 * MEGABYTE);
+            reservation.reserveHeap(3 * MEGABYTE);
             assertThat(budget.used()).isEqualTo(4 * MEGABYTE);
             region.close();
             region.close();
