@@ -7,6 +7,7 @@ import dev.sortie.engine.run.Run;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.memory.MemoryBudget;
 import dev.sortie.runtime.memory.MemoryReservation;

@@ -13,6 +13,7 @@ import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSink;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.KeyExtractor;
 import dev.sortie.runtime.memory.MemoryReservation;
 import dev.sortie.runtime.memory.NativeBuffer;

@@ -1,6 +1,7 @@
 package dev.sortie.engine;
 
 import dev.sortie.record.format.Block;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.KeyExtractor;
 import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import dev.sortie.engine.sort.TopN;
 import dev.sortie.record.format.Block;
 import dev.sortie.record.format.BlockSource;
 import dev.sortie.record.frame.Frame;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.KeyExtractor;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;

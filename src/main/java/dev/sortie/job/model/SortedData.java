@@ -1,8 +1,8 @@
 package dev.sortie.job.model;
 
-import dev.sortie.engine.InputStats;
 import dev.sortie.engine.SortStats;
 import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.reader.InputStats;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,6 @@ package dev.sortie.job.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.engine.InputStats;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.merge.MergeLimit;
@@ -23,6 +22,7 @@ import dev.sortie.job.task.RunChange;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.SortPosition;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.Problem;

@@ -2,7 +2,6 @@ package dev.sortie.job.task;
 
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
-import dev.sortie.engine.InputStats;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Spiller;
@@ -12,6 +11,7 @@ import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;

@@ -2,11 +2,11 @@ package dev.sortie.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.engine.InputStats;
 import dev.sortie.engine.result.Result;
 import dev.sortie.io.ByteSink;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.Metrics;

@@ -1,4 +1,4 @@
-package dev.sortie.engine;
+package dev.sortie.record.reader;
 
 import dev.sortie.record.format.Layout;
 
