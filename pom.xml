@@ -20,6 +20,8 @@
   <properties>
     <java.version>25</java.version>
     <native.access>--enable-native-access=ALL-UNNAMED</native.access>
+    <!-- The tags of the *IT tests to run. src/test/deploy/run runs those tagged deploy. -->
+    <it.tags>!slow &amp; !deploy</it.tags>
     <tomcat.version>11.0.30</tomcat.version>
   </properties>
 
@@ -194,8 +196,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${native.access}</argLine>
-          <!-- -DexcludedGroups=nothing adds the tests that are tagged slow. -->
-          <excludedGroups default-value="slow">${excludedGroups}</excludedGroups>
+          <groups>${it.tags}</groups>
         </configuration>
       </plugin>
       <plugin>
@@ -221,6 +222,30 @@
   </build>
 
   <profiles>
+    <!-- Only the slow tests: those that start services of their own, a browser or the installed command. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <it.tags>slow</it.tags>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The quick and the slow tests. -->
+    <profile>
+      <id>all</id>
+      <properties>
+        <it.tags>!deploy</it.tags>
+      </properties>
+    </profile>
     <!-- Playwright's drivers are large, and Maven would fetch them even for a build that compiles no tests. -->
     <profile>
       <id>browser</id>

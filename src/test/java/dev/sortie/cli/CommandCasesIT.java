@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** The command, run in this process, gives what the service gives, whether it sorts by itself or with {@code --server}. */
+@Tag("slow")
 class CommandCasesIT extends SharedService {
     /** What a content type says, as options. Any other says nothing that the content does not. */
     private static final Map<String, List<String>> TYPES =

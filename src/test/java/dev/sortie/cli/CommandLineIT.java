@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, installed outside the checkout and called from a shell. */
+@Tag("slow")
 class CommandLineIT {
     private static final Path CHECKOUT = Path.of("").toAbsolutePath();
     private static final Pattern EXAMPLE = Pattern.compile("(?m)^    \\$ (sortie .*)\n((?:    [^$].*\n)*)");

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The member port and the peer port show nothing of a job, and serve nobody who lacks the secret. */
+@Tag("slow")
 class ClusterPortsIT extends SharedFleetTests {
     private static final String JOB = "payroll-of-january";
     private static final String KEY = "employee_number";
@@ -35,7 +36,6 @@ class ClusterPortsIT extends SharedFleetTests {
     private Path directory;
 
     @Test
-    @Tag("slow")
     void aCaptureShowsNothingOfAJob() throws IOException {
         String packets = captureAJob(fleet);
         assertThat(Stream.of(Lines.SECRET, KEY, COLUMN, JOB, Fleet.SECRET).filter(packets::contains))
@@ -44,7 +44,6 @@ class ClusterPortsIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void withoutEncryptionACaptureShowsRecordsButNotTheSecret() throws IOException {
         try (Fleet plain = Fleet.start(2, (replica, _) -> replica.with("sortie.cluster.encrypt", false))) {
             String packets = captureAJob(plain);

@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Replicas find each other through one name that resolves to all of them. */
 @Timeout(180)
+@Tag("slow")
 class DiscoveryIT {
     @Test
     void formsAClusterByDns(@TempDir Path directory) throws Exception {

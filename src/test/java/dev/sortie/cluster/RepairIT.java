@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Only a whole, checked copy of a run counts, and any other is replaced. */
+@Tag("slow")
 class RepairIT extends SharedFleetTests {
     /** So much that a run takes a while to copy. */
     private static final String INPUT = Lines.random(400_000);
@@ -74,7 +75,6 @@ class RepairIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void aDamagedCopyOnAFullReplicaMovesToAnother() throws IOException {
         SharedRun run = sharedRun();
         fleet.get(0).kill();
@@ -90,7 +90,6 @@ class RepairIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void copiesThatARestartFindsCutShortAreReplaced() throws IOException {
         fleet.get(1).kill();
         for (Path run : fleet.get(1).runs()) {
@@ -105,7 +104,6 @@ class RepairIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void aCopyThatACrashCutShortDoesNotCount() throws Exception {
         SharedRun run = sharedRun();
         List<Path> before = run.spare().files();
@@ -137,7 +135,6 @@ class RepairIT extends SharedFleetTests {
     }
 
     @Test
-    @Tag("slow")
     void aDamagedCopyIsNotCopiedOn() throws IOException {
         SharedRun run = sharedRun();
         damage(run.at(run.holder()));

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Timeout;
  * </ul>
  */
 @Timeout(300)
+@Tag("slow")
 class UpgradeIT {
     private static final Path STORED = Path.of("src/test/resources/stored");
 
@@ -47,7 +48,6 @@ class UpgradeIT {
     }
 
     @Test
-    @Tag("slow")
     void aClusterKeepsItsJobs() throws IOException {
         try (Fleet fleet = Fleet.start(
                 3, (replica, index) -> replica.withDataOf(STORED.resolve("format-1-cluster/" + (index + 1))))) {

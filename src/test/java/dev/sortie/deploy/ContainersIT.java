@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,11 +29,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The real image on a real engine. {@code src/test/deploy/run} provides both. */
-@EnabledIfSystemProperty(
-        named = Container.IMAGE_PROPERTY,
-        matches = ".+",
-        disabledReason = "It needs Docker, and the name of a built image in -Dsortie.image.")
 @Timeout(600)
+@Tag("deploy")
 class ContainersIT {
     private static final long MEMORY = 512L << 20;
 

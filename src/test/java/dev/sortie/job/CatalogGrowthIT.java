@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What a job costs does not grow with the jobs and parts before it. This counts bytes and files; the benchmark has the times. */
 @Timeout(180)
+@Tag("slow")
 class CatalogGrowthIT {
     private static final int PARTS = 300;
     private static final int SAMPLE = 20;

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service whose disk, a small tmpfs in a mount namespace of its own, is full long before its quota. */
 @Timeout(120)
+@Tag("slow")
 class FullDiskIT {
     /** The catalog's file is preallocated. */
     private static final int CATALOG_SIZE = 256 << 10;

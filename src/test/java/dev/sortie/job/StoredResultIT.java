@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reading a result that lies in several runs: in slices, after a break, and while it is damaged, deleted or expires. */
+@Tag("slow")
 class StoredResultIT extends SharedService {
     private static final String HEADER = "k,v\n";
     private static final String RESULT = "/v1/jobs/a/result";

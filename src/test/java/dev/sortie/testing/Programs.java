@@ -1,5 +1,6 @@
 package dev.sortie.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -25,6 +26,11 @@ public final class Programs {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Skips the test unless the program is installed. */
+    public static void require(String program) {
+        assumeTrue(succeeds(program, "--version"), program + " is not installed");
     }
 
     /** Whether the program is installed, and succeeds. */

@@ -3,6 +3,7 @@ package dev.sortie.server.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.sortie.testing.Programs;
 import dev.sortie.testing.SharedService;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -41,6 +42,8 @@ class ClientsIT extends SharedService {
 
     @BeforeAll
     static void compileOnce() {
+ Programs.require("python3");
+ Programs.require("node");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-proc:none", "-d", classes.toString(), "docs/examples/Sort.java"))
                 .isZero();

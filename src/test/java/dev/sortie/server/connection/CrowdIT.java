@@ -26,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.condition.OS;
 /** Many clients at once, some of which stall or vanish, on a service with 256 MB of memory. */
 @EnabledOnOs(OS.LINUX)
 @Timeout(180)
+@Tag("slow")
 class CrowdIT {
     private static final String SORT = "PUT /v1/sort HTTP/1.1";
     private static final String NEVER_REACHED = "Content-Length: 1000000000";

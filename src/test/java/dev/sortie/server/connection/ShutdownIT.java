@@ -10,11 +10,13 @@ import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A service as an orchestrator runs it, with keys and a management port, from its start to SIGTERM. */
 @Timeout(120)
+@Tag("slow")
 class ShutdownIT {
     private static final String KEY = Lines.SECRET + "-of-alice";
     private static final String[] ALICE = {"Authorization", "Bearer " + KEY};

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs at the limits are sorted, and those beyond them are refused, by a service whose heap could not hold them. */
 @Timeout(120)
+@Tag("slow")
 class SmallHeapIT {
     private static final int MAX_RECORD = 2 << 20;
     private static final int MAX_INPUT = 6 << 20;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
 
 /** The headless {@code chromium} on the PATH, which test classes share. It can reach only loopback. */
 final class Chromium {
@@ -19,12 +20,13 @@ final class Chromium {
 
     static synchronized Browser shared() {
         if (browser == null) {
+            Path executable = executable();
             Playwright playwright = Playwright.create(
                     new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
             browser = playwright
                     .chromium()
                     .launch(new BrowserType.LaunchOptions()
-                            .setExecutablePath(executable())
+                            .setExecutablePath(executable)
                             .setArgs(List.of(
                                     "--disable-background-networking",
                                     "--disable-component-update",
@@ -46,6 +48,6 @@ final class Chromium {
                         .map(name -> Path.of(place, name)))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException("Install chromium, and put it on the PATH."));
+                .orElseThrow(() -> new TestAbortedException("chromium is not on the PATH"));
     }
 }

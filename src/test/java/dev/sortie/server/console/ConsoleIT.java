@@ -14,9 +14,11 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The console's main paths. */
+@Tag("slow")
 class ConsoleIT extends ConsoleSession {
     private static final String MARKUP = "<script>alert(1)</script><img src=x>";
 

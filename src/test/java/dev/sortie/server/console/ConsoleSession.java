@@ -77,7 +77,9 @@ public abstract class ConsoleSession {
 
     @AfterEach
     void nothingWentWrong() {
-        page.close();
+        if (page != null) {
+            page.close();
+        }
         assertThat(complaints).isEmpty();
     }
 

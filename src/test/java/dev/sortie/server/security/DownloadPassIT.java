@@ -9,9 +9,11 @@ import dev.sortie.testing.Client;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The cookie with which a browser downloads a result. */
+@Tag("slow")
 class DownloadPassIT extends ConsoleSession {
     @Test
     void aPassOpensOneResultAndNothingElse() {

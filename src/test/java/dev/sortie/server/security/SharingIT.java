@@ -12,6 +12,7 @@ import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** A service that several callers share: none can touch another's jobs, or hold its memory by being slow. */
 @Timeout(120)
+@Tag("slow")
 class SharingIT {
     private static final String[] ALICE = {"Authorization", "Bearer " + Lines.SECRET + "-of-alice"};
     private static final String[] BOB = {"Authorization", "bearer " + Lines.SECRET + "-of-bob"};
