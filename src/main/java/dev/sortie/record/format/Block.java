@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
-/** Whole records, the last with its line end like the others. Filled again and again, by one thread at a time. */
+/** A reusable buffer of whole records, each with its line end. Used by one thread at a time. */
 public final class Block {
-    /** Spare bytes past the capacity: room for a missing line end, and for scanners to read words beyond it. */
+    /** Spare bytes after the capacity, for a missing last line end and for scanners that read eight bytes at a time. */
     public static final int PADDING = 32;
 
-    /** Pays for the capacity beyond the usual, before it is taken and after it is given up. */
+    /** Charges growth to a memory reservation: called before growing, and with a negative amount after shrinking. */
     private final LongConsumer account;
 
     private final byte[] usual;
@@ -36,12 +36,12 @@ public final class Block {
         return bytes.length - PADDING;
     }
 
-    /** The bytes of records that came before it in the input. */
+    /** The offset of this block in the input, counted from the end of the header. */
     public long offset() {
         return offset;
     }
 
-    /** The lines that came before it in the input, where its source skips blocks and so has to tell. */
+    /** The number of input lines before this block. Set only by a source that skips blocks, such as a replica's share. */
     public OptionalLong linesBefore() {
         return linesBefore;
     }
@@ -55,13 +55,13 @@ public final class Block {
         length = newLength;
     }
 
-    /** Makes room for a long record, keeping what the block holds. */
+    /** Enlarges the buffer for a long record, keeping its contents. */
     public void grow(int newCapacity) {
         account.accept(newCapacity - capacity());
         bytes = Arrays.copyOf(bytes, newCapacity + PADDING);
     }
 
-    /** Goes back to the usual capacity. */
+    /** Returns to the initial capacity. */
     public void shrink() {
         int extra = bytes.length - usual.length;
         if (extra > 0) {

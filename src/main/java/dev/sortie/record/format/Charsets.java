@@ -9,16 +9,16 @@ import dev.sortie.runtime.error.Problem;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
-/** What a declared charset means for a sort. UTF-16 and UTF-32 are converted to UTF-8; the bytes of any other pass through. */
+/** Rules for a declared charset. UTF-16 and UTF-32 are converted to UTF-8; any other input keeps its bytes. */
 public final class Charsets {
     private static final String ASCII = "\0\t\n\r \",;#09AZaz";
 
-    /** The second byte of a character in Shift_JIS, GBK or Big5 may be any from this one on. */
+    /** The lowest byte that can continue a character in Shift_JIS, GB 18030 or Big5. */
     private static final char LOWEST_TRAILING_BYTE = '0';
 
     private Charsets() {}
 
-    /** The charset of this name. It refuses, under the given code, one in which records cannot be told apart. */
+    /** Looks a charset up, and throws {@code code} if it is unknown or encodes line ends and delimiters unlike ASCII. */
     public static Charset named(String name, ErrorCode code) {
         Charset charset = Charset.forName(name, null);
         if (charset == null || !(Utf16.isWide(charset) || extendsAscii(charset))) {
@@ -33,14 +33,14 @@ public final class Charsets {
                 && !charset.name().contains("2022");
     }
 
-    /** The charset of the bytes that are sorted, or null if those are UTF-8. */
+    /** The charset that the scanners will see after any conversion, or null for UTF-8. */
     public static @Nullable Charset ofBytesPassedOn(@Nullable Charset declared) {
         return declared == null || declared.equals(UTF_8) || declared.equals(US_ASCII) || Utf16.isWide(declared)
                 ? null
                 : declared;
     }
 
-    /** Refuses a dialect whose delimiter or escape could be half of a character. */
+    /** Rejects a dialect whose delimiter or escape byte can also occur inside a multi-byte character. */
     public static void checkDelimiting(Dialect dialect) {
         Charset charset = dialect.charset();
         if (charset == null || !charset.canEncode() || charset.newEncoder().maxBytesPerChar() == 1) {

@@ -2,7 +2,7 @@ package dev.sortie.record.format;
 
 import dev.sortie.record.key.Field;
 
-/** The first and the last column of a key, counted from 0. Both are -1 for the whole record, or for a name that no column has. */
+/** The range of columns that a key reads, counted from 0. Both are -1 for the whole record, and for an unknown name. */
 public record Columns(int first, int last) {
     private static final Columns NONE = new Columns(-1, -1);
 
@@ -15,7 +15,7 @@ public record Columns(int first, int last) {
         return first > 0 && last >= first ? new Columns(first - 1, last - 1) : NONE;
     }
 
-    /** Whether only a header or a JSON member can give this field a meaning. */
+    /** Whether the field is a name, as opposed to a column number, a range or the whole record. */
     public static boolean isName(Field field) {
         return !field.isWholeRecord() && numberedBy(field).first < 0;
     }

@@ -4,7 +4,7 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the sender of a body declares about it. The request's own parameters take precedence.
+ * The parsed {@code Content-Type} of an input. The request's own parameters take precedence.
  *
  * @param mediaType in lower case, without parameters; empty if there is none
  * @param header the {@code header} parameter of RFC 4180

@@ -12,11 +12,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How records and cells are written. The delimiter, the line end and the comment prefix have one byte to a character.
+ * The syntax of an input. The delimiter, the line end and the comment prefix hold raw bytes, as ISO-8859-1 strings.
  *
  * @param delimiter what separates cells; {@link #BLANKS} for runs of spaces and tabs
  * @param quoted whether a double quote at a cell's start opens a quoted cell
- * @param lineEnd the input's first line end, which a last record without one is given
+ * @param lineEnd the input's first line end, which is appended to a last record that lacks one
  * @param escape null unless the request declares it
  * @param comment the prefix of lines that are not records
  * @param root the path of the array that holds the records of a JSON document
@@ -40,12 +40,12 @@ public record Dialect(
         return (byte) lineEnd.charAt(lineEnd.length() - 1);
     }
 
-    /** The steps to the array of records; none if the input is that array. */
+    /** The path of the JSON array that holds the records; empty if the input itself is that array. */
     public List<String> rootPath() {
         return root == null ? List.of() : root.path();
     }
 
-    /** The lines of the source that a block stands for. Of converted JSON, those are its blank lines. */
+    /** The number of input lines in a block. In JSON that was converted to NDJSON, each blank line marks one input line. */
     public int linesIn(Block block) {
         byte[] bytes = block.bytes();
         if (format != Format.JSON) {
@@ -68,17 +68,16 @@ public record Dialect(
         return row.replace(delimiter, "").replace("\"\"", "").replace(NUL, "").isBlank();
     }
 
-    /** The text that some bytes of the input stand for. */
     public String decode(byte[] bytes, int from, int to) {
         return new String(bytes, from, to - from, Objects.requireNonNullElse(charset, UTF_8));
     }
 
-    /** The text that a string with one byte to a character stands for. */
+    /** Decodes raw bytes that are held as an ISO-8859-1 string. */
     public String decode(String bytes) {
         return decode(bytes.getBytes(ISO_8859_1), 0, bytes.length());
     }
 
-    /** Points a value at its text in UTF-8, which is what the key types read. */
+    /** Converts a value from the input's charset to UTF-8, which the key types expect. */
     public void convertToUtf8(Value value) {
         if (charset != null && value.kind() == Value.Kind.TEXT) {
             byte[] text = decode(value.bytes(), value.from(), value.to()).getBytes(UTF_8);

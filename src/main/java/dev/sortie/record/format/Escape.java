@@ -2,8 +2,8 @@ package dev.sortie.record.format;
 
 /** How a quote is written inside a quoted cell. */
 public enum Escape {
-    /** As two quotes, which is RFC 4180. */
+    /** As two quotes, following RFC 4180. */
     DOUBLE,
-    /** After a backslash, as Spark and MySQL write it. Two quotes are read too. */
+    /** As a backslash and a quote, which Spark and MySQL write. Two quotes are accepted too. */
     BACKSLASH
 }

@@ -6,9 +6,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Collects the paths in a JSON record, for a message that offers them. */
+/** Collects the member paths of a JSON record, for the preview and for the error about an unknown field. */
 public final class FieldNames {
-    /** How many names a message lists. */
+    /** The maximum number of names in an error message. */
     public static final int MOST = 50;
 
     private static final int DEEPEST = 4;
@@ -22,7 +22,7 @@ public final class FieldNames {
         this.most = most;
     }
 
-    /** Notes a step into a value at this depth, where the record's own members are at 1. */
+    /** Records a member or element named {@code step}. The record's own members have depth 1. */
     public void enter(int depth, String step) {
         if (depth <= DEEPEST && names.size() < most) {
             path.subList(depth - 1, path.size()).clear();

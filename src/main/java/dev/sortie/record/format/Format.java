@@ -3,10 +3,10 @@ package dev.sortie.record.format;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** The kinds of input. */
+/** The input formats. */
 public enum Format {
     NDJSON("application/x-ndjson"),
-    /** One array, or values one after another. It is read and returned as NDJSON. */
+    /** One array, or a sequence of values. It is converted to NDJSON, and the result is NDJSON. */
     JSON("application/x-ndjson"),
     CSV("text/csv"),
     TSV("text/tab-separated-values"),
@@ -18,7 +18,7 @@ public enum Format {
         this.mediaType = mediaType;
     }
 
-    /** The type of the result. */
+    /** The media type of the result. */
     public String mediaType() {
         return mediaType;
     }

@@ -6,13 +6,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands above the records, and stays there.
+ * Everything above the first record, which stays on top of the result.
  *
- * @param text its bytes, one to a character: a byte order mark, a preamble, title rows, and the row of names with its line end
- * @param lines the lines that it takes
- * @param names the names of the columns; none if there is no such row
- * @param namesRow the bytes of the row of names without its line end, if a later copy of that row is to be dropped
- * @param refusesComments whether a record that starts with {@code #} is refused, because it may be a comment like those above
+ * @param text the raw bytes, as an ISO-8859-1 string: any byte order mark, comments and titles, and the row of column names
+ * @param lines the number of lines in {@code text}
+ * @param names the column names; empty if no row has them
+ * @param namesRow the raw row of column names without its line end; null unless later copies of it are to be dropped
+ * @param refusesComments whether a record that starts with {@code #} is an error, because the input began with such
+ *     comments
  */
 public record Header(
         String text,
@@ -20,26 +21,26 @@ public record Header(
         List<String> names,
         @Nullable String namesRow,
         boolean refusesComments) {
-    /** What starts the lines of a preamble, unless the request declares another prefix. */
+    /** The prefix of comments at the top of an input, unless the request declares another. */
     public static final String COMMENT_PREFIX = "#";
 
-    /** That of UTF-8, one byte to a character. */
+    /** The three bytes of UTF-8's byte order mark. */
     public static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
 
     public static final Header NONE = new Header("", 0, List.of(), null, false);
 
-    /** A header of these names that takes no room in the input. */
+    /** A header with no text, for looking up names. */
     public static Header of(List<String> names) {
         return new Header("", 0, names, null, false);
     }
 
-    /** The columns that a field stands for: by exact name, else loosely by name, else by number. */
+    /** Resolves a field to columns: by name if a column has it, and otherwise as a number or a range. */
     public Columns columnsOf(Field field) {
         int named = field.isWholeRecord() ? -1 : columnNamed(field);
         return named >= 0 ? new Columns(named, named) : Columns.numberedBy(field);
     }
 
-    /** The column with the field's name, from 0, or -1. */
+    /** The index of the column with the field's name, or -1. An exact match beats one that ignores case and spaces. */
     public int columnNamed(Field field) {
         String name = field.name();
         String bare = bare(name);

@@ -13,11 +13,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is settled about an input, which is all that a replica needs to turn its records into keys.
+ * The format, header and key types of an input, declared or inferred: all that a replica needs to encode its records.
  *
- * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
+ * @param uniqueKeys the number of leading keys that {@code unique} compares; 0 without {@code unique}
  * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
- * @param fieldsSeen the fields of the sample's records, to offer when a key names none
+ * @param fieldsSeen the field names in the sample, for the error about an unknown field
  */
 public record Layout(
         Dialect dialect,
@@ -32,11 +32,7 @@ public record Layout(
         return keys.stream().map(key -> key.spec().toString()).collect(Collectors.joining(","));
     }
 
-    /**
-     * Refuses an input in which some key's field never occurred.
-     *
-     * @param keysFound a bit for each key whose field some record had
-     */
+    /** Throws if no record had some key's field. Bit i of {@code keysFound} is set if any record had the field of key i. */
     public void checkFieldsFound(long records, long keysFound) {
         for (int index = 0; index < keys.size() && records > 0; index++) {
             if ((keysFound >>> index & 1) == 0) {
@@ -45,7 +41,7 @@ public record Layout(
         }
     }
 
-    /** The parameters under which a page of the result, with a footer of so many rows, is read as the input was. */
+    /** The query parameters with which the preview reads a page of the result in the same way as the input was read. */
     public Map<String, String> parameters(ReadOptions given, int footerRows) {
         Format format = dialect.format();
         Map<String, @Nullable Object> all = new TreeMap<>();
@@ -62,7 +58,7 @@ public record Layout(
         if (format.isJson()) {
             all.put("root", "");
         } else {
-            // The keys lead to the header, and as text they cannot be invalid.
+            // The keys' names locate the header. They are declared as text so that no record is invalid.
             all.put("by", keys.stream().map(key -> key.spec().field() + ":text").collect(Collectors.joining(",")));
             all.put("delimiter", dialect.splitsAtBlanks() ? "blanks" : dialect.decode(dialect.delimiter()));
             all.put("quote", format.isTable() && !dialect.quoted() ? "none" : null);
@@ -75,7 +71,7 @@ public record Layout(
         return parameters;
     }
 
-    /** The layout of a later part, which has line ends and a header of its own, but must name the same columns. */
+    /** The layout of a later part. It has its own line ends and header text, but must have the same column names. */
     public Layout forPart(Dialect ownDialect, Header ownHeader) {
         boolean empty = ownHeader.names().isEmpty();
         if (!empty && !ownHeader.names().equals(header.names())) {

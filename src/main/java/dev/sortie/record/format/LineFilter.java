@@ -8,11 +8,11 @@ import dev.sortie.runtime.memory.Swar;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the lines among the records that are none: comments, and copies of the header such as {@code cat} leaves. */
+/** Recognises lines that are not records: comments, and repeated headers as in {@code cat a.csv b.csv}. */
 public final class LineFilter {
     private static final byte[] BYTE_ORDER_MARK = Header.BYTE_ORDER_MARK.getBytes(ISO_8859_1);
 
-    /** No byte has this value. */
+    /** Outside the range of a byte, so it never matches. */
     private static final int NO_BYTE = 256;
 
     private final RowSyntax syntax;
@@ -21,7 +21,7 @@ public final class LineFilter {
     private final int commentStart;
     private final byte @Nullable [] namesRow;
 
-    /** Up to eight bytes of the row of names, and the mask that leaves as many of a word. */
+    /** The first eight bytes of the header row, and a mask for as many of them as the row has. */
     private final long namesStart;
 
     private final long namesMask;
@@ -38,14 +38,14 @@ public final class LineFilter {
         this.namesStart = namesRow == null ? -1 : Swar.get(Arrays.copyOf(namesRow, Long.BYTES), 0);
     }
 
-    /** Null if every line is a record. */
+    /** Returns null if the input needs no filter. */
     public static @Nullable LineFilter of(Dialect dialect, Header header) {
         return dialect.comment() == null && header.namesRow() == null && !header.refusesComments()
                 ? null
                 : new LineFilter(dialect, header);
     }
 
-    /** A test for each record, which nearly all fail. */
+    /** A cheap first test, made for every record. If it is false, the line is a record. */
     boolean mayMatch(byte[] bytes, int start) {
         long word = Swar.get(bytes, start);
         return (word & namesMask) == namesStart || (byte) word == commentStart || (byte) word == BYTE_ORDER_MARK[0];
@@ -55,7 +55,7 @@ public final class LineFilter {
         return Swar.find(block.bytes(), 0, block.length(), Swar.repeat(commentStart & 0xFF)) < block.length();
     }
 
-    /** The offset after the comment or the copy of the header that starts here; the start itself if a record does. */
+    /** The end of the comment or repeated header at {@code start}, or {@code start} itself if a record begins there. */
     int skip(byte[] bytes, int start, int limit) {
         int end = endOfNamesRow(bytes, start, limit);
         return end == start && syntax.isComment(bytes, start, limit) ? syntax.endOfRecord(bytes, start, limit) : end;
@@ -65,7 +65,7 @@ public final class LineFilter {
         return syntax.isComment(bytes, start, limit) && endOfNamesRow(bytes, start, limit) == start;
     }
 
-    /** Whether this record could as well be a comment, which only the request can settle. */
+    /** Whether the line starts with {@code #} like the comments on top, though the request declared no comment prefix. */
     boolean isAmbiguous(byte[] bytes, int start) {
         return refusesComments && bytes[start] == commentStart;
     }

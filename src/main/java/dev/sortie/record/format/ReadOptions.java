@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a request says about its input and keys. Whatever is null, the sample settles.
+ * What a request declares about its input and keys. Null components are inferred from the sample.
  *
  * @param detectsTables {@code format=auto}: whether delimited text is taken for a table though no key names a column
- * @param headerRows the N of {@code header=N}, which comes with a true {@code header}
- * @param comment empty if no line is a comment, not even in a preamble
- * @param root the whole record if the input is declared not to be an envelope
- * @param uniqueKeys how many of the leading keys make a group under {@code unique}; 0 without it
+ * @param headerRows the N of {@code header=N}; {@code header} is then true
+ * @param comment the comment prefix; empty if no line is a comment
+ * @param root the path of the JSON array of records; an empty path if each document is itself a record
+ * @param uniqueKeys the number of leading keys that {@code unique} compares; 0 without {@code unique}
  * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
  */
 public record ReadOptions(
@@ -37,7 +37,7 @@ public record ReadOptions(
         int uniqueKeys,
         boolean keepInvalid) {
 
-    /** Refuses options that this format would ignore, as a fault of the request or of the data. */
+    /** Throws {@code code} if an option is given that the format {@code actual} has no use for. */
     public void checkApplyTo(Format actual, ErrorCode code) {
         check(actual, code, "delimiter", delimiter != null, Format.CSV, Format.TSV, Format.TEXT);
         check(actual, code, "quote", !quoted, Format.CSV, Format.TSV, Format.TEXT);
@@ -64,7 +64,7 @@ public record ReadOptions(
         }
     }
 
-    /** The charset of a body of this type, if it is declared. */
+    /** The declared charset, or null. The parameter takes precedence over {@code Content-Type}. */
     public @Nullable Charset charsetOf(ContentType type) {
         return charset != null ? charset : type.charset();
     }
@@ -73,7 +73,7 @@ public record ReadOptions(
         return root != null && !root.isWholeRecord();
     }
 
-    /** The fields that the keys name. */
+    /** The keys' fields, without those of whole-record keys. */
     public List<Field> fields() {
         return keys.stream()
                 .map(KeySpec::field)

@@ -7,12 +7,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks a block record by record, checking each and pointing a {@link Value} at each key's field. One to a thread.
+ * Iterates over the records of a block, validating each and locating its keys' values. Each thread has its own.
  *
- * <p>A block ends with a terminator and has spare bytes after it, so the inner loops need not look for its end.
+ * <p>A block ends with a terminator and is followed by padding, so the inner loops need no bounds checks.
  */
 public abstract class RecordScanner {
-    /** The first are one for each key. Those of whole-record keys are left to {@link #pointAtWholeRecord}. */
+    /** {@code values[i]} is the value of key i. For a whole-record key, call {@link #pointAtWholeRecord} first. */
     public final Value[] values;
 
     public final byte terminator;
@@ -20,16 +20,16 @@ public abstract class RecordScanner {
     public byte[] bytes = {};
     public int limit;
 
-    /** The last record: its start, the end of its content, and the end of its line end, where the next one starts. */
+    /** The current record is {@code [start, end)}, and its line end is {@code [contentEnd, end)}. */
     public int start;
 
     public int contentEnd;
     public int end;
 
-    /** The lines that the records scanned in this block have taken, the last included. */
+    /** The number of lines in the block up to the end of the current record. */
     public int lines;
 
-    /** Why the last record cannot be read, though it is clear where it ends. */
+    /** Why the current record is invalid; null if it is valid. Scanning can go on after an invalid record. */
     public @Nullable String fault;
 
     public RecordScanner(Dialect dialect, Header header, int keys) {
@@ -48,7 +48,7 @@ public abstract class RecordScanner {
     /**
      * Moves to the next record, passing over comments, copies of the header, and blank lines where the format drops them.
      *
-     * @throws ProblemException if a fault hides where the record ends, with its line in the block
+     * @throws ProblemException if the record's end cannot be found, as with an unclosed quote; its line is relative to the block
      */
     public final boolean next() {
         while (end < limit) {
@@ -79,7 +79,7 @@ public abstract class RecordScanner {
     /** Scans from {@link #start} and calls {@link #endAt}. Returns false for a line that is no record. */
     protected abstract boolean scan();
 
-    /** The first fields that the last record has, as {@code by} would name them.  */
+    /** The names of up to {@code max} fields of the current record, as they are written in {@code by}. */
     public abstract List<String> fieldNames(int most);
 
     public void pointAtWholeRecord(Value value) {
@@ -94,7 +94,7 @@ public abstract class RecordScanner {
         lines++;
     }
 
-    /** The line in the block on which the last record starts. */
+    /** The line on which the current record starts, counted from 1 within the block. */
     public int line() {
         return lines + 1 - Swar.count(bytes, start, end, terminator);
     }

@@ -12,7 +12,7 @@ public abstract class RowScanner extends RecordScanner {
         this.dialect = dialect;
     }
 
-    /** The text of the first cells of the last row, up to so many. The scanner must have been made with a key. */
+    /** The text of up to {@code max} cells of the current row. The scanner must have at least one key. */
     public abstract List<String> cells(int most);
 
     @Override

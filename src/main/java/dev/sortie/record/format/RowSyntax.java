@@ -7,8 +7,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The delimiters, quotes and comments of a dialect, read from the start of a record on. The scanner and the cutter have faster
- * ways for the usual dialects, and share this one for all else, so that they agree on where a record ends.
+ * Parses delimiters, quotes and comments in any dialect, going forward from the start of a record. The CSV scanner and the
+ * block reader have fast paths for single-byte dialects. Both fall back on this class, so they agree on where a record
+ * ends.
  */
 public final class RowSyntax {
     public static final byte QUOTE = '"';
@@ -33,12 +34,12 @@ public final class RowSyntax {
         this.backslashEscapes = dialect.escape() == Escape.BACKSLASH;
     }
 
-    /** Whether delimiters and quotes can be found without regard to the bytes around them. */
+    /** Whether the delimiter is one byte and there are no backslash escapes, as the fast paths require. */
     public boolean isSingleByte() {
         return delimiter.length == 1 && !backslashEscapes;
     }
 
-    /** The offset after the terminator of the record that starts here, or -1 if it does not end before the limit. */
+    /** The offset after the terminator of the record at {@code start}, or -1 if it does not end before {@code limit}. */
     public int endOfRecord(byte[] bytes, int start, int limit) {
         int at = Swar.find(bytes, start, limit, terminators);
         if (quoted && Swar.find(bytes, start, at, QUOTES) < at && !isComment(bytes, start, limit)) {
@@ -54,7 +55,7 @@ public final class RowSyntax {
         return at < limit ? at + 1 : -1;
     }
 
-    /** Where the next delimiter or terminator stands, or else the limit. */
+    /** The offset of the next delimiter or terminator, or {@code limit}. */
     public int endOfCell(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
@@ -71,7 +72,7 @@ public final class RowSyntax {
         return Math.min(at, limit);
     }
 
-    /** The first quote that is not escaped, or else the limit. */
+    /** The offset of the first quote that is not escaped, or {@code limit}. */
     public int closingQuote(byte[] bytes, int from, int limit) {
         int at = from;
         while (true) {
@@ -90,13 +91,13 @@ public final class RowSyntax {
         }
     }
 
-    /** Whether what stands between a cell's quotes is not yet its text. */
+    /** Whether the content of a quoted cell needs {@link #unescape}. */
     public boolean hasEscapes(byte[] bytes, int from, int to) {
         return Swar.find(bytes, from, to, QUOTES) < to
                 || (backslashEscapes && Swar.find(bytes, from, to, Swar.repeat(BACKSLASH)) < to);
     }
 
-    /** Copies the text of a quoted cell, and gives its length. A backslash escapes only a quote or another backslash. */
+    /** Unescapes a quoted cell into {@code text}, and returns its length. A backslash escapes only {@code "} and itself. */
     public int unescape(byte[] bytes, int from, int to, byte[] text) {
         int length = 0;
         for (int at = from; at < to; at++) {

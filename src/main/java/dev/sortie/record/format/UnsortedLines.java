@@ -5,23 +5,25 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sortie.runtime.error.ErrorCode;
 
 /**
- * The lines of an input that are not sorted, with one byte to a character. They are held in memory, so their size is limited.
+ * The lines that go above and below the sorted records, as ISO-8859-1 strings of raw bytes. They are held in memory.
  *
- * @param top what goes above the records of the result
- * @param footer what goes below them
- * @param footerRows the rows of the footer that are not blank
+ * @param top the comments and, after {@link #under}, the header
+ * @param footer the rows that {@code footer=N} keeps at the bottom
+ * @param footerRows the number of rows in the footer that are not blank
  */
 public record UnsortedLines(String top, String footer, int footerRows) {
     public static final UnsortedLines NONE = new UnsortedLines("", "", 0);
 
-    /** For the comments and footers of all parts together, beside the header. */
+    /** The limit on the comments and footers of all parts together. The header does not count. */
     static final int MOST_BYTES = 1 << 20;
 
     public UnsortedLines plus(UnsortedLines later) {
         return new UnsortedLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
     }
 
-    /** With the header above the comments. A row of names that is itself a comment stays last, as VCF demands. */
+    /**
+     * Puts the header above the comments. If its last line is a comment with column names, as in VCF, that line stays last.
+     */
     public UnsortedLines under(Header header) {
         String text = header.text();
         int at = text.length();
@@ -46,7 +48,6 @@ public record UnsortedLines(String top, String footer, int footerRows) {
         return footer.getBytes(ISO_8859_1);
     }
 
-    /** Refuses comments and footers of this length if they are too long to keep. */
     public static void checkLength(long length) {
         if (length > MOST_BYTES) {
             throw ErrorCode.LIMIT_EXCEEDED

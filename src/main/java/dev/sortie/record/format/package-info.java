@@ -1,9 +1,9 @@
 /**
- * Cuts a stream into blocks of whole records, finds a record's fields, and settles the layout from the opening records.
+ * Describes an input ({@link dev.sortie.record.format.Layout}), and finds the fields of its records.
  *
- * <p>{@link dev.sortie.record.inference.LayoutInference} runs once per job and makes every decision. After it, a {@link
- * dev.sortie.record.reader.BlockReader} reads the stream, and any number of {@link dev.sortie.record.reader.KeyExtractor}s work on
- * its blocks at once.
+ * <p>To add an input format, add a constant to {@link dev.sortie.record.format.Format}, write its {@link
+ * dev.sortie.record.format.RecordScanner} in a subpackage, and return that from {@code reader.Scanners}. To have the format
+ * detected, extend {@code inference.FormatSniffer}.
  */
 @NullMarked
 package dev.sortie.record.format;

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a stream and cuts it after the last whole record that fits into each block. It checks nothing else. */
+/** Splits a stream into blocks, each ending after the last whole record that fits. It does not validate records. */
 public final class BlockReader implements BlockSource {
     private final InputStream input;
     private final @Nullable FooterSplitter footer;
@@ -20,7 +20,7 @@ public final class BlockReader implements BlockSource {
     private final RecordBoundaries ends;
     private final int maxRecordSize;
 
-    /** What was read past the last cut. It is shorter than a block's usual capacity. */
+    /** The partial record that was read after the end of the last block. It starts the next block. */
     private byte[] rest = {};
 
     private int restLength;
@@ -31,7 +31,7 @@ public final class BlockReader implements BlockSource {
         this(input, dialect, 0, maxRecordSize);
     }
 
-    /** Leaves out a footer of so many rows. */
+    /** Withholds the last {@code footerRows} rows, which {@link #footer} then returns. */
     public BlockReader(InputStream input, Dialect dialect, int footerRows, int maxRecordSize) {
         this.footer = footerRows == 0 ? null : new FooterSplitter(input, dialect, footerRows);
         this.input = footer == null ? input : footer;
@@ -79,7 +79,7 @@ public final class BlockReader implements BlockSource {
         return footer == null ? UnsortedLines.NONE : footer.footer();
     }
 
-    /** The length of the records that end within these bytes, from a record's start on. */
+    /** The total length of the whole records in {@code bytes}, given that a record starts at {@code from}. */
     public static int wholeRecords(byte[] bytes, int from, Dialect dialect) {
         int length = bytes.length - from;
         Block block = new Block(length, _ -> {});
@@ -104,7 +104,7 @@ public final class BlockReader implements BlockSource {
         return count;
     }
 
-    /** Adds a line end to bytes that lack one, and gives their new length. */
+    /** Appends a line end if the last record lacks one, and returns the new length. */
     static int endLastRecord(byte[] bytes, int length, Dialect dialect) {
         if (length == 0 || bytes[length - 1] == dialect.terminator()) {
             return length;

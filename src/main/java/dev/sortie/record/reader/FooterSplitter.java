@@ -20,11 +20,15 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream without the last rows of its source. It withholds the last bytes that it has read, so it first ends early. Its
- * reader, who knows where a record starts, then calls {@link #split}, after which it gives the rest of the records.
+ * Removes the footer from a stream of unknown length.
+ *
+ * <p>The stream lags {@link #WITHHELD} bytes behind its source, so it first reports its end that much early. Rows cannot be
+ * found backwards from the end, because a line break may be inside quotes. So the {@link BlockReader}, which knows where a
+ * record starts, passes its last bytes to {@link #split}. That parses forward, keeps the footer, and lets the stream go on
+ * with the records that were withheld.
  */
 final class FooterSplitter extends BulkInputStream {
-    /** The longest footer, with the blank lines in and after it. */
+    /** The maximum size of a footer, including blank lines within and after it. */
     static final int WITHHELD = 64 << 10;
 
     private final InputStream source;
@@ -70,7 +74,9 @@ final class FooterSplitter extends BulkInputStream {
         return rest != null;
     }
 
-    /** Takes the last bytes that were read from this stream, which begin with the start of a record. */
+    /**
+     * Finds the footer. {@code read[0, length)} are the last bytes that this stream returned, from the start of a record.
+     */
     void split(byte[] read, int length) {
         int end = length + to - from;
         byte[] bytes = Arrays.copyOf(read, end + Block.PADDING);
@@ -110,7 +116,7 @@ final class FooterSplitter extends BulkInputStream {
         footer = new UnsortedLines("", text.toString(), starts.size());
     }
 
-    /** A note in a footer may leave a quote open. It then ends with its line. */
+    /** A row with an unclosed quote, which a footnote may have, ends with its line. */
     private int endOfRow(RowSyntax syntax, byte[] bytes, int start, int limit) {
         int end = syntax.endOfRecord(bytes, start, limit);
         return end >= 0 ? end : Swar.find(bytes, start, Swar.repeat(dialect.terminator())) + 1;

@@ -18,13 +18,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the records of a block into sort keys, one after another, making no objects. One to a thread.
+ * Encodes the sort key of each record in a block, without allocating. Each thread has its own.
  *
- * <p>Under {@code unique} a key ends with four more bytes: how many of its leading bytes make its group, or 0 if the
- * record is never to be dropped. Equal keys end alike, so the order is not changed.
+ * <p>With {@code unique}, a key ends with a four-byte group length: the number of leading key bytes that {@code unique}
+ * compares, or 0 if the record is never dropped. Equal keys have equal group lengths, so this does not affect the order.
  */
 public final class KeyExtractor {
-    /** Keys may take this many times their record's length, or twice the longest record's, and the allowance. */
+    /** Limits how much collation or repeated fields may expand a record; see {@link #maxKeyLength}. */
     private static final int MOST_KEY_BYTES_PER_BYTE = 4;
 
     private static final int KEY_ALLOWANCE = 64 << 10;
@@ -33,7 +33,7 @@ public final class KeyExtractor {
     private final SortKey[] keys;
     private final boolean[] wholeRecord;
 
-    /** Null unless the input is in another charset than UTF-8. */
+    /** The dialect, if values must be converted to UTF-8; otherwise null. */
     private final @Nullable Dialect decoding;
 
     private final int uniqueKeys;
@@ -66,7 +66,7 @@ public final class KeyExtractor {
         this.keysFound = recordIsKey ? 1 : 0;
     }
 
-    /** The most bytes that the keys of a record of this length may take. */
+    /** {@code min(4 * recordLength, 2 * maxRecordSize) + 64 KiB}. */
     public static int longestKey(int recordLength, int maxRecordSize) {
         return (int) Math.min((long) MOST_KEY_BYTES_PER_BYTE * recordLength, 2L * maxRecordSize) + KEY_ALLOWANCE;
     }
@@ -79,7 +79,7 @@ public final class KeyExtractor {
     /**
      * Moves to the block's next record.
      *
-     * @throws ProblemException for a record that fails the sort, with its line in the block
+     * @throws ProblemException if the record is too long, or invalid without {@code invalid=last}; its line is relative to the block
      */
     public boolean next() {
         if (!scanner.next()) {
@@ -152,12 +152,12 @@ public final class KeyExtractor {
         return scanner.start;
     }
 
-    /** With its line end. */
+    /** Includes the line end. */
     public int recordLength() {
         return scanner.end - scanner.start;
     }
 
-    /** Whether each key is simply its record's content, which then need not be stored twice. */
+    /** Whether the key is the record without its line end, so that a frame need not store both. */
     public boolean recordIsKey() {
         return recordIsKey;
     }
@@ -174,27 +174,27 @@ public final class KeyExtractor {
         return recordIsKey ? scanner.contentEnd - scanner.start : key.length();
     }
 
-    /** Under {@code unique}: the leading key bytes that make its group, or 0 if it has none. */
+    /** The number of leading key bytes that {@code unique} compares; 0 if the record is never dropped. */
     public int groupLength() {
         return recordIsKey ? keyLength() : groupLength;
     }
 
-    /** The line in the block on which the record starts. */
+    /** The line on which the record starts, counted from 1 within the block. */
     public int line() {
         return scanner.line();
     }
 
-    /** The lines scanned in this block so far. */
+    /** The number of lines scanned in this block so far. */
     public int lines() {
         return scanner.lines;
     }
 
-    /** A bit for each key whose field some record has had. */
+    /** Bit i is set if any record so far had the field of key i. */
     public long keysFound() {
         return keysFound;
     }
 
-    /** The invalid records in this block so far. */
+    /** The number of invalid records in this block so far. */
     public long invalidRecords() {
         return invalidRecords;
     }

@@ -7,21 +7,30 @@ import dev.sortie.record.format.Dialect;
 import dev.sortie.record.format.RowSyntax;
 import dev.sortie.runtime.memory.Swar;
 
-/** Finds where the last whole record of a block ends: after its last terminator that is not inside a quoted cell. */
+/**
+ * Finds the end of the last whole record in a block: the last terminator that is not inside a quoted cell.
+ *
+ * <p>Whether a byte is inside quotes depends on all bytes before it, but scanning every block from its start would slow
+ * down the one thread that reads. So this looks near the end for a <em>sync point</em>: a quote that neither starts a cell
+ * nor has another quote beside it. In {@code ...abc",12} that quote either closes a cell or is an ordinary character, like
+ * an inch mark. Either way the bytes after it are outside quotes, and parsing can start there. Without a sync point, or
+ * with comments, backslash escapes or a multi-byte delimiter, parsing starts at the start of the block.
+ */
 final class RecordBoundaries {
-    /** Quotes are followed from a foothold among so many last bytes, if there is one, and else from the block's start. */
+    /** How many bytes before the last terminator are searched for a sync point. */
     private static final int FOOTHOLD_SEARCH = 4 << 10;
 
     private final RowSyntax syntax;
     private final boolean quoted;
 
-    /** Whether a quote's meaning can be told from the bytes next to it, without reading its record from the start. */
     private final boolean hasFootholds;
 
     private final byte delimiter;
     private final byte terminator;
 
-    /** While no record has ended: a place inside a quoted cell, up to which quotes have been followed; or 0. */
+    /**
+     * If the previous call found no record end: an offset inside the open quoted cell, where scanning resumes. Otherwise 0.
+     */
     private int openAt;
 
     RecordBoundaries(Dialect dialect) {
@@ -33,9 +42,9 @@ final class RecordBoundaries {
     }
 
     /**
-     * The end, or 0 if there is none yet. It may then be asked again when the block has more bytes.
+     * The end of the last whole record, or 0 if there is none yet. In that case, call again when the block has more bytes.
      *
-     * @param searched the length that it was last given for this block, or 0 for a new block
+     * @param searched the {@code length} of the previous call for this block; 0 for a new block
      */
     int last(byte[] bytes, int searched, int length) {
         openAt = searched == 0 ? 0 : openAt;
@@ -47,14 +56,14 @@ final class RecordBoundaries {
         if (hasFootholds) {
             end = openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
         } else {
-            // A cell that was open stays so until another quote comes.
+            // An open cell cannot have closed if no quote has arrived since.
             end = openAt > 0 && Swar.find(bytes, openAt, cut, QUOTES) == cut ? 0 : recordByRecord(bytes, cut);
         }
         openAt = end == 0 ? cut : 0;
         return end;
     }
 
-    /** Whether it is an open quote that has kept the record from ending. */
+    /** Whether the previous call found no record end because a quoted cell was still open. */
     boolean isInQuotes() {
         return openAt > 0;
     }
@@ -72,10 +81,6 @@ final class RecordBoundaries {
         return close == cut ? 0 : followQuotes(bytes, close + 1, cut);
     }
 
-    /**
-     * A foothold is a lone quote that follows some text. It closes a cell or is an ordinary character, so whatever came
-     * before, no cell is open after it.
-     */
     private int fromFoothold(byte[] bytes, int cut) {
         int at = Swar.find(bytes, Math.max(0, cut - FOOTHOLD_SEARCH), cut, QUOTES);
         while (at < cut && (opensCell(bytes, at) || bytes[at - 1] == QUOTE || bytes[at + 1] == QUOTE)) {
@@ -85,7 +90,7 @@ final class RecordBoundaries {
         return end > 0 ? end : followQuotes(bytes, 0, cut);
     }
 
-    /** The last record's end from a place where no cell is open up to the cut, or 0. */
+    /** The end of the last record in {@code [from, cut)}, or 0. {@code from} must be outside quotes. */
     private int followQuotes(byte[] bytes, int from, int cut) {
         int recordEnd = 0;
         int outside = from;

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records below an input's header, in blocks. It keeps the comments and the footer, which are not sorted. */
+/** Supplies the records below an input's header in blocks, and collects the comments and the footer on the way. */
 public final class RecordSource implements BlockSource {
     private final BlockReader cutter;
     private final RowSyntax syntax;
@@ -22,10 +22,10 @@ public final class RecordSource implements BlockSource {
     private final StringBuilder comments;
 
     /**
-     * Takes the stream that follows the header.
+     * Reads {@code records}, the stream that follows the header.
      *
-     * @param footerRows null to refuse a last row that looks like a total
-     * @param comments the comments that came before the stream, and are not in the header of the result
+     * @param footerRows the N of {@code footer=N}; if null, a last row that looks like a total is an error
+     * @param comments comments from above the stream that belong in the result, as those of a later part do
      */
     public RecordSource(
             InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
@@ -54,7 +54,7 @@ public final class RecordSource implements BlockSource {
         return filled;
     }
 
-    /** They stay in the block too, where the scanners pass over them and count their lines. */
+    /** Copies the comments. They also stay in the block, so that the scanners, which skip them, count lines correctly. */
     private void keepComments(LineFilter filter, byte[] bytes, int length) {
         int start = 0;
         while (start >= 0 && start < length) {

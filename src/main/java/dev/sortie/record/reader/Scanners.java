@@ -24,7 +24,7 @@ public final class Scanners {
                 : forColumns(dialect, header, fields);
     }
 
-    /** A scanner that has no keys to find, and is asked for {@link RowScanner#cells} instead. */
+    /** A scanner for reading all cells of a row through {@link RowScanner#cells}. */
     public static RowScanner forCells(Dialect dialect) {
         return forColumns(dialect, Header.NONE, List.of(Field.WHOLE_RECORD));
     }
@@ -36,7 +36,7 @@ public final class Scanners {
                 : new CsvScanner(dialect, header, columns);
     }
 
-    /** What follows an input's header, as its scanner takes it: JSON is converted to NDJSON. */
+    /** Converts JSON to NDJSON, which is what its scanner reads. Other formats are returned unchanged. */
     public static InputStream prepare(InputStream input, Dialect dialect) {
         return dialect.format() == Format.JSON ? new NdjsonConverter(input, dialect.rootPath()) : input;
     }

@@ -11,7 +11,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Refuses a table whose last row, but for notes below it, is labelled as a total. Sorting it in would look right and be wrong. */
+/**
+ * Rejects a table that ends with a total, perhaps above footnotes. Sorted with the data, the total would pass for a record.
+ */
 final class TotalCheck {
     private static final int TAIL = 8 << 10;
     private static final int MOST_NOTES = 10;
@@ -20,19 +22,19 @@ final class TotalCheck {
             "(?iu)((grand|overall) )?(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total (g.n.ral|general|geral)|totale"
                     + "|totaal|eindtotaal|suma|summa|razem|итого|合计|总计|合計|総計)( (\\(.*|for .*|revenue|sales|amount|due|cost))? ?:?");
 
-    /** What stands beside a total, and belongs to the same footer. */
+    /** Labels of the summary rows that may accompany a total. They count towards the suggested footer. */
     private static final Pattern SUMMARY =
             Pattern.compile("(?i)(sub-?total|average|avg|mean|median|min|max|count|vat|tax) ?:?");
 
     /** How psql and sqlcmd end a result. */
     private static final Pattern ROW_COUNT = Pattern.compile("\\(\\d+ rows?( affected)?\\)");
 
-    /** A cell of words, as opposed to a number with a unit. */
+    /** Matches a cell that starts with a letter and has no digit outside parentheses, so not {@code 1.2G}. */
     private static final Pattern WORDS = Pattern.compile("\\p{L}[^\\d(]*+(\\(.*)?");
 
     private final Dialect dialect;
 
-    /** The last bytes so far, one to a character. */
+    /** The last {@link #TAIL} bytes so far, as an ISO-8859-1 string. */
     private String tail = "";
 
     TotalCheck(Dialect dialect) {
@@ -45,7 +47,10 @@ final class TotalCheck {
         tail = joined.substring(Math.max(0, joined.length() - TAIL));
     }
 
-    /** To be called after the last block. A label that other rows have too is a category, and no total. */
+    /**
+     * Call after the last block. If earlier rows have the same label, it is a category such as {@code sex=Total}, and is
+     * accepted.
+     */
     void check() {
         List<String> lines = List.of(tail.split(Character.toString(dialect.terminator())));
         List<String> wholeLines = lines.subList(tail.length() < TAIL ? 0 : Math.min(1, lines.size()), lines.size());
@@ -80,7 +85,7 @@ final class TotalCheck {
         }
     }
 
-    /** The lines that are rows, from the last upwards. */
+    /** The lines that are neither blank nor comments, last first. */
     private Stream<String> lastRows(List<String> lines) {
         return lines.reversed().stream()
                 .filter(row ->
@@ -88,14 +93,14 @@ final class TotalCheck {
                 .map(row -> dialect.decode(row).strip());
     }
 
-    /** The first cell of words. Between blanks, a label may be several fields, so there it is all words of the row. */
+    /** The row's first text cell. In blank-separated text, all its text fields, so that {@code Grand Total} is one label. */
     private String label(String row) {
         Stream<String> words =
                 cells(row).stream().filter(cell -> WORDS.matcher(cell).matches());
         return words.limit(dialect.splitsAtBlanks() ? Long.MAX_VALUE : 1).collect(Collectors.joining(" "));
     }
 
-    /** The filled cells. A quoted delimiter splits a cell, which does not matter to a label. */
+    /** The cells that are not empty. Quoted delimiters are not honoured, which is precise enough for finding a label. */
     private List<String> cells(String row) {
         String delimiter = dialect.splitsAtBlanks() ? "[ \t]+" : Pattern.quote(dialect.decode(dialect.delimiter()));
         boolean oneQuotedCell = row.startsWith("\"") && dialect.isBlankRow(row.substring(row.indexOf('"', 1) + 1));

@@ -15,11 +15,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Scans rows of delimited cells: CSV as RFC 4180 has it, except that a quote inside a cell is ordinary. */
+/** Scans delimited rows. It follows RFC 4180, except that a quote in the middle of a cell is an ordinary character. */
 public final class CsvScanner extends RowScanner {
     private final RowSyntax syntax;
 
-    /** The first byte of the delimiter, and how many it has. */
+    /** The first byte of the delimiter. */
     private final byte delimiter;
 
     private final int delimiterLength;
@@ -32,13 +32,13 @@ public final class CsvScanner extends RowScanner {
     private final int[] columns;
     private final int[] lastColumns;
 
-    /** The columns beyond which no cell may be filled; 0 for any number. */
+    /** The number of columns in the header, or 0 if unknown. A row with a value beyond them is invalid. */
     private final int width;
 
     private final int keyCells;
     private final byte[][] unescaped;
 
-    /** The first cells of the last row: cell i lies between bounds i and i + 1, where its delimiters start. */
+    /** Cell i of the current row is {@code [bounds[i] + delimiterLength, bounds[i + 1])}, for {@code i < boundedCells}. */
     private int[] bounds = new int[1];
 
     private int boundedCells;
@@ -91,8 +91,9 @@ public final class CsvScanner extends RowScanner {
     }
 
     /**
-     * Most rows have no quotes, and their delimiters are simply all there are before the terminator. Those are found a word
-     * at a time, into one bit for each byte, so that the lengths of the cells cause no mispredicted branches.
+     * Splits the row into cells. Most rows have no quotes, so every delimiter before the terminator ends a cell. The
+     * delimiters are collected eight bytes at a time into a bit mask, which avoids a mispredicted branch for each cell. At
+     * the first quote, {@link #endRow} goes on cell by cell.
      */
     private void findCells() {
         byte[] block = bytes;
@@ -119,7 +120,9 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /** Notes the bounds of at least so many cells, from the last row on. Cells beyond those are only counted. */
+    /**
+     * Raises the number of cells whose bounds are recorded to {@code cells}, and rescans the current row if it was lower.
+     */
     private void bound(int cells) {
         if (cells > boundedCells) {
             boundedCells = cells;
@@ -129,7 +132,7 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /** Where the last row's cell of this number, from 1, ends. */
+    /** The end offset of cell {@code number}, counted from 1. */
     private int endOfCell(int number) {
         bound(number);
         return bounds[number];
@@ -151,7 +154,10 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /** Ends the row at a terminator. From the cell with a quote on, it goes cell by cell instead. */
+    /**
+     * Finishes the row at {@code stop}: the terminator, or the first quote, from whose cell on the row is parsed cell by
+     * cell.
+     */
     private void endRow(int stop) {
         if (bytes[stop] == terminator) {
             endCell(stop);
@@ -178,7 +184,10 @@ public final class CsvScanner extends RowScanner {
         endAt(at);
     }
 
-    /** Whether each line of a record that ends here has the tabs of a whole row, as between two stray quotes in TSV. */
+    /**
+     * Whether every line of this multi-line record has the tabs of a whole row, which suggests stray quotes in unquoted
+     * TSV.
+     */
     private boolean hasWholeRowsInQuotes(int recordEnd) {
         int tabs = (width > 0 ? width : cellCount) - 1;
         for (int from = start; from <= recordEnd; from = Swar.find(bytes, from, terminators) + 1) {
@@ -189,7 +198,7 @@ public final class CsvScanner extends RowScanner {
         return tabs > 0;
     }
 
-    /** Where the pattern's byte or else the terminator next stands. */
+    /** The offset of the next byte that is the terminator, or the byte that {@code pattern} repeats. */
     private int findInLine(int from, long pattern) {
         for (int at = from; ; at += Long.BYTES) {
             long word = Swar.get(bytes, at);
@@ -200,7 +209,7 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /** Most quoted cells hold neither a quote nor a line break, and have no spaces around them. */
+    /** The end of a cell, with a fast path for a quoted cell that has no inner quote, no line break and no outer spaces. */
     private int endOfQuotableCell(int from) {
         int close = bytes[from] == QUOTE ? findInLine(from + 1, QUOTES) : from;
         boolean simple = bytes[close] == QUOTE && (bytes[close + 1] == delimiter || bytes[close + 1] == terminator);
@@ -229,7 +238,7 @@ public final class CsvScanner extends RowScanner {
         return after;
     }
 
-    /** Whether the next quote after the one that opens a cell follows a backslash, which is not being read as an escape. */
+    /** Whether the cell that opens at {@code open} contains {@code \"} though the request declared no escape. */
     private boolean showsBackslashEscape(int open) {
         int next = findInLine(open + 1, QUOTES);
         return dialect.escape() == null && bytes[next] == QUOTE && bytes[next - 1] == RowSyntax.BACKSLASH;
@@ -283,7 +292,7 @@ public final class CsvScanner extends RowScanner {
         return at == contentEnd;
     }
 
-    /** Whether the cells that follow a delimiter hold more than spaces and empty quotes. */
+    /** Whether any cell in {@code [delimiterAt, to)} holds more than spaces or an empty pair of quotes. */
     private boolean isFilled(int delimiterAt, int to) {
         int quoteCount = 0;
         for (int at = delimiterAt; at < to; at++) {

@@ -3,7 +3,7 @@ package dev.sortie.record.format.csv;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
 
-/** The faults of quoting that hide where a record ends, each with the parameters that may fix it. */
+/** The quoting errors after which a record's end cannot be found, each with the parameters that may fix it. */
 final class QuoteErrors {
     private QuoteErrors() {}
 

@@ -11,11 +11,12 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 /**
- * Follows the JSON around an array of records, byte by byte, to find where that array starts. There may be several documents,
- * such as the pages of an API, and each must have the array. It checks that brackets and strings close, and no more.
+ * Finds the array that {@code root} names, by tracking the JSON around it byte by byte. The input may be several documents,
+ * such as the pages of an API, and each must have the array. Outside the array, only the balance of brackets and quotes is
+ * validated.
  */
 final class JsonEnvelope {
-    /** An escape takes six bytes for one. */
+    /** A Unicode escape takes up to six bytes for one byte of UTF-8. */
     private static final int MOST_BYTES_PER_BYTE = 6;
 
     private final List<String> path;
@@ -27,28 +28,27 @@ final class JsonEnvelope {
 
     private long depth;
 
-    /** How many of the open containers are on the path. */
+    /** The number of open objects and arrays, from the outermost, that lie on the path. */
     private int matched;
 
-    /** Whether the current member or element of the innermost of those is the path's next step. */
+    /** Whether the current member or element of the innermost matched container is {@code path[matched - 1]}. */
     private boolean atNextStep;
 
     private boolean inString;
     private boolean escaped;
     private boolean found;
 
-    /** Loaded only once a name has an escape. */
+    /** A holder class, so that Jackson is loaded only if a member name contains an escape. */
     private static final class Escapes {
         static final JsonFactory JSON = new JsonFactory();
     }
 
-    /** What a byte means for the records. */
     enum Event {
         NONE,
         ARRAY_STARTS,
         /** A document has ended without the array. */
         ARRAY_MISSING,
-        /** Text stands outside any document. */
+        /** The byte is outside any object or array. */
         MALFORMED
     }
 
@@ -58,7 +58,7 @@ final class JsonEnvelope {
         this.longestName = MOST_BYTES_PER_BYTE * String.join("", path).getBytes(UTF_8).length + 2;
     }
 
-    /** Takes the next byte that is outside the array and is not white space between tokens. */
+    /** Consumes the next byte outside the array of records. The caller skips white space between tokens. */
     Event take(byte character) {
         if (inString) {
             takeInString(character);

@@ -12,13 +12,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The paths of all keys as one tree, so that a record is walked once for all of them. This is one of its nodes.
+ * A node in the trie of all keys' paths, with which one pass over a record finds every key.
  *
- * <p>A member's name may hold dots, so {@code a.b} has two spellings: nested, and flat as {@code "a.b"}. Each spelling has a slot
- * for its value. The first slots are those of the keys, in which the paths are nested as written.
+ * <p>A member name may contain dots, so the key {@code a.b} matches both {@code {"a":{"b":1}}} and {@code {"a.b":1}}. Each
+ * such variant has a <em>slot</em> for its value. Slot i is the nested variant of key i; the other variants follow.
  */
 final class JsonPaths {
-    /** A path of n steps has 2^(n-1) spellings, so one with more steps than this is tried only nested and wholly flat. */
+    /**
+     * A path of n steps has 2^(n-1) variants. A path with more steps than this gets only two: fully nested and fully flat.
+     */
     private static final int MOST_STEPS_TO_COMBINE = 5;
 
     private final byte[] name;
@@ -28,10 +30,10 @@ final class JsonPaths {
     /** The slots whose path ends here. */
     final int[] keys;
 
-    /** The slots whose path goes on from here. They lose their value when a repeated name leads here again. */
+    /** The slots whose path continues below this node. A repeated member name clears them, because the last one counts. */
     final int[] keysBelow;
 
-    /** One way to spell the path of the key with this index. */
+    /** One variant of the path of key number {@code key}. */
     record Slot(int key, List<String> path) {}
 
     JsonPaths(List<Slot> slots) {
@@ -57,7 +59,7 @@ final class JsonPaths {
                 .toArray();
     }
 
-    /** The slots of these keys, in the order in which they are preferred. */
+    /** All slots for these keys. If a record matches several slots of a key, the first wins. */
     static List<Slot> slotsOf(List<Field> fields) {
         List<Slot> slots = new ArrayList<>();
         for (int key = 0; key < fields.size(); key++) {

@@ -17,13 +17,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scans NDJSON: checks all of each line by recursive descent, and notes the values that the keys' paths lead to. A line
- * is first tried against the {@link JsonShape} of earlier ones.
+ * Scans NDJSON. It validates each whole line by recursive descent, and records the values at the keys' paths. As a fast
+ * path, a line is first compared with the {@link JsonShape} of earlier lines.
  */
 public final class JsonScanner extends RecordScanner {
     static final int DEEPEST_NESTING = 1000;
 
-    /** Learning a shape costs as much as parsing a few lines, so it must be rare where no two lines are alike. */
+    /** Learning a shape costs as much as parsing several lines, so it is done only after this many misses. */
     private static final int SURPRISES_TO_RELEARN = 64;
 
     private final JsonPaths root;
@@ -31,20 +31,20 @@ public final class JsonScanner extends RecordScanner {
     private final int[] keyOfSlot;
     private final long terminators;
 
-    /** Whether the lines come from {@link NdjsonConverter}, where only the blank ones are lines of the source. */
+    /** Whether the lines come from {@link NdjsonConverter}, which marks each input line by a blank line. */
     private final boolean converted;
 
-    /** Room for unescaped text: one for each slot, and the last for names. */
+    /** Buffers for unescaped strings: one for each slot, and a last one for member names. */
     private final byte[][] unescaped;
 
     private final Value name = new Value();
     private boolean tooDeep;
     private @Nullable JsonShape shape;
 
-    /** By how much the lines of another shape have lately outnumbered those of the known one. */
+    /** Rises when a line misses the known shape, and falls when one matches. It starts high, so a shape is learnt early. */
     private int surprises = SURPRISES_TO_RELEARN - 2;
 
-    /** Told of each member, but only while field names are being listed. */
+    /** Collects member names during {@link #fieldNames}; otherwise null. */
     private @Nullable FieldNames listing;
 
     public JsonScanner(Dialect dialect, Header header, List<Field> fields) {
@@ -114,7 +114,9 @@ public final class JsonScanner extends RecordScanner {
         return false;
     }
 
-    /** A step that was not skimmed has an empty value, and its keys have been pointed. */
+    /**
+     * Sets the key values that {@link JsonShape#skim} passed over. The others have {@code from == to}, and are set already.
+     */
     private void pointAtSkimmed(JsonShape known) {
         for (JsonShape.Step step : known.keySteps) {
             if (step.from < step.to) {
@@ -128,7 +130,10 @@ public final class JsonScanner extends RecordScanner {
         }
     }
 
-    /** Walks a checked value into the shape: an object by its members, unless it is a key's value, and any other whole. */
+    /**
+     * Adds a valid value to the shape. An object is added member by member, unless it is a key's value; any other value is
+     * one step.
+     */
     private int learn(int from, @Nullable JsonPaths paths, int depth, JsonShape.Learner learnt) {
         if (paths != null) {
             learnt.visit(paths);
@@ -181,7 +186,10 @@ public final class JsonScanner extends RecordScanner {
         return converted ? lines + 1 : super.line();
     }
 
-    /** Like the methods of {@link JsonTokens}, this and the next two give the end, or a fault's place inverted. */
+    /**
+     * Validates one value. Like {@link #object} and {@link #array}, it returns the end offset, or {@code ~offset} of an
+     * error.
+     */
     private int value(int from, @Nullable JsonPaths paths, int depth) {
         if (paths != null) {
             for (int key : paths.keysBelow) {
@@ -306,7 +314,7 @@ public final class JsonScanner extends RecordScanner {
         return "This is not one JSON value: " + cause + ". Fix it, or keep such lines at the end with invalid=last.";
     }
 
-    /** The walk has pointed it already, as the path of no steps. */
+    /** Nothing to do: the whole record is the value at the empty path, which parsing has set. */
     @Override
     public void pointAtWholeRecord(Value value) {}
 

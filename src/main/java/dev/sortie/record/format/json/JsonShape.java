@@ -9,13 +9,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text that stands between the values of one checked line: braces, names, colons and commas. The lines of a file
- * mostly share it, and comparing it is much quicker than parsing it, so only the values are left to be checked.
+ * A template of an NDJSON line: the braces, names, colons and commas between its values. Most lines of a file share one,
+ * and comparing bytes is much faster than parsing them, so only the values remain to be validated.
  *
- * <p>A shape is a row of steps. Each is some fixed text and then a value, except the last, which ends the line.
+ * <p>A shape is a list of steps, each a fixed text followed by a value. The line {@code {"id":7,"name":"x"}} has three. The
+ * texts of the first two run up to the colons, and the last is the closing brace and the line end, with no value.
  */
 final class JsonShape {
-    /** Longer lines are mostly values, and would make a shape that is costly to keep. */
+    /** No shape is learnt from a longer line, which is mostly values and would be costly to keep. */
     static final int LONGEST_LINE = 16 << 10;
 
     final Step[] steps;
@@ -23,18 +24,18 @@ final class JsonShape {
     /** The steps whose values are those of keys. */
     final Step[] keySteps;
 
-    /** Fixed text, and the place in the record of the value that follows it. */
+    /** A fixed text, with the path and depth of the value that follows it. */
     static final class Step {
         final @Nullable JsonPaths paths;
         final int depth;
         final int length;
 
-        /** Where the value lies in the line that is being matched. */
+        /** The value is {@code [from, to)} in the line that is being matched. */
         int from;
 
         int to;
 
-        /** Most texts fit two words, which are compared without a loop. */
+        /** The first 16 bytes of the text. Most texts are no longer, and are compared without a loop. */
         private final long first;
 
         private final long firstMask;
@@ -68,7 +69,7 @@ final class JsonShape {
         }
     }
 
-    /** Takes down the shape of one line. */
+    /** Builds the shape of one line. */
     static final class Learner {
         private final List<Step> steps = new ArrayList<>();
         private final Set<JsonPaths> visited = new HashSet<>();
@@ -81,7 +82,7 @@ final class JsonShape {
             this.textStart = start;
         }
 
-        /** Notes that the walk has come to a member which some key's path leads to. */
+        /** Records a member that lies on some key's path, to detect repeated names. */
         void visit(JsonPaths paths) {
             repeatsName |= !visited.add(paths);
         }
@@ -91,7 +92,7 @@ final class JsonShape {
             textStart = to;
         }
 
-        /** The shape, up to the end of the line end; null if a repeated name makes its values no guide to the keys. */
+        /** The shape of the line that ends at {@code end}; null if the line repeats a name on a key's path. */
         @Nullable
         JsonShape finish(int end) {
             addValue(end, end, null, 0);
@@ -107,8 +108,9 @@ final class JsonShape {
     }
 
     /**
-     * Goes through the steps from one on, as long as their values are of the commonest kinds, and gives the first that is
-     * left. It is a method of its own so that it makes no call, which would cost it its registers.
+     * Matches steps from {@code firstStep} on while their values are simple strings, numbers or literals, and returns the
+     * index of the first step left. It is a separate method without calls, so that the JIT keeps its variables in
+     * registers.
      */
     int skim(byte[] bytes, int firstStep, int from) {
         Step[] all = steps;

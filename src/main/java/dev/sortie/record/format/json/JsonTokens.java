@@ -4,8 +4,9 @@ import dev.sortie.runtime.memory.Swar;
 import java.util.HexFormat;
 
 /**
- * Checks single JSON tokens, as RFC 8259 has them, with Python's {@code NaN} and {@code Infinity} besides. Each method
- * takes a token's start and gives its end; for a fault it gives the fault's place, inverted, which is negative.
+ * Validates single JSON tokens according to RFC 8259, and also accepts Python's {@code NaN} and {@code Infinity}. Each
+ * method takes a token's start offset, and returns its end offset or, for an error, the negative {@code ~offset} of that
+ * error.
  *
  * <p>The line's terminator is a control character, so no token can run past it.
  */
@@ -20,7 +21,7 @@ final class JsonTokens {
 
     private JsonTokens() {}
 
-    /** The first quote, backslash or control character. */
+    /** The offset of the first quote, backslash or control character. */
     static int plainTextEnd(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
             long marks = Swar.jsonSpecials(Swar.get(bytes, at));
@@ -30,19 +31,22 @@ final class JsonTokens {
         }
     }
 
-    /** A string with no escape. Like the other plain kinds, any other token gives a negative number. */
+    /**
+     * The end of a string without escapes. Like all {@code plain} methods, it returns a negative number for any other
+     * token.
+     */
     static int plainStringEnd(byte[] bytes, int quote) {
         int at = plainTextEnd(bytes, quote + 1);
         return bytes[at] == '"' ? at + 1 : ~at;
     }
 
-    /** A number with no exponent. */
+    /** The end of a number without an exponent. */
     static int plainNumberEnd(byte[] bytes, int from) {
         int at = mantissaEnd(bytes, from);
         return at >= 0 && (bytes[at] | ' ') == 'e' ? ~at : at;
     }
 
-    /** True, false or null. Which of the first two comes is a coin's toss, so they are told apart with no branch. */
+    /** The end of {@code true}, {@code false} or {@code null}. Booleans are unpredictable, so no branch tells them apart. */
     static int plainWordEnd(byte[] bytes, int from) {
         long word = Swar.get(bytes, from);
         int isFalse = (((int) word & 0xFF) - 'g') >>> 31;
@@ -70,7 +74,7 @@ final class JsonTokens {
         return bytes[at] == '"' ? at + 1 : ~at;
     }
 
-    /** Any value but an array or object. */
+    /** The end of any value other than an array or an object. */
     static int scalarEnd(byte[] bytes, int from) {
         byte first = bytes[from];
         if (first == '"') {
@@ -121,8 +125,8 @@ final class JsonTokens {
     }
 
     /**
-     * Writes the UTF-8 of a checked string's content, which is never longer than it, and gives its length. Half a
-     * surrogate pair is written like any code point.
+     * Unescapes a valid string's content into UTF-8, which is never longer, and returns its length. An unpaired surrogate
+     * is encoded like any other code point.
      */
     static int unescape(byte[] bytes, int from, int to, byte[] target) {
         int length = 0;
@@ -156,7 +160,7 @@ final class JsonTokens {
         return at;
     }
 
-    /** The value of the four hexadecimal digits of the escape at this place, or a negative number. */
+    /** The value of a Unicode escape's four hexadecimal digits, or a negative number if they are malformed. */
     private static int codeUnit(byte[] bytes, int backslash) {
         int unit = 0;
         for (int at = backslash + 2; at < backslash + UNICODE_ESCAPE_LENGTH; at++) {

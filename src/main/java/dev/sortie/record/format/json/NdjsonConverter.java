@@ -12,17 +12,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one JSON array, or values one after another, into a value a line, without the white space between tokens. It only
- * finds where each value ends; checking the value is left to the reader.
+ * Converts one JSON array, or a sequence of values, to one value per line, dropping white space between tokens. It only
+ * finds where each value ends; {@link JsonScanner} validates the values.
  *
- * <p>Each line break of the source becomes a blank line, after the value that held it. So the blank lines before a
- * value tell the line on which it started.
+ * <p>Errors must name the input's line, so each input line break is written as a blank line after the value that held it.
+ * The number of blank lines before a value is then the number of input lines before it.
  *
- * <p>A fault that hides where a value ends must be reported in its turn, after those of earlier values. So it travels in
- * the stream, as a last line that is no JSON: what there was of the value, a CR, and the detail. No other line has a CR.
+ * <p>A structural error, such as an unclosed bracket, must not be reported before the errors of earlier values, which other
+ * threads may still be scanning. So it is written into the stream as a last line: the partial value, a CR and the message.
+ * No other line contains a CR, and {@link #errorIn} reads it back.
  */
 public final class NdjsonConverter extends BulkInputStream {
-    /** What starts each record of a JSON text sequence, RFC 7464. */
+    /** The byte before each record of a JSON text sequence (RFC 7464). */
     public static final byte RECORD_SEPARATOR = 0x1E;
 
     private static final int BUFFER = 16 << 10;
@@ -31,14 +32,14 @@ public final class NdjsonConverter extends BulkInputStream {
     private static final long QUOTES = Swar.repeat('"');
     private static final long BACKSLASHES = Swar.repeat('\\');
 
-    /** The most that one byte of the source can add to the output, which is a fault's detail. */
+    /** Spare room in the output buffer for an error message, the longest output that one input byte can cause. */
     private static final int ROOM = 1024;
 
     private static final String CUT_OFF = "The JSON ends before all that it opens is closed. Send the whole file.";
 
     private enum Place {
         START,
-        /** Outside the array that holds the records, in a document around it. */
+        /** In the document around the array that {@code root} names. */
         ENVELOPE,
         SEQUENCE,
         FIRST_ELEMENT,
@@ -50,7 +51,7 @@ public final class NdjsonConverter extends BulkInputStream {
     private final InputStream source;
     private final @Nullable JsonEnvelope envelope;
 
-    /** Whether the source is known to be cut off, so that a number at its end may be too. */
+    /** Whether the source is known to be truncated, so that a number at its end may be incomplete. */
     private final boolean cut;
 
     private final byte[] input = new byte[BUFFER + Long.BYTES];
@@ -69,10 +70,12 @@ public final class NdjsonConverter extends BulkInputStream {
     private boolean afterCarriageReturn;
     private boolean afterSpace;
 
-    /** Whether the last token was a number or a word, which white space must keep apart from another. */
+    /**
+     * Whether the last token was a number or a literal. A space is kept between two of those, so {@code 1 2} stays invalid.
+     */
     private boolean afterWord;
 
-    /** Takes the path of the array that holds the records, which is empty unless a document stands around that array. */
+    /** {@code root} is the path of the array of records; empty if the source is that array or a sequence of values. */
     public NdjsonConverter(InputStream source, List<String> root) {
         this(source, root, false);
     }
@@ -84,7 +87,7 @@ public final class NdjsonConverter extends BulkInputStream {
         this.place = root.isEmpty() ? Place.START : Place.ENVELOPE;
     }
 
-    /** The lines of a source that was cut off, without the value in which the cut falls. */
+    /** Converts a truncated source, leaving out its incomplete last value. */
     public static InputStream upToCut(InputStream source, List<String> root) throws IOException {
         String lines = new String(new NdjsonConverter(source, root, true).readAllBytes(), ISO_8859_1);
         int fault = lines.indexOf("\r" + CUT_OFF);
@@ -92,7 +95,7 @@ public final class NdjsonConverter extends BulkInputStream {
         return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
     }
 
-    /** The detail of the fault that a line of the output carries, if it does. */
+    /** The error message in the output line {@code [from, to)}, or null if it has none. */
     public static @Nullable String faultIn(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at++) {
             if (bytes[at] == '\r') {
@@ -156,8 +159,8 @@ public final class NdjsonConverter extends BulkInputStream {
     }
 
     /**
-     * Does what the steps would do, a word at a time, inside a value. It stops at the end of a buffer, and at all that is rare:
-     * a closing bracket that ends the value, a CR, and in a string a backslash or control character.
+     * The fast path inside a value, which copies eight bytes at a time. It leaves to {@link #step} the end of a buffer, the
+     * bracket that closes the value, a CR, and escapes and control characters in strings.
      */
     private void copyPlainStretch() {
         int at = inputAt;
@@ -196,7 +199,7 @@ public final class NdjsonConverter extends BulkInputStream {
 
     private void takeInString(byte character) {
         if (character == '\n' || character == '\r') {
-            fail("A string in this JSON value is not closed on its line. Mend it.");
+            fail("A string in this JSON value is not closed on its line. Fix it.");
         } else {
             put(character);
             inString = escaped || character != '"';
@@ -234,7 +237,7 @@ public final class NdjsonConverter extends BulkInputStream {
         }
     }
 
-    /** Returns false if the character belongs to a value. */
+    /** Consumes a bracket or comma of the outer array. Returns false if the character belongs to a value instead. */
     private boolean takeBetweenValues(byte character) {
         boolean ends = character == ',' || character == ']';
         if (place == Place.START) {
@@ -246,14 +249,14 @@ public final class NdjsonConverter extends BulkInputStream {
             endValue();
             place = character == ',' ? Place.LATER_ELEMENT : envelope == null ? Place.AFTER_ARRAY : Place.ENVELOPE;
         } else if (ends || character == '}') {
-            fail("The JSON has a \"" + (char) character + "\" where none belongs. Mend it.");
+            fail("The JSON has a \"" + (char) character + "\" where none belongs. Fix it.");
         } else {
             return false;
         }
         return true;
     }
 
-    /** Writes a character outside strings at this place of the output, and gives the next place. */
+    /** Writes a character from outside strings to {@code output[at]}, and returns the next offset. */
     private int copyToken(byte character, int at) {
         int written = at;
         boolean word = false;
