@@ -293,7 +293,7 @@ public final class ExternalSort implements AutoCloseable {
 
     int largestFrame() {
         int record = settings.maxRecordSize();
-        return Frame.HEADER + KeyExtractor.longestKey(record, record) + record;
+        return Frame.HEADER + KeyExtractor.maxKeyLength(record, record) + record;
     }
 
     private void freeBuffers() {

@@ -12,7 +12,7 @@ public final class Block {
     /** Charges growth to a memory reservation: called before growing, and with a negative amount after shrinking. */
     private final LongConsumer account;
 
-    private final byte[] usual;
+    private final byte[] initial;
     private byte[] bytes;
     private int length;
     private long offset;
@@ -20,8 +20,8 @@ public final class Block {
 
     public Block(int capacity, LongConsumer account) {
         this.account = account;
-        this.usual = new byte[capacity + PADDING];
-        this.bytes = usual;
+        this.initial = new byte[capacity + PADDING];
+        this.bytes = initial;
     }
 
     public byte[] bytes() {
@@ -63,9 +63,9 @@ public final class Block {
 
     /** Returns to the initial capacity. */
     public void shrink() {
-        int extra = bytes.length - usual.length;
+        int extra = bytes.length - initial.length;
         if (extra > 0) {
-            bytes = usual;
+            bytes = initial;
             account.accept(-extra);
         }
     }

@@ -9,24 +9,24 @@ import java.util.Set;
 /** Collects the member paths of a JSON record, for the preview and for the error about an unknown field. */
 public final class FieldNames {
     /** The maximum number of names in an error message. */
-    public static final int MOST = 50;
+    public static final int MAX_LISTED = 50;
 
-    private static final int DEEPEST = 4;
-    private static final int LONGEST_STEP = 100;
+    private static final int MAX_DEPTH = 4;
+    private static final int MAX_STEP_LENGTH = 100;
 
-    private final int most;
+    private final int max;
     private final List<String> path = new ArrayList<>();
     private final Set<String> names = new LinkedHashSet<>();
 
-    public FieldNames(int most) {
-        this.most = most;
+    public FieldNames(int max) {
+        this.max = max;
     }
 
     /** Records a member or element named {@code step}. The record's own members have depth 1. */
     public void enter(int depth, String step) {
-        if (depth <= DEEPEST && names.size() < most) {
+        if (depth <= MAX_DEPTH && names.size() < max) {
             path.subList(depth - 1, path.size()).clear();
-            path.add(step.substring(0, Math.min(step.length(), LONGEST_STEP)));
+            path.add(step.substring(0, Math.min(step.length(), MAX_STEP_LENGTH)));
             names.add(new Field(path).toString());
         }
     }

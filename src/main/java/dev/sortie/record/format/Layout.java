@@ -89,7 +89,8 @@ public record Layout(
     }
 
     public static ProblemException noSuchField(Field field, List<String> seen) {
-        String listed = seen.stream().limit(FieldNames.MOST).map(Problem::quote).collect(Collectors.joining(", "));
+        String listed =
+                seen.stream().limit(FieldNames.MAX_LISTED).map(Problem::quote).collect(Collectors.joining(", "));
         boolean garbled = listed.contains("\uFFFD");
         ProblemException refusal = ErrorCode.FIELD_NOT_FOUND
                 .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()

@@ -79,8 +79,8 @@ public final class LineFilter {
     }
 
     private int endOfNamesRow(byte[] bytes, int start, int limit) {
-        int at = RowSyntax.standsAt(BYTE_ORDER_MARK, bytes, start, limit) ? start + BYTE_ORDER_MARK.length : start;
-        if (namesRow == null || !RowSyntax.standsAt(namesRow, bytes, at, limit)) {
+        int at = RowSyntax.matchesAt(BYTE_ORDER_MARK, bytes, start, limit) ? start + BYTE_ORDER_MARK.length : start;
+        if (namesRow == null || !RowSyntax.matchesAt(namesRow, bytes, at, limit)) {
             return start;
         }
         at += namesRow.length;

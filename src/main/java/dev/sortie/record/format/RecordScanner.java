@@ -30,7 +30,7 @@ public abstract class RecordScanner {
     public int lines;
 
     /** Why the current record is invalid; null if it is valid. Scanning can go on after an invalid record. */
-    public @Nullable String fault;
+    public @Nullable String error;
 
     public RecordScanner(Dialect dialect, Header header, int keys) {
         this.filter = LineFilter.of(dialect, header);
@@ -53,8 +53,8 @@ public abstract class RecordScanner {
     public final boolean next() {
         while (end < limit) {
             start = end;
-            if (fault != null) {
-                fault = null;
+            if (error != null) {
+                error = null;
             }
             if (filter != null && filter.mayMatch(bytes, start) && skipsLine(filter)) {
                 continue;
@@ -80,7 +80,7 @@ public abstract class RecordScanner {
     protected abstract boolean scan();
 
     /** The names of up to {@code max} fields of the current record, as they are written in {@code by}. */
-    public abstract List<String> fieldNames(int most);
+    public abstract List<String> fieldNames(int max);
 
     public void pointAtWholeRecord(Value value) {
         value.set(Value.Kind.TEXT, bytes, start, contentEnd);

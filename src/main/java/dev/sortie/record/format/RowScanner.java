@@ -13,11 +13,11 @@ public abstract class RowScanner extends RecordScanner {
     }
 
     /** The text of up to {@code max} cells of the current row. The scanner must have at least one key. */
-    public abstract List<String> cells(int most);
+    public abstract List<String> cells(int max);
 
     @Override
-    public final List<String> fieldNames(int most) {
-        return IntStream.rangeClosed(1, cells(most).size())
+    public final List<String> fieldNames(int max) {
+        return IntStream.rangeClosed(1, cells(max).size())
                 .mapToObj(String::valueOf)
                 .toList();
     }

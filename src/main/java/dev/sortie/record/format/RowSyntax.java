@@ -120,14 +120,14 @@ public final class RowSyntax {
     }
 
     public boolean isDelimiter(byte[] bytes, int at, int limit) {
-        return bytes[at] == delimiter[0] && (delimiter.length == 1 || standsAt(delimiter, bytes, at, limit));
+        return bytes[at] == delimiter[0] && (delimiter.length == 1 || matchesAt(delimiter, bytes, at, limit));
     }
 
     public boolean isComment(byte[] bytes, int start, int limit) {
-        return comment != null && standsAt(comment, bytes, start, limit);
+        return comment != null && matchesAt(comment, bytes, start, limit);
     }
 
-    static boolean standsAt(byte[] text, byte[] bytes, int at, int limit) {
+    static boolean matchesAt(byte[] text, byte[] bytes, int at, int limit) {
         return text.length <= limit - at && Arrays.equals(text, 0, text.length, bytes, at, at + text.length);
     }
 }

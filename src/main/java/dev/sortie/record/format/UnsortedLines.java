@@ -15,7 +15,7 @@ public record UnsortedLines(String top, String footer, int footerRows) {
     public static final UnsortedLines NONE = new UnsortedLines("", "", 0);
 
     /** The limit on the comments and footers of all parts together. The header does not count. */
-    static final int MOST_BYTES = 1 << 20;
+    static final int MAX_BYTES = 1 << 20;
 
     public UnsortedLines plus(UnsortedLines later) {
         return new UnsortedLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
@@ -49,11 +49,11 @@ public record UnsortedLines(String top, String footer, int footerRows) {
     }
 
     public static void checkLength(long length) {
-        if (length > MOST_BYTES) {
+        if (length > MAX_BYTES) {
             throw ErrorCode.LIMIT_EXCEEDED
-                    .because("The comments below the header and the footer take more than " + MOST_BYTES
+                    .because("The comments below the header and the footer take more than " + MAX_BYTES
                             + " bytes. Remove the comments, as grep -v does.")
-                    .pastLimit(MOST_BYTES);
+                    .pastLimit(MAX_BYTES);
         }
     }
 }

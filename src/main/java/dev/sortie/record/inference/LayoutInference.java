@@ -50,7 +50,7 @@ public final class LayoutInference {
         this.dialect = found.dialect();
         this.header = found.header();
         this.headerIsDeclared = detector.declaredHeader() != null;
-        header.names().stream().limit(FieldNames.MOST).forEach(fieldsSeen::add);
+        header.names().stream().limit(FieldNames.MAX_LISTED).forEach(fieldsSeen::add);
     }
 
     public Dialect dialect() {
@@ -98,7 +98,7 @@ public final class LayoutInference {
                 keys,
                 options.uniqueKeys(),
                 options.keepInvalid(),
-                fieldsSeen.stream().limit(FieldNames.MOST).toList());
+                fieldsSeen.stream().limit(FieldNames.MAX_LISTED).toList());
     }
 
     /** Whether a record can equal the header by chance, as the word "name" does in a list of words. It must then be kept. */
@@ -145,7 +145,7 @@ public final class LayoutInference {
             if (step != Step.RECORD) {
                 return step == Step.END;
             }
-            if (scanner.fault != null && !options.keepInvalid()) {
+            if (scanner.error != null && !options.keepInvalid()) {
                 return false;
             }
             boolean open = false;
@@ -159,12 +159,12 @@ public final class LayoutInference {
                 lacksField |= value.kind() == Value.Kind.MISSING;
                 open |= inferences
                         .get(index)
-                        .count(scanner.fault == null ? value : null, count, block.offset() + scanner.end);
+                        .count(scanner.error == null ? value : null, count, block.offset() + scanner.end);
             }
             // Listing names is slow, so it is done only where a key's field is missing.
-            boolean lists = lacksField && count < KeySampler.RECORDS && fieldsSeen.size() < FieldNames.MOST;
-            if (lists && scanner.fault == null && header.names().isEmpty()) {
-                fieldsSeen.addAll(scanner.fieldNames(FieldNames.MOST));
+            boolean lists = lacksField && count < KeySampler.RECORDS && fieldsSeen.size() < FieldNames.MAX_LISTED;
+            if (lists && scanner.error == null && header.names().isEmpty()) {
+                fieldsSeen.addAll(scanner.fieldNames(FieldNames.MAX_LISTED));
             }
             if (!open) {
                 return false;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyExtractor {
     /** Limits how much collation or repeated fields may expand a record; see {@link #maxKeyLength}. */
-    private static final int MOST_KEY_BYTES_PER_BYTE = 4;
+    private static final int MAX_KEY_EXPANSION = 4;
 
     private static final int KEY_ALLOWANCE = 64 << 10;
 
@@ -67,8 +67,8 @@ public final class KeyExtractor {
     }
 
     /** {@code min(4 * recordLength, 2 * maxRecordSize) + 64 KiB}. */
-    public static int longestKey(int recordLength, int maxRecordSize) {
-        return (int) Math.min((long) MOST_KEY_BYTES_PER_BYTE * recordLength, 2L * maxRecordSize) + KEY_ALLOWANCE;
+    public static int maxKeyLength(int recordLength, int maxRecordSize) {
+        return (int) Math.min((long) MAX_KEY_EXPANSION * recordLength, 2L * maxRecordSize) + KEY_ALLOWANCE;
     }
 
     public void begin(Block block) {
@@ -88,8 +88,8 @@ public final class KeyExtractor {
         if (recordLength() > maxRecordSize) {
             throw BlockReader.tooLarge(maxRecordSize, "").atLine(scanner.line());
         }
-        if (scanner.fault != null) {
-            reject(ErrorCode.INVALID_RECORD.because(scanner.fault).fixedBy("invalid", "last"));
+        if (scanner.error != null) {
+            reject(ErrorCode.INVALID_RECORD.because(scanner.error).fixedBy("invalid", "last"));
         } else if (!recordIsKey) {
             try {
                 encodeKeys();
@@ -101,7 +101,7 @@ public final class KeyExtractor {
     }
 
     private void encodeKeys() {
-        key.reset(longestKey(recordLength(), maxRecordSize));
+        key.reset(maxKeyLength(recordLength(), maxRecordSize));
         boolean grouped = true;
         int uniqueLength = 0;
         for (int index = 0; index < keys.length; index++) {
@@ -126,12 +126,12 @@ public final class KeyExtractor {
         key.checkLimit();
     }
 
-    private void reject(ProblemException fault) {
-        if (!keepInvalid || fault.kind() != ErrorKind.BAD_DATA) {
-            throw fault.atLine(scanner.line());
+    private void reject(ProblemException error) {
+        if (!keepInvalid || error.kind() != ErrorKind.BAD_DATA) {
+            throw error.atLine(scanner.line());
         }
         invalidRecords++;
-        if (scanner.fault == null) {
+        if (scanner.error == null) {
             for (int index = 0; index < keys.length; index++) {
                 keysFound |= scanner.values[index].kind() == Value.Kind.MISSING ? 0 : 1L << index;
             }

@@ -18,12 +18,12 @@ import dev.sortie.runtime.memory.Swar;
  */
 final class RecordBoundaries {
     /** How many bytes before the last terminator are searched for a sync point. */
-    private static final int FOOTHOLD_SEARCH = 4 << 10;
+    private static final int SYNC_SEARCH = 4 << 10;
 
     private final RowSyntax syntax;
     private final boolean quoted;
 
-    private final boolean hasFootholds;
+    private final boolean hasSyncPoints;
 
     private final byte delimiter;
     private final byte terminator;
@@ -36,7 +36,7 @@ final class RecordBoundaries {
     RecordBoundaries(Dialect dialect) {
         this.syntax = new RowSyntax(dialect);
         this.quoted = dialect.quoted();
-        this.hasFootholds = syntax.isSingleByte() && dialect.comment() == null;
+        this.hasSyncPoints = syntax.isSingleByte() && dialect.comment() == null;
         this.delimiter = (byte) dialect.delimiter().charAt(0);
         this.terminator = dialect.terminator();
     }
@@ -53,8 +53,8 @@ final class RecordBoundaries {
             return cut;
         }
         int end;
-        if (hasFootholds) {
-            end = openAt > 0 ? fromOpenCell(bytes, cut) : fromFoothold(bytes, cut);
+        if (hasSyncPoints) {
+            end = openAt > 0 ? fromOpenCell(bytes, cut) : fromSyncPoint(bytes, cut);
         } else {
             // An open cell cannot have closed if no quote has arrived since.
             end = openAt > 0 && Swar.find(bytes, openAt, cut, QUOTES) == cut ? 0 : recordByRecord(bytes, cut);
@@ -81,8 +81,8 @@ final class RecordBoundaries {
         return close == cut ? 0 : followQuotes(bytes, close + 1, cut);
     }
 
-    private int fromFoothold(byte[] bytes, int cut) {
-        int at = Swar.find(bytes, Math.max(0, cut - FOOTHOLD_SEARCH), cut, QUOTES);
+    private int fromSyncPoint(byte[] bytes, int cut) {
+        int at = Swar.find(bytes, Math.max(0, cut - SYNC_SEARCH), cut, QUOTES);
         while (at < cut && (opensCell(bytes, at) || bytes[at - 1] == QUOTE || bytes[at + 1] == QUOTE)) {
             at = Swar.find(bytes, at + 1, cut, QUOTES);
         }

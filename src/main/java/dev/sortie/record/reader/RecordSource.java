@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Supplies the records below an input's header in blocks, and collects the comments and the footer on the way. */
 public final class RecordSource implements BlockSource {
-    private final BlockReader cutter;
+    private final BlockReader reader;
     private final RowSyntax syntax;
     private final @Nullable LineFilter commentFilter;
     private final @Nullable TotalCheck totalCheck;
@@ -30,7 +30,7 @@ public final class RecordSource implements BlockSource {
     public RecordSource(
             InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
         Dialect dialect = layout.dialect();
-        this.cutter = new BlockReader(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize);
+        this.reader = new BlockReader(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize);
         this.syntax = new RowSyntax(dialect);
         this.commentFilter = dialect.comment() == null ? null : LineFilter.of(dialect, layout.header());
         boolean hasColumns = !dialect.format().isJson()
@@ -41,13 +41,13 @@ public final class RecordSource implements BlockSource {
 
     @Override
     public boolean next(Block block) throws IOException {
-        boolean filled = cutter.next(block);
+        boolean filled = reader.next(block);
         if (commentFilter != null && commentFilter.mayHaveComments(block)) {
             keepComments(commentFilter, block.bytes(), block.length());
         }
         if (totalCheck != null) {
             totalCheck.add(block);
-            if (cutter.hasEnded()) {
+            if (reader.hasEnded()) {
                 totalCheck.check();
             }
         }
@@ -69,6 +69,6 @@ public final class RecordSource implements BlockSource {
 
     @Override
     public UnsortedLines keptLines() {
-        return new UnsortedLines(comments.toString(), "", 0).plus(cutter.footer());
+        return new UnsortedLines(comments.toString(), "", 0).plus(reader.footer());
     }
 }

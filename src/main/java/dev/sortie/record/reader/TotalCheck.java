@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 final class TotalCheck {
     private static final int TAIL = 8 << 10;
-    private static final int MOST_NOTES = 10;
+    private static final int MAX_NOTES = 10;
 
     private static final Pattern LABEL = Pattern.compile(
             "(?iu)((grand|overall) )?(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total (g.n.ral|general|geral)|totale"
@@ -54,9 +54,9 @@ final class TotalCheck {
     void check() {
         List<String> lines = List.of(tail.split(Character.toString(dialect.terminator())));
         List<String> wholeLines = lines.subList(tail.length() < TAIL ? 0 : Math.min(1, lines.size()), lines.size());
-        List<String> rows = lastRows(wholeLines).limit(MOST_NOTES + 2).toList();
+        List<String> rows = lastRows(wholeLines).limit(MAX_NOTES + 2).toList();
         int footer = 0;
-        for (int index = 0; index < rows.size() - 1 && index <= MOST_NOTES; index++) {
+        for (int index = 0; index < rows.size() - 1 && index <= MAX_NOTES; index++) {
             String row = rows.get(index);
             String label = label(row);
             if (ROW_COUNT.matcher(row).matches()) {

@@ -62,7 +62,7 @@ public final class PreviewTable {
         this.layout = layout;
         Set<String> seen = new LinkedHashSet<>();
         scan(text, List.of(Field.WHOLE_RECORD), Integer.MAX_VALUE, record -> {
-            if (record.fault == null
+            if (record.error == null
                     && seen.size() < MOST_COLUMNS
                     && layout.header().names().isEmpty()) {
                 List<String> own = record.fieldNames(MOST_COLUMNS);
@@ -103,7 +103,7 @@ public final class PreviewTable {
                 .toList();
         boolean[] plain = new boolean[all.size()];
         scan(text, all, Integer.MAX_VALUE, record -> {
-            for (int index = 0; index < plain.length && record.fault == null; index++) {
+            for (int index = 0; index < plain.length && record.error == null; index++) {
                 Value.Kind kind = record.values[index].kind();
                 plain[index] |= kind == Value.Kind.TEXT || kind == Value.Kind.LITERAL;
             }

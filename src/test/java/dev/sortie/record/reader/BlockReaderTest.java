@@ -46,11 +46,11 @@ class BlockReaderTest {
                     .collect(Collectors.joining(",", "", "\n")));
             ends.add((long) input.length());
         }
-        BlockReader cutter =
+        BlockReader reader =
                 new BlockReader(new ByteArrayInputStream(input.toString().getBytes(US_ASCII)), CSV, 1 << 20);
         Block block = new Block(12_000, _ -> {});
         long end = 0;
-        while (cutter.next(block)) {
+        while (reader.next(block)) {
             end = block.offset() + block.length();
             assertThat(end).isEqualTo(ends.floor(block.offset() + block.capacity()));
         }
@@ -64,11 +64,11 @@ class BlockReaderTest {
     void followsTheQuotesOfALongRecordOnce(String piece) throws IOException {
         String record = "1,\"" + piece.repeat(2_000_000) + "\"\n";
         byte[] input = (record + "2,\"" + "next\n".repeat(100) + "\"\n").getBytes(US_ASCII);
-        BlockReader cutter = new BlockReader(new ByteArrayInputStream(input), CSV, 32 << 20);
+        BlockReader reader = new BlockReader(new ByteArrayInputStream(input), CSV, 32 << 20);
         Block block = new Block(16, _ -> {});
-        assertThat(cutter.next(block)).isTrue();
+        assertThat(reader.next(block)).isTrue();
         assertThat(block.length()).isEqualTo(record.length());
-        assertThat(cutter.next(block)).isTrue();
+        assertThat(reader.next(block)).isTrue();
         assertThat(block.length()).isEqualTo(input.length - record.length());
     }
 }

@@ -79,7 +79,7 @@ public final class Scan {
 
     /** All records, read in blocks of this size. A problem carries its line in the whole input. */
     public List<Keyed> records(int blockSize) throws IOException {
-        BlockSource cutter = new RecordSource(
+        BlockSource reader = new RecordSource(
                 Scanners.prepare(new ByteArrayInputStream(body), layout.dialect()),
                 layout,
                 footerRows,
@@ -90,7 +90,7 @@ public final class Scan {
         List<Keyed> records = new ArrayList<>();
         long lines = layout.header().lines();
         try {
-            for (; cutter.next(block); lines += extractor.lines()) {
+            for (; reader.next(block); lines += extractor.lines()) {
                 extractor.begin(block);
                 while (extractor.next()) {
                     records.add(new Keyed(

@@ -42,8 +42,8 @@ class ClientsIT extends SharedService {
 
     @BeforeAll
     static void compileOnce() {
- Programs.require("python3");
- Programs.require("node");
+        Programs.require("python3");
+        Programs.require("node");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-proc:none", "-d", classes.toString(), "docs/examples/Sort.java"))
                 .isZero();

@@ -72,7 +72,7 @@ public final class CsvScanner extends RowScanner {
             return false;
         }
         if (cellCount > width && width > 0 && isFilled(endOfCell(width), contentEnd)) {
-            fault = "This row has " + cellCount + " cells under a header of " + width + ", so its columns have probably"
+            error = "This row has " + cellCount + " cells under a header of " + width + ", so its columns have probably"
                     + " shifted. Put quotes around cells that hold the delimiter, or keep such rows at the end with"
                     + " invalid=last.";
         }
@@ -307,11 +307,11 @@ public final class CsvScanner extends RowScanner {
     }
 
     @Override
-    public List<String> cells(int most) {
-        bound(Math.min(cellCount, most));
+    public List<String> cells(int max) {
+        bound(Math.min(cellCount, max));
         Value cell = new Value();
         List<String> cells = new ArrayList<>();
-        for (int column = 0; column < Math.min(cellCount, most); column++) {
+        for (int column = 0; column < Math.min(cellCount, max); column++) {
             point(cell, 0, column);
             cells.add(dialect.decode(cell.bytes(), cell.from(), cell.to()));
         }

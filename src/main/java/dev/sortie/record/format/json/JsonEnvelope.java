@@ -17,10 +17,10 @@ import tools.jackson.core.json.JsonFactory;
  */
 final class JsonEnvelope {
     /** A Unicode escape takes up to six bytes for one byte of UTF-8. */
-    private static final int MOST_BYTES_PER_BYTE = 6;
+    private static final int MAX_ESCAPE_LENGTH = 6;
 
     private final List<String> path;
-    private final int longestName;
+    private final int maxNameLength;
     private final ByteArrayOutputStream name = new ByteArrayOutputStream();
 
     /** For each open container on the path: the index of its current element, or -1 if it is an object. */
@@ -55,7 +55,7 @@ final class JsonEnvelope {
     JsonEnvelope(List<String> path) {
         this.path = path;
         this.indexes = new int[path.size()];
-        this.longestName = MOST_BYTES_PER_BYTE * String.join("", path).getBytes(UTF_8).length + 2;
+        this.maxNameLength = MAX_ESCAPE_LENGTH * String.join("", path).getBytes(UTF_8).length + 2;
     }
 
     /** Consumes the next byte outside the array of records. The caller skips white space between tokens. */
@@ -108,7 +108,7 @@ final class JsonEnvelope {
     }
 
     private void takeInString(byte character) {
-        if (name.size() <= longestName) {
+        if (name.size() <= maxNameLength) {
             name.write(character);
         }
         inString = escaped || character != '"';

@@ -21,7 +21,7 @@ final class JsonPaths {
     /**
      * A path of n steps has 2^(n-1) variants. A path with more steps than this gets only two: fully nested and fully flat.
      */
-    private static final int MOST_STEPS_TO_COMBINE = 5;
+    private static final int MAX_STEPS_TO_COMBINE = 5;
 
     private final byte[] name;
     private final int index;
@@ -67,7 +67,7 @@ final class JsonPaths {
         }
         for (int key = 0; key < fields.size(); key++) {
             List<String> path = fields.get(key).path();
-            if (path.size() > MOST_STEPS_TO_COMBINE) {
+            if (path.size() > MAX_STEPS_TO_COMBINE) {
                 slots.add(new Slot(key, List.of(String.join(".", path))));
                 continue;
             }

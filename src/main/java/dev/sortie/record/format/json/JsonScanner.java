@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * path, a line is first compared with the {@link JsonShape} of earlier lines.
  */
 public final class JsonScanner extends RecordScanner {
-    static final int DEEPEST_NESTING = 1000;
+    static final int MAX_NESTING = 1000;
 
     /** Learning a shape costs as much as parsing several lines, so it is done only after this many misses. */
-    private static final int SURPRISES_TO_RELEARN = 64;
+    private static final int MISSES_TO_RELEARN = 64;
 
     private final JsonPaths root;
     private final int keys;
@@ -42,7 +42,7 @@ public final class JsonScanner extends RecordScanner {
     private @Nullable JsonShape shape;
 
     /** Rises when a line misses the known shape, and falls when one matches. It starts high, so a shape is learnt early. */
-    private int surprises = SURPRISES_TO_RELEARN - 2;
+    private int misses = MISSES_TO_RELEARN - 2;
 
     /** Collects member names during {@link #fieldNames}; otherwise null. */
     private @Nullable FieldNames listing;
@@ -78,15 +78,15 @@ public final class JsonScanner extends RecordScanner {
 
     private boolean check() {
         if (shape != null && hasShape(shape)) {
-            surprises = Math.max(0, surprises - 1);
+            misses = Math.max(0, misses - 1);
             return true;
         }
         boolean isRecord = parse();
-        if (isRecord && fault == null && ++surprises >= SURPRISES_TO_RELEARN && end - start <= JsonShape.LONGEST_LINE) {
+        if (isRecord && error == null && ++misses >= MISSES_TO_RELEARN && end - start <= JsonShape.MAX_LINE_LENGTH) {
             JsonShape.Learner learnt = new JsonShape.Learner(bytes, start);
             learn(valueStart(), root, 0, learnt);
             shape = learnt.finish(end);
-            surprises = 0;
+            misses = 0;
         }
         return isRecord;
     }
@@ -100,7 +100,7 @@ public final class JsonScanner extends RecordScanner {
             index = known.skim(bytes, index, at);
             at = index == 0 ? start : steps[index - 1].to;
             JsonShape.Step step = steps[index];
-            if (!step.standsAt(bytes, at)) {
+            if (!step.matchesAt(bytes, at)) {
                 return false;
             } else if (index == steps.length - 1) {
                 endAt(at + step.length - 1);
@@ -168,14 +168,14 @@ public final class JsonScanner extends RecordScanner {
             endAt(at);
         } else {
             endAt(Swar.find(bytes, start, terminators));
-            fault = describeFault(at < 0 ? ~at : at);
+            error = describeError(at < 0 ? ~at : at);
         }
         return true;
     }
 
     private void endConverted() {
         lines--;
-        String detail = fault == null ? null : NdjsonConverter.faultIn(bytes, start, contentEnd);
+        String detail = error == null ? null : NdjsonConverter.errorIn(bytes, start, contentEnd);
         if (detail != null) {
             throw ErrorCode.INVALID_RECORD.because(detail).atLine(line());
         }
@@ -200,7 +200,7 @@ public final class JsonScanner extends RecordScanner {
         int to;
         if (first != '{' && first != '[') {
             to = JsonTokens.scalarEnd(bytes, from);
-        } else if (depth == DEEPEST_NESTING) {
+        } else if (depth == MAX_NESTING) {
             tooDeep = true;
             to = ~from;
         } else {
@@ -301,10 +301,10 @@ public final class JsonScanner extends RecordScanner {
         return at;
     }
 
-    private String describeFault(int at) {
+    private String describeError(int at) {
         String cause;
         if (tooDeep) {
-            cause = "it is nested more than " + DEEPEST_NESTING + " deep";
+            cause = "it is nested more than " + MAX_NESTING + " deep";
         } else if (at >= contentEnd) {
             cause = "the line ends in the middle of a value";
         } else {
@@ -319,8 +319,8 @@ public final class JsonScanner extends RecordScanner {
     public void pointAtWholeRecord(Value value) {}
 
     @Override
-    public List<String> fieldNames(int most) {
-        FieldNames names = new FieldNames(most);
+    public List<String> fieldNames(int max) {
+        FieldNames names = new FieldNames(max);
         listing = names;
         value(valueStart(), null, 0);
         listing = null;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonShape {
     /** No shape is learnt from a longer line, which is mostly values and would be costly to keep. */
-    static final int LONGEST_LINE = 16 << 10;
+    static final int MAX_LINE_LENGTH = 16 << 10;
 
     final Step[] steps;
 
@@ -58,7 +58,7 @@ final class JsonShape {
             return bytes >= Long.BYTES ? -1 : (1L << (Byte.SIZE * Math.max(0, bytes))) - 1;
         }
 
-        boolean standsAt(byte[] bytes, int at) {
+        boolean matchesAt(byte[] bytes, int at) {
             long differing = ((Swar.get(bytes, at) ^ first) & firstMask)
                     | ((Swar.get(bytes, at + Long.BYTES) ^ second) & secondMask);
             for (int done = 2 * Long.BYTES; done < length && differing == 0; done += Long.BYTES) {
@@ -116,7 +116,7 @@ final class JsonShape {
         Step[] all = steps;
         int at = from;
         int index = firstStep;
-        for (; index < all.length - 1 && all[index].standsAt(bytes, at); index++) {
+        for (; index < all.length - 1 && all[index].matchesAt(bytes, at); index++) {
             Step step = all[index];
             at += step.length;
             step.from = at;

@@ -37,7 +37,7 @@ public final class NdjsonConverter extends BulkInputStream {
 
     private static final String CUT_OFF = "The JSON ends before all that it opens is closed. Send the whole file.";
 
-    private enum Place {
+    private enum State {
         START,
         /** In the document around the array that {@code root} names. */
         ENVELOPE,
@@ -61,7 +61,7 @@ public final class NdjsonConverter extends BulkInputStream {
     private int outputAt;
     private int outputEnd;
 
-    private Place place;
+    private State state;
     private long depth;
     private long lineBreaks;
     private boolean inValue;
@@ -84,19 +84,19 @@ public final class NdjsonConverter extends BulkInputStream {
         this.cut = cut;
         this.source = source;
         this.envelope = root.isEmpty() ? null : new JsonEnvelope(root);
-        this.place = root.isEmpty() ? Place.START : Place.ENVELOPE;
+        this.state = root.isEmpty() ? State.START : State.ENVELOPE;
     }
 
     /** Converts a truncated source, leaving out its incomplete last value. */
     public static InputStream upToCut(InputStream source, List<String> root) throws IOException {
         String lines = new String(new NdjsonConverter(source, root, true).readAllBytes(), ISO_8859_1);
-        int fault = lines.indexOf("\r" + CUT_OFF);
-        int length = fault < 0 ? lines.length() : lines.lastIndexOf('\n', fault) + 1;
+        int error = lines.indexOf("\r" + CUT_OFF);
+        int length = error < 0 ? lines.length() : lines.lastIndexOf('\n', error) + 1;
         return new ByteArrayInputStream(lines.getBytes(ISO_8859_1), 0, length);
     }
 
     /** The error message in the output line {@code [from, to)}, or null if it has none. */
-    public static @Nullable String faultIn(byte[] bytes, int from, int to) {
+    public static @Nullable String errorIn(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at++) {
             if (bytes[at] == '\r') {
                 return new String(bytes, at + 1, to - at - 1, UTF_8);
@@ -120,7 +120,7 @@ public final class NdjsonConverter extends BulkInputStream {
         if (outputAt == outputEnd) {
             outputAt = 0;
             outputEnd = 0;
-            while (outputEnd < BUFFER && place != Place.END) {
+            while (outputEnd < BUFFER && state != State.END) {
                 step();
             }
         }
@@ -140,7 +140,7 @@ public final class NdjsonConverter extends BulkInputStream {
         } else {
             take(input[inputAt++]);
         }
-        if (depth > 0 && !escaped && !afterCarriageReturn && place != Place.END) {
+        if (depth > 0 && !escaped && !afterCarriageReturn && state != State.END) {
             copyPlainStretch();
         }
     }
@@ -154,7 +154,7 @@ public final class NdjsonConverter extends BulkInputStream {
             fail(CUT_OFF);
         } else if (count < 0) {
             endValue();
-            place = Place.END;
+            state = State.END;
         }
     }
 
@@ -214,15 +214,15 @@ public final class NdjsonConverter extends BulkInputStream {
         if (character == ' ' || character == '\t' || character == '\n' || character == '\r' || separates) {
             lineBreaks += breaks ? 1 : 0;
             afterSpace = true;
-            if (depth == 0 && place == Place.SEQUENCE) {
+            if (depth == 0 && state == State.SEQUENCE) {
                 endValue();
             }
-        } else if (envelope != null && place == Place.ENVELOPE) {
+        } else if (envelope != null && state == State.ENVELOPE) {
             takeInEnvelope(envelope, character);
         } else if (depth > 0 || !takeBetweenValues(character)) {
             outputEnd = copyToken(character, outputEnd);
             inValue = true;
-            if ((character | ' ') == '}' && depth == 0 && place == Place.SEQUENCE) {
+            if ((character | ' ') == '}' && depth == 0 && state == State.SEQUENCE) {
                 endValue();
             }
         }
@@ -230,7 +230,7 @@ public final class NdjsonConverter extends BulkInputStream {
 
     private void takeInEnvelope(JsonEnvelope around, byte character) {
         switch (around.take(character)) {
-            case ARRAY_STARTS -> place = Place.FIRST_ELEMENT;
+            case ARRAY_STARTS -> state = State.FIRST_ELEMENT;
             case ARRAY_MISSING -> fail(around.describeMissingArray());
             case MALFORMED -> fail("This is not a JSON object or array, in which root could be found.");
             case NONE -> {}
@@ -240,14 +240,14 @@ public final class NdjsonConverter extends BulkInputStream {
     /** Consumes a bracket or comma of the outer array. Returns false if the character belongs to a value instead. */
     private boolean takeBetweenValues(byte character) {
         boolean ends = character == ',' || character == ']';
-        if (place == Place.START) {
-            place = character == '[' ? Place.FIRST_ELEMENT : Place.SEQUENCE;
+        if (state == State.START) {
+            state = character == '[' ? State.FIRST_ELEMENT : State.SEQUENCE;
             return character == '[' || takeBetweenValues(character);
-        } else if (place == Place.AFTER_ARRAY) {
+        } else if (state == State.AFTER_ARRAY) {
             fail("The JSON goes on after its array. Send one array.");
-        } else if (inArray() && ends && (inValue || (character == ']' && place == Place.FIRST_ELEMENT))) {
+        } else if (inArray() && ends && (inValue || (character == ']' && state == State.FIRST_ELEMENT))) {
             endValue();
-            place = character == ',' ? Place.LATER_ELEMENT : envelope == null ? Place.AFTER_ARRAY : Place.ENVELOPE;
+            state = character == ',' ? State.LATER_ELEMENT : envelope == null ? State.AFTER_ARRAY : State.ENVELOPE;
         } else if (ends || character == '}') {
             fail("The JSON has a \"" + (char) character + "\" where none belongs. Fix it.");
         } else {
@@ -276,7 +276,7 @@ public final class NdjsonConverter extends BulkInputStream {
     }
 
     private boolean inArray() {
-        return place == Place.FIRST_ELEMENT || place == Place.LATER_ELEMENT;
+        return state == State.FIRST_ELEMENT || state == State.LATER_ELEMENT;
     }
 
     private void endValue() {
@@ -292,7 +292,7 @@ public final class NdjsonConverter extends BulkInputStream {
         for (byte character : ("\r" + detail + advice + "\n").getBytes(UTF_8)) {
             put(character);
         }
-        place = Place.END;
+        state = State.END;
     }
 
     private void put(int character) {

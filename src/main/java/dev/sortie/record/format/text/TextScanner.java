@@ -63,10 +63,10 @@ public final class TextScanner extends RowScanner {
     }
 
     @Override
-    public List<String> cells(int most) {
+    public List<String> cells(int max) {
         return BLANKS.splitAsStream(dialect.decode(bytes, start, contentEnd))
                 .filter(cell -> !cell.isEmpty())
-                .limit(most)
+                .limit(max)
                 .toList();
     }
 }
