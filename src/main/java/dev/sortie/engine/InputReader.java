@@ -47,7 +47,7 @@ public final class InputReader implements AutoCloseable {
             };
             LayoutInference inference = new LayoutInference(sample, options, body.type(), settled);
             Block block = new Block(blockSize(SURVEY_BLOCK), reservation::reserveHeap);
-            this.layout = inference.settle(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
+            this.layout = inference.infer(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
             block.shrink();
             reservation.reserveHeap(-(SAMPLE_COPIES - 1) * sampleCost);
             input.rewind(() -> reservation.reserveHeap(-sampleCost));

@@ -81,13 +81,13 @@ public final class Decompressor extends BulkInputStream {
         }
     }
 
-    private ProblemException damaged(Exception fault) throws IOException {
+    private ProblemException damaged(Exception error) throws IOException {
         if (source.failure != null) {
             throw source.failure;
         }
         return ErrorCode.CORRUPT_INPUT
                 .because("The " + codec + " data is cut off or damaged. Check the file, and send all of it.")
-                .causedBy(fault instanceof IOException ? fault : new IOException(fault));
+                .causedBy(error instanceof IOException ? error : new IOException(error));
     }
 
     @Override

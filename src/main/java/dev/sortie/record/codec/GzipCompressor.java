@@ -34,7 +34,7 @@ final class GzipCompressor implements Compressor {
     private static final int DEFLATER_MEMORY = 300 << 10;
 
     private final ByteSink target;
-    private final NativeBuffer room;
+    private final NativeBuffer buffer;
     private final int pieceSize;
     private final List<Deflater> deflaters;
     private final CRC32 checksum = new CRC32();
@@ -46,7 +46,7 @@ final class GzipCompressor implements Compressor {
         int count = ample ? threads : 1;
         this.target = target;
         this.pieceSize = ample ? PIECE : SMALL_PIECE;
-        this.room = reservation.allocate((long) count * (bound(pieceSize) + DEFLATER_MEMORY));
+        this.buffer = reservation.allocate((long) count * (bound(pieceSize) + DEFLATER_MEMORY));
         this.deflaters = Stream.generate(() -> new Deflater(Deflater.BEST_SPEED, true))
                 .limit(count)
                 .toList();
@@ -65,23 +65,23 @@ final class GzipCompressor implements Compressor {
         AtomicInteger workers = new AtomicInteger();
         OrderedPipeline.run(
                 Math.min(deflaters.size(), Math.ceilDiv(count, share)),
-                turn -> new PieceLane(bytes, share, workers.getAndIncrement(), turn));
+                turn -> new PieceWorker(bytes, share, workers.getAndIncrement(), turn));
         length += count;
     }
 
-    private final class PieceLane implements OrderedPipeline.Worker {
+    private final class PieceWorker implements OrderedPipeline.Worker {
         private final ByteBuffer bytes;
         private final int share;
         private final Deflater deflater;
         private final OrderedPipeline.Ticket turn;
         private final ByteBuffer deflated;
 
-        PieceLane(ByteBuffer bytes, int share, int lane, OrderedPipeline.Ticket turn) {
+        PieceWorker(ByteBuffer bytes, int share, int worker, OrderedPipeline.Ticket turn) {
             this.bytes = bytes;
             this.share = share;
-            this.deflater = deflaters.get(lane);
+            this.deflater = deflaters.get(worker);
             this.turn = turn;
-            this.deflated = room.view((long) lane * bound(pieceSize), bound(pieceSize));
+            this.deflated = buffer.view((long) worker * bound(pieceSize), bound(pieceSize));
         }
 
         @Override
@@ -126,6 +126,6 @@ final class GzipCompressor implements Compressor {
     @Override
     public void close() {
         deflaters.forEach(Deflater::end);
-        room.close();
+        buffer.close();
     }
 }

@@ -32,7 +32,7 @@ final class ZipDecoder extends BulkInputStream {
             ZipMethod.BZIP2.getCode());
 
     /** Skipping an entry decompresses it, and {@code max-input-size} does not see that. */
-    private static final long MOST_SKIPPED = 64 << 20;
+    private static final long MAX_SKIPPED_BYTES = 64 << 20;
 
     /** The library reads a stored entry whose size follows it onto the heap, to find its end. */
     private final ReadAheadLimit limit;
@@ -129,8 +129,8 @@ final class ZipDecoder extends BulkInputStream {
             if (!entry.isDirectory() && !MACOS_METADATA.matcher(entry.getName()).matches()) {
                 return entry;
             }
-            skipped += IOUtils.skip(archive, MOST_SKIPPED - skipped);
-            if (skipped == MOST_SKIPPED) {
+            skipped += IOUtils.skip(archive, MAX_SKIPPED_BYTES - skipped);
+            if (skipped == MAX_SKIPPED_BYTES) {
                 throw ErrorCode.UNSUPPORTED_INPUT.because(
                         "The zip archive holds too much macOS metadata. Extract it first.");
             }

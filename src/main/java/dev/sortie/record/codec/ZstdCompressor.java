@@ -20,7 +20,7 @@ final class ZstdCompressor implements Compressor {
     private static final int CONTEXT_MEMORY = 3 << 19;
 
     private final ByteSink target;
-    private final NativeBuffer room;
+    private final NativeBuffer buffer;
     private final ZstdCompressCtx context;
 
     ZstdCompressor(ByteSink target, MemoryReservation reservation, int threads) {
@@ -28,7 +28,7 @@ final class ZstdCompressor implements Compressor {
         long parallelMemory = (long) threads * CONTEXT_MEMORY + 2L * (threads + 3) * JOB;
         boolean parallel = threads > 1 && reservation.canAfford(BUFFER + parallelMemory);
         this.target = target;
-        this.room = reservation.allocate(BUFFER + (parallel ? parallelMemory : CONTEXT_MEMORY));
+        this.buffer = reservation.allocate(BUFFER + (parallel ? parallelMemory : CONTEXT_MEMORY));
         this.context = new ZstdCompressCtx().setLevel(LEVEL).setChecksum(true);
         if (parallel) {
             context.setWorkers(threads).setJobSize(JOB);
@@ -51,7 +51,7 @@ final class ZstdCompressor implements Compressor {
 
     /** Returns whether the library holds no more output. */
     private boolean step(ByteBuffer bytes, EndDirective directive) throws IOException {
-        ByteBuffer output = room.view(0, BUFFER);
+        ByteBuffer output = buffer.view(0, BUFFER);
         boolean drained = context.compressByteBufferStream(output, bytes, directive);
         target.write(output.flip());
         return drained;
@@ -60,6 +60,6 @@ final class ZstdCompressor implements Compressor {
     @Override
     public void close() {
         context.close();
-        room.close();
+        buffer.close();
     }
 }

@@ -20,9 +20,9 @@ import java.nio.ByteOrder;
  */
 final class ZstdDecoder extends BulkInputStream {
     private static final int MAGIC = 0xFD2FB528;
-    private static final int LONGEST_HEADER = 18;
+    private static final int MAX_HEADER_BYTES = 18;
     private static final int SINGLE_SEGMENT = 0x20;
-    private static final int LARGEST_WINDOW_LOG = 31;
+    private static final int MAX_WINDOW_LOG = 31;
     private static final int BLOCK = 128 << 10;
 
     /** Enough for levels up to 19. It is reserved at the start, as more may be hard to get once the sort has borrowed. */
@@ -44,7 +44,7 @@ final class ZstdDecoder extends BulkInputStream {
     }
 
     private static ZstdDecompressCtx newContext() {
-        return new ZstdDecompressCtx().setLongMax(LARGEST_WINDOW_LOG);
+        return new ZstdDecompressCtx().setLongMax(MAX_WINDOW_LOG);
     }
 
     @Override
@@ -80,7 +80,7 @@ final class ZstdDecoder extends BulkInputStream {
 
     /** Returns false at the end of the input. */
     private boolean startFrame() throws IOException {
-        if (!fill(LONGEST_HEADER) && !input.hasRemaining()) {
+        if (!fill(MAX_HEADER_BYTES) && !input.hasRemaining()) {
             return false;
         }
         if (window > reserved) {

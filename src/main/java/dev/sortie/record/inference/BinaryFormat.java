@@ -21,7 +21,7 @@ enum BinaryFormat {
             "Decompress it once");
 
     /** A tenth of random bytes are control characters. */
-    private static final int MOST_BYTES_PER_CONTROL = 20;
+    private static final int MAX_BYTES_PER_CONTROL = 20;
 
     private final Pattern start;
     private final String kind;
@@ -34,10 +34,11 @@ enum BinaryFormat {
     }
 
     /** Refuses an input that starts like one of them, or whose NUL bytes show that it is not lines of text. */
-    static void refuseBinary(InputSample sample, boolean hasFormat) {
+    static void rejectBinary(InputSample sample, boolean hasFormat) {
         for (BinaryFormat signature : values()) {
             if (signature.start.matcher(sample.text()).lookingAt()) {
-                throw refuse("The input is " + signature.kind + ", which cannot be sorted. " + signature.fix + ".");
+                throw unsupported(
+                        "The input is " + signature.kind + ", which cannot be sorted. " + signature.fix + ".");
             }
         }
         if (sample.terminator() != 0 && sample.text().indexOf(0) >= 0) {
@@ -61,22 +62,24 @@ enum BinaryFormat {
         boolean endsWithNul = sample.whole() && text.endsWith(Dialect.NUL);
         if (lines > 0 && Math.max(runsByParity[0], runsByParity[1]) > Math.max(lines, text.length() / 3)) {
             String charset = runsByParity[0] > runsByParity[1] ? "utf-16be" : "utf-16le";
-            throw refuse("Every other byte of the input is NUL, so it is probably UTF-16 without a byte order mark."
-                            + " Add charset=" + charset + ".")
+            throw unsupported(
+                            "Every other byte of the input is NUL, so it is probably UTF-16 without a byte order mark."
+                                    + " Add charset=" + charset + ".")
                     .fixedBy("charset", charset);
         }
         if (controls > 1
-                && (long) controls * MOST_BYTES_PER_CONTROL
+                && (long) controls * MAX_BYTES_PER_CONTROL
                         > text.replace(Dialect.NUL, "").length()) {
-            throw refuse("The input is binary, which cannot be sorted. Send CSV, JSON or text.");
+            throw unsupported("The input is binary, which cannot be sorted. Send CSV, JSON or text.");
         }
         if (hasFormat ? lines == 0 && endsWithNul : runs > 2 * lines || (endsWithNul && runs > 1)) {
-            throw refuse("The input's records seem to end with NUL, as find -print0 writes them. Add record-end=nul.")
+            throw unsupported(
+                            "The input's records seem to end with NUL, as find -print0 writes them. Add record-end=nul.")
                     .fixedBy("record-end", "nul");
         }
     }
 
-    private static ProblemException refuse(String detail) {
+    private static ProblemException unsupported(String detail) {
         return ErrorCode.UNSUPPORTED_INPUT.because(
                 detail + " To sort its bytes as lines all the same, add format=text.");
     }

@@ -37,7 +37,7 @@ final class DelimiterSniffer {
 
     /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent or end them. */
     boolean hasEvenTabs() {
-        List<String> rows = rowsHolding(Dialect.TAB, lines);
+        List<String> rows = rowsContaining(Dialect.TAB, lines);
         return rows.stream().map(DelimiterSniffer::tabs).distinct().count() == 1
                 && rows.stream().anyMatch(row -> row.strip().contains(Dialect.TAB));
     }
@@ -54,12 +54,12 @@ final class DelimiterSniffer {
                 .lines()
                 .toList();
         return DELIMITERS.stream()
-                .filter(delimiter -> !rowsHolding(delimiter, bare).isEmpty())
+                .filter(delimiter -> !rowsContaining(delimiter, bare).isEmpty())
                 .findFirst();
     }
 
     /** The longest run of lines that hold the delimiter, if it has most of the lines, and at most one other holds it; else none. */
-    private static List<String> rowsHolding(String delimiter, List<String> lines) {
+    private static List<String> rowsContaining(String delimiter, List<String> lines) {
         List<String> longest = List.of();
         int holders = 0;
         for (int start = 0, end = 0; end < lines.size(); end++) {
@@ -79,7 +79,7 @@ final class DelimiterSniffer {
         return lines.stream()
                 .limit(HEADER_LINES)
                 .filter(line -> line.contains(field.name()))
-                .map(line -> Stream.of(line.split("[,;\t|]", SampleRows.MOST_COLUMNS))
+                .map(line -> Stream.of(line.split("[,;\t|]", SampleRows.MAX_COLUMNS))
                         .map(cell -> cell.replace("\"", "").strip())
                         .toList())
                 .anyMatch(cells -> cells.size() > 1
@@ -129,7 +129,7 @@ final class DelimiterSniffer {
      * Refuses to read a table as text, in which quotes are ordinary, where that would change a key: if a quoted cell up to the
      * last key holds the delimiter or a line break, or if that key is mostly in quotes.
      */
-    void refuseQuotedCells(String delimiter, int lastField) {
+    void rejectQuotedCells(String delimiter, int lastField) {
         String separator = delimiter.equals(Dialect.BLANKS) ? Dialect.TAB : delimiter;
         if (!isInMostLines(separator)) {
             return;

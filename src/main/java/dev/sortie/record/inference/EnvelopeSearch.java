@@ -17,7 +17,7 @@ final class EnvelopeSearch {
     private static final JsonFactory JSON = new JsonFactory();
 
     /** Records are not looked for below this depth, which bounds the work for each token. */
-    private static final int DEEPEST = 16;
+    private static final int MAX_DEPTH = 16;
 
     private EnvelopeSearch() {}
 
@@ -35,14 +35,14 @@ final class EnvelopeSearch {
                     continue;
                 }
                 TokenStreamContext context = parser.streamReadContext();
-                if (context.getNestingDepth() > DEEPEST) {
+                if (context.getNestingDepth() > MAX_DEPTH) {
                     continue;
                 }
                 List<TokenStreamContext> steps = stepsTo(token.isStructStart() ? context.getParent() : context);
-                hasKeyItself |= spell(steps, key);
+                hasKeyItself |= matchesKey(steps, key);
                 int array = (int)
                         steps.stream().takeWhile(TokenStreamContext::inObject).count();
-                if (array < steps.size() && spell(steps.subList(array + 1, steps.size()), key)) {
+                if (array < steps.size() && matchesKey(steps.subList(array + 1, steps.size()), key)) {
                     boolean later = steps.get(array).getCurrentIndex() > 0;
                     if (root == null || (later && !several)) {
                         root = new Field(path(steps.subList(0, array)));
@@ -71,7 +71,7 @@ final class EnvelopeSearch {
     }
 
     /** Whether the steps, joined by dots, are the key's name. Long names are not copied to find that they are not. */
-    private static boolean spell(List<TokenStreamContext> steps, Field key) {
+    private static boolean matchesKey(List<TokenStreamContext> steps, Field key) {
         List<String> path = path(steps);
         String name = key.name();
         return path.stream().mapToInt(String::length).sum() <= name.length()

@@ -43,7 +43,7 @@ final class FormatSniffer {
         this.charset = Charsets.ofBytesPassedOn(options.charsetOf(type));
         this.comment = options.comment() == null || options.comment().isEmpty() ? null : encode(options.comment());
         if (options.format() != Format.TEXT) {
-            BinaryFormat.refuseBinary(sample, options.format() != null);
+            BinaryFormat.rejectBinary(sample, options.format() != null);
         }
     }
 
@@ -59,7 +59,7 @@ final class FormatSniffer {
         if (format != null && format.isJson()) {
             options.checkApplyTo(format, ErrorCode.INVALID_INPUT);
             if (options.root() == null) {
-                json.refuseEnvelope(fields.isEmpty() ? Field.WHOLE_RECORD : fields.getFirst(), declaredAsLines);
+                json.rejectEnvelope(fields.isEmpty() ? Field.WHOLE_RECORD : fields.getFirst(), declaredAsLines);
             }
             return withHeader(List.of(dialect(format, Dialect.BLANKS)), preamble(format), false);
         }
@@ -67,14 +67,14 @@ final class FormatSniffer {
     }
 
     /** For a later part, which has line ends and a header of its own. */
-    HeaderSearch.Finding detectLike(Layout settled) {
-        Dialect dialect = settled.dialect();
+    HeaderSearch.Finding detectLike(Layout firstLayout) {
+        Dialect dialect = firstLayout.dialect();
         // Without a header above them, lines that start with # are records here if they were in the first part.
-        boolean mayHavePreamble = comment != null || settled.header().lines() > 0;
+        boolean mayHavePreamble = comment != null || firstLayout.header().lines() > 0;
         return withHeader(
                 List.of(dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(sample.lineEnd())),
                 mayHavePreamble ? preamble(dialect.format()) : Preamble.none(sample),
-                !settled.header().names().isEmpty());
+                !firstLayout.header().names().isEmpty());
     }
 
     /** Whether the request or the content type says if there is a header; null if neither does. */
@@ -118,7 +118,7 @@ final class FormatSniffer {
                 withHeader(candidates, format.isTable() ? preamble : preamble(format), format.isTable());
         Dialect dialect = found.dialect();
         if (found.header().names().isEmpty() && !sample.isBlank()) {
-            fields.stream().filter(Columns::isName).findFirst().ifPresent(field -> refuseName(field, format));
+            fields.stream().filter(Columns::isName).findFirst().ifPresent(field -> rejectName(field, format));
         }
         if (format.isTable() && dialect.delimiter().equals(Dialect.TAB)) {
             dialect = hasStrayQuotes(found) ? dialect.withoutQuotes() : dialect;
@@ -157,7 +157,7 @@ final class FormatSniffer {
                     : lines.forText(
                             lastField, declared, Boolean.TRUE.equals(declaredHeader()), options.footerRows() != null);
             if (!declared && options.quoted() && lastField > 0 && !Dialect.BLANKS.equals(options.delimiter())) {
-                lines.refuseQuotedCells(delimiter, lastField);
+                lines.rejectQuotedCells(delimiter, lastField);
             }
             return List.of(delimiter);
         }
@@ -213,7 +213,7 @@ final class FormatSniffer {
         return hasHeader && !candidates.getFirst().format().isJson() ? search.find(names) : search.withoutNames();
     }
 
-    private static void refuseName(Field field, Format format) {
+    private static void rejectName(Field field, Format format) {
         throw ErrorCode.FIELD_NOT_FOUND
                 .because("by names the column " + Problem.quote(field.name()) + ", but the input is read as " + format
                         + " with no header. Give a column number, format=csv, format=ndjson or header=true.")
@@ -233,7 +233,7 @@ final class FormatSniffer {
         while (rows.next()) {
             // Only a fault is of interest.
         }
-        return rows.fault() != null && new DelimiterSniffer(sample.firstLines(start, comment)).hasEvenTabs();
+        return rows.error() != null && new DelimiterSniffer(sample.firstLines(start, comment)).hasEvenTabs();
     }
 
     private String encode(String text) {

@@ -26,7 +26,7 @@ final class HeaderCheck {
     }
 
     /** A key that goes by a column's name has shown that there is a header. */
-    void refuseDataAsHeader(SortKey key) {
+    void rejectDataAsHeader(SortKey key) {
         Field field = key.spec().field();
         int number = field.isWholeRecord() && header.names().size() == 1
                 ? 0
@@ -47,7 +47,7 @@ final class HeaderCheck {
     }
 
     /** For text: a first row of three or more fields and no digit, whose key is a word above a value, as df and ps print it. */
-    void refuseHeaderAsData(SortKey key) {
+    void rejectHeaderAsData(SortKey key) {
         int column = Columns.numberedBy(key.spec().field()).first();
         if (column < 0 || key.type().takesAnyText()) {
             return;
@@ -79,7 +79,7 @@ final class HeaderCheck {
     }
 
     /** The titles of a later part are left out of the result, so none of them may be a record. */
-    void refuseDataAsTitle(Header first) {
+    void rejectDataAsTitle(Header first) {
         SampleRows rows = new SampleRows(sample, dialect).from(sample.start(), dialect);
         while (header.names().size() > 1
                 && rows.next()

@@ -33,7 +33,7 @@ final class HeaderSearch {
 
     private long mostFilled;
     private int mostRows;
-    private @Nullable ProblemException fault;
+    private @Nullable ProblemException error;
 
     /** A dialect, and the header that the input has in it. */
     record Finding(Dialect dialect, Header header) {}
@@ -105,8 +105,8 @@ final class HeaderSearch {
                 }
                 taken += taken > 0 || !rows.content().isBlank() ? 1 : 0;
             }
-            fault = fault == null ? rows.fault() : fault;
-            if (taken < count && (rows.fault() != null || !sample.whole())) {
+            error = error == null ? rows.error() : error;
+            if (taken < count && (rows.error() != null || !sample.whole())) {
                 return null;
             }
             List<String> padded = new ArrayList<>(named.names());
@@ -117,8 +117,8 @@ final class HeaderSearch {
             return new Candidate(new Finding(dialect, header), delimited, false);
         });
         if (found == null) {
-            throw fault != null && sample.whole()
-                    ? fault
+            throw error != null && sample.whole()
+                    ? error
                     : ErrorCode.INVALID_INPUT.because(
                             "The " + count + " rows of the header do not end within the first "
                                     + sample.text().length() + " bytes.");
@@ -178,7 +178,7 @@ final class HeaderSearch {
             }
             mostAbove = Math.max(mostAbove, different);
         }
-        fault = fault == null ? rows.fault() : fault;
+        error = error == null ? rows.error() : error;
         return null;
     }
 
@@ -227,11 +227,11 @@ final class HeaderSearch {
 
     /** An input with no records has nothing to be wrong about; any other is refused. */
     private Finding withoutMatch(List<Field> names) {
-        new JsonSniffer(sample).refuseIfUnderRemark();
-        if (fault != null && fullestRow.size() <= 1) {
-            throw fault;
+        new JsonSniffer(sample).rejectJsonBelowComments();
+        if (error != null && fullestRow.size() <= 1) {
+            throw error;
         }
-        if (mostRows <= 1 && fault == null && sample.whole() && (preamble.isEmpty() || mostRows == 0)) {
+        if (mostRows <= 1 && error == null && sample.whole() && (preamble.isEmpty() || mostRows == 0)) {
             int end = mostRows == 0 ? preamble.end() : sample.text().length();
             return new Finding(dialects.getFirst(), headerUpTo(end).withNames(fullestRow, null));
         }
@@ -275,11 +275,11 @@ final class HeaderSearch {
     }
 
     private static void checkWidth(List<String> names) {
-        if (names.size() > SampleRows.MOST_COLUMNS) {
+        if (names.size() > SampleRows.MAX_COLUMNS) {
             throw ErrorCode.INVALID_INPUT
-                    .because("The header has more than " + SampleRows.MOST_COLUMNS
+                    .because("The header has more than " + SampleRows.MAX_COLUMNS
                             + " columns. Add header=false if it is a row of data.")
-                    .pastLimit(SampleRows.MOST_COLUMNS)
+                    .pastLimit(SampleRows.MAX_COLUMNS)
                     .fixedBy("header", "false");
         }
     }

@@ -60,7 +60,7 @@ final class JsonSniffer {
     }
 
     /** Refuses an input that is one object, if an array in it holds what the key is to sort. */
-    void refuseEnvelope(Field key, boolean declaredAsLines) throws IOException {
+    void rejectEnvelope(Field key, boolean declaredAsLines) throws IOException {
         int open = skipSpace(sample.start(), true);
         if (!text.startsWith("{", open)) {
             return;
@@ -81,7 +81,7 @@ final class JsonSniffer {
     }
 
     /** Refuses JSON that was taken for a table because comments, or a Markdown fence and any prose, stand above it. */
-    void refuseIfUnderRemark() {
+    void rejectJsonBelowComments() {
         List<String> lines = text.substring(sample.start())
                 .lines()
                 .limit(LINES_TO_SEARCH)
@@ -100,14 +100,14 @@ final class JsonSniffer {
                 || (comment.lookingAt()
                         && remarks.stream()
                                 .allMatch(line -> COMMENT.matcher(line).lookingAt()))) {
-            ProblemException refusal = ErrorCode.AMBIGUOUS_INPUT
+            ProblemException problem = ErrorCode.AMBIGUOUS_INPUT
                     .because("The JSON starts on line " + (above.size() + 1) + ", under "
                             + (fenced ? "a Markdown fence" : "a comment")
                             + ". Remove the lines that are not JSON or, if each record is one line, keep them "
                             + (fenced ? "" : "on top with comment=" + comment.group() + " or ")
                             + "at the end with format=ndjson&invalid=last.")
                     .atLine(above.indexOf(remarks.getFirst()) + 1L);
-            throw (fenced ? refusal : refusal.fixedBy("comment", comment.group()))
+            throw (fenced ? problem : problem.fixedBy("comment", comment.group()))
                     .fixedBy(Map.of("format", "ndjson", "invalid", "last"));
         }
     }

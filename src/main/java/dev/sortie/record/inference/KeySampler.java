@@ -18,7 +18,7 @@ final class KeySampler {
 
     private final KeySpec key;
     final Field field;
-    final TypeInference vote;
+    final TypeInference inference;
     private long firstRecord;
     private long firstOffset;
     private boolean closed;
@@ -27,22 +27,22 @@ final class KeySampler {
         boolean wholeLine = key.field().isWholeRecord() && !dialect.format().isJson() && key.type() == null;
         this.key = key;
         this.field = key.field();
-        this.vote = new TypeInference(
+        this.inference = new TypeInference(
                 wholeLine ? key.withType(new TextType()) : key,
                 dialect.delimiter().equals(";"));
     }
 
     /** For a part whose sample cannot settle the type for the parts that follow. */
     ProblemException noValue() {
-        ProblemException refusal = ErrorCode.AMBIGUOUS_INPUT
+        ProblemException problem = ErrorCode.AMBIGUOUS_INPUT
                 .because("The first input has no value for the key " + Problem.quote(field.toString())
                         + ", so its type is not known. Give it one, such as by=" + field + ":number.")
                 .forKey(key.toString());
         for (String type : List.of("number", "time", "text")) {
-            refusal = refusal.fixedBy(
+            problem = problem.fixedBy(
                     "by", key.withType(KeyType.named(type, null)).toString());
         }
-        return refusal;
+        return problem;
     }
 
     /** Takes a record's value, null if it is invalid, with its number and its end. Returns whether to go on. */
@@ -51,14 +51,14 @@ final class KeySampler {
             return false;
         }
         if (value != null) {
-            vote.add(value);
+            inference.add(value);
         }
         boolean full = record + 1 - firstRecord >= RECORDS || offset - firstOffset >= InputSample.LENGTH;
-        if (vote.needsValues(offset) && (full || firstRecord > 0)) {
+        if (inference.needsValues(offset) && (full || firstRecord > 0)) {
             firstRecord = record + 1;
             firstOffset = offset;
         }
-        closed = full && !vote.needsValues(offset);
+        closed = full && !inference.needsValues(offset);
         return !closed;
     }
 }

@@ -37,16 +37,16 @@ public final class LayoutInference {
     private final Set<String> fieldsSeen = new LinkedHashSet<>();
 
     /** The layout of the first part, if this is a later one. */
-    private final @Nullable Layout settled;
+    private final @Nullable Layout firstLayout;
 
     /** Settles all but the types. */
-    public LayoutInference(InputSample sample, ReadOptions options, ContentType type, @Nullable Layout settled)
+    public LayoutInference(InputSample sample, ReadOptions options, ContentType type, @Nullable Layout firstLayout)
             throws IOException {
         FormatSniffer detector = new FormatSniffer(sample, options, type);
-        HeaderSearch.Finding found = settled == null ? detector.detect() : detector.detectLike(settled);
+        HeaderSearch.Finding found = firstLayout == null ? detector.detect() : detector.detectLike(firstLayout);
         this.options = options;
         this.sample = sample;
-        this.settled = settled;
+        this.firstLayout = firstLayout;
         this.dialect = found.dialect();
         this.header = found.header();
         this.headerIsDeclared = detector.declaredHeader() != null;
@@ -68,33 +68,34 @@ public final class LayoutInference {
      * @param block room to read records into
      * @param moreParts whether records will follow that this survey cannot see
      */
-    public Layout settle(InputStream rest, Block block, int maxRecordSize, boolean moreParts) throws IOException {
+    public Layout infer(InputStream rest, Block block, int maxRecordSize, boolean moreParts) throws IOException {
         HeaderCheck check = new HeaderCheck(sample, dialect, header);
-        if (settled != null) {
+        if (firstLayout != null) {
             if (options.headerRows() == null && header.lines() > 1) {
-                check.refuseDataAsTitle(settled.header());
+                check.rejectDataAsTitle(firstLayout.header());
             }
-            return settled.forPart(dialect, header);
+            return firstLayout.forPart(dialect, header);
         }
         List<KeySampler> inferences =
                 options.keys().stream().map(key -> new KeySampler(key, dialect)).toList();
         boolean needsRecords =
-                !options.fields().isEmpty() || inferences.stream().anyMatch(each -> each.vote.isOpen());
-        boolean sawAll = needsRecords && infer(inferences, rest, block, maxRecordSize);
+                !options.fields().isEmpty() || inferences.stream().anyMatch(each -> each.inference.dependsOnValues());
+        boolean sawAll = needsRecords && sampleRecords(inferences, rest, block, maxRecordSize);
         for (KeySampler each : inferences) {
-            if (sawAll && moreParts && !each.vote.canSettle()) {
+            if (sawAll && moreParts && !each.inference.canInfer()) {
                 throw each.noValue();
             }
         }
-        List<SortKey> keys = inferences.stream().map(each -> each.vote.settle()).toList();
+        List<SortKey> keys =
+                inferences.stream().map(each -> each.inference.infer()).toList();
         if (!headerIsDeclared) {
             boolean undeclaredText =
                     dialect.format() == Format.TEXT && options.format() == null && !options.keepInvalid();
-            keys.forEach(undeclaredText ? check::refuseHeaderAsData : check::refuseDataAsHeader);
+            keys.forEach(undeclaredText ? check::rejectHeaderAsData : check::rejectDataAsHeader);
         }
         return new Layout(
                 dialect,
-                mayHoldItsHeader(keys) ? header.withNames(header.names(), null) : header,
+                recordMayEqualHeader(keys) ? header.withNames(header.names(), null) : header,
                 keys,
                 options.uniqueKeys(),
                 options.keepInvalid(),
@@ -102,7 +103,7 @@ public final class LayoutInference {
     }
 
     /** Whether a record can equal the header by chance, as the word "name" does in a list of words. It must then be kept. */
-    private boolean mayHoldItsHeader(List<SortKey> keys) {
+    private boolean recordMayEqualHeader(List<SortKey> keys) {
         boolean wholeLines = dialect.format() == Format.TEXT && options.fields().isEmpty();
         return wholeLines
                 || (header.names().size() < 2
@@ -114,16 +115,18 @@ public final class LayoutInference {
      * preamble, which often repeats the first, only the new lines do.
      */
     public String commentsLeftOut() {
-        if (settled == null
+        if (firstLayout == null
                 || "".equals(options.comment())
-                || header.text().equals(settled.header().text())) {
+                || header.text().equals(firstLayout.header().text())) {
             return "";
         }
         String prefix = Objects.requireNonNullElse(dialect.comment(), Header.COMMENT_PREFIX);
         Set<String> known = dialect.comment() != null
                 ? Set.of()
                 : new InputSample(
-                                settled.header().text(), true, settled.dialect().lineEnd())
+                                firstLayout.header().text(),
+                                true,
+                                firstLayout.dialect().lineEnd())
                         .lineSet();
         InputSample own = new InputSample(header.text(), true, dialect.lineEnd());
         return own.lines(own.start())
@@ -133,15 +136,15 @@ public final class LayoutInference {
     }
 
     /** Returns whether it came to the end of the input. */
-    private boolean infer(List<KeySampler> inferences, InputStream rest, Block block, int maxRecordSize)
+    private boolean sampleRecords(List<KeySampler> inferences, InputStream rest, Block block, int maxRecordSize)
             throws IOException {
         InputStream records = new SequenceInputStream(sample.from(header.text().length()), rest);
         int footerRows = Objects.requireNonNullElse(options.footerRows(), 0);
-        BlockReader cutter = new BlockReader(Scanners.prepare(records, dialect), dialect, footerRows, maxRecordSize);
+        BlockReader reader = new BlockReader(Scanners.prepare(records, dialect), dialect, footerRows, maxRecordSize);
         RecordScanner scanner = Scanners.forFields(
                 dialect, header, inferences.stream().map(each -> each.field).toList());
         for (long count = 0; ; count++) {
-            Step step = advance(scanner, cutter, block);
+            Step step = advance(scanner, reader, block);
             if (step != Step.RECORD) {
                 return step == Step.END;
             }
@@ -179,10 +182,10 @@ public final class LayoutInference {
         FAULT
     }
 
-    private static Step advance(RecordScanner scanner, BlockReader cutter, Block block) throws IOException {
+    private static Step advance(RecordScanner scanner, BlockReader reader, Block block) throws IOException {
         try {
             while (!scanner.next()) {
-                if (!cutter.next(block)) {
+                if (!reader.next(block)) {
                     return Step.END;
                 }
                 scanner.begin(block);

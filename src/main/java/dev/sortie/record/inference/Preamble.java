@@ -53,7 +53,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
     static Preamble inferred(InputSample sample) {
         Preamble block = declared(sample, Header.COMMENT_PREFIX);
         if (block.isEmpty()) {
-            refuseOtherPrefix(sample);
+            rejectOtherPrefix(sample);
             return block;
         }
         String first = sample.lines(sample.start()).findFirst().orElseThrow();
@@ -95,7 +95,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
                 .collect(Collectors.joining());
     }
 
-    private static void refuseOtherPrefix(InputSample sample) {
+    private static void rejectOtherPrefix(InputSample sample) {
         Matcher known = OTHER_PREFIX
                 .matcher(sample.text())
                 .region(sample.start(), sample.text().length());

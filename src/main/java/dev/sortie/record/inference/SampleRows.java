@@ -9,16 +9,16 @@ import dev.sortie.runtime.memory.Swar;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of a sample, from any line and in any dialect, up to the first fault. Offsets are those of the sample. */
+/** Reads the rows of a sample, from any line and in any dialect, up to the first error. Offsets are those of the sample. */
 final class SampleRows {
     /** A name costs the heap some fifty bytes, however short it is. */
-    static final int MOST_COLUMNS = 100_000;
+    static final int MAX_COLUMNS = 100_000;
 
     private final InputSample sample;
     private final Block block;
     private RowScanner scanner;
     private int linesAbove;
-    private @Nullable ProblemException fault;
+    private @Nullable ProblemException error;
 
     SampleRows(InputSample sample, Dialect dialect) {
         this.sample = sample;
@@ -40,28 +40,28 @@ final class SampleRows {
         scanner.begin(block);
         scanner.end = offset;
         linesAbove = Swar.count(block.bytes(), 0, Math.min(offset, block.length()), dialect.terminator());
-        fault = null;
+        error = null;
         return this;
     }
 
     boolean next() {
         try {
-            return fault == null && scanner.next();
+            return error == null && scanner.next();
         } catch (ProblemException e) {
-            fault = e.afterLines(linesAbove);
+            error = e.afterLines(linesAbove);
             return false;
         }
     }
 
     /** Why the rows have ended before the sample has. */
     @Nullable
-    ProblemException fault() {
-        return fault;
+    ProblemException error() {
+        return error;
     }
 
     /** The row's cells, of which there is one too many in a row that is too wide. */
     List<String> cells() {
-        return scanner.cells(MOST_COLUMNS + 1);
+        return scanner.cells(MAX_COLUMNS + 1);
     }
 
     int start() {

@@ -1,6 +1,6 @@
 package dev.sortie.record.inference;
 
-import dev.sortie.record.key.DeclaredType;
+import dev.sortie.record.key.DelegatingType;
 import dev.sortie.record.key.KeyErrors;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.KeyType;
@@ -22,9 +22,9 @@ import java.util.stream.Stream;
  * numbers or dates, and numbers or times in a spelling that is not read never become text silently.
  *
  * @param values the key's first values that hold a digit
- * @param votes how many values have a say, these included
+ * @param counted how many values have a say, these included
  */
-record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
+record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
     /** ZIP+4, and phone numbers in groups. */
     private static final Pattern GROUPED_DIGITS = Pattern.compile(
             "\\+?\\d{5,}|\\d{5}-\\d{3,4}|(?=(\\D{0,2}\\d){7})(?!\\d{4}-\\d\\d-\\d\\d$)[+(]{0,2}\\d{1,5}([-() ]{1,2}\\d{1,10}){1,5}");
@@ -38,18 +38,18 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
     private static final Pattern BYTES = Pattern.compile("\\d+ ?B");
 
     /** Ordinary text is passed after about so many values, since a majority would show among them. */
-    private static final int GLANCE = 24;
+    private static final int PROBE_SIZE = 24;
 
     /** Whether only some values are such numbers, and all are postal codes, phone numbers, IP addresses or ids of one length. */
     boolean areCodes(KeyType number) {
-        if (values.stream().allMatch(sample -> sample.fits(number))) {
+        if (values.stream().allMatch(value -> value.fits(number))) {
             return false;
         }
         return allMatch(GROUPED_DIGITS)
-                || values.stream().allMatch(sample -> sample.fits(DeclaredType.IP))
+                || values.stream().allMatch(value -> value.fits(DelegatingType.IP))
                 || (allMatch(ID)
                         && values.stream()
-                                        .map(sample -> sample.text.length())
+                                        .map(value -> value.text.length())
                                         .distinct()
                                         .count()
                                 == 1);
@@ -57,13 +57,13 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
 
     /** Whether what reads as dates with two-digit years, like {@code 1.2.10}, stands among versions. */
     boolean areVersions() {
-        return values.stream().anyMatch(sample -> VERSION.matcher(sample.text).matches())
+        return values.stream().anyMatch(value -> VERSION.matcher(value.text).matches())
                 && values.stream()
-                        .allMatch(sample -> sample.fits(DeclaredType.SEMVER) && !sample.fitsAny(TimeType.readings(0)));
+                        .allMatch(value -> value.fits(DelegatingType.SEMVER) && !value.fitsAny(TimeType.candidates(0)));
     }
 
     private boolean allMatch(Pattern pattern) {
-        return values.stream().allMatch(sample -> pattern.matcher(sample.text).matches());
+        return values.stream().allMatch(value -> pattern.matcher(value.text).matches());
     }
 
     /**
@@ -71,25 +71,25 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
      *
      * @param standardTimes how many more values are times of RFC 3339
      */
-    void refuseTimes(int standardTimes) {
-        List<KeyType> known = new ArrayList<>(TimeType.readings(TimeType.FIRST_YEAR));
+    void rejectUnsupportedTimes(int standardTimes) {
+        List<KeyType> known = new ArrayList<>(TimeType.candidates(TimeType.FIRST_YEAR));
         known.add(TimeType.NO_YEAR);
         known.add(TimeType.CLOCK);
-        List<SampleValue> unread = unreadOfMajority(standardTimes, sample -> sample.fitsAny(known), sample -> {
-            SampleValue ascii = sample.inAscii();
+        List<SampleValue> unsupported = unsupportedIfMajority(standardTimes, value -> value.fitsAny(known), value -> {
+            SampleValue ascii = value.inAscii();
             return ascii.fitsAny(known) || UnsupportedTimes.matches(ascii.text);
         });
-        if (!unread.isEmpty()) {
-            String example = unread.getFirst().text;
-            throw KeyErrors.unreadTime(spec, example, patternsFor(example));
+        if (!unsupported.isEmpty()) {
+            String example = unsupported.getFirst().text;
+            throw KeyErrors.unsupportedTime(spec, example, patternsFor(example));
         }
     }
 
     /** The values that are not read but look alike, if they are a majority with those that are read and so many more. */
-    private List<SampleValue> unreadOfMajority(
+    private List<SampleValue> unsupportedIfMajority(
             int more, Predicate<SampleValue> isRead, Predicate<SampleValue> looksAlike) {
         // Odd, so that it does not fall in step with rows that alternate.
-        int stride = values.size() / GLANCE | 1;
+        int stride = values.size() / PROBE_SIZE | 1;
         boolean worthCounting = more > 0
                 || IntStream.iterate(0, index -> index < values.size(), index -> index + stride)
                         .mapToObj(values::get)
@@ -98,23 +98,23 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
             return List.of();
         }
         List<SampleValue> notRead = values.stream().filter(isRead.negate()).toList();
-        List<SampleValue> unread = notRead.stream().filter(looksAlike).toList();
-        return (more + values.size() - notRead.size() + unread.size()) * 2 > votes ? unread : List.of();
+        List<SampleValue> unsupported = notRead.stream().filter(looksAlike).toList();
+        return (more + values.size() - notRead.size() + unsupported.size()) * 2 > counted ? unsupported : List.of();
     }
 
     /** The patterns that read the most values, if that is more than half: one for each order of day and month. */
     private List<KeyType> patternsFor(String example) {
         List<KeyType> best = UnsupportedTimes.patternsFor(example).stream()
-                .flatMap(patterns ->
-                        patterns.stream()
+                .flatMap(
+                        patterns -> patterns.stream()
                                 .flatMap(TypeChecks::typeOf)
-                                .max(Comparator.comparingLong(this::fitting))
+                                .max(Comparator.comparingLong(this::countAccepted))
                                 .stream())
                 .distinct()
                 .toList();
-        long most = best.stream().mapToLong(this::fitting).max().orElse(0);
+        long most = best.stream().mapToLong(this::countAccepted).max().orElse(0);
         return best.stream()
-                .filter(type -> most * 2 > votes && fitting(type) == most)
+                .filter(type -> most * 2 > counted && countAccepted(type) == most)
                 .toList();
     }
 
@@ -126,8 +126,8 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
         }
     }
 
-    private long fitting(KeyType type) {
-        return values.stream().filter(sample -> sample.fits(type)).count();
+    private long countAccepted(KeyType type) {
+        return values.stream().filter(value -> value.fits(type)).count();
     }
 
     /**
@@ -135,29 +135,29 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int votes) {
      *
      * @param jsonNumbers how many more values are JSON's own numbers
      */
-    void refuseNumbers(int jsonNumbers) {
-        List<SampleValue> unread = unreadOfMajority(
+    void rejectUnsupportedNumbers(int jsonNumbers) {
+        List<SampleValue> unsupported = unsupportedIfMajority(
                 jsonNumbers,
-                sample -> sample.fits(NumberType.PLAIN)
-                        || BYTES.matcher(sample.text).matches(),
-                sample -> UnsupportedNumbers.matches(sample.text) || hasOtherDigits(sample));
-        if (!unread.isEmpty()) {
-            throw KeyErrors.unreadNumber(spec, unread.getFirst().text, ordersOf(unread));
+                value -> value.fits(NumberType.PLAIN)
+                        || BYTES.matcher(value.text).matches(),
+                value -> UnsupportedNumbers.matches(value.text) || hasOtherDigits(value));
+        if (!unsupported.isEmpty()) {
+            throw KeyErrors.unsupportedNumber(spec, unsupported.getFirst().text, ordersOf(unsupported));
         }
     }
 
-    private static boolean hasOtherDigits(SampleValue sample) {
-        SampleValue ascii = sample.inAscii();
-        return !ascii.text.equals(sample.text) && ascii.isNumber() && !sample.isNumber();
+    private static boolean hasOtherDigits(SampleValue value) {
+        SampleValue ascii = value.inAscii();
+        return !ascii.text.equals(value.text) && ascii.isNumber() && !value.isNumber();
     }
 
     /** The declared types that put such numbers in order. */
-    private List<KeyType> ordersOf(List<SampleValue> unread) {
-        if (unread.stream().allMatch(sample -> sample.text.matches("[0-9]+(st|nd|rd|th)"))) {
-            return List.of(DeclaredType.NATURAL);
+    private List<KeyType> ordersOf(List<SampleValue> unsupported) {
+        if (unsupported.stream().allMatch(value -> value.text.matches("[0-9]+(st|nd|rd|th)"))) {
+            return List.of(DelegatingType.NATURAL);
         }
-        return unread.stream().allMatch(sample -> sample.fits(DeclaredType.SIZE))
-                ? List.of(DeclaredType.SIZE)
+        return unsupported.stream().allMatch(value -> value.fits(DelegatingType.SIZE))
+                ? List.of(DelegatingType.SIZE)
                 : List.of();
     }
 }

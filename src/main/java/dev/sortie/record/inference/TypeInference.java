@@ -38,9 +38,9 @@ public final class TypeInference {
      * How far real values are looked for after a few repeated words. Those are more often a column of text, and all that is
      * read here must be kept to be read again.
      */
-    private static final int MOST_VALUES_AHEAD = 100_000;
+    private static final int MAX_VALUES_AHEAD = 100_000;
 
-    private static final int MOST_BYTES_AHEAD = 8 << 20;
+    private static final int MAX_BYTES_AHEAD = 8 << 20;
 
     private final KeySpec spec;
     private final boolean semicolons;
@@ -70,7 +70,7 @@ public final class TypeInference {
 
     /** Counts a value in, unless it stands for none. */
     public void add(Value value) {
-        if (!isOpen() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
+        if (!dependsOnValues() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
             return;
         }
         seen++;
@@ -90,30 +90,30 @@ public final class TypeInference {
         }
     }
 
-    private int votes() {
-        return jsonNumbers + compounds + standardTimes + values.size() + words.votes();
+    private int counted() {
+        return jsonNumbers + compounds + standardTimes + values.size() + words.counted();
     }
 
     private boolean isMajority(long count) {
-        return count * 2 > votes();
+        return count * 2 > counted();
     }
 
     /** Whether values have a say, in the type or in its spelling. */
-    public boolean isOpen() {
+    public boolean dependsOnValues() {
         return spec.type() == null
                 || TimeType.PLAIN.equals(spec.type())
                 || (spec.type() instanceof NumberType number && number.unit().isEmpty());
     }
 
     /** Whether the key's type is declared, or it has had a value that is more than a known placeholder. */
-    public boolean canSettle() {
-        return spec.type() != null || votes() > 0 || words.mayBeText();
+    public boolean canInfer() {
+        return spec.type() != null || counted() > 0 || words.mayBeText();
     }
 
     /** Whether the sample must go on to the first real values, when so many bytes of the input have been read. */
     public boolean needsValues(long bytesRead) {
-        return !canSettle()
-                || (spec.type() == null && votes() == 0 && seen < MOST_VALUES_AHEAD && bytesRead < MOST_BYTES_AHEAD);
+        return !canInfer()
+                || (spec.type() == null && counted() == 0 && seen < MAX_VALUES_AHEAD && bytesRead < MAX_BYTES_AHEAD);
     }
 
     /**
@@ -121,34 +121,34 @@ public final class TypeInference {
      *
      * @throws ProblemException if the spelling stays in doubt
      */
-    public SortKey settle() {
-        if (!isOpen()) {
+    public SortKey infer() {
+        if (!dependsOnValues()) {
             return new SortKey(spec, false);
         }
         KeyType type = switch (spec.type()) {
-            case null -> infer();
+            case null -> inferType();
             case NumberType declared -> new NumberType(declared.mark(), unit(numbersByUnit()));
             default -> declaredTime();
         };
         return new SortKey(spec.withType(type), spec.type() == null);
     }
 
-    private KeyType infer() {
+    private KeyType inferType() {
         if (words.areMonths(jsonNumbers + standardTimes + values.size())) {
             return TimeType.MONTH;
         }
-        TypeChecks lookalikes = new TypeChecks(spec, values, votes());
+        TypeChecks checks = new TypeChecks(spec, values, counted());
         Map<String, Integer> numbers = numbersByUnit();
         if (isMajority(jsonNumbers + sum(numbers))) {
             KeyType number = number(unit(numbers));
-            return jsonNumbers == 0 && lookalikes.areCodes(number) ? new TextType() : number;
+            return jsonNumbers == 0 && checks.areCodes(number) ? new TextType() : number;
         }
         KeyType time = timeOfMajority();
         if (time != null) {
-            return lookalikes.areVersions() ? new TextType() : time.equals(TimeType.PLAIN) ? time() : time;
+            return checks.areVersions() ? new TextType() : time.equals(TimeType.PLAIN) ? time() : time;
         }
-        lookalikes.refuseTimes(standardTimes);
-        lookalikes.refuseNumbers(jsonNumbers);
+        checks.rejectUnsupportedTimes(standardTimes);
+        checks.rejectUnsupportedNumbers(jsonNumbers);
         return new TextType();
     }
 
@@ -158,21 +158,21 @@ public final class TypeInference {
         }
         KeyType time = timeOfMajority();
         if (time == null) {
-            new TypeChecks(spec, values, votes()).refuseTimes(standardTimes);
+            new TypeChecks(spec, values, counted()).rejectUnsupportedTimes(standardTimes);
         }
         return time == null || time.equals(TimeType.PLAIN) ? time() : time;
     }
 
     /** The kind of time that most values are: plain for dates, whose order is still open. Null if there is none. */
     private @Nullable KeyType timeOfMajority() {
-        List<KeyType> readings = TimeType.readings(TimeType.FIRST_YEAR);
-        if (isMajority(standardTimes + count(sample -> sample.fitsAny(readings)))) {
+        List<KeyType> candidates = TimeType.candidates(TimeType.FIRST_YEAR);
+        if (isMajority(standardTimes + count(sample -> sample.fitsAny(candidates)))) {
             return TimeType.PLAIN;
         }
-        if (isMajority(fitting(TimeType.CLOCK))) {
+        if (isMajority(countAccepted(TimeType.CLOCK))) {
             return TimeType.CLOCK;
         }
-        return isMajority(fitting(TimeType.NO_YEAR)) ? TimeType.NO_YEAR : null;
+        return isMajority(countAccepted(TimeType.NO_YEAR)) ? TimeType.NO_YEAR : null;
     }
 
     /**
@@ -182,12 +182,12 @@ public final class TypeInference {
      */
     private Map<String, Integer> numbersByUnit() {
         Map<String, Integer> numbers = new LinkedHashMap<>();
-        Map<String, List<KeyType>> readings = new HashMap<>();
+        Map<String, List<KeyType>> candidates = new HashMap<>();
         Set<String> joined = new HashSet<>();
         boolean amongWords = false;
         for (SampleValue sample : values) {
             String unit = sample.unit();
-            List<KeyType> types = readings.computeIfAbsent(
+            List<KeyType> types = candidates.computeIfAbsent(
                     unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
             if (sample.fitsAny(types) && (unit.isEmpty() || !isPartOfTime(unit, sample))) {
                 numbers.merge(unit, 1, Integer::sum);
@@ -200,7 +200,7 @@ public final class TypeInference {
         boolean allNumbers = sum(numbers) == values.size() + standardTimes;
         if (!allNumbers
                 || amongWords
-                || readings.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
+                || candidates.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
             numbers.keySet().removeAll(joined);
         }
         return numbers;
@@ -229,42 +229,43 @@ public final class TypeInference {
     private KeyType number(String unit) {
         KeyType point = new NumberType(Mark.POINT, unit);
         KeyType comma = new NumberType(Mark.COMMA, unit);
-        List<KeyType> best = fittest(List.of(point, comma));
+        List<KeyType> best = bestCandidates(List.of(point, comma));
         if (best.size() == 1 || !semicolons) {
             return best.getFirst();
         }
-        return unlessInDoubt(new NumberType(Mark.EITHER, unit), best);
+        return requireUnambiguous(new NumberType(Mark.EITHER, unit), best);
     }
 
     private KeyType time() {
-        List<KeyType> best = fittest(TimeType.readings(0));
-        List<KeyType> withShortYears = fittest(TimeType.readings(TimeType.FIRST_YEAR));
+        List<KeyType> best = bestCandidates(TimeType.candidates(0));
+        List<KeyType> withShortYears = bestCandidates(TimeType.candidates(TimeType.FIRST_YEAR));
         KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
         // The plain type counts too, or the year-first reading would win by taking both 31/01/2024 and 01/30/2024.
-        return fitting(withShortYears.getFirst()) > Math.max(fitting(best.getFirst()), fitting(TimeType.PLAIN))
-                ? unlessInDoubt(chosen, withShortYears)
-                : unlessInDoubt(chosen, best);
+        return countAccepted(withShortYears.getFirst())
+                        > Math.max(countAccepted(best.getFirst()), countAccepted(TimeType.PLAIN))
+                ? requireUnambiguous(chosen, withShortYears)
+                : requireUnambiguous(chosen, best);
     }
 
     /** The readings that fit the most values. */
-    private List<KeyType> fittest(List<KeyType> readings) {
-        return readings.stream()
-                .collect(Collectors.groupingBy(this::fitting, TreeMap::new, Collectors.toList()))
+    private List<KeyType> bestCandidates(List<KeyType> candidates) {
+        return candidates.stream()
+                .collect(Collectors.groupingBy(this::countAccepted, TreeMap::new, Collectors.toList()))
                 .lastEntry()
                 .getValue();
     }
 
     /** Refuses the type if some value does not fit it, but does fit one of the readings. */
-    private KeyType unlessInDoubt(KeyType type, List<KeyType> readings) {
+    private KeyType requireUnambiguous(KeyType type, List<KeyType> candidates) {
         for (SampleValue sample : values) {
-            if (!sample.fits(type) && sample.fitsAny(readings)) {
-                throw KeyErrors.inDoubt(spec, sample.text, readings);
+            if (!sample.fits(type) && sample.fitsAny(candidates)) {
+                throw KeyErrors.ambiguous(spec, sample.text, candidates);
             }
         }
         return type;
     }
 
-    private long fitting(KeyType type) {
+    private long countAccepted(KeyType type) {
         return count(sample -> sample.fits(type));
     }
 

@@ -12,16 +12,16 @@ import java.util.Set;
 
 /** The known placeholders and digit-free words among a key's first values. A few different words are placeholders too. */
 final class WordCounts {
-    private static final int MOST_PLACEHOLDERS = 3;
+    private static final int MAX_PLACEHOLDERS = 3;
 
     /** Fewer different months may be people's names or codes: {@code Jan}, {@code May}, {@code set}, {@code out}. */
-    private static final int FEWEST_MONTHS = 3;
+    private static final int MIN_MONTHS = 3;
 
     /** With fewer, other words must be this rare. */
-    private static final int MONTHS_TO_A_WORD = 10;
+    private static final int MONTHS_PER_OTHER_WORD = 10;
 
     /** A word may be as long as a record, so only its start is kept. */
-    private static final int LONGEST_KEPT = 200;
+    private static final int MAX_WORD_LENGTH = 200;
 
     private final Map<String, Integer> counts = new HashMap<>();
 
@@ -40,7 +40,7 @@ final class WordCounts {
             // "inf" is a number among numbers, and a word among words.
             hasInfinity = true;
         } else {
-            counts.merge(word.text.substring(0, Math.min(word.text.length(), LONGEST_KEPT)), 1, Integer::sum);
+            counts.merge(word.text.substring(0, Math.min(word.text.length(), MAX_WORD_LENGTH)), 1, Integer::sum);
             total++;
         }
     }
@@ -51,8 +51,8 @@ final class WordCounts {
     }
 
     /** How many count against a number or time. */
-    int votes() {
-        return counts.size() > MOST_PLACEHOLDERS ? total : 0;
+    int counted() {
+        return counts.size() > MAX_PLACEHOLDERS ? total : 0;
     }
 
     /** Whether they could be a column of text by themselves, as {@code yes} and {@code no} or {@code +} and {@code -} are. */
@@ -67,16 +67,16 @@ final class WordCounts {
         for (String word : counts.keySet()) {
             if (MonthNames.isName(word)) {
                 months.add(word);
-            } else if (++otherWords > MOST_PLACEHOLDERS) {
+            } else if (++otherWords > MAX_PLACEHOLDERS) {
                 return false;
             }
         }
         int named =
                 months.stream().mapToInt(word -> counts.getOrDefault(word, 0)).sum();
-        return months.size() >= FEWEST_MONTHS
+        return months.size() >= MIN_MONTHS
                 ? otherWords < months.size() && named > withDigits
                 : named > withDigits
-                        && (total - named) * MONTHS_TO_A_WORD <= named
+                        && (total - named) * MONTHS_PER_OTHER_WORD <= named
                         && months.stream().allMatch(MonthNames::isEnglish);
     }
 }

@@ -19,17 +19,17 @@ import dev.sortie.runtime.memory.Swar;
  * <p>A pair of digits p is the byte 2p + 1, or 2p if it is the last. A negative number is its opposite, inverted.
  */
 final class DecimalEncoder {
-    static final int LONGEST_EXPONENT = 18;
+    static final int MAX_EXPONENT_DIGITS = 18;
 
     private static final int ZERO = 0x80;
     private static final int TINY = 0x81;
     private static final int HUGE = 0xFA;
     private static final int INFINITY = 0xFB;
-    private static final int LEAST_SHORT_EXPONENT = -59;
+    private static final int MIN_SHORT_EXPONENT = -59;
     private static final long NO_EXPONENT = Long.MIN_VALUE;
 
     private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
-    private static final long ONE_A_PAIR = 0x0001000100010001L;
+    private static final long ONE_PER_PAIR = 0x0001000100010001L;
 
     private DecimalEncoder() {}
 
@@ -59,7 +59,7 @@ final class DecimalEncoder {
         int zeros = Swar.first(values);
         values >>>= zeros * Byte.SIZE;
         int pairs = (Long.SIZE + 15 - Long.numberOfLeadingZeros(values)) / 16;
-        int tag = TINY + 1 - LEAST_SHORT_EXPONENT + point - zeros;
+        int tag = TINY + 1 - MIN_SHORT_EXPONENT + point - zeros;
         key.putWord(pairBytes(values, pairs - 1) << Byte.SIZE | tag, 1 + pairs);
         return true;
     }
@@ -134,13 +134,13 @@ final class DecimalEncoder {
     private static long pairBytes(long values, int notLast) {
         // Each pair's byte is made in 16 bits of its own, and then the four are moved together.
         long bytes = 2 * ((values * 10 + (values >>> Byte.SIZE)) & EVEN_BYTES)
-                + (notLast == 0 ? 0 : ONE_A_PAIR >>> (Long.SIZE - 16 * notLast));
+                + (notLast == 0 ? 0 : ONE_PER_PAIR >>> (Long.SIZE - 16 * notLast));
         bytes = (bytes | bytes >>> Byte.SIZE) & 0x0000FFFF0000FFFFL;
         return (bytes | bytes >>> 16) & 0xFFFFFFFFL;
     }
 
     private static void putExponent(long exponent, KeyBuffer key) {
-        int tag = Math.clamp(TINY + 1 + exponent - LEAST_SHORT_EXPONENT, TINY, HUGE);
+        int tag = Math.clamp(TINY + 1 + exponent - MIN_SHORT_EXPONENT, TINY, HUGE);
         key.put(tag);
         if (tag == TINY || tag == HUGE) {
             key.put(exponent ^ Long.MIN_VALUE, Long.BYTES);
@@ -152,7 +152,7 @@ final class DecimalEncoder {
             return NO_EXPONENT;
         }
         int start = text[from + 1] == '-' || text[from + 1] == '+' ? from + 2 : from + 1;
-        if (start == to || to - start > LONGEST_EXPONENT || skipDigits(text, start, to) != to) {
+        if (start == to || to - start > MAX_EXPONENT_DIGITS || skipDigits(text, start, to) != to) {
             return NO_EXPONENT;
         }
         long exponent = 0;

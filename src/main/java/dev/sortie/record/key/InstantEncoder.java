@@ -15,14 +15,14 @@ import dev.sortie.runtime.memory.Swar;
  * <p>A leap second counts as the 86,401st of its day, so it falls between its neighbours.
  */
 public final class InstantEncoder {
-    private static final int SECONDS_A_DAY = 86_400;
-    private static final int NANOS_A_MILLI = 1_000_000;
+    private static final int SECONDS_PER_DAY = 86_400;
+    private static final int NANOS_PER_MILLI = 1_000_000;
     private static final int EPOCH_DAY = 0x500000;
     private static final int FIRST_DAY = 0x030000;
     private static final int LAST_DAY = 0xFCFFFF;
     private static final int NOT_MIDNIGHT = 1 << 24;
     private static final int DATE_LENGTH = "2031-03-08".length();
-    private static final int WRONG = Integer.MIN_VALUE;
+    private static final int INVALID = Integer.MIN_VALUE;
 
     private static final long HYPHENS_TO_ZEROS = (long) ('-' ^ '0') << 32 | (long) ('-' ^ '0') << 56;
 
@@ -31,16 +31,20 @@ public final class InstantEncoder {
     /** Returns false for a year beyond about -11,000 and 33,000. */
     static boolean put(long epochSecond, boolean leap, int nanos, KeyBuffer key) {
         return put(
-                Math.floorDiv(epochSecond, SECONDS_A_DAY), Math.floorMod(epochSecond, SECONDS_A_DAY), leap, nanos, key);
+                Math.floorDiv(epochSecond, SECONDS_PER_DAY),
+                Math.floorMod(epochSecond, SECONDS_PER_DAY),
+                leap,
+                nanos,
+                key);
     }
 
     private static boolean put(long epochDay, int second, boolean leap, int nanos, KeyBuffer key) {
         long day = epochDay + EPOCH_DAY;
-        if (day < FIRST_DAY || day > LAST_DAY || (leap && second != SECONDS_A_DAY - 1)) {
+        if (day < FIRST_DAY || day > LAST_DAY || (leap && second != SECONDS_PER_DAY - 1)) {
             return false;
         }
-        int millis = (leap ? second + 1 : second) * 1000 + nanos / NANOS_A_MILLI;
-        int rest = nanos % NANOS_A_MILLI;
+        int millis = (leap ? second + 1 : second) * 1000 + nanos / NANOS_PER_MILLI;
+        int rest = nanos % NANOS_PER_MILLI;
         if (rest != 0) {
             key.put(day << Integer.SIZE | (NOT_MIDNIGHT + 2L * millis + 1), 7);
             key.put(rest, 3);
@@ -97,13 +101,13 @@ public final class InstantEncoder {
             }
         }
         int offset = offsetSeconds(text, at, to);
-        if ((hour | minute | second) < 0 || offset == WRONG) {
+        if ((hour | minute | second) < 0 || offset == INVALID) {
             return false;
         }
         int secondOfDay = hour * 3600 + minute * 60 + Math.min(second, 59);
         return offset == 0
                 ? put(epochDay, secondOfDay, second == 60, nanos, key)
-                : put(epochDay * SECONDS_A_DAY + secondOfDay - offset, second == 60, nanos, key);
+                : put(epochDay * SECONDS_PER_DAY + secondOfDay - offset, second == 60, nanos, key);
     }
 
     /** Reads nothing, {@code Z}, {@code +hh}, {@code +hhmm} or {@code +hh:mm}. */
@@ -114,11 +118,11 @@ public final class InstantEncoder {
         }
         boolean signed = text[from] == '+' || text[from] == '-';
         if (!signed || !(length == 3 || length == 5 || (length == 6 && text[from + 3] == ':'))) {
-            return WRONG;
+            return INVALID;
         }
         int hours = twoDigits(text, from + 1, 23);
         int minutes = length == 3 ? 0 : twoDigits(text, to - 2, 59);
-        return (hours | minutes) < 0 ? WRONG : (hours * 3600 + minutes * 60) * (text[from] == '-' ? -1 : 1);
+        return (hours | minutes) < 0 ? INVALID : (hours * 3600 + minutes * 60) * (text[from] == '-' ? -1 : 1);
     }
 
     /** Their value, or -1 if they are no digits or pass the bound. */

@@ -24,16 +24,16 @@ public final class KeyErrors {
     private static final Pattern FIRST_STEP = Pattern.compile("\\G\\s*(?:\\[|\\{\\s*\"([^\"\\\\\\p{Cntrl}]+)\"\\s*:)");
 
     /** Advice is drawn from no more of a value than this. */
-    private static final int LONGEST = 200;
+    private static final int MAX_LENGTH = 200;
 
-    private static final int MOST_STEPS = 4;
+    private static final int MAX_STEPS = 4;
 
     private KeyErrors() {}
 
     /** For a value that does not fit the key's type. */
     static ProblemException invalid(SortKey key, String text) {
         KeySpec spec = key.spec();
-        List<KeyType> others = text.length() > LONGEST ? List.of() : typesThatRead(key.type(), text);
+        List<KeyType> others = text.length() > MAX_LENGTH ? List.of() : typesThatRead(key.type(), text);
         String detail = Problem.quote(text) + " is not " + key.type().expectationOf(text)
                 + (key.inferred() ? ", unlike the first values of this key." : ".")
                 + (key.type().toString().startsWith("time") ? zoneNote(text) : "")
@@ -44,44 +44,44 @@ public final class KeyErrors {
     }
 
     private static List<KeyType> typesThatRead(KeyType type, String text) {
-        if (type.equals(DeclaredType.SEMVER)) {
-            return List.of(DeclaredType.NATURAL);
+        if (type.equals(DelegatingType.SEMVER)) {
+            return List.of(DelegatingType.NATURAL);
         }
         if (!(type instanceof NumberType)) {
-            return type.spellingsOf(text);
+            return type.formatsAccepting(text);
         }
         // A size that is a plain number, like 1.5 among decimal commas, wants another spelling.
         boolean endsInUnit = Character.isLetter(text.charAt(text.length() - 1));
         List<KeyType> types = new ArrayList<>();
-        Stream.of(DeclaredType.SIZE, DeclaredType.IP, DeclaredType.SEMVER)
-                .filter(other -> endsInUnit || !other.equals(DeclaredType.SIZE))
+        Stream.of(DelegatingType.SIZE, DelegatingType.IP, DelegatingType.SEMVER)
+                .filter(other -> endsInUnit || !other.equals(DelegatingType.SIZE))
                 .filter(other -> SortKey.fits(other, text, new KeyBuffer()))
                 .forEach(types::add);
-        if (!types.contains(DeclaredType.SIZE)) {
-            types.addAll(type.spellingsOf(text));
+        if (!types.contains(DelegatingType.SIZE)) {
+            types.addAll(type.formatsAccepting(text));
         }
-        if (!types.contains(DeclaredType.IP) && CODE.matcher(text).matches()) {
-            types.add(DeclaredType.NATURAL);
+        if (!types.contains(DelegatingType.IP) && CODE.matcher(text).matches()) {
+            types.add(DelegatingType.NATURAL);
         }
         return types;
     }
 
     /** For a value that each of these readings takes differently. */
-    public static ProblemException inDoubt(KeySpec spec, String text, List<KeyType> readings) {
-        List<KeyType> offered = new ArrayList<>(readings);
-        if (SortKey.fits(DeclaredType.SEMVER, text, new KeyBuffer())) {
-            offered.add(DeclaredType.SEMVER);
+    public static ProblemException ambiguous(KeySpec spec, String text, List<KeyType> candidates) {
+        List<KeyType> offered = new ArrayList<>(candidates);
+        if (SortKey.fits(DelegatingType.SEMVER, text, new KeyBuffer())) {
+            offered.add(DelegatingType.SEMVER);
         }
         return refuse(
                 spec,
                 Problem.quote(text) + " can be read in more than one way, and the first records do not show which is"
                         + " meant. Choose with " + offers(spec, offered) + " or, to sort it as text, by="
-                        + spec.withType(TEXT) + " for this key." + centuryNote(readings),
+                        + spec.withType(TEXT) + " for this key." + centuryNote(candidates),
                 offered);
     }
 
     /** For a time in a spelling that is not read, with the patterns that read it. */
-    public static ProblemException unreadTime(KeySpec spec, String text, List<KeyType> patterns) {
+    public static ProblemException unsupportedTime(KeySpec spec, String text, List<KeyType> patterns) {
         String advice = patterns.isEmpty()
                 ? "Rewrite it as in 2024-01-31T10:00:00Z, give a java.time pattern for English names and ASCII digits"
                         + " with by=" + spec.field() + ":time(PATTERN)"
@@ -94,7 +94,7 @@ public final class KeyErrors {
     }
 
     /** For a number in a spelling that is not read, with the types that put it in order. */
-    public static ProblemException unreadNumber(KeySpec spec, String text, List<KeyType> types) {
+    public static ProblemException unsupportedNumber(KeySpec spec, String text, List<KeyType> types) {
         String advice = types.isEmpty()
                 ? "Rewrite the values as plain numbers, with ASCII digits and in one unit"
                 : "Read it with " + offers(spec, types);
@@ -108,11 +108,11 @@ public final class KeyErrors {
     /** For an array or an object. The path that it advises leads to the first value inside. */
     static ProblemException compound(SortKey key, Value value) {
         KeySpec spec = key.spec();
-        String start = new String(value.bytes(), value.from(), Math.min(value.to() - value.from(), LONGEST), UTF_8);
+        String start = new String(value.bytes(), value.from(), Math.min(value.to() - value.from(), MAX_LENGTH), UTF_8);
         List<String> steps = FIRST_STEP
                 .matcher(start)
                 .results()
-                .limit(MOST_STEPS)
+                .limit(MAX_STEPS)
                 .map(step -> step.group(1) == null ? "0" : step.group(1))
                 .toList();
         List<String> path =
@@ -142,11 +142,11 @@ public final class KeyErrors {
                 : " The zone name " + zone + " does not stand for one known offset; an offset such as +01:00 does.";
     }
 
-    private static String centuryNote(List<KeyType> readings) {
+    private static String centuryNote(List<KeyType> candidates) {
         int first = TimeType.FIRST_YEAR;
-        return readings.stream()
+        return candidates.stream()
                         .anyMatch(type ->
-                                type instanceof TimeType time && time.spelling().firstYear() == first)
+                                type instanceof TimeType time && time.parser().firstYear() == first)
                 ? " from-" + first + " puts two-digit years in " + first + " to " + (first + 99)
                         + "; any other first year will do."
                 : "";

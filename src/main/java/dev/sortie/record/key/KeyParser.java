@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Reads {@code FIELD[:TYPE][:desc][:nulls-first][:ignore-case]}, any number of them, parted by commas. */
 public final class KeyParser {
-    private static final int DEEPEST_PATH = 100;
+    private static final int MAX_PATH_DEPTH = 100;
 
     private final String text;
     private int at;
@@ -27,7 +27,7 @@ public final class KeyParser {
             int start = parser.at;
             KeySpec key = parser.key();
             if (by.substring(start, parser.at).isBlank() && !by.isBlank()) {
-                throw parser.refuse("has an empty key. Remove the spare comma, or write :text for the whole record");
+                throw parser.invalid("has an empty key. Remove the spare comma, or write :text for the whole record");
             }
             keys.add(key);
         } while (parser.skip(','));
@@ -51,11 +51,11 @@ public final class KeyParser {
                 }
             };
             if (chosen.put(aspect, word) != null) {
-                throw refuse("gives a key more than one " + aspect);
+                throw invalid("gives a key more than one " + aspect);
             }
         }
         if (at < text.length() && text.charAt(at) != ',') {
-            throw refuse("goes on after a closing quote or bracket. Part keys by commas, and modifiers by colons");
+            throw invalid("goes on after a closing quote or bracket. Part keys by commas, and modifiers by colons");
         }
         return new KeySpec(
                 field,
@@ -74,8 +74,8 @@ public final class KeyParser {
         do {
             path.add(skip('\'') ? quoted() : step());
         } while (skip('.'));
-        if (path.size() > DEEPEST_PATH) {
-            throw refuse("has a path of more than " + DEEPEST_PATH + " steps");
+        if (path.size() > MAX_PATH_DEPTH) {
+            throw invalid("has a path of more than " + MAX_PATH_DEPTH + " steps");
         }
         return new Field(List.copyOf(path));
     }
@@ -90,7 +90,7 @@ public final class KeyParser {
         while (true) {
             name.append(until("'"));
             if (!skip('\'')) {
-                throw refuse("opens a quote that it does not close");
+                throw invalid("opens a quote that it does not close");
             }
             if (!skip('\'')) {
                 skipSpaces();
@@ -109,7 +109,7 @@ public final class KeyParser {
                 return text.substring(start, at++);
             }
         }
-        throw refuse("opens a bracket that it does not close");
+        throw invalid("opens a bracket that it does not close");
     }
 
     private String until(String stops) {
@@ -134,7 +134,7 @@ public final class KeyParser {
         return found;
     }
 
-    private ProblemException refuse(String fault) {
-        return ErrorCode.INVALID_PARAMETER.because("by=" + Problem.quote(text) + " " + fault + ".");
+    private ProblemException invalid(String error) {
+        return ErrorCode.INVALID_PARAMETER.because("by=" + Problem.quote(text) + " " + error + ".");
     }
 }

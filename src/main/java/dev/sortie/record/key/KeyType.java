@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An order of values. Immutable and thread-safe; {@code toString} gives the type as it is written in {@code by}. */
-public sealed interface KeyType permits TextType, NumberType, TimeType, DeclaredType {
+public sealed interface KeyType permits TextType, NumberType, TimeType, DelegatingType {
     /**
      * Puts the bytes of a value, which keep the invariant of this package.
      *
@@ -28,12 +28,12 @@ public sealed interface KeyType permits TextType, NumberType, TimeType, Declared
     String expectation();
 
     /** The same, for a value that does not fit. */
-    default String expectationOf(String misfit) {
+    default String expectationOf(String invalid) {
         return expectation();
     }
 
     /** Other spellings of this type that read a value which this one does not. */
-    default List<KeyType> spellingsOf(String misfit) {
+    default List<KeyType> formatsAccepting(String invalid) {
         return List.of();
     }
 
@@ -42,7 +42,7 @@ public sealed interface KeyType permits TextType, NumberType, TimeType, Declared
         KeyType type = argument == null
                 ? named(name)
                 : switch (name) {
-                    case "text" -> DeclaredType.collated(argument);
+                    case "text" -> DelegatingType.collated(argument);
                     case "number" -> NumberType.parse(argument);
                     case "time" -> TimeType.parse(argument);
                     default -> null;
@@ -62,10 +62,10 @@ public sealed interface KeyType permits TextType, NumberType, TimeType, Declared
             case "text" -> new TextType();
             case "number" -> NumberType.PLAIN;
             case "time" -> TimeType.PLAIN;
-            case "natural" -> DeclaredType.NATURAL;
-            case "semver" -> DeclaredType.SEMVER;
-            case "ip" -> DeclaredType.IP;
-            case "size" -> DeclaredType.SIZE;
+            case "natural" -> DelegatingType.NATURAL;
+            case "semver" -> DelegatingType.SEMVER;
+            case "ip" -> DelegatingType.IP;
+            case "size" -> DelegatingType.SIZE;
             default -> null;
         };
     }

@@ -13,7 +13,7 @@ public final class NumberType implements KeyType {
     public static final NumberType PLAIN = new NumberType(Mark.POINT, "");
 
     private static final Pattern LONG_EXPONENT =
-            Pattern.compile("[0-9.][eE][-+]?[0-9]{" + (DecimalEncoder.LONGEST_EXPONENT + 1) + "}");
+            Pattern.compile("[0-9.][eE][-+]?[0-9]{" + (DecimalEncoder.MAX_EXPONENT_DIGITS + 1) + "}");
 
     /** What stands before the fraction. */
     public enum Mark {
@@ -66,10 +66,10 @@ public final class NumberType implements KeyType {
     @Override
     public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
         boolean plain = mark == Mark.POINT || DecimalEncoder.skipDigits(text, from, to) == to;
-        return (plain && DecimalEncoder.encode(text, from, to, key)) || encodeSpelled(text, from, to, key);
+        return (plain && DecimalEncoder.encode(text, from, to, key)) || encodeFormatted(text, from, to, key);
     }
 
-    private boolean encodeSpelled(byte[] text, int from, int to, KeyBuffer key) {
+    private boolean encodeFormatted(byte[] text, int from, int to, KeyBuffer key) {
         if (mark != Mark.EITHER) {
             return encodeAs(mark == Mark.POINT ? withPoint : withComma, text, from, to, key);
         }
@@ -84,10 +84,10 @@ public final class NumberType implements KeyType {
         return clear;
     }
 
-    private static boolean encodeAs(NumberSyntax numeral, byte[] text, int from, int to, KeyBuffer key) {
+    private static boolean encodeAs(NumberSyntax syntax, byte[] text, int from, int to, KeyBuffer key) {
         byte[] plain = new byte[to - from + Long.BYTES]; // The spare word saves Decimals a copy.
         int start = key.length();
-        boolean fits = DecimalEncoder.encode(plain, 0, numeral.simplify(text, from, to, plain), key);
+        boolean fits = DecimalEncoder.encode(plain, 0, syntax.simplify(text, from, to, plain), key);
         key.truncate(fits ? key.length() : start);
         return fits;
     }
@@ -98,25 +98,25 @@ public final class NumberType implements KeyType {
     }
 
     @Override
-    public String expectationOf(String misfit) {
-        return LONG_EXPONENT.matcher(misfit).find()
-                ? expectation() + " with an exponent of at most " + DecimalEncoder.LONGEST_EXPONENT + " digits"
+    public String expectationOf(String invalid) {
+        return LONG_EXPONENT.matcher(invalid).find()
+                ? expectation() + " with an exponent of at most " + DecimalEncoder.MAX_EXPONENT_DIGITS + " digits"
                 : expectation();
     }
 
     /** Those that differ by their mark or by having a unit. One letter, as in {@code 12A}, is rather part of a code. */
     @Override
-    public List<KeyType> spellingsOf(String misfit) {
-        String shown = unit.isEmpty() ? NumberSyntax.unitOf(misfit) : unit;
-        if (unit.isEmpty() && shown.length() == 1 && NumberSyntax.endsInJoinedWord(misfit, shown)) {
+    public List<KeyType> formatsAccepting(String invalid) {
+        String shown = unit.isEmpty() ? NumberSyntax.unitOf(invalid) : unit;
+        if (unit.isEmpty() && shown.length() == 1 && NumberSyntax.endsInJoinedWord(invalid, shown)) {
             return List.of();
         }
         KeyType sameMark = new NumberType(mark, shown);
-        return SortKey.fits(sameMark, misfit, new KeyBuffer())
+        return SortKey.fits(sameMark, invalid, new KeyBuffer())
                 ? List.of(sameMark)
                 : Stream.of(Mark.POINT, Mark.COMMA)
                         .<KeyType>map(each -> new NumberType(each, shown))
-                        .filter(other -> SortKey.fits(other, misfit, new KeyBuffer()))
+                        .filter(other -> SortKey.fits(other, invalid, new KeyBuffer()))
                         .toList();
     }
 

@@ -27,11 +27,11 @@ public record SortKey(KeySpec spec, boolean inferred) {
     /**
      * Puts the bytes of a value.
      *
-     * @param bySpelling whether equal values of an inferred type are told apart by how they are written
+     * @param tieBreakByText whether equal values of an inferred type are told apart by how they are written
      * @return false if it is no value
      * @throws ProblemException if the value has no place in this order
      */
-    public boolean append(Value value, boolean bySpelling, KeyBuffer key) {
+    public boolean append(Value value, boolean tieBreakByText, KeyBuffer key) {
         Value.Kind kind = value.kind();
         if (kind == Value.Kind.MISSING || kind == Value.Kind.NULL) {
             return appendNull(key);
@@ -42,9 +42,9 @@ public record SortKey(KeySpec spec, boolean inferred) {
         int start = key.length();
         if (!encode(value, key)) {
             key.truncate(start);
-            return appendMisfit(value, bySpelling, key);
+            return appendUnparsed(value, tieBreakByText, key);
         }
-        return finish(value, bySpelling, start, key);
+        return finish(value, tieBreakByText, start, key);
     }
 
     /**
@@ -73,13 +73,13 @@ public record SortKey(KeySpec spec, boolean inferred) {
                 (value.kind() == Value.Kind.LITERAL ? NumberType.PLAIN : type)
                         .encode(text, value.from(), value.to(), key);
             case TimeType type -> type.encode(text, value.from(), value.to(), key);
-            case DeclaredType type -> type.encode(text, value.from(), value.to(), key);
+            case DelegatingType type -> type.encode(text, value.from(), value.to(), key);
             case null -> throw new IllegalStateException("The key has no type");
         };
     }
 
-    private boolean finish(Value value, boolean bySpelling, int start, KeyBuffer key) {
-        if (bySpelling && inferred && !type().takesAnyText()) {
+    private boolean finish(Value value, boolean tieBreakByText, int start, KeyBuffer key) {
+        if (tieBreakByText && inferred && !type().takesAnyText()) {
             int end = value.kind() == Value.Kind.TEXT ? value.to() : value.from();
             TextType.put(value.bytes(), value.from(), end, key);
         }
@@ -94,21 +94,21 @@ public record SortKey(KeySpec spec, boolean inferred) {
         return false;
     }
 
-    private boolean appendMisfit(Value value, boolean bySpelling, KeyBuffer key) {
+    private boolean appendUnparsed(Value value, boolean tieBreakByText, KeyBuffer key) {
         String text = value.text().strip();
         if (Placeholders.isKnown(text)) {
             return appendNull(key);
         }
         int start = key.length();
         if (text.length() < value.to() - value.from() && fits(type(), text, key)) {
-            return finish(value, bySpelling, start, key);
+            return finish(value, tieBreakByText, start, key);
         }
         key.truncate(start);
         if (!inferred || !Placeholders.isWord(text)) {
             throw KeyErrors.invalid(this, text);
         }
         key.put(WORD);
-        (spec.ignoreCase() ? DeclaredType.CASELESS_TEXT : new TextType())
+        (spec.ignoreCase() ? DelegatingType.CASELESS_TEXT : new TextType())
                 .encode(value.bytes(), value.from(), value.to(), key);
         if (spec.descending()) {
             key.invertFrom(start + 1);

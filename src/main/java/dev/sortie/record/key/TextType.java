@@ -50,7 +50,7 @@ public record TextType() implements KeyType {
 
     @Override
     public KeyType ignoringCase() {
-        return DeclaredType.CASELESS_TEXT;
+        return DelegatingType.CASELESS_TEXT;
     }
 
     @Override

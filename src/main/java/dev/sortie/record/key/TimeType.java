@@ -14,21 +14,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times by their instant: {@code time}, {@code time(day-first,from-1950)}. One with no offset is in UTC. */
-public record TimeType(DateParser spelling) implements KeyType {
+public record TimeType(DateParser parser) implements KeyType {
     public static final TimeType PLAIN = new TimeType(DateParser.PLAIN);
 
     /** This and the next two are types apart, because among whole dates their values have no right place. */
-    public static final KeyType CLOCK = DeclaredType.of(
+    public static final KeyType CLOCK = DelegatingType.of(
             "time(clock)",
             "a time of day like 9:05",
             (text, from, to, key) -> put(TimeOfDay.readAlone(text, from, to), key));
 
-    public static final KeyType NO_YEAR = DeclaredType.of(
+    public static final KeyType NO_YEAR = DelegatingType.of(
             "time(no-year)",
             "a time with no year like Apr 2 07:00:00",
             (text, from, to, key) -> put(DateParser.readWithoutYear(text, from, to), key));
 
-    public static final KeyType MONTH = DeclaredType.of(
+    public static final KeyType MONTH = DelegatingType.of(
             "time(month)",
             "the name of a month",
             (text, from, to, key) -> put(MonthNames.readAlone(text, from, to), key));
@@ -52,14 +52,14 @@ public record TimeType(DateParser spelling) implements KeyType {
                     options.start(2) < 0 ? 0 : Integer.parseInt(options.group(2))));
         }
         TimePattern pattern = new TimePattern(argument);
-        return DeclaredType.of(
+        return DelegatingType.of(
                 "time(" + argument + ")",
                 "a time of the pattern " + Problem.quote(argument),
                 (text, from, to, key) -> put(pattern.read(text, from, to), key));
     }
 
     /** Each order of a date's parts. Year first needs telling only where years have two digits. */
-    public static List<KeyType> readings(int firstYear) {
+    public static List<KeyType> candidates(int firstYear) {
         return Stream.of(DateParser.Order.DAY_FIRST, DateParser.Order.MONTH_FIRST, DateParser.Order.YEAR_FIRST)
                 .filter(order -> firstYear > 0 || order != DateParser.Order.YEAR_FIRST)
                 .<KeyType>map(order -> new TimeType(new DateParser(order, firstYear)))
@@ -68,45 +68,46 @@ public record TimeType(DateParser spelling) implements KeyType {
 
     @Override
     public boolean encode(byte[] text, int from, int to, KeyBuffer key) {
-        return InstantEncoder.encodeRfc3339(text, from, to, key) || put(spelling.read(text, from, to), key);
+        return InstantEncoder.encodeRfc3339(text, from, to, key) || put(parser.read(text, from, to), key);
     }
 
-    private static boolean put(@Nullable Timestamp moment, KeyBuffer key) {
-        return moment != null && InstantEncoder.put(moment.epochSecond(), moment.leap(), moment.nanos(), key);
+    private static boolean put(@Nullable Timestamp timestamp, KeyBuffer key) {
+        return timestamp != null
+                && InstantEncoder.put(timestamp.epochSecond(), timestamp.leap(), timestamp.nanos(), key);
     }
 
     @Override
     public String expectation() {
-        return spelling.order() == DateParser.Order.UNKNOWN
+        return parser.order() == DateParser.Order.UNKNOWN
                 ? "a time that reads in one way only"
-                : "a " + spelling.order() + " time" + (spelling.firstYear() == 0 ? " with a year of four digits" : "");
+                : "a " + parser.order() + " time" + (parser.firstYear() == 0 ? " with a year of four digits" : "");
     }
 
     /** Only a value that some other spelling reads is helped by the choice of one. */
     @Override
-    public String expectationOf(String misfit) {
-        return spellingsOf(misfit).isEmpty() ? "a time" : expectation();
+    public String expectationOf(String invalid) {
+        return formatsAccepting(invalid).isEmpty() ? "a time" : expectation();
     }
 
     /** If some of them keep this type's order, only those: the values before this one were read in it. */
     @Override
-    public List<KeyType> spellingsOf(String misfit) {
-        List<KeyType> fitting = readingsOf(misfit, spelling.firstYear());
-        List<KeyType> all = fitting.isEmpty() ? readingsOf(misfit, FIRST_YEAR) : fitting;
-        KeyType sameOrder = new TimeType(new DateParser(spelling.order(), FIRST_YEAR));
+    public List<KeyType> formatsAccepting(String invalid) {
+        List<KeyType> countAccepted = candidatesAccepting(invalid, parser.firstYear());
+        List<KeyType> all = countAccepted.isEmpty() ? candidatesAccepting(invalid, FIRST_YEAR) : countAccepted;
+        KeyType sameOrder = new TimeType(new DateParser(parser.order(), FIRST_YEAR));
         return all.contains(sameOrder) ? List.of(sameOrder) : all;
     }
 
-    private static List<KeyType> readingsOf(String text, int firstYear) {
-        return readings(firstYear).stream()
+    private static List<KeyType> candidatesAccepting(String text, int firstYear) {
+        return candidates(firstYear).stream()
                 .filter(reading -> SortKey.fits(reading, text, new KeyBuffer()))
                 .toList();
     }
 
     @Override
     public String toString() {
-        return spelling.order() == DateParser.Order.UNKNOWN
+        return parser.order() == DateParser.Order.UNKNOWN
                 ? "time"
-                : "time(" + spelling.order() + (spelling.firstYear() == 0 ? "" : ",from-" + spelling.firstYear()) + ")";
+                : "time(" + parser.order() + (parser.firstYear() == 0 ? "" : ",from-" + parser.firstYear()) + ")";
     }
 }

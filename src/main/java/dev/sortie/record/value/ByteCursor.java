@@ -41,8 +41,8 @@ final class ByteCursor {
     }
 
     /** Takes a byte off each end, if both stand there. */
-    boolean unwrap(char opening, char closing) {
-        boolean found = peek() == opening && text[to - 1] == closing;
+    boolean unwrap(char open, char close) {
+        boolean found = peek() == open && text[to - 1] == close;
         at += found ? 1 : 0;
         to -= found ? 1 : 0;
         return found;
@@ -82,7 +82,7 @@ final class ByteCursor {
     /** Skips one of these names, or three or more of its first letters, and gives its place from 1; else 0. */
     int skipName(EnglishNames names) {
         int length = letters();
-        int place = length < EnglishNames.SHORTEST ? 0 : names.placeOf(text, at);
+        int place = length < EnglishNames.MIN_LENGTH ? 0 : names.ordinalOf(text, at);
         if (place == 0 || !begins(names.get(place), length)) {
             return 0;
         }

@@ -15,7 +15,7 @@ public final class ByteSize {
             .toList();
 
     /** On either side of the point. Reading more would take time out of proportion. */
-    private static final int MOST_DIGITS = 40;
+    private static final int MAX_DIGITS = 40;
 
     private ByteSize() {}
 
@@ -24,7 +24,7 @@ public final class ByteSize {
         cursor.at += cursor.peek() == '-' || cursor.peek() == '+' ? 1 : 0;
         int whole = cursor.skipDigits();
         int last = cursor.skip('.') ? cursor.skipDigits() : whole;
-        if (last == 0 || Math.max(whole, last) > MOST_DIGITS) {
+        if (last == 0 || Math.max(whole, last) > MAX_DIGITS) {
             return null;
         }
         BigDecimal number = new BigDecimal(new String(text, from, cursor.at - from, ISO_8859_1));

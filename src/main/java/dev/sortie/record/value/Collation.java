@@ -20,27 +20,27 @@ public final class Collation {
 
     /** A frozen collator lets one thread in at a time. Its copies share the tables. */
     @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<Collator> own;
+    private final ThreadLocal<Collator> collators;
 
     /** Takes a BCP 47 tag, such as {@code sv} or {@code de-u-co-phonebk}. */
     public Collation(String language, boolean ignoreCase) {
         ULocale locale = ULocale.forLanguageTag(language.replace('_', '-'));
         if (!language.matches("[\\w-]+") || !List.of(ULocale.getISOLanguages()).contains(locale.getLanguage())) {
-            throw refuse(language);
+            throw invalid(language);
         }
         Collator collator;
         try {
             collator = Collator.getInstance(locale);
         } catch (IllegalArgumentException | UnsupportedOperationException e) {
-            throw refuse(language).causedBy(e);
+            throw invalid(language).causedBy(e);
         }
         if (ignoreCase) {
             collator.setStrength(Math.min(collator.getStrength(), Collator.SECONDARY));
         }
-        this.own = ThreadLocal.withInitial(collator.freeze()::cloneAsThawed);
+        this.collators = ThreadLocal.withInitial(collator.freeze()::cloneAsThawed);
     }
 
-    private static ProblemException refuse(String language) {
+    private static ProblemException invalid(String language) {
         return ErrorCode.INVALID_PARAMETER.because(
                 Problem.quote(language) + " in by is no language. Give a tag, as in text(de) or text(pt-BR).");
     }
@@ -48,8 +48,9 @@ public final class Collation {
     /** Bytes in this order. Text that is not UTF-8 is followed by its own bytes, so that it equals no other. */
     public byte[] rank(byte[] text, int from, int to) {
         String decoded = new String(text, from, to - from, UTF_8);
-        RawCollationKey key =
-                own.get().getRawCollationKey(withShortRuns(decoded), new RawCollationKey(2 * decoded.length() + 8));
+        RawCollationKey key = collators
+                .get()
+                .getRawCollationKey(withShortRuns(decoded), new RawCollationKey(2 * decoded.length() + 8));
         if (decoded.indexOf('\uFFFD') >= 0) {
             key.append(text, from, to);
         }

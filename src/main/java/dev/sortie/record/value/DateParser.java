@@ -35,7 +35,7 @@ public record DateParser(Order order, int firstYear) {
     private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
 
     static final EnglishNames WEEKDAYS = new EnglishNames(DayOfWeek.values());
-    private static final int SECONDS_A_DAY = 86_400;
+    private static final int SECONDS_PER_DAY = 86_400;
     static final Timestamp MIDNIGHT = new Timestamp(0, false, 0);
 
     /** A number and how many digits it has, or a month that is named. */
@@ -66,7 +66,7 @@ public record DateParser(Order order, int firstYear) {
         Timestamp time = TimeOfDay.read(cursor);
         return time == null || !cursor.atEnd()
                 ? null
-                : moment(EpochDays.of(EpochDays.SOME_YEAR, month.value, day.value), time);
+                : atDay(EpochDays.of(EpochDays.SOME_YEAR, month.value, day.value), time);
     }
 
     public @Nullable Timestamp read(byte[] text, int from, int to) {
@@ -82,7 +82,7 @@ public record DateParser(Order order, int firstYear) {
             return null;
         }
         if (cursor.atEnd()) {
-            return moment(monthOnly(first, second, separator), MIDNIGHT);
+            return atDay(monthOnly(first, second, separator), MIDNIGHT);
         }
         int nextSeparator = separator(cursor);
         int thirdStart = cursor.at;
@@ -111,7 +111,7 @@ public record DateParser(Order order, int firstYear) {
                 return null;
             }
         }
-        return moment(dayOf(first, second, third), time);
+        return atDay(dayOf(first, second, third), time);
     }
 
     private static void skipWeekday(ByteCursor cursor) {
@@ -130,10 +130,10 @@ public record DateParser(Order order, int firstYear) {
         return new Timestamp(instant.getEpochSecond(), false, instant.getNano());
     }
 
-    static @Nullable Timestamp moment(long day, Timestamp time) {
+    static @Nullable Timestamp atDay(long day, Timestamp time) {
         return day == EpochDays.NONE
                 ? null
-                : new Timestamp(day * SECONDS_A_DAY + time.epochSecond(), time.leap(), time.nanos());
+                : new Timestamp(day * SECONDS_PER_DAY + time.epochSecond(), time.leap(), time.nanos());
     }
 
     private static @Nullable Part part(ByteCursor cursor) {
@@ -171,10 +171,10 @@ public record DateParser(Order order, int firstYear) {
         if (cursor.skip('T') || cursor.skip(':')) {
             return true;
         }
-        boolean parted = separator(cursor) != 0;
+        boolean separated = separator(cursor) != 0;
         cursor.skipWord("at");
         cursor.skipSpaces();
-        return parted;
+        return separated;
     }
 
     private long monthOnly(Part first, Part second, int separator) {

@@ -8,31 +8,31 @@ import java.util.stream.Stream;
 
 /** The English names of months or weekdays, which their first three letters tell apart. */
 final class EnglishNames {
-    static final int SHORTEST = 3;
+    static final int MIN_LENGTH = 3;
 
     private static final int LETTER_BITS = 5;
     private static final int LETTER = (1 << LETTER_BITS) - 1;
 
     private final List<String> lowerCase;
-    private final byte[] places = new byte[1 << (SHORTEST * LETTER_BITS)];
+    private final byte[] ordinals = new byte[1 << (MIN_LENGTH * LETTER_BITS)];
 
     EnglishNames(Enum<?>[] names) {
         this.lowerCase = Stream.of(names)
                 .map(each -> each.name().toLowerCase(Locale.ROOT))
                 .toList();
-        for (int place = 1; place <= names.length; place++) {
-            places[slot(get(place).getBytes(US_ASCII), 0)] = (byte) place;
+        for (int ordinal = 1; ordinal <= names.length; ordinal++) {
+            ordinals[slot(get(ordinal).getBytes(US_ASCII), 0)] = (byte) ordinal;
         }
     }
 
     /** The place, from 1, of the name that starts with the three letters at this offset; else 0. */
-    int placeOf(byte[] letters, int at) {
-        return places[slot(letters, at)];
+    int ordinalOf(byte[] letters, int at) {
+        return ordinals[slot(letters, at)];
     }
 
     /** In lower case. */
-    String get(int place) {
-        return lowerCase.get(place - 1);
+    String get(int ordinal) {
+        return lowerCase.get(ordinal - 1);
     }
 
     private static int slot(byte[] letters, int at) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FixedTimePattern {
     private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss", "SSS");
     private static final Pattern PIECE = Pattern.compile("([a-zA-Z])\\1*|'T'|[-/.:, _]");
-    private static final int NANOS_A_MILLI = 1_000_000;
+    private static final int NANOS_PER_MILLI = 1_000_000;
 
     /** What a value looks like, with a 0 for each digit. */
     private final byte[] template;
@@ -66,9 +66,10 @@ final class FixedTimePattern {
         if (year == 0 || hour > 23 || minute > 59 || second > 59) {
             return null;
         }
-        return DateParser.moment(
+        return DateParser.atDay(
                 day,
-                new Timestamp(hour * 3600L + minute * 60L + second, false, field(cursor, from, 6, 3) * NANOS_A_MILLI));
+                new Timestamp(
+                        hour * 3600L + minute * 60L + second, false, field(cursor, from, 6, 3) * NANOS_PER_MILLI));
     }
 
     private int field(ByteCursor cursor, int from, int field, int digits) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class IpAddress {
     private static final int IPV4_BYTES = 4;
     private static final int IPV6_BYTES = 16;
-    private static final int LONGEST_IPV6 = 49;
+    private static final int MAX_IPV6_LENGTH = 49;
 
     private IpAddress() {}
 
@@ -54,7 +54,7 @@ public final class IpAddress {
         byte[] address;
         try {
             int length = cursor.at - from;
-            if (length > LONGEST_IPV6) {
+            if (length > MAX_IPV6_LENGTH) {
                 return null;
             }
             address = Inet6Address.ofLiteral(new String(cursor.text, from, length, ISO_8859_1))

@@ -37,7 +37,7 @@ public final class MonthNames {
         int month = read(cursor);
         cursor.skip('.');
         return cursor.atEnd()
-                ? DateParser.moment(EpochDays.of(EpochDays.SOME_YEAR, month, 1), DateParser.MIDNIGHT)
+                ? DateParser.atDay(EpochDays.of(EpochDays.SOME_YEAR, month, 1), DateParser.MIDNIGHT)
                 : null;
     }
 

@@ -11,7 +11,7 @@ public final class NaturalOrder {
 
     /** Bytes in this order. */
     public static byte[] rank(byte[] text, int from, int to) {
-        ByteBuffer rank = room(to - from);
+        ByteBuffer rank = allocate(to - from);
         ByteCursor cursor = new ByteCursor(text, from, to);
         while (!cursor.atEnd()) {
             if (cursor.digits() == 0) {
@@ -24,7 +24,7 @@ public final class NaturalOrder {
     }
 
     /** Enough for the rank of a text of this length, even if each digit stands alone. */
-    static ByteBuffer room(int length) {
+    static ByteBuffer allocate(int length) {
         return ByteBuffer.allocate(2 * length + 2);
     }
 

@@ -20,7 +20,7 @@ public final class NumberSyntax {
     private static final Set<String> CURRENCY_CODES = Currency.getAvailableCurrencies().stream()
             .map(Currency::getCurrencyCode)
             .collect(Collectors.toUnmodifiableSet());
-    private static final int LONGEST_WITH_UNIT = 100;
+    private static final int MAX_LENGTH_WITH_UNIT = 100;
 
     private static final byte[] MINUS = "−".getBytes(UTF_8);
     private static final byte[] EN_DASH = "–".getBytes(UTF_8);
@@ -66,7 +66,7 @@ public final class NumberSyntax {
     /** What would be the unit if this text were a number; empty if nothing. */
     public static String unitOf(String text) {
         Matcher shown = SHOWN_UNIT.matcher(text);
-        if (text.length() > LONGEST_WITH_UNIT || !shown.matches()) {
+        if (text.length() > MAX_LENGTH_WITH_UNIT || !shown.matches()) {
             return "";
         }
         return shown.group(shown.start(1) >= 0 ? 1 : 2);
@@ -133,7 +133,7 @@ public final class NumberSyntax {
     }
 
     /** Only an amount is negative in the manner of accounts: {@code (2019)} and {@code 65-} are something else. */
-    private boolean takeAccountsMinus(ByteCursor cursor) {
+    private boolean skipAccountingMinus(ByteCursor cursor) {
         boolean marked = cursor.peek() == '(' || (!cursor.atEnd() && cursor.text[cursor.to - 1] == '-');
         return marked
                 && (currency || cursor.contains('.') || cursor.contains(','))
@@ -145,7 +145,7 @@ public final class NumberSyntax {
                 || cursor.skip(MINUS)
                 || cursor.skip(EN_DASH)
                 || cursor.skip(ONE_BYTE_EN_DASH)
-                || takeAccountsMinus(cursor);
+                || skipAccountingMinus(cursor);
         if (negative || cursor.skip('+')) {
             plain[0] = (byte) (negative ? '-' : '+');
             return 1;

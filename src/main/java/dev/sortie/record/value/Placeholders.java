@@ -35,13 +35,13 @@ public final class Placeholders {
             "(0000[-/.]00[-/.]00|00[-/.]00[-/.]0000|00/00/00)" + "([ T]00:00(:00(\\.0+)?)?(Z| ?\\+00(:?00)?| UTC)?)?");
 
     /** A zero date with nanoseconds and an offset has 36 characters. */
-    private static final int LONGEST = 40;
+    private static final int MAX_LENGTH = 40;
 
     private Placeholders() {}
 
     /** Whether the text is a known placeholder, which may stand in brackets, as {@code <NA>} and {@code (null)} do. */
     public static boolean isKnown(String text) {
-        if (text.length() > LONGEST) {
+        if (text.length() > MAX_LENGTH) {
             return false;
         }
         int last = text.length() - 1;

@@ -15,7 +15,7 @@ public final class SemanticVersion {
     /** Bytes in this order. */
     public static byte @Nullable [] rank(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to);
-        ByteBuffer rank = NaturalOrder.room(to - from);
+        ByteBuffer rank = NaturalOrder.allocate(to - from);
         cursor.at += (cursor.peek() | ' ') == 'v' ? 1 : 0;
         for (int part = 0; part < 3; part++) {
             if ((part > 0 && !cursor.skip('.')) || cursor.digits() == 0) {

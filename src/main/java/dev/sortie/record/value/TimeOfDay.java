@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what follows a date, or stands alone: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
 public final class TimeOfDay {
-    private static final int WRONG = Integer.MIN_VALUE;
+    private static final int INVALID = Integer.MIN_VALUE;
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
     private static final byte[] DOTTED_AM = "a.m.".getBytes(UTF_8);
     private static final byte[] DOTTED_PM = "p.m.".getBytes(UTF_8);
@@ -43,7 +43,7 @@ public final class TimeOfDay {
         cursor.skip(NARROW_SPACE);
         boolean afternoon = cursor.skipWord("pm") || cursor.skip(DOTTED_PM);
         if (afternoon || cursor.skipWord("am") || cursor.skip(DOTTED_AM)) {
-            hour = hour > 12 ? WRONG : hour % 12 + (afternoon ? 12 : 0);
+            hour = hour > 12 ? INVALID : hour % 12 + (afternoon ? 12 : 0);
         } else if (!hasMinutes || (hour > 23 && !alone)) {
             return null;
         }
@@ -53,7 +53,7 @@ public final class TimeOfDay {
             // 9:00-17:00 is a span, not a time with an offset.
             return null;
         }
-        return (hour | minute | second | nanos) < 0 || offset == WRONG
+        return (hour | minute | second | nanos) < 0 || offset == INVALID
                 ? null
                 : new Timestamp(hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos);
     }
@@ -61,7 +61,7 @@ public final class TimeOfDay {
     /** The time, moved by the offset that comes next, if one does. */
     static @Nullable Timestamp withOffset(Timestamp time, ByteCursor cursor) {
         int offset = offsetSeconds(cursor);
-        return offset == WRONG ? null : new Timestamp(time.epochSecond() - offset, time.leap(), time.nanos());
+        return offset == INVALID ? null : new Timestamp(time.epochSecond() - offset, time.leap(), time.nanos());
     }
 
     private static int nanos(ByteCursor cursor) {
@@ -71,7 +71,7 @@ public final class TimeOfDay {
         for (int place = digits; place < 9; place++) {
             nanos *= 10;
         }
-        return digits == 0 ? WRONG : nanos;
+        return digits == 0 ? INVALID : nanos;
     }
 
     /** Reads a zone's name, an offset, or both as in {@code GMT+1} and {@code +0100 CET}. */
@@ -88,7 +88,7 @@ public final class TimeOfDay {
         }
         int digits = cursor.digits();
         if (digits != 1 && digits != 2 && digits != 4) {
-            return WRONG;
+            return INVALID;
         }
         int hours = cursor.take(Math.min(digits, 2));
         int minutes = digits == 4 || cursor.skip(':') ? twoDigits(cursor, 59) : 0;
@@ -100,7 +100,7 @@ public final class TimeOfDay {
         }
         skipZoneName(cursor);
         skipMonotonicClock(cursor);
-        return hours > 23 || minutes < 0 ? WRONG : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
+        return hours > 23 || minutes < 0 ? INVALID : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
     }
 
     /** After an offset a name adds nothing: {@code CET}, {@code (Central European Time)}, {@code [Europe/Paris]}. */
@@ -124,7 +124,7 @@ public final class TimeOfDay {
     }
 
     private static int twoDigits(ByteCursor cursor, int bound) {
-        int value = cursor.digits() == 2 ? cursor.take(2) : WRONG;
-        return value > bound ? WRONG : value;
+        int value = cursor.digits() == 2 ? cursor.take(2) : INVALID;
+        return value > bound ? INVALID : value;
     }
 }

@@ -36,7 +36,7 @@ public final class TimePattern {
     /** In Ireland, standard time is the summer's. */
     private static final Pattern SEASON = Pattern.compile("(?i)(?<!Irish) (?:(Standard)|Daylight|Summer) Time");
 
-    private static final int SECONDS_AN_HOUR = 3600;
+    private static final int SECONDS_PER_HOUR = 3600;
 
     /** Unlike the formatter itself, this reports a misfit without throwing. */
     private final Format parser;
@@ -72,16 +72,16 @@ public final class TimePattern {
                     || written.isBlank()
                     || !written.equals(formatter.format(Instant.ofEpochSecond(read.epochSecond(), read.nanos())
                             .atZone(SAMPLE.getZone())))) {
-                throw refuse(pattern, "It does not fix a time");
+                throw invalid(pattern, "It does not fix a time");
             }
         } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
             // The JDK fails a cast where a padded number is followed by another, as in pHmm.
-            throw refuse(pattern, "It is no java.time pattern").causedBy(e);
+            throw invalid(pattern, "It is no java.time pattern").causedBy(e);
         }
     }
 
-    private static ProblemException refuse(String pattern, String fault) {
-        return ErrorCode.INVALID_PARAMETER.because("by has the time pattern " + Problem.quote(pattern) + ". " + fault
+    private static ProblemException invalid(String pattern, String error) {
+        return ErrorCode.INVALID_PARAMETER.because("by has the time pattern " + Problem.quote(pattern) + ". " + error
                 + ". Write yyyy for the year, MM for the month, dd for the day, and HH:mm:ss or hh:mm a for the time.");
     }
 
@@ -126,7 +126,7 @@ public final class TimePattern {
         Instant instant = local.atZone(zone).toInstant();
         long saving = zone.getRules().getDaylightSavings(instant).toSeconds();
         return local.toEpochSecond(zone.getRules().getStandardOffset(instant))
-                - (standard ? 0 : saving == 0 ? SECONDS_AN_HOUR : saving);
+                - (standard ? 0 : saving == 0 ? SECONDS_PER_HOUR : saving);
     }
 
     private static @Nullable LocalDate date(TemporalAccessor parsed) {

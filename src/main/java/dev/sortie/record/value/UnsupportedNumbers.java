@@ -20,17 +20,17 @@ public final class UnsupportedNumbers {
             "-?\\d{1,3}(_\\d{3}){1,6}\\.\\d+|-?[1-9]\\d{0,2}(_\\d{3}){0,5}_000", // 1_000, but not the id 12_345
             "\\d+(st|nd|rd|th)"));
 
-    private static final int LONGEST = 60;
+    private static final int MAX_LENGTH = 60;
 
     private UnsupportedNumbers() {}
 
     public static boolean matches(String text) {
-        return text.length() <= LONGEST && SHAPES.matcher(inAscii(text)).matches();
+        return text.length() <= MAX_LENGTH && SHAPES.matcher(inAscii(text)).matches();
     }
 
     /** The text with ASCII digits, signs and marks in place of those of other scripts. Long text is left as it is. */
     public static String inAscii(String text) {
-        if (text.length() > LONGEST) {
+        if (text.length() > MAX_LENGTH) {
             return text;
         }
         StringBuilder ascii = new StringBuilder();

@@ -57,7 +57,7 @@ public final class UnsupportedTimes {
     private static final String NUMBER = "\1";
 
     private static final String MONTH = "\2";
-    private static final int LONGEST = 80;
+    private static final int MAX_LENGTH = 80;
     private static final int LAST_DAY = 31;
 
     private final StringBuilder shape = new StringBuilder();
@@ -83,7 +83,7 @@ public final class UnsupportedTimes {
 
     /** Whether this is probably a time, readable or not, which would be out of order as text. */
     public static boolean matches(String text) {
-        if (text.length() > LONGEST
+        if (text.length() > MAX_LENGTH
                 || text.startsWith("{")
                 || IN_ORDER_AS_TEXT.matcher(text).matches()) {
             return false;
@@ -172,7 +172,7 @@ public final class UnsupportedTimes {
         } else if (MonthNames.isName(word)) {
             add(MonthNames.isEnglish(word) ? "M" : "m", MONTH);
         } else if (weekday.skipName(DateParser.WEEKDAYS) > 0 && weekday.atEnd()) {
-            add("E", word.length() == EnglishNames.SHORTEST ? "EEE" : "EEEE");
+            add("E", word.length() == EnglishNames.MIN_LENGTH ? "EEE" : "EEEE");
         } else if (word.matches("st|nd|rd|th")) {
             add("", "['st']['nd']['rd']['th']");
         } else {

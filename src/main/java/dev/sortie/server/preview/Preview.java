@@ -77,7 +77,7 @@ public record Preview(
                             decodedInput.stream(), body, options.charsetOf(body.type()), whole)
                     .wholeRecords(options, body);
             LayoutInference inference = fragment.inference(options, body);
-            Layout layout = inference.settle(
+            Layout layout = inference.infer(
                     fragment.afterSample(), new Block(fragment.bytes().length + 1, _ -> {}), maxRecordSize, false);
             byte[] records = fragment.records(layout);
             reservation.reserveHeap(-(InputReader.SAMPLE_COPIES - 1) * sample);

@@ -28,7 +28,7 @@ class CompressionTest {
     /** The file's length after each write. */
     private final List<Integer> pauses = new ArrayList<>();
 
-    private void pack(Codec codec, int threads, long memory, byte[] contents) throws IOException {
+    private void compress(Codec codec, int threads, long memory, byte[] contents) throws IOException {
         MemoryBudget budget = new MemoryBudget(memory, Duration.ZERO);
         Random random = new Random(1);
         try (MemoryReservation reservation = budget.admit(0)) {
@@ -46,35 +46,36 @@ class CompressionTest {
         }
     }
 
-    private byte[] unpack(Codec codec, int length) throws IOException {
-        InputStream packed = new ByteArrayInputStream(file.toByteArray(), 0, length);
-        try (InputStream plain = codec == Codec.GZIP ? new GZIPInputStream(packed) : new ZstdInputStream(packed)) {
+    private byte[] decompress(Codec codec, int length) throws IOException {
+        InputStream compressed = new ByteArrayInputStream(file.toByteArray(), 0, length);
+        try (InputStream plain =
+                codec == Codec.GZIP ? new GZIPInputStream(compressed) : new ZstdInputStream(compressed)) {
             return plain.readAllBytes();
         }
     }
 
     @ParameterizedTest
     @CsvSource({"GZIP,1,64", "GZIP,3,64", "GZIP,3,2", "ZSTD,1,64", "ZSTD,3,64", "ZSTD,3,2"})
-    void onlyTheWholeFileUnpacks(Codec codec, int threads, long megabytes) throws IOException {
+    void onlyTheWholeFileDecompresses(Codec codec, int threads, long megabytes) throws IOException {
         byte[] contents = new byte[6 << 20];
         new Random(2).nextBytes(contents);
         Arrays.fill(contents, 0, contents.length / 2, (byte) 'a');
 
-        pack(codec, threads, megabytes << 20, contents);
+        compress(codec, threads, megabytes << 20, contents);
 
-        assertThat(Arrays.mismatch(unpack(codec, file.size()), contents)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(decompress(codec, file.size()), contents)).isEqualTo(-1);
         assertThat(pauses.stream().filter(length -> length > 0).distinct())
                 .isNotEmpty()
                 .allSatisfy(length ->
-                        assertThatThrownBy(() -> unpack(codec, length)).isInstanceOf(IOException.class));
+                        assertThatThrownBy(() -> decompress(codec, length)).isInstanceOf(IOException.class));
     }
 
     @ParameterizedTest
     @CsvSource({"GZIP", "ZSTD"})
     void nothingBecomesAnEmptyFile(Codec codec) throws IOException {
-        pack(codec, 2, 64 << 20, new byte[0]);
+        compress(codec, 2, 64 << 20, new byte[0]);
 
         assertThat(file.size()).isPositive();
-        assertThat(unpack(codec, file.size())).isEmpty();
+        assertThat(decompress(codec, file.size())).isEmpty();
     }
 }

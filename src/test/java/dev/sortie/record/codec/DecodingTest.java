@@ -49,7 +49,7 @@ class DecodingTest {
             assertThat(decode(arriving(whole, step))).isEqualTo("pear\nfig\ndate\n");
             for (int cut = Codec.MAGIC_LENGTH; cut < whole.length; cut++) {
                 if (!boundaries.contains(cut)) {
-                    assertThat(refusal(arriving(Arrays.copyOf(whole, cut), step)))
+                    assertThat(problem(arriving(Arrays.copyOf(whole, cut), step)))
                             .contains("cut off");
                 }
             }
@@ -69,23 +69,23 @@ class DecodingTest {
         };
         assertThatThrownBy(() -> decode(new SequenceInputStream(new ByteArrayInputStream(compressed, 0, 12), failing)))
                 .isSameAs(reset);
-        assertThat(refusal(arriving(join(compressed, "more text".getBytes(UTF_8)), 99)))
+        assertThat(problem(arriving(join(compressed, "more text".getBytes(UTF_8)), 99)))
                 .contains("damaged");
-        assertThat(refusal(arriving(join(compressed, new byte[] {'x'}), 99))).contains("damaged");
+        assertThat(problem(arriving(join(compressed, new byte[] {'x'}), 99))).contains("damaged");
         compressed[codec == Codec.ZIP ? 38 : compressed.length - 6] ^= 1;
-        assertThat(refusal(arriving(compressed, 99))).contains("damaged");
+        assertThat(problem(arriving(compressed, 99))).contains("damaged");
     }
 
     @Test
     void boundsWhatADecoderHolds() throws IOException {
         assertThat(decode(arriving(zstdLong(27, "x".repeat(WINDOW)), 99))).hasSize(WINDOW);
-        assertThat(refusal(arriving(zstdLong(27, "x".repeat(WINDOW + 1)), 99))).contains("window of 134217728");
-        assertThat(refusal(arriving(xz(4 << 20), 99))).contains("dictionary of 4194304");
+        assertThat(problem(arriving(zstdLong(27, "x".repeat(WINDOW + 1)), 99))).contains("window of 134217728");
+        assertThat(problem(arriving(xz(4 << 20), 99))).contains("dictionary of 4194304");
         byte[] longName = join(
                 HexFormat.of().parseHex("1f8b0808000000000003"),
                 "n".repeat(4 << 20).getBytes(UTF_8));
         InputStream source = new ByteArrayInputStream(longName);
-        assertThat(refusal(source)).contains("damaged");
+        assertThat(problem(source)).contains("damaged");
         assertThat(source.available()).isPositive();
     }
 
@@ -107,7 +107,7 @@ class DecodingTest {
     void skipsZerosAtTheEnd(Codec codec) throws IOException {
         byte[] padded = join(compress(codec, "a\n"), new byte[2 << 20]);
         assertThat(decode(arriving(padded, 9999))).isEqualTo("a\n");
-        assertThat(refusal(arriving(join(padded, new byte[] {'x'}), 9999))).contains("damaged");
+        assertThat(problem(arriving(join(padded, new byte[] {'x'}), 9999))).contains("damaged");
     }
 
     @Test
@@ -128,29 +128,29 @@ class DecodingTest {
         byte[] zip = zip("a\n", "d/", "d/.DS_Store", "d/t.csv", "__MACOSX/", "__MACOSX/d/._t.csv");
         assertThat(decode(arriving(zip, 1))).isEqualTo("a\n");
         for (int cut = 4; cut < zip.length; cut++) {
-            assertThat(refusal(arriving(Arrays.copyOf(zip, cut), 99))).contains("cut off");
+            assertThat(problem(arriving(Arrays.copyOf(zip, cut), 99))).contains("cut off");
         }
     }
 
     @Test
     void saysWhyAZipIsRefused() throws IOException {
-        assertThat(refusal(arriving(zip("a", "a.csv", "b.csv"), 99))).contains("more than one", "b.csv");
-        assertThat(refusal(arriving(join(zip("a", "a.csv"), zip("a", "b.csv")), 99)))
+        assertThat(problem(arriving(zip("a", "a.csv", "b.csv"), 99))).contains("more than one", "b.csv");
+        assertThat(problem(arriving(join(zip("a", "a.csv"), zip("a", "b.csv")), 99)))
                 .contains("damaged");
-        assertThat(refusal(arriving(zip(""), 99))).contains("no file");
-        assertThat(refusal(arriving(zip("", "d/"), 99))).contains("no file");
+        assertThat(problem(arriving(zip(""), 99))).contains("no file");
+        assertThat(problem(arriving(zip("", "d/"), 99))).contains("no file");
         for (String first :
                 List.of("[Content_Types].xml", "mimetype", "docProps/app.xml", "xl/worksheets/sheet1.xml")) {
-            assertThat(refusal(arriving(zip("a", first, "other"), 99))).contains("Save the sheet as CSV");
+            assertThat(problem(arriving(zip("a", first, "other"), 99))).contains("Save the sheet as CSV");
         }
-        assertThat(refusal(changedZip(6, 9))).contains("encrypted");
-        assertThat(refusal(changedZip(8, 93))).contains("method");
+        assertThat(problem(changedZip(6, 9))).contains("encrypted");
+        assertThat(problem(changedZip(8, 93))).contains("method");
         byte[] zip = zip("a", "a.csv");
         int checksum = new String(zip, ISO_8859_1).indexOf("PK\7\b") + 4;
-        assertThat(refusal(changedZip(checksum, zip[checksum] ^ 1))).contains("damaged");
+        assertThat(problem(changedZip(checksum, zip[checksum] ^ 1))).contains("damaged");
         byte[] storedWithoutSize = Arrays.copyOf(zip, 35);
         storedWithoutSize[8] = 0;
-        assertThat(refusal(arriving(join(storedWithoutSize, new byte[2 << 20]), 9999)))
+        assertThat(problem(arriving(join(storedWithoutSize, new byte[2 << 20]), 9999)))
                 .contains("without its size");
     }
 
@@ -189,9 +189,9 @@ class DecodingTest {
     void refusesMalformedUtf16() {
         byte[] text = "\uFEFFa😀".getBytes(UTF_16LE);
         for (int cut : List.of(3, 5, 6, 7)) {
-            assertThat(refusal(arriving(Arrays.copyOf(text, cut), 99))).contains("UTF-16");
+            assertThat(problem(arriving(Arrays.copyOf(text, cut), 99))).contains("UTF-16");
         }
-        assertThat(refusal(arriving(HexFormat.of().parseHex("fffe00dc6100"), 99)))
+        assertThat(problem(arriving(HexFormat.of().parseHex("fffe00dc6100"), 99)))
                 .contains("UTF-16");
     }
 
@@ -214,10 +214,10 @@ class DecodingTest {
         }
     }
 
-    private String refusal(InputStream body) {
-        ProblemException refusal = catchThrowableOfType(ProblemException.class, () -> decode(body));
-        assertThat(refusal).isNotNull().extracting(ProblemException::kind).isEqualTo(ErrorKind.BAD_DATA);
-        return refusal.problem().detail();
+    private String problem(InputStream body) {
+        ProblemException problem = catchThrowableOfType(ProblemException.class, () -> decode(body));
+        assertThat(problem).isNotNull().extracting(ProblemException::kind).isEqualTo(ErrorKind.BAD_DATA);
+        return problem.problem().detail();
     }
 
     /** Like a socket that pauses: a few bytes at a time, and none ever available. */

@@ -32,7 +32,7 @@ class FuzzTest {
             .collect(Collectors.joining(":"));
 
     @Test
-    void findsNoFault() throws Exception {
+    void findsNoBug() throws Exception {
         List<String> seeds = Targets.seeds();
         Path directory = Path.of("target", "fuzz", Targets.NAMES).toAbsolutePath();
         FileSystemUtils.deleteRecursively(directory);

@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
  * values, the same order, or a refusal on the same line, however the input is cut. Texts have one byte to a character.
  */
 final class Trial {
-    private static final Pattern PACKED_OR_WIDE = Pattern.compile(
+    private static final Pattern COMPRESSED_OR_WIDE = Pattern.compile(
             "\\x1F\\x8B|\\(\\xB5/\\xFD|[P-_]\\*M\\x18|\\xFF\\xFE|(\\x00\\x00)?\\xFE\\xFF|\\xFD7zXZ|BZh|PK|\\x04\"M");
     private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]{1,4})?");
     private static final int ONE_BLOCK = 8 << 10;
@@ -55,7 +55,7 @@ final class Trial {
         Object sorted = outcome(() -> testEngine
                 .sort(query, new Body(trickle(), chunk % 2 == 0 ? -1 : input.length(), ""))
                 .text());
-        if (PACKED_OR_WIDE.matcher(input).lookingAt()) {
+        if (COMPRESSED_OR_WIDE.matcher(input).lookingAt()) {
             return;
         }
         Object surveyed =

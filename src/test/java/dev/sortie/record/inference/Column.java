@@ -13,17 +13,17 @@ import java.util.List;
 
 /** Some cells under one key, settled by a vote and then read back from the key's text, as a manifest does. */
 public record Column(SortKey key) {
-    public static Column of(String by, boolean semicolons, List<String> opening) {
-        TypeInference vote = new TypeInference(KeySpec.parse(by), semicolons);
-        opening.forEach(text -> vote.add(cell(text)));
-        SortKey settled = vote.settle();
-        SortKey stored = new SortKey(KeySpec.parse(settled.spec().toString()), settled.inferred());
-        assertThat(stored).isEqualTo(settled);
+    public static Column of(String by, boolean semicolons, List<String> sample) {
+        TypeInference inference = new TypeInference(KeySpec.parse(by), semicolons);
+        sample.forEach(text -> inference.add(cell(text)));
+        SortKey inferred = inference.infer();
+        SortKey stored = new SortKey(KeySpec.parse(inferred.spec().toString()), inferred.inferred());
+        assertThat(stored).isEqualTo(inferred);
         return new Column(stored);
     }
 
-    public static Column of(String by, String... opening) {
-        return of(by, false, List.of(opening));
+    public static Column of(String by, String... sample) {
+        return of(by, false, List.of(sample));
     }
 
     public static Value cell(String text) {

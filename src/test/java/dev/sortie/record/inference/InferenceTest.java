@@ -96,19 +96,19 @@ class InferenceTest {
 
     @Test
     void looksPastKnownPlaceholdersToTheEndAndPastWordsOnlySoFar() {
-        assertThat(vote("?", "\\N").needsValues(Long.MAX_VALUE)).isTrue();
-        assertThat(vote("?", "9").needsValues(0)).isFalse();
-        for (TypeInference words : List.of(vote("pending"), vote("+", "-"))) {
-            assertThat(words.canSettle()).isTrue();
+        assertThat(inference("?", "\\N").needsValues(Long.MAX_VALUE)).isTrue();
+        assertThat(inference("?", "9").needsValues(0)).isFalse();
+        for (TypeInference words : List.of(inference("pending"), inference("+", "-"))) {
+            assertThat(words.canInfer()).isTrue();
             assertThat(words.needsValues(1 << 20)).isTrue();
             assertThat(words.needsValues(8 << 20)).isFalse();
         }
     }
 
-    private static TypeInference vote(String... values) {
-        TypeInference vote = new TypeInference(KeySpec.parse("v"), false);
-        List.of(values).forEach(text -> vote.add(Column.cell(text)));
-        return vote;
+    private static TypeInference inference(String... values) {
+        TypeInference inference = new TypeInference(KeySpec.parse("v"), false);
+        List.of(values).forEach(text -> inference.add(Column.cell(text)));
+        return inference;
     }
 
     /** Each sample is in its right order. */
@@ -130,9 +130,9 @@ class InferenceTest {
             900B & 900K & 1.5M                         | size
             1st & 2nd & 10th                           | natural
             """)
-    void refusesAnUnreadSpellingWithAFixThatOrdersIt(String sample, String type) {
+    void rejectsAnUnsupportedFormatWithAFixThatOrdersIt(String sample, String type) {
         String[] values = sample.split(" & ");
-        Problem problem = refusal(() -> Column.of("v:nulls-first", values));
+        Problem problem = problem(() -> Column.of("v:nulls-first", values));
         assertThat(problem.key()).isEqualTo("v:nulls-first");
         assertThat(advised(problem)).containsExactly("v:" + type + ":nulls-first", "v:text:nulls-first");
         Column fixed = Column.of(advised(problem).getFirst(), values);
@@ -156,8 +156,8 @@ class InferenceTest {
                 "<5 & >100 & 7",
                 "$1.2M & $900K"
             })
-    void refusesAnUnreadSpellingThatNoTypeReads(String sample) {
-        assertThat(advised(refusal(() -> Column.of("v", sample.split(" & "))))).containsExactly("v:text");
+    void rejectsAFormatThatNoTypeParses(String sample) {
+        assertThat(advised(problem(() -> Column.of("v", sample.split(" & "))))).containsExactly("v:text");
     }
 
     @ParameterizedTest
@@ -171,7 +171,7 @@ class InferenceTest {
             31/01/2024 | 03/04/29   | time(day-first,from-1950)
             """)
     void advisesTheTypesThatReadALateValue(String first, String late, String types) {
-        Problem problem = refusal(() -> Column.of("v:desc", first).bytes(late));
+        Problem problem = problem(() -> Column.of("v:desc", first).bytes(late));
         assertThat(advised(problem))
                 .isEqualTo(List.of((types + " & text").split(" & ")).stream()
                         .map(type -> "v:" + type + ":desc")
@@ -180,8 +180,8 @@ class InferenceTest {
     }
 
     @Test
-    void offersEachReadingOfATwoDigitYear() {
-        assertThat(advised(refusal(() -> Column.of("v:desc", "12/31/20", "01/15/19"))))
+    void offersEachDateOrderForATwoDigitYear() {
+        assertThat(advised(problem(() -> Column.of("v:desc", "12/31/20", "01/15/19"))))
                 .containsExactly("v:time(month-first,from-1950):desc", "v:text:desc");
     }
 
@@ -193,10 +193,10 @@ class InferenceTest {
             """)
     void namesTheMemberToSortBy(String json, String by) {
         Value value = Values.of(Value.Kind.COMPOUND, json.getBytes(UTF_8));
-        assertThat(advised(refusal(() -> {
-                    TypeInference vote = new TypeInference(KeySpec.parse("at:desc"), false);
-                    vote.add(value);
-                    new Column(vote.settle()).bytes(value);
+        assertThat(advised(problem(() -> {
+                    TypeInference inference = new TypeInference(KeySpec.parse("at:desc"), false);
+                    inference.add(value);
+                    new Column(inference.infer()).bytes(value);
                 })))
                 .containsExactly(by);
     }
@@ -205,7 +205,7 @@ class InferenceTest {
     @ValueSource(strings = {"BST", "IST", "AST"})
     void refusesAnAmbiguousZoneByName(String zone) {
         for (String by : List.of("v:time(dd/MM/yyyy HH:mm z)", "v:time(day-first)")) {
-            assertThat(refusal(() -> Column.of(by).bytes("01/07/2024 12:30 " + zone))
+            assertThat(problem(() -> Column.of(by).bytes("01/07/2024 12:30 " + zone))
                             .detail())
                     .contains("zone name " + zone);
         }
@@ -221,9 +221,9 @@ class InferenceTest {
         return keys;
     }
 
-    private static Problem refusal(ThrowingCallable call) {
-        ProblemException refusal = catchThrowableOfType(ProblemException.class, call);
-        assertThat(refusal).as("the refusal").isNotNull();
-        return refusal.problem();
+    private static Problem problem(ThrowingCallable call) {
+        ProblemException problem = catchThrowableOfType(ProblemException.class, call);
+        assertThat(problem).as("the refusal").isNotNull();
+        return problem.problem();
     }
 }

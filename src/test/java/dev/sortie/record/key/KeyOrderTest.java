@@ -152,12 +152,12 @@ class KeyOrderTest {
         "time, 2024-01-01T"
     })
     void refusesWhatDoesNotFitADeclaredType(String type, String text) {
-        ProblemException refusal = catchThrowableOfType(
+        ProblemException problem = catchThrowableOfType(
                 ProblemException.class,
                 () -> encode(key(type, false), Values.of(Value.Kind.TEXT, text.getBytes(UTF_8))));
 
-        assertThat(refusal.kind()).isEqualTo(ErrorKind.BAD_DATA);
-        assertThat(refusal.problem().detail()).contains(text);
+        assertThat(problem.kind()).isEqualTo(ErrorKind.BAD_DATA);
+        assertThat(problem.problem().detail()).contains(text);
     }
 
     @ParameterizedTest

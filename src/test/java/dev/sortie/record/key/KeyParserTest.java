@@ -34,7 +34,7 @@ class KeyParserTest {
     }
 
     @Test
-    void partsAPathAtDotsOutsideQuotes() {
+    void splitsAPathAtDotsOutsideQuotes() {
         assertThat(KeyParser.parse("user.'a.b'.'it''s'.0").getFirst().field().path())
                 .containsExactly("user", "a.b", "it's", "0");
         assertThat(KeyParser.parse("")).containsExactly(KeySpec.WHOLE_RECORD);

@@ -58,7 +58,7 @@ public final class Scan {
         footerRows = options.footerRows();
         LayoutInference inference =
                 new LayoutInference(InputSample.read(stream, options), options, ContentType.NONE, null);
-        layout = inference.settle(stream, new Block(4096, _ -> {}), LARGEST_RECORD, false);
+        layout = inference.infer(stream, new Block(4096, _ -> {}), LARGEST_RECORD, false);
         body = Arrays.copyOfRange(bytes, Math.min(layout.header().text().length(), bytes.length), bytes.length);
     }
 

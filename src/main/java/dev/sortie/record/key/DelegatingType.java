@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param name as it is written in {@code by}
  * @param caseless what takes the encoder's place under {@code ignore-case}
  */
-public record DeclaredType(String name, String expectation, boolean takesAnyText, Encoder encoder, Encoder caseless)
+public record DelegatingType(String name, String expectation, boolean takesAnyText, Encoder encoder, Encoder caseless)
         implements KeyType {
     static final KeyType CASELESS_TEXT =
-            new DeclaredType("text", "text", true, DeclaredType::putFolded, DeclaredType::putFolded);
+            new DelegatingType("text", "text", true, DelegatingType::putFolded, DelegatingType::putFolded);
     public static final KeyType NATURAL = ranked("natural", "text", true, NaturalOrder::rank);
     public static final KeyType SEMVER = ranked("semver", "a version like 1.4.0-rc.2", false, SemanticVersion::rank);
     public static final KeyType IP = ranked("ip", "an IP address", false, IpAddress::rank);
@@ -28,7 +28,7 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
     });
 
     private static final int PIECE = 32 << 10;
-    private static final int LONGEST_CHARACTER = 4;
+    private static final int MAX_CHARACTER_BYTES = 4;
 
     /** As {@link KeyType#encode}. */
     interface Encoder {
@@ -41,11 +41,11 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
     }
 
     static KeyType of(String name, String expectation, Encoder encoder) {
-        return new DeclaredType(name, expectation, false, encoder, encoder);
+        return new DelegatingType(name, expectation, false, encoder, encoder);
     }
 
     static KeyType collated(String language) {
-        return new DeclaredType(
+        return new DelegatingType(
                 "text(" + language + ")",
                 "text",
                 true,
@@ -54,7 +54,7 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
     }
 
     private static KeyType ranked(String name, String expectation, boolean takesAnyText, Ranking ranking) {
-        return new DeclaredType(name, expectation, takesAnyText, asText(ranking), asText((text, from, to) -> {
+        return new DelegatingType(name, expectation, takesAnyText, asText(ranking), asText((text, from, to) -> {
             byte[] folded = CaseFolding.fold(text, from, to);
             return ranking.rank(folded, 0, folded.length);
         }));
@@ -62,7 +62,7 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
 
     private static Encoder asText(Ranking ranking) {
         return (text, from, to, key) -> {
-            checkRoom(ranking, text, from, to, key);
+            checkKeySize(ranking, text, from, to, key);
             byte[] rank = ranking.rank(text, from, to);
             if (rank != null) {
                 TextType.put(rank, 0, rank.length, key);
@@ -72,11 +72,11 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
     }
 
     /** A rank can be many times its text, so that of a long value is measured in pieces before the heap must hold it whole. */
-    private static void checkRoom(Ranking ranking, byte[] text, int from, int to, KeyBuffer key) {
+    private static void checkKeySize(Ranking ranking, byte[] text, int from, int to, KeyBuffer key) {
         long needed = key.length();
-        for (int at = from; to - at > PIECE + LONGEST_CHARACTER; ) {
+        for (int at = from; to - at > PIECE + MAX_CHARACTER_BYTES; ) {
             int end = at + PIECE;
-            while (end < at + PIECE + LONGEST_CHARACTER && (text[end] & 0xC0) == 0x80) {
+            while (end < at + PIECE + MAX_CHARACTER_BYTES && (text[end] & 0xC0) == 0x80) {
                 end++;
             }
             byte[] rank = ranking.rank(text, at, end);
@@ -99,7 +99,7 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
         }
         if (all < 0) {
             key.truncate(start);
-            checkRoom(CaseFolding::fold, text, from, to, key);
+            checkKeySize(CaseFolding::fold, text, from, to, key);
             byte[] folded = CaseFolding.fold(text, from, to);
             TextType.put(folded, 0, folded.length, key);
         }
@@ -113,12 +113,12 @@ public record DeclaredType(String name, String expectation, boolean takesAnyText
 
     @Override
     public KeyType ignoringCase() {
-        return new DeclaredType(name, expectation, takesAnyText, caseless, caseless);
+        return new DelegatingType(name, expectation, takesAnyText, caseless, caseless);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof DeclaredType that && name.equals(that.name);
+        return other instanceof DelegatingType that && name.equals(that.name);
     }
 
     @Override

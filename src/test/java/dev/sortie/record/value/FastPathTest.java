@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The readers that pass a library by give its answers, on values near to right ones. */
-class QuickPathTest {
+class FastPathTest {
     private static final int TRIES = 20_000;
     private final Random random = new Random(1);
 
@@ -46,9 +46,9 @@ class QuickPathTest {
                             .format(Instant.ofEpochMilli(random.nextLong(1L << 43))
                                     .atZone(ZoneOffset.UTC)),
                     "00112349/:. tT");
-            Timestamp moment = quick.read(text.getBytes(UTF_8), 0, text.length());
-            if (moment != null) {
-                assertThat(moment).as(text).isEqualTo(library.read(text));
+            Timestamp atDay = quick.read(text.getBytes(UTF_8), 0, text.length());
+            if (atDay != null) {
+                assertThat(atDay).as(text).isEqualTo(library.read(text));
                 read++;
             }
         }
@@ -85,7 +85,7 @@ class QuickPathTest {
     private static byte[] byJdk(String address) {
         try {
             return InetAddress.ofLiteral(address).getAddress();
-        } catch (IllegalArgumentException misfit) {
+        } catch (IllegalArgumentException invalid) {
             return null;
         }
     }

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each spelling of a number or time gives the bytes of its plain form, and doubt is never settled by a guess. */
-class SpellingTest {
+class ValueFormatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             1,234.5 & 7             | number                  | 1234.5
@@ -97,8 +97,8 @@ class SpellingTest {
             –12.5                          | number           | -12.5
             –$3                            | number($)        | -3
             """)
-    void settlesTheSpellingAndReadsTheFirstValue(String opening, String type, String plain) {
-        String[] values = opening.split(" & ");
+    void infersTheFormatAndParsesTheFirstValue(String sample, String type, String plain) {
+        String[] values = sample.split(" & ");
         Column column = Column.of("v", values);
         assertThat(column).hasToString("v:" + type);
         assertThat(column.bytes(values[0])).isEqualTo(Column.of("v", plain).bytes(plain));
@@ -137,8 +137,8 @@ class SpellingTest {
             31.1.24                 | time(day-first,from-1950) | text
             31-Jan-24               | time(day-first,from-1950) | time(year-first,from-1950)
             """)
-    void offersReadingsThatWorkWhereDoubtRemains(String opening, String one, String other) {
-        List<String> values = List.of(opening.split(" & "));
+    void offersWorkingFormatsForAnAmbiguousSample(String sample, String one, String other) {
+        List<String> values = List.of(sample.split(" & "));
         Problem problem = catchThrowableOfType(ProblemException.class, () -> Column.of("v:desc", true, values))
                 .problem();
         assertThat(problem.kind()).isEqualTo(ErrorKind.BAD_DATA);
@@ -162,8 +162,8 @@ class SpellingTest {
             28/02/2030      | 29/02/2032 | 29/02/2030
             28/02/2030      | 1 Mar 2030 | 28/02/30
             """)
-    void refusesALaterValueThatTheOpeningDoesNotSettle(String opening, String clear, String doubtful) {
-        Column column = Column.of("v", true, List.of(opening.split(" & ")));
+    void rejectsALaterValueThatTheSampleLeavesAmbiguous(String sample, String clear, String doubtful) {
+        Column column = Column.of("v", true, List.of(sample.split(" & ")));
         assertThat(column.fits(clear)).isTrue();
         assertThatThrownBy(() -> column.bytes(doubtful)).isInstanceOf(ProblemException.class);
     }
@@ -186,7 +186,7 @@ class SpellingTest {
             month-first,from-1950     | 12/31/99                 | 1999-12-31
             year-first,from-1900      | 12/11/10                 | 1912-11-10
             """)
-    void readsADeclaredSpelling(String argument, String value, String plain) {
+    void parsesADeclaredFormat(String argument, String value, String plain) {
         Column column = Column.of("v:time(" + argument + ")");
         assertThat(column.bytes(value)).isEqualTo(Column.of("v:time").bytes(plain));
         assertThat(column.fits(value + "x")).isFalse();
@@ -212,8 +212,8 @@ class SpellingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"31/01/2024 10:00 BST", "31/01/2024 10h30", "Mon Jan  4 01:37:24 IST 2027", "2024年1月31日"})
-    void asksAboutATimeThatItCannotRead(String value) {
-        assertThat(refusal(() -> Column.of("v", value))).contains(value, "by=v:time(", "by=v:text");
+    void rejectsATimeInAnUnsupportedFormat(String value) {
+        assertThat(problem(() -> Column.of("v", value))).contains(value, "by=v:time(", "by=v:text");
     }
 
     @ParameterizedTest
@@ -234,9 +234,9 @@ class SpellingTest {
     @ValueSource(strings = {"1.234,50 €", "1\u00A0234,50", "£1,234.50", "1’234.50", "3. März 2024"})
     void readsWindows1252LikeUtf8(String text) {
         Value value = Values.of(Value.Kind.TEXT, text.getBytes(Charset.forName("windows-1252")));
-        TypeInference vote = new TypeInference(KeySpec.parse("v"), true);
-        vote.add(value);
-        assertThat(new Column(vote.settle()).bytes(value))
+        TypeInference inference = new TypeInference(KeySpec.parse("v"), true);
+        inference.add(value);
+        assertThat(new Column(inference.infer()).bytes(value))
                 .isEqualTo(Column.of("v", text).bytes(text));
     }
 
@@ -246,8 +246,8 @@ class SpellingTest {
             $5     | number($)
             1,50 € | number(decimal-comma,€)
             """)
-    void namesTheSpellingThatReadsALateValue(String late, String type) {
-        assertThat(refusal(() -> Column.of("v", "20").bytes(late))).contains("by=v:" + type + ",");
+    void namesTheFormatThatParsesALateValue(String late, String type) {
+        assertThat(problem(() -> Column.of("v", "20").bytes(late))).contains("by=v:" + type + ",");
         assertThat(List.of("20", late)).allMatch(Column.of("v:" + type)::fits);
     }
 
@@ -258,13 +258,13 @@ class SpellingTest {
     }
 
     @Test
-    void settlesTheUnitAndOrderOfADeclaredType() {
+    void infersTheUnitAndOrderOfADeclaredType() {
         assertThat(Column.of("v:number", "$5")).hasToString("v:number($)");
         assertThat(Column.of("v:time", "13/01/2029")).hasToString("v:time(day-first)");
     }
 
     @Test
-    void aDateSpelledTheOtherWayIsAMisfitAndRaisesNoDoubt() {
+    void aDateInTheOtherOrderIsInvalidRatherThanAmbiguous() {
         Column column = Column.of("v", "31/01/2024", "29/01/2024", "01/30/2024");
         assertThat(column).hasToString("v:time(day-first)");
         assertThat(column.fits("01/30/2024")).isFalse();
@@ -300,7 +300,7 @@ class SpellingTest {
         }
     }
 
-    private static String refusal(ThrowingCallable call) {
+    private static String problem(ThrowingCallable call) {
         return catchThrowableOfType(ProblemException.class, call).problem().detail();
     }
 }

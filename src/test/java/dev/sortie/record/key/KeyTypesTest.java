@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The orders that only a request can choose. */
-class DeclaredTypeTest {
+class KeyTypesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ignore-case          | @ < _ < a = A < B < k = K < STRASSE = Straße < Z < É = é < ΣΑΣ = σας
@@ -47,7 +47,7 @@ class DeclaredTypeTest {
         "ip,localhost",
         "size,5X"
     })
-    void refusesAMisfit(String type, String value) {
+    void rejectsAnInvalidValue(String type, String value) {
         assertThat(Column.of("v:" + type).fits(value)).isFalse();
     }
 
