@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these. values.schema.json refuses names that are not here.
+# docs/deploying.md explains these. values.schema.json refuses names that are not here.
 
 image:
   # No image is published: build the Dockerfile, and push it to where your nodes can pull it.

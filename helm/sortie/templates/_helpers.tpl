@@ -103,14 +103,14 @@ securityContext:
 {{- $set := lookup "apps/v1" "StatefulSet" .Release.Namespace $name }}
 {{- $running := dig "spec" "replicas" 0 $set | int }}
 {{- if and $set (not (deepEqual $set.spec.selector.matchLabels (include "sortie.selector" . | fromYaml))) }}
-{{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See docs/kubernetes.md." .Release.Namespace $name) }}
+{{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See CHANGELOG.md." .Release.Namespace $name) }}
 {{- end }}
 {{- if lt $replicas (sub $running 1) }}
-{{- fail (printf "Scale down one replica at a time: first set replicas=%d. See docs/kubernetes.md." (sub $running 1)) }}
+{{- fail (printf "Scale down one replica at a time: first set replicas=%d. See docs/deploying.md." (sub $running 1)) }}
 {{- end }}
 {{- /* Deleting its claim is the last step in removing a replica. */}}
 {{- $claim := printf "data-%s-%d" $name (max $replicas $running) }}
 {{- if and (or (not $running) (lt $replicas $running)) (lookup "v1" "PersistentVolumeClaim" .Release.Namespace $claim) }}
-{{- fail (printf "The claim %s may still hold jobs. Raise replicas to include it, or finish removing its replica. See docs/kubernetes.md." $claim) }}
+{{- fail (printf "The claim %s may still hold jobs. Raise replicas to include it, or finish removing its replica. See docs/deploying.md." $claim) }}
 {{- end }}
 {{- end }}
