@@ -88,7 +88,7 @@ groups:
           summary: A replica has used over 85% of its disk quota.
           description: >-
             Delete jobs that have been fetched, shorten their ttl, or enlarge the volume and sortie.disk-quota. A
-            full replica is passed over, and uploads fail once too few have room for their copies.
+            full replica is skipped, and uploads fail once too few have room for their copies.
 
       - alert: SortieDiskFull
         expr: sum without (call) (increase(sortie_requests_total{outcome="disk_full"}[10m])) > 0
@@ -116,7 +116,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Requests have failed through a fault of the service.
+          summary: Requests have failed with a server error.
           description: >-
             Look for ERROR lines with the same job_id in the logs of all replicas. If they name the storage or a
             damaged run, check that disk. Anything else is a bug, to be reported with its stack trace.

@@ -7,7 +7,7 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   serviceName: {{ include "sortie.name" . }}-peers
-  # A cluster is founded only once all its replicas are there, so a first pod that started alone would never be followed.
+  # A cluster forms only once all its replicas are running, so starting the pods in order would wait forever on the first.
   podManagementPolicy: Parallel
   minReadySeconds: 10
   selector:
