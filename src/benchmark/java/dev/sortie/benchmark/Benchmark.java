@@ -1,5 +1,21 @@
 package dev.sortie.benchmark;
 
+import dev.sortie.benchmark.competitors.Competitor;
+import dev.sortie.benchmark.competitors.Peer;
+import dev.sortie.benchmark.competitors.SortieInterface;
+import dev.sortie.benchmark.data.Dataset;
+import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.data.Format;
+import dev.sortie.benchmark.data.Tables;
+import dev.sortie.benchmark.measurements.Measurement;
+import dev.sortie.benchmark.measurements.WorkloadResult;
+import dev.sortie.benchmark.measurements.WorkloadRunner;
+import dev.sortie.benchmark.processes.ServerPool;
+import dev.sortie.benchmark.report.MarkdownReport;
+import dev.sortie.benchmark.report.SvgChart;
+import dev.sortie.benchmark.verification.OutputVerifier;
+import dev.sortie.benchmark.workloads.SortKey;
+import dev.sortie.benchmark.workloads.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +25,7 @@ import java.util.List;
 
 /**
  * Races the packaged service against its peers, checks every output and prints the medians. Progress goes to standard
- * error, the table to standard output, and the {@link Chart} to {@code chart.svg} beside the inputs.
+ * error, the table to standard output, and the {@link SvgChart} to {@code chart.svg} beside the inputs.
  *
  * <pre>
  * mvn -q -Pbenchmark package -DskipTests -Dbenchmark.args='--size 100MB --only lines,urls'
@@ -17,9 +33,9 @@ import java.util.List;
  *
  * <p>It needs {@code curl}, and for packed inputs and results {@code iconv}, {@code pigz} and {@code zstd}.
  *
- * <p>A {@link Workload} sorts a {@link Dataset} by {@link Key}s. In a {@link Race}, each {@link Interface} of Sortie and
- * each {@link Peer} does so as a {@link Contender}, and the {@link Referee} checks what it wrote. Most datasets are
- * {@link Tables}, whose columns can be written in any {@link Format} and sent in any {@link Packing}.
+ * <p>A {@link Workload} sorts a {@link Dataset} by {@link SortKey}s. In a {@link WorkloadRunner}, each {@link SortieInterface} of Sortie and
+ * each {@link Peer} does so as a {@link Competitor}, and the {@link OutputVerifier} checks what it wrote. Most datasets are
+ * {@link Tables}, whose columns can be written in any {@link Format} and sent in any {@link FileEncoding}.
  *
  * @see Options#USAGE
  */
@@ -32,8 +48,8 @@ public final class Benchmark {
         Options options;
         try {
             options = Options.parse(arguments);
-        } catch (IllegalArgumentException fault) {
-            System.err.print(fault.getMessage() + "\n\n" + Options.USAGE);
+        } catch (IllegalArgumentException invalid) {
+            System.err.print(invalid.getMessage() + "\n\n" + Options.USAGE);
             System.exit(BAD_USAGE);
             return;
         }
@@ -55,36 +71,37 @@ public final class Benchmark {
     }
 
     private static void measure(Options options, Path temporaryDirectory) throws Exception {
-        var contenders = new ArrayList<Contender>();
-        try (var servers = new Servers(options, temporaryDirectory)) {
-            for (Interface way : options.interfaces()) {
-                contenders.add(way.open(servers));
+        var competitors = new ArrayList<Competitor>();
+        try (var servers = new ServerPool(options, temporaryDirectory)) {
+            for (SortieInterface sortieInterface : options.interfaces()) {
+                competitors.add(sortieInterface.open(servers));
             }
             for (Peer peer : options.peers()) {
-                peer.open(options, temporaryDirectory).ifPresent(contenders::add);
+                peer.open(options, temporaryDirectory).ifPresent(competitors::add);
             }
-            var race = new Race(contenders, options.warmUps(), options.rounds(), temporaryDirectory.resolve("output"));
-            var results = new ArrayList<Result>();
+            var runner = new WorkloadRunner(
+                    competitors, options.warmUps(), options.rounds(), temporaryDirectory.resolve("output"));
+            var results = new ArrayList<WorkloadResult>();
             for (Workload workload : options.workloads()) {
-                results.add(race.run(workload, options.inputs()));
+                results.add(runner.run(workload, options.inputs()));
             }
             if (!results.isEmpty()) {
-                new Report(options, contenders, results).print();
+                new MarkdownReport(options, competitors, results).print();
             }
-            List<Result> headline = results.stream()
+            List<WorkloadResult> headline = results.stream()
                     .filter(result -> result.workload().isHeadline())
                     .toList();
             if (!headline.isEmpty()) {
-                Files.writeString(options.inputs().directory().resolve("chart.svg"), Chart.of(headline));
+                Files.writeString(options.inputs().directory().resolve("chart.svg"), SvgChart.of(headline));
             }
-            for (Probe probe : options.probes()) {
+            for (Measurement probe : options.probes()) {
                 Path input = options.inputs().of(Workload.LINES.task.dataset());
-                System.out.println(probe.measure(options, servers, input, race.output()));
-                Files.deleteIfExists(race.output());
+                System.out.println(probe.measure(options, servers, input, runner.output()));
+                Files.deleteIfExists(runner.output());
             }
         } finally {
-            for (Contender contender : contenders) {
-                contender.close();
+            for (Competitor competitor : competitors) {
+                competitor.close();
             }
         }
     }

@@ -1,5 +1,11 @@
 package dev.sortie.benchmark;
 
+import dev.sortie.benchmark.competitors.Peer;
+import dev.sortie.benchmark.competitors.SortieInterface;
+import dev.sortie.benchmark.measurements.Measurement;
+import dev.sortie.benchmark.workloads.InputFiles;
+import dev.sortie.benchmark.workloads.Workload;
+import dev.sortie.benchmark.workloads.WorkloadGroup;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,14 +18,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The command line: pairs of {@code --name value}, as {@link #USAGE} lists them. */
-record Options(
-        Inputs inputs,
+public record Options(
+        InputFiles inputs,
         int warmUps,
         int rounds,
         List<Workload> workloads,
-        List<Interface> interfaces,
+        List<SortieInterface> interfaces,
         List<Peer> peers,
-        List<Probe> probes,
+        List<Measurement> probes,
         int jobs,
         int parts,
         Path jar,
@@ -42,11 +48,11 @@ record Options(
             --jvm-flag FLAG          for the service, to profile it; may be repeated
             A choice is all, none, or names with commas between them, in which * stands for anything.
             """.formatted(
-                    ids(Group.values()),
+                    ids(WorkloadGroup.values()),
                     ids(Workload.values()),
-                    ids(Interface.values()),
+                    ids(SortieInterface.values()),
                     ids(Peer.values()),
-                    ids(Probe.values()));
+                    ids(Measurement.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
@@ -77,16 +83,16 @@ record Options(
             }
         }
         return new Options(
-                new Inputs(
+                new InputFiles(
                         Path.of(given.get("--dir")).toAbsolutePath(),
                         Long.parseLong(given.get("--seed")),
                         bytes(given.get("--size"))),
                 Integer.parseUnsignedInt(given.get("--warm-ups")),
                 Integer.parseUnsignedInt(given.get("--rounds")),
                 select(given.get("--only"), Workload.values(), workload -> Stream.of(workload, workload.group)),
-                select(given.get("--interfaces"), Interface.values()),
+                select(given.get("--interfaces"), SortieInterface.values()),
                 select(given.get("--peers"), Peer.values()),
-                select(given.get("--probes"), Probe.values()),
+                select(given.get("--probes"), Measurement.values()),
                 Integer.parseUnsignedInt(given.get("--jobs")),
                 Integer.parseUnsignedInt(given.get("--parts")),
                 Path.of(given.get("--jar")),
@@ -95,7 +101,7 @@ record Options(
     }
 
     /** A choice's name on the command line. */
-    static String id(Enum<?> choice) {
+    public static String id(Enum<?> choice) {
         return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 

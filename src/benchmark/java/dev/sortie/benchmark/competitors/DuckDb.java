@@ -1,0 +1,80 @@
+package dev.sortie.benchmark.competitors;
+
+import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.data.Urls;
+import dev.sortie.benchmark.workloads.SortTask;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Properties;
+
+/** DuckDB in this process, on every core, over one connection that stays warm. */
+final class DuckDb implements Competitor {
+    /** It sorts long common prefixes a quarter faster in small runs than in memory. */
+    private static final int MEBIBYTES_FOR_URLS = 256;
+
+    private final Connection connection;
+    private final String version;
+
+    DuckDb(Path temporaryDirectory) throws SQLException {
+        var settings = new Properties();
+        // The JSON and ICU extensions are built into the driver, and nothing else may be fetched.
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty(
+                "temp_directory", temporaryDirectory.resolve("duckdb").toString());
+        connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        version = connection.getMetaData().getDatabaseProductVersion().replaceFirst("^v", "");
+    }
+
+    @Override
+    public String name() {
+        return "DuckDB " + version;
+    }
+
+    @Override
+    public Optional<Sort> prepare(SortTask task) throws SQLException {
+        OptionalInt memory = task.memoryMebibytes();
+        if (memory.isEmpty() && task.dataset() instanceof Urls) {
+            memory = OptionalInt.of(MEBIBYTES_FOR_URLS);
+        }
+        execute(memory.isPresent() ? "SET memory_limit = '" + memory.getAsInt() + "MiB'" : "RESET memory_limit");
+        var query = new DuckDbQuery(task);
+        return Optional.of(
+                task.output() == FileEncoding.PLAIN
+                        ? (input, output) -> execute(query.sql(input, output))
+                        : (input, output) -> compress(query, input, output));
+    }
+
+    /** Its own compression has one thread and no choice of level, so it writes into a compressor's standard input. */
+    private void compress(DuckDbQuery query, Path input, Path output)
+            throws SQLException, IOException, InterruptedException {
+        Process compressor = new ProcessBuilder(
+                        query.task().output().compressor().split(" "))
+                .redirectOutput(output.toFile())
+                .redirectError(Redirect.INHERIT)
+                .start();
+        try (var _ = compressor.getOutputStream()) {
+            execute(query.sql(input, Path.of("/proc/" + compressor.pid() + "/fd/0")));
+        }
+        if (compressor.waitFor() != 0) {
+            throw new IOException("The compressor ended with status " + compressor.exitValue());
+        }
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (var statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

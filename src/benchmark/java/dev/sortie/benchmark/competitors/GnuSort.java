@@ -1,0 +1,125 @@
+package dev.sortie.benchmark.competitors;
+
+import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.data.Format;
+import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.workloads.SortKey;
+import dev.sortie.benchmark.workloads.SortTask;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * GNU sort, comparing bytes on every core, in a pipeline where there is something to unpack or to pack. It sits out
+ * JSON, quoted cells, limits, and the types that it has no option for.
+ */
+final class GnuSort implements Competitor {
+    /**
+     * A small buffer is its fastest, however much memory there is: its merge sort chases pointers all over the buffer.
+     * At 1 GB, against a buffer that holds everything, this takes a third off the time of URLs.
+     */
+    private static final int BUFFER_MEBIBYTES = 32;
+
+    /** Merges all runs in one pass; the default is 16 at a time. */
+    private static final int FAN_IN = 512;
+
+    /** On a file, {@code head} leaves the position just after what it has copied, so sort never sees the header. */
+    private static final String HEADER_THEN_SORT = "head -n \"$0\" && exec sort \"$@\"";
+
+    /** On a pipe {@code head} would take too much, while {@code read} takes a byte at a time. */
+    private static final String PIPED_HEADER_THEN_SORT =
+            "{ for _ in $(seq \"$0\"); do IFS= read -r line; printf '%s\\n' \"$line\"; done; exec sort \"$@\"; }";
+
+    private final Path temporaryDirectory;
+    private final String version;
+
+    GnuSort(Path temporaryDirectory) throws IOException, InterruptedException {
+        this.temporaryDirectory = temporaryDirectory;
+        String banner = Commands.run(new ProcessBuilder("sort", "--version"))
+                .lines()
+                .findFirst()
+                .orElse("");
+        if (!banner.contains("GNU")) {
+            throw new IOException("The sort on the path is not GNU's: " + banner);
+        }
+        version = banner.substring(banner.lastIndexOf(' ') + 1);
+    }
+
+    @Override
+    public String name() {
+        return "GNU sort " + version;
+    }
+
+    @Override
+    public Optional<Sort> prepare(SortTask task) {
+        Format format = task.dataset().format();
+        if (format == Format.NDJSON
+                || format == Format.QUOTED_CSV
+                || task.limit().isPresent()
+                || task.keys().stream().anyMatch(key -> ranges(key.type()).isEmpty())) {
+            return Optional.empty();
+        }
+        var command = new ProcessBuilder(shell(task));
+        command.command().add(String.valueOf(task.dataset().header().size()));
+        command.command().addAll(arguments(task));
+        command.environment().put("LC_ALL", "C");
+        return Optional.of((input, output) ->
+                Commands.run(command.redirectInput(input.toFile()).redirectOutput(output.toFile())));
+    }
+
+    private static List<String> shell(SortTask task) {
+        String script = switch (task.input()) {
+            case PLAIN -> HEADER_THEN_SORT;
+            case UTF_16 -> "iconv -f UTF-16 -t UTF-8 | " + PIPED_HEADER_THEN_SORT;
+            case GZIP -> "pigz -d | " + PIPED_HEADER_THEN_SORT;
+            case ZSTD -> "zstd -q -d | " + PIPED_HEADER_THEN_SORT;
+            case JSON_ARRAY -> throw new IllegalArgumentException("GNU sort reads no JSON");
+        };
+        if (task.output() != FileEncoding.PLAIN) {
+            script = "{ " + script + "; } | " + task.output().compressor();
+        }
+        return new ArrayList<>(List.of("sh", "-c", script));
+    }
+
+    private List<String> arguments(SortTask task) {
+        var arguments = new ArrayList<>(List.of(
+                "-S" + Math.min(BUFFER_MEBIBYTES, task.memoryMebibytes().orElse(BUFFER_MEBIBYTES)) + "M",
+                "--batch-size=" + FAN_IN,
+                "--parallel=" + Runtime.getRuntime().availableProcessors(),
+                "--temporary-directory=" + temporaryDirectory));
+        if (!task.keys().isEmpty()) {
+            // Being stable spares it comparing whole rows when their keys are equal.
+            arguments.addAll(List.of("--stable", "-t" + task.dataset().format().splitDelimiter()));
+        }
+        if (task.unique()) {
+            arguments.add("--unique");
+        }
+        for (SortKey key : task.keys()) {
+            String column = String.valueOf(task.dataset().splitIndex(key.field()));
+            for (String range : ranges(key.type())) {
+                arguments.add("-k" + range.replace("#", column) + (key.descending() ? "r" : ""));
+            }
+        }
+        return arguments;
+    }
+
+    /** The arguments of {@code -k} for a type, with # for the column; none if it cannot sort that type. */
+    private static List<String> ranges(SortKey.Type type) {
+        return switch (type) {
+            case TEXT, DATE, TIME -> List.of("#,#");
+            case MONEY, INTEGER -> List.of("#,#n");
+            case SCIENTIFIC -> List.of("#,#g");
+            case ANY_CASE -> List.of("#,#f");
+            case NATURAL, IPV4 -> List.of("#,#V");
+            case SIZE -> List.of("#,#h");
+            case DAY_FIRST_TIME -> List.of("#.7,#.10", "#.4,#.5", "#.1,#.2", "#.12,#");
+            case NAMED_MONTH -> List.of("#.8,#", "#.4,#.6M", "#.1,#.2");
+            // These need a locale that few servers have.
+            case GERMAN, DOLLARS, DECIMAL_COMMA -> List.of();
+            // It puts a release before its pre-releases, and misfits first.
+            case SEMVER, DIRTY_MONEY -> List.of();
+        };
+    }
+}

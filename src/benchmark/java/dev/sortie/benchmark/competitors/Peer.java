@@ -1,0 +1,21 @@
+package dev.sortie.benchmark.competitors;
+
+import dev.sortie.benchmark.Options;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The contenders that Sortie is compared with. */
+public enum Peer {
+    DUCKDB,
+    POLARS,
+    SORT;
+
+    /** Empty if the peer is optional and not installed. */
+    public Optional<Competitor> open(Options options, Path temporaryDirectory) throws Exception {
+        return switch (this) {
+            case DUCKDB -> Optional.of(new DuckDb(temporaryDirectory));
+            case POLARS -> Polars.start(options.python());
+            case SORT -> Optional.of(new GnuSort(temporaryDirectory));
+        };
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sortie.benchmark.competitors;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sortie.benchmark.data.Dataset;
+import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.workloads.SortTask;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Polars, on every core, in one Python process that stays warm.
+ *
+ * @param types the names of the key types that the script has expressions for
+ */
+record Polars(Process process, String version, List<String> types) implements Competitor {
+    private static final String SCRIPT = "src/benchmark/python/polars_peer.py";
+
+    /** Empty, with a line on standard error, unless the interpreter can run the script. */
+    static Optional<Competitor> start(String python) {
+        try {
+            Process process = new ProcessBuilder(python, SCRIPT)
+                    .redirectError(Redirect.INHERIT)
+                    .start();
+            List<String> greeting = List.of(answer(process).split(" "));
+            return Optional.of(new Polars(process, greeting.getFirst(), greeting.subList(1, greeting.size())));
+        } catch (IOException unusable) {
+            System.err.println(
+                    "Polars is left out; name an interpreter that has it with --python. " + unusable.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public String name() {
+        return "Polars " + version;
+    }
+
+    /** It takes no limit on its memory, and the script reads and writes only plain files. */
+    @Override
+    public Optional<Sort> prepare(SortTask task) {
+        if (task.memoryMebibytes().isPresent()
+                || task.input() != FileEncoding.PLAIN
+                || task.output() != FileEncoding.PLAIN
+                || !task.keys().stream()
+                        .allMatch(key -> types.contains(key.type().name()))) {
+            return Optional.empty();
+        }
+        return Optional.of((input, output) -> {
+            process.outputWriter().append(request(task, input, output)).flush();
+            answer(process);
+        });
+    }
+
+    private static String request(SortTask task, Path input, Path output) {
+        Dataset dataset = task.dataset();
+        return """
+                {"input": %s, "output": %s, "format": "%s", "delimiter": %s, "lineEnd": %s, "top": %s, \
+                "names": %s, "keys": %s, "limit": %s, "unique": %b}
+                """.formatted(
+                        quoted(input),
+                        quoted(output),
+                        dataset.format(),
+                        quoted(dataset.format().delimiter),
+                        quoted(dataset.format().lineEnd),
+                        quoted(dataset.headerText()),
+                        dataset.names().stream().map(Polars::quoted).toList(),
+                        task.keys().stream()
+                                .map(key -> "{\"field\": %s, \"type\": \"%s\", \"descending\": %b}"
+                                        .formatted(quoted(key.field()), key.type(), key.descending()))
+                                .toList(),
+                        task.limit().isPresent() ? task.limit().getAsInt() : "null",
+                        task.unique());
+    }
+
+    /** A JSON string in which all but letters and digits is escaped. */
+    private static String quoted(Object text) {
+        return text.toString()
+                .chars()
+                .mapToObj(unit -> unit < 128 && Character.isLetterOrDigit(unit)
+                        ? Character.toString(unit)
+                        : "\\u" + HexFormat.of().toHexDigits((char) unit))
+                .collect(joining("", "\"", "\""));
+    }
+
+    private static String answer(Process process) throws IOException {
+        String line = process.inputReader().readLine();
+        if (line == null) {
+            throw new IOException(SCRIPT + " has ended");
+        }
+        return line;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroyForcibly().waitFor();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sortie.benchmark.competitors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.workloads.SortTask;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Sortie's command, installed as its users have it, as a whole process from file to file. */
+public record SortieCommandLine(Path launcher) implements Competitor {
+    public static SortieCommandLine install(Path jar, Path prefix) throws IOException, InterruptedException {
+        Commands.run(new ProcessBuilder(Commands.JAVA, "-jar", jar.toString(), "install", prefix.toString()));
+        return new SortieCommandLine(prefix.resolve("bin/sortie"));
+    }
+
+    @Override
+    public String name() {
+        return "sortie sort";
+    }
+
+    @Override
+    public boolean isSortie() {
+        return true;
+    }
+
+    @Override
+    public Optional<Sort> prepare(SortTask task) {
+        return Optional.of((input, output) -> Commands.run(new ProcessBuilder(command(task, input, output))));
+    }
+
+    /** Each parameter of the single call is an option. */
+    public List<String> command(SortTask task, Path input, Path output) {
+        var command = new ArrayList<>(List.of(launcher.toString(), "sort", input.toString(), "-o", output.toString()));
+        command.add("--temp-dir=" + output.getParent());
+        task.memoryMebibytes().ifPresent(memory -> command.add("--memory=" + memory + "MB"));
+        Stream.of(SortieSingleCall.sortParameters(task), SortieSingleCall.resultParameters(task))
+                .flatMap(query -> Stream.of(query.split("&")))
+                .filter(parameter -> !parameter.isEmpty())
+                .forEach(parameter -> command.add("--" + URLDecoder.decode(parameter, UTF_8)));
+        return command;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sortie.benchmark.competitors;
+
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
+
+import dev.sortie.benchmark.Options;
+import dev.sortie.benchmark.data.Dataset;
+import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.data.Format;
+import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.processes.ServerPool;
+import dev.sortie.benchmark.workloads.SortKey;
+import dev.sortie.benchmark.workloads.SortTask;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/**
+ * Sortie's {@code /v1/sort} through curl, upload and download included. The requests name no format, and only the types
+ * that cannot be inferred, so inferring the rest is timed too.
+ */
+public record SortieSingleCall(ServerPool servers) implements Competitor {
+    @Override
+    public String name() {
+        return "Sortie";
+    }
+
+    @Override
+    public boolean isSortie() {
+        return true;
+    }
+
+    @Override
+    public Optional<Sort> prepare(SortTask task) throws IOException, InterruptedException {
+        String url = servers.with(task.memoryMebibytes()).address() + "/v1/sort"
+                + query(sortParameters(task), resultParameters(task));
+        return Optional.of((input, output) -> Commands.curl("-T", input, "-o", output, url));
+    }
+
+    /** Joins parameters, leaving out empty ones. */
+    public static String query(String... parameters) {
+        String query = Stream.of(parameters).filter(not(String::isEmpty)).collect(joining("&"));
+        return query.isEmpty() ? "" : "?" + query;
+    }
+
+    /** The parameters that go with the result, which a job takes at its download. */
+    static String resultParameters(SortTask task) {
+        return task.output() == FileEncoding.PLAIN ? "" : "compress=" + Options.id(task.output());
+    }
+
+    /** The parameters that go with the input. */
+    public static String sortParameters(SortTask task) {
+        var query = new StringJoiner("&");
+        if (!task.keys().isEmpty()) {
+            query.add(task.keys().stream()
+                    .map(key -> field(task.dataset(), key) + type(key) + (key.descending() ? ":desc" : ""))
+                    .collect(joining(",", "by=", "")));
+        }
+        task.limit().ifPresent(limit -> query.add("limit=" + limit));
+        if (task.unique()) {
+            query.add("unique=true");
+        }
+        if (task.keys().stream().anyMatch(key -> key.type() == SortKey.Type.DIRTY_MONEY)) {
+            query.add("invalid=last");
+        }
+        return query.toString();
+    }
+
+    private static String field(Dataset dataset, SortKey key) {
+        return dataset.format() == Format.TEXT ? String.valueOf(dataset.column(key.field())) : key.field();
+    }
+
+    private static String type(SortKey key) {
+        return switch (key.type()) {
+            case TEXT, MONEY, DATE, TIME, INTEGER, SCIENTIFIC, DOLLARS, NAMED_MONTH, DIRTY_MONEY -> "";
+            case GERMAN -> ":text(de)";
+            case ANY_CASE -> ":ignore-case";
+            case NATURAL -> ":natural";
+            case SEMVER -> ":semver";
+            case IPV4 -> ":ip";
+            case SIZE -> ":size";
+            case DECIMAL_COMMA -> ":number(decimal-comma)";
+            case DAY_FIRST_TIME -> ":time(dd/MM/yyyy%20HH:mm)";
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sortie.benchmark.measurements;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+
+/** Small calls over connections that stay open, where starting curl would be most of the time. Thread-safe. */
+final class KeepAliveClient implements AutoCloseable {
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
+
+    String get(String url) throws IOException, InterruptedException {
+        return send(HttpRequest.newBuilder(URI.create(url)));
+    }
+
+    void put(String url, String body) throws IOException, InterruptedException {
+        send(HttpRequest.newBuilder(URI.create(url)).PUT(BodyPublishers.ofString(body)));
+    }
+
+    void delete(String url) throws IOException, InterruptedException {
+        send(HttpRequest.newBuilder(URI.create(url)).DELETE());
+    }
+
+    /** An error status fails. */
+    private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        HttpResponse<String> response = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        if (response.statusCode() >= 300) {
+            throw new IOException(response + ": " + response.body());
+        }
+        return response.body();
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sortie.benchmark.measurements;
+
+import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.processes.ServerProcess;
+import dev.sortie.benchmark.workloads.Workload;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Locale;
+import java.util.concurrent.FutureTask;
+
+/** How long small sorts take, one after another, while the whole input goes through the single call. */
+final class LatencyMeasurement {
+    private static final int WARM_UPS = 500;
+
+    /** Without a pause, the small sorts would be a load of their own, and the quiet moments would count most. */
+    private static final Duration PAUSE = Duration.ofMillis(5);
+
+    private LatencyMeasurement() {}
+
+    static String measure(ServerProcess server, Path input, Path output) throws Exception {
+        URI url = server.address().resolve("/v1/sort");
+        var times = new ArrayList<Double>();
+        try (var probe = SmallRequest.sort(server, Workload.LINES.task, 0)) {
+            for (int count = 0; count < WARM_UPS; count++) {
+                probe.milliseconds();
+            }
+            var large = new FutureTask<>(() -> Commands.curl("-T", input, "-o", output, url));
+            Thread.ofPlatform().start(large);
+            do {
+                times.add(probe.milliseconds());
+                Thread.sleep(PAUSE);
+            } while (!large.isDone());
+            large.get();
+        }
+        times.sort(null);
+        return String.format(
+                Locale.ROOT,
+                "%d sorts of %d records beside a sort of the input: median %.1f ms, 99th percentile %.1f ms, longest %.1f ms.",
+                times.size(),
+                SmallRequest.RECORDS,
+                times.get(times.size() / 2),
+                SmallRequest.percentile(times, 99),
+                times.getLast());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sortie.benchmark.measurements;
+
+import static dev.sortie.benchmark.measurements.ClusterJobRunner.Route.WHOLE;
+
+import dev.sortie.benchmark.Options;
+import dev.sortie.benchmark.measurements.ClusterJobRunner.Round;
+import dev.sortie.benchmark.measurements.ClusterJobRunner.Route;
+import dev.sortie.benchmark.processes.LocalCluster;
+import dev.sortie.benchmark.processes.ServerPool;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** The CPU time of a job with two copies on three replicas, with and without encryption, against a lone replica's. */
+final class ReplicationMeasurement {
+    private static final String HEADINGS = """
+            | replicas | route | seconds | CPU seconds | times a lone replica's |
+            | --- | --- | ---: | ---: | ---: |""";
+
+    private ReplicationMeasurement() {}
+
+    static String measure(Options options, ServerPool servers, Path input, Path output) throws Exception {
+        var jobs = new ClusterJobRunner(input, output);
+        var table = new StringJoiner("\n").add(HEADINGS);
+        var smallJobs = new StringJoiner("\n");
+        List<Round> single;
+        try (LocalCluster one = LocalCluster.onSharedCores(servers, 1)) {
+            single = jobs.run(one, WHOLE, 1, options.warmUps(), options.rounds());
+            table.add(row("1", WHOLE, single, single));
+        }
+        for (boolean encrypt : List.of(false, true)) {
+            String title = encrypt ? "encrypted" : "unencrypted";
+            try (LocalCluster three = LocalCluster.onSharedCores(servers, 3, "--sortie.cluster.encrypt=" + encrypt)) {
+                for (Route route : Route.values()) {
+                    table.add(row(
+                            "3, " + title,
+                            route,
+                            jobs.run(three, route, 2, options.warmUps(), options.rounds()),
+                            single));
+                }
+                smallJobs.add("- " + title + ": " + SmallJobMeasurement.measure(three, input, output));
+            }
+        }
+        return table + "\n\n" + smallJobs;
+    }
+
+    private static String row(String title, Route route, List<Round> rounds, List<Round> single) {
+        double cpuSeconds = Median.of(rounds, Round::totalCpuSeconds).orElseThrow();
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %.2f | %.2f | %.2f |",
+                title,
+                Options.id(route),
+                Median.of(rounds, Round::seconds).orElseThrow(),
+                cpuSeconds,
+                cpuSeconds / Median.of(single, Round::totalCpuSeconds).orElseThrow());
+    }
+}

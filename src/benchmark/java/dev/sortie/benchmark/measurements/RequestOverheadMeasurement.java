@@ -1,0 +1,79 @@
+package dev.sortie.benchmark.measurements;
+
+import dev.sortie.benchmark.Options;
+import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.processes.ServerProcess;
+import dev.sortie.benchmark.workloads.Workload;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** A small sort against an echo of its body by a bare Spring Boot application with the same libraries. They take turns. */
+final class RequestOverheadMeasurement {
+    private static final String SOURCE = "src/benchmark/echo/Echo.java";
+    private static final Duration TURN = Duration.ofMillis(250);
+    private static final int TURNS_PER_WARM_UP = 40;
+    private static final int TIMED_TURNS = 8;
+
+    private RequestOverheadMeasurement() {}
+
+    static String measure(Options options, ServerProcess sortie, Path directory) throws Exception {
+        try (ServerProcess bare = start(options, Files.createTempDirectory(directory, "echo"))) {
+            var lines = new StringJoiner("\n");
+            for (Workload workload : List.of(Workload.LINES, Workload.CSV, Workload.NDJSON_TWO_KEYS)) {
+                lines.add(compare(workload, options, sortie, bare));
+            }
+            return lines.toString();
+        }
+    }
+
+    private static String compare(Workload workload, Options options, ServerProcess sortie, ServerProcess bare)
+            throws Exception {
+        var sorts = new ArrayList<Double>();
+        var echoes = new ArrayList<Double>();
+        try (var sort = SmallRequest.sort(
+                        sortie, workload.task, options.inputs().seed());
+                var echo =
+                        SmallRequest.echo(bare, workload.task, options.inputs().seed())) {
+            for (int turn = 0; turn < TURNS_PER_WARM_UP * options.warmUps(); turn++) {
+                sort.repeat(TURN);
+                echo.repeat(TURN);
+            }
+            for (int turn = 0; turn < TIMED_TURNS; turn++) {
+                sorts.addAll(sort.repeat(TURN));
+                echoes.addAll(echo.repeat(TURN));
+            }
+        }
+        double sort = SmallRequest.percentile(sorts, 50);
+        double echo = SmallRequest.percentile(echoes, 50);
+        return String.format(
+                Locale.ROOT,
+                "%s, medians for %d records: a sort %.3g ms, an echo by Spring Boot %.3g ms, ratio %.2f.",
+                workload.title,
+                SmallRequest.RECORDS,
+                sort,
+                echo,
+                sort / echo);
+    }
+
+    private static ServerProcess start(Options options, Path home) throws IOException, InterruptedException {
+        try (var jar = FileSystems.newFileSystem(options.jar());
+                var libraries = Files.list(jar.getPath("BOOT-INF/lib"))) {
+            for (Path library : libraries.toList()) {
+                String name = library.getFileName().toString();
+                // Spring Security would demand a login, which the service by default does not.
+                if (!name.contains("security")) {
+                    Files.copy(library, home.resolve(name));
+                }
+            }
+        }
+        return ServerProcess.start(
+                List.of(Commands.JAVA, "-cp", home + "/*", SOURCE, "--server.address=127.0.0.1"), home.resolve("log"));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sortie.benchmark.measurements;
+
+import dev.sortie.benchmark.Options;
+import dev.sortie.benchmark.competitors.Competitor;
+import dev.sortie.benchmark.verification.OutputVerifier;
+import dev.sortie.benchmark.workloads.InputFiles;
+import dev.sortie.benchmark.workloads.Workload;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+
+/** Times contenders in turn, round by round, so that a slow spell of the machine falls on all of them. */
+public record WorkloadRunner(List<Competitor> competitors, int warmUps, int rounds, Path output) {
+    public WorkloadResult run(Workload workload, InputFiles inputs) throws Exception {
+        var verifier = new OutputVerifier(workload.task, inputs.of(workload.task.dataset()));
+        Path input = inputs.of(workload.task.dataset(), workload.task.input());
+        var sorts = new LinkedHashMap<Competitor, Competitor.Sort>();
+        for (Competitor competitor : competitors) {
+            competitor.prepare(workload.task).ifPresent(sort -> sorts.put(competitor, sort));
+        }
+        var result = new WorkloadResult(workload, new LinkedHashMap<>());
+        for (int round = 1 - warmUps; round <= rounds; round++) {
+            for (Competitor competitor : sorts.keySet()) {
+                double seconds = time(sorts.get(competitor), input, output);
+                String roundName = round > 0 ? "round " + round : "warm-up";
+                System.err.printf(
+                        Locale.ROOT,
+                        "%s, %s, %s: %.3g s, %,d bytes%n",
+                        Options.id(workload),
+                        roundName,
+                        competitor.name(),
+                        seconds,
+                        Files.size(output));
+                competitor.cleanUp(workload.task);
+                verifier.check(output, competitor.isSortie());
+                // Nobody pays for truncating this file, or for the kernel writing it back.
+                Files.delete(output);
+                if (round > 0) {
+                    result.seconds()
+                            .computeIfAbsent(competitor, _ -> new ArrayList<>())
+                            .add(seconds);
+                }
+            }
+        }
+        return result;
+    }
+
+    static double time(Competitor.Sort sort, Path input, Path output) throws Exception {
+        long start = System.nanoTime();
+        sort.run(input, output);
+        return (System.nanoTime() - start) / 1e9;
+    }
+}

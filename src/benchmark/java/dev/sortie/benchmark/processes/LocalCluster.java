@@ -1,0 +1,133 @@
+package dev.sortie.benchmark.processes;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The replicas of a cluster, as processes on loopback. A fleet of one is the service without a cluster. */
+public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseable {
+    /** Holds 1 GB of lines in one run, so that a lone replica is not at a disadvantage. */
+    private static final String MEMORY = "--sortie.memory=2GB";
+
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(10_000);
+    private static final int MAX_POLLS = 600;
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+
+    /** Replicas that share all cores. */
+    public static LocalCluster onSharedCores(ServerPool servers, int size, String... moreSettings) throws Exception {
+        return start(servers, Collections.nCopies(size, List.of()), moreSettings);
+    }
+
+    /** Replicas with one core each, from core 0 on. */
+    public static LocalCluster pinned(ServerPool servers, int size) throws Exception {
+        return start(
+                servers,
+                IntStream.range(0, size)
+                        .mapToObj(core -> List.of("taskset", "-c", String.valueOf(core)))
+                        .toList());
+    }
+
+    private static LocalCluster start(ServerPool servers, List<List<String>> launchers, String... moreSettings)
+            throws Exception {
+        var addresses = new ArrayList<String>();
+        while (addresses.size() < launchers.size()) {
+            addresses.add("127.0.0.1:" + freeMemberPort());
+        }
+        String secret = UUID.randomUUID().toString();
+        var starts = new ArrayList<Callable<ServerProcess>>();
+        for (String address : addresses) {
+            List<String> launcher = launchers.get(starts.size());
+            List<String> settings = addresses.size() == 1
+                    ? List.of(MEMORY)
+                    : List.of(
+                            MEMORY,
+                            "--sortie.cluster.address=" + address,
+                            "--sortie.cluster.members=" + String.join(",", addresses),
+                            "--sortie.cluster.secret=" + secret);
+            starts.add(() -> servers.start(
+                    launcher,
+                    Stream.concat(settings.stream(), Stream.of(moreSettings)).toList()));
+        }
+        var cluster = new LocalCluster(Commands.runConcurrently(starts));
+        cluster.awaitAllMembers();
+        return cluster;
+    }
+
+    /** One whose peer port, 100 above it, is free too. Both lie below the ports of outgoing connections. */
+    private static int freeMemberPort() {
+        return IntStream.generate(() -> NEXT_PORT.getAndAdd(200))
+                .filter(port -> isFree(port) && isFree(port + 100))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (var _ = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
+            return true;
+        } catch (IOException inUse) {
+            return false;
+        }
+    }
+
+    /** A replica is ready with a majority, which need not be all. */
+    private void awaitAllMembers() throws IOException, InterruptedException {
+        for (ServerProcess replica : replicas) {
+            for (int polls = 0; membersSeenBy(replica) < size(); polls++) {
+                if (polls == MAX_POLLS) {
+                    throw new IOException("The replicas did not find each other");
+                }
+                Thread.sleep(POLL_INTERVAL);
+            }
+        }
+    }
+
+    private static int membersSeenBy(ServerProcess replica) throws IOException, InterruptedException {
+        return Commands.curl(replica.address() + "/v1/cluster").split("\"name\"").length - 1;
+    }
+
+    public int size() {
+        return replicas.size();
+    }
+
+    /** The URL of a job on a replica. */
+    public String job(int replica) {
+        return replicas.get(replica).address() + "/v1/jobs/benchmark";
+    }
+
+    /** What each process has used since its start, in user and system time. */
+    public List<Double> cpuSeconds() {
+        return replicas.stream()
+                .map(replica -> replica.process()
+                                .info()
+                                .totalCpuDuration()
+                                .orElseThrow()
+                                .toNanos()
+                        / 1e9)
+                .toList();
+    }
+
+    /** What each process has used since {@link #cpuSeconds} gave these figures. */
+    public List<Double> cpuSecondsSince(List<Double> before) {
+        List<Double> now = cpuSeconds();
+        return IntStream.range(0, size())
+                .mapToObj(replica -> now.get(replica) - before.get(replica))
+                .toList();
+    }
+
+    /** The data is thrown away, so nothing is gained by draining. */
+    @Override
+    public void close() throws InterruptedException {
+        for (ServerProcess replica : replicas) {
+            replica.process().destroyForcibly().waitFor();
+        }
+    }
+}

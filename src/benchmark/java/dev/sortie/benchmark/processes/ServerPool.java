@@ -1,0 +1,64 @@
+package dev.sortie.benchmark.processes;
+
+import dev.sortie.benchmark.Options;
+import dev.sortie.benchmark.competitors.SortieCommandLine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * Starts the service when it is first needed, once for each amount of memory. Workloads share it, as its users would:
+ * a fresh JVM for each would compile the service for one format alone.
+ */
+public final class ServerPool implements AutoCloseable {
+    private final Options options;
+    private final Path temporaryDirectory;
+    private final Map<OptionalInt, ServerProcess> byMemory = new HashMap<>();
+    private SortieCommandLine commandLine;
+
+    public ServerPool(Options options, Path temporaryDirectory) {
+        this.options = options;
+        this.temporaryDirectory = temporaryDirectory;
+    }
+
+    public ServerProcess with(OptionalInt memoryMebibytes) throws IOException, InterruptedException {
+        if (!byMemory.containsKey(memoryMebibytes)) {
+            List<String> settings = memoryMebibytes.stream()
+                    .mapToObj(memory -> "--sortie.memory=" + memory + "MB")
+                    .toList();
+            byMemory.put(memoryMebibytes, start(List.of(), settings));
+        }
+        return byMemory.get(memoryMebibytes);
+    }
+
+    /** Starts one that is not shared, and that the caller must stop. The launcher is the command that runs Java, if any. */
+    public ServerProcess start(List<String> launcher, List<String> settings) throws IOException, InterruptedException {
+        Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
+        var command = new ArrayList<>(launcher);
+        command.add(Commands.JAVA);
+        command.addAll(options.jvmFlags());
+        command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
+        command.addAll(settings);
+        return ServerProcess.start(command, home.resolve("log"));
+    }
+
+    /** The command line, installed when it is first needed. */
+    public SortieCommandLine commandLine() throws IOException, InterruptedException {
+        if (commandLine == null) {
+            commandLine = SortieCommandLine.install(options.jar(), temporaryDirectory.resolve("installed"));
+        }
+        return commandLine;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        for (ServerProcess server : byMemory.values()) {
+            server.close();
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sortie.benchmark.processes;
+
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The packaged service as a process on loopback. */
+public record ServerProcess(Process process, URI address) implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+
+    /** Runs the command with a free port added, and returns once the service is ready. */
+    public static ServerProcess start(List<String> arguments, Path log) throws IOException, InterruptedException {
+        int port = freePort();
+        var command = new ProcessBuilder(new ArrayList<>(arguments));
+        command.command().add("--server.port=" + port);
+        Process process =
+                command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+
+        var server = new ServerProcess(process, URI.create("http://127.0.0.1:" + port));
+        Instant deadline = Instant.now().plus(TIMEOUT);
+        while (!server.isReady()) {
+            if (process.waitFor(POLL_INTERVAL) || Instant.now().isAfter(deadline)) {
+                server.close();
+                throw new IOException("Sortie did not get ready:\n" + Files.readString(log));
+            }
+        }
+        return server;
+    }
+
+    public static int freePort() throws IOException {
+        try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    private boolean isReady() {
+        try {
+            var probe = (HttpURLConnection)
+                    address.resolve("/actuator/health/readiness").toURL().openConnection(Proxy.NO_PROXY);
+            probe.setReadTimeout((int) TIMEOUT.toMillis());
+            return probe.getResponseCode() == HttpURLConnection.HTTP_OK;
+        } catch (IOException notListening) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroy();
+        if (!process.waitFor(TIMEOUT)) {
+            process.destroyForcibly().waitFor();
+        }
+    }
+}

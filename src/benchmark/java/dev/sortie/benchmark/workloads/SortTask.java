@@ -1,0 +1,58 @@
+package dev.sortie.benchmark.workloads;
+
+import dev.sortie.benchmark.data.Dataset;
+import dev.sortie.benchmark.data.FileEncoding;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What a contender is asked to do, in terms that are no contender's own.
+ *
+ * @param keys none stands for the whole record
+ * @param memoryMebibytes the memory that it may use, if not what it likes
+ * @param limit how many of the first records are wanted, if not all
+ * @param unique whether only one record of each key is wanted
+ */
+public record SortTask(
+        Dataset dataset,
+        List<SortKey> keys,
+        OptionalInt memoryMebibytes,
+        OptionalInt limit,
+        boolean unique,
+        FileEncoding input,
+        FileEncoding output) {
+    static SortTask sort(Dataset dataset, SortKey... keys) {
+        return new SortTask(
+                dataset,
+                List.of(keys),
+                OptionalInt.empty(),
+                OptionalInt.empty(),
+                false,
+                FileEncoding.PLAIN,
+                FileEncoding.PLAIN);
+    }
+
+    SortTask withinMebibytes(int memory) {
+        return new SortTask(dataset, keys, OptionalInt.of(memory), limit, unique, input, output);
+    }
+
+    SortTask first(int records) {
+        return new SortTask(dataset, keys, memoryMebibytes, OptionalInt.of(records), unique, input, output);
+    }
+
+    SortTask onePerKey() {
+        return new SortTask(dataset, keys, memoryMebibytes, limit, true, input, output);
+    }
+
+    SortTask on(Dataset other) {
+        return new SortTask(other, keys, memoryMebibytes, limit, unique, input, output);
+    }
+
+    SortTask from(FileEncoding encoding) {
+        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, encoding, output);
+    }
+
+    SortTask to(FileEncoding encoding) {
+        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, input, encoding);
+    }
+}
