@@ -1,8 +1,8 @@
 """Polars as a peer of the benchmark, in one process that stays warm.
 
-It prints its version and the key types that it knows, and then answers each line of standard input, a task in JSON,
-with a line once the output is written. The file is scanned as whole lines, which are written back untouched, and
-beside that for its keys alone. The order is not made stable.
+It first prints the Polars version and the key types that it supports. It then reads one JSON task per line of standard
+input, and prints "done" when the task's output is written. Each file is scanned twice: as whole lines, which are written
+back unchanged, and for its keys. The order is not made stable.
 """
 
 import json
@@ -13,12 +13,12 @@ try:
 except ImportError:
     sys.exit(1)  # The benchmark says that Polars is left out.
 
-# For each type of key: what the reader parses it as, and what is then ordered by.
+# For each key type: the type that the reader parses it as, and the expression to sort by.
 TYPES = {
     "TEXT": (pl.String, lambda value: value),
     "MONEY": (pl.Float64, lambda value: value),
     "DATE": (pl.Date, lambda value: value),
-    # The times are of one width, and parsing them does not pay.
+    # All timestamps have the same length, so sorting them as text is correct, and faster than parsing them.
     "TIME": (pl.String, lambda value: value),
     "ANY_CASE": (pl.String, lambda value: value.str.to_lowercase()),
     "INTEGER": (pl.Int64, lambda value: value),
@@ -60,8 +60,8 @@ def sort(task):
         records = pl.concat([records, keys], how="horizontal", strict=True)
     if task["unique"]:
         records = records.unique(by, keep="any")
-    misfits = any(key["type"] == "DIRTY_MONEY" for key in task["keys"])
-    records = records.sort(by, descending=descending, nulls_last=misfits)
+    has_invalid = any(key["type"] == "DIRTY_MONEY" for key in task["keys"])
+    records = records.sort(by, descending=descending, nulls_last=has_invalid)
     if task["limit"] is not None:
         records = records.head(task["limit"])
     with open(task["output"], "wb", buffering=0) as output:

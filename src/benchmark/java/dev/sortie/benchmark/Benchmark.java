@@ -24,18 +24,18 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Races the packaged service against its peers, checks every output and prints the medians. Progress goes to standard
- * error, the table to standard output, and the {@link SvgChart} to {@code chart.svg} beside the inputs.
+ * Times the packaged service against other sort programs ("peers"), verifies every output and reports the medians.
+ * Progress goes to standard error and the tables to standard output. The {@link SvgChart} and the {@link CsvResults}
+ * are written to the {@code --dir} directory.
  *
  * <pre>
  * mvn -q -Pbenchmark package -DskipTests -Dbenchmark.args='--size 100MB --only lines,urls'
  * </pre>
  *
- * <p>It needs {@code curl}, and for packed inputs and results {@code iconv}, {@code pigz} and {@code zstd}.
+ * <p>It needs {@code curl}, and for transcoded or compressed files {@code iconv}, {@code pigz} and {@code zstd}.
  *
- * <p>A {@link Workload} sorts a {@link Dataset} by {@link SortKey}s. In a {@link WorkloadRunner}, each {@link SortieInterface} of Sortie and
- * each {@link Peer} does so as a {@link Competitor}, and the {@link OutputVerifier} checks what it wrote. Most datasets are
- * {@link Tables}, whose columns can be written in any {@link Format} and sent in any {@link FileEncoding}.
+ * <p>For each {@link Workload}, the {@link WorkloadRunner} times every {@link Competitor}: each selected
+ * {@link SortieInterface} and each selected {@link Peer}. Then each selected {@link Measurement} runs once.
  *
  * @see Options#USAGE
  */

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The command line: pairs of {@code --name value}, as {@link #USAGE} lists them. */
+/** The benchmark's options: pairs of {@code --name value}, as listed in {@link #USAGE}. */
 public record Options(
         InputFiles inputs,
         int warmUps,
@@ -32,21 +32,21 @@ public record Options(
         String python,
         List<String> jvmFlags) {
     static final String USAGE = """
-            --size 1GB               of each input before it is packed, in powers of 1000: 500KB, 100MB, 1.5GB
-            --seed 1                 of the inputs
+            --size 1GB               of each input before compression, in powers of 1000: 500KB, 100MB, 1.5GB
+            --seed 1                 of the generated inputs
             --dir target/benchmark   holds the inputs, which are kept, and all outputs and temporary files
             --warm-ups 1             untimed rounds of each workload
             --rounds 5               timed rounds; with 0 the inputs are made and nothing is run
             --only all               groups: %s; or workloads: %s
             --interfaces all         of Sortie: %s
             --peers all              %s
-            --probes none            measured once, after the races: %s
-            --jobs 100000            that the catalog probe keeps and deletes
-            --parts 2000             of the catalog probe's job, whose cost there is set against that at part 20
+            --probes none            measured once, after the workloads: %s
+            --jobs 100000            the number of jobs that the catalog probe creates and deletes
+            --parts 2000             the part number whose cost the catalog probe compares with part 20
             --jar target/sortie.jar  the service
             --python python3         an interpreter that has Polars, which is left out otherwise
             --jvm-flag FLAG          for the service, to profile it; may be repeated
-            A choice is all, none, or names with commas between them, in which * stands for anything.
+            A choice is all, none, or a comma-separated list of names, in which * is a wildcard.
             """.formatted(
                     ids(WorkloadGroup.values()),
                     ids(Workload.values()),
@@ -70,7 +70,7 @@ public record Options(
             Map.entry("--jar", "target/sortie.jar"),
             Map.entry("--python", "python3"));
 
-    /** Throws {@link IllegalArgumentException} at anything that it cannot read. */
+    /** Throws {@link IllegalArgumentException} for an unknown option or an invalid value. */
     static Options parse(String... arguments) {
         var given = new HashMap<>(DEFAULTS);
         var jvmFlags = new ArrayList<String>();
@@ -100,7 +100,7 @@ public record Options(
                 jvmFlags);
     }
 
-    /** A choice's name on the command line. */
+    /** The name of an enum constant in options and reports: {@code SINGLE_CALL} is {@code single-call}. */
     public static String id(Enum<?> choice) {
         return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
@@ -122,7 +122,7 @@ public record Options(
         return select(selection, choices, Stream::of);
     }
 
-    /** A choice is selected by any of its names. */
+    /** Returns the {@code choices} for which any of the {@code names} matches a pattern in {@code selection}. */
     private static <T extends Enum<T>> List<T> select(
             String selection, T[] choices, Function<T, Stream<Enum<?>>> names) {
         if (selection.equals("none")) {
@@ -134,7 +134,7 @@ public record Options(
             if (!selected.addAll(Stream.of(choices)
                     .filter(choice -> names.apply(choice).map(Options::id).anyMatch(id -> id.matches(pattern)))
                     .toList())) {
-                throw new IllegalArgumentException(name + " is none of " + ids(choices));
+                throw new IllegalArgumentException(name + " is not one of " + ids(choices));
             }
         }
         return selected.stream().distinct().sorted().toList();

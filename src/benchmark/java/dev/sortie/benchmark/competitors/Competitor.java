@@ -4,7 +4,10 @@ import dev.sortie.benchmark.workloads.SortTask;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** One way to sort a file into another. It lives for the whole benchmark, so it may stay warm. */
+/**
+ * A program that sorts one file into another: an interface of Sortie, or a peer. One instance serves the whole run, so
+ * it can keep a warm process or connection.
+ */
 public interface Competitor extends AutoCloseable {
     /** The part of the work that is timed. The output does not exist beforehand. */
     @FunctionalInterface
@@ -12,16 +15,16 @@ public interface Competitor extends AutoCloseable {
         void run(Path input, Path output) throws Exception;
     }
 
-    /** The heading of its column, with a peer's version. */
+    /** The name shown in tables and charts, including a peer's version. */
     String name();
 
-    /** Gets ready, outside the timing, for a task's rounds; empty if it cannot do that task. */
+    /** Does the untimed setup for {@code task} and returns the sort to time, or empty if the task is unsupported. */
     Optional<Sort> prepare(SortTask task) throws Exception;
 
-    /** Removes, outside the timing, what a round has left besides its output. */
+    /** Called after each round, untimed, to remove what the round left besides its output, such as a stored job. */
     default void cleanUp(SortTask task) throws Exception {}
 
-    /** Whether it is Sortie, which is held to stability and which the peers are compared with. */
+    /** Whether this is Sortie rather than a peer. Only Sortie's output has to be stably sorted. */
     default boolean isSortie() {
         return false;
     }

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Properties;
 
-/** DuckDB in this process, on every core, over one connection that stays warm. */
+/** Sorts with DuckDB, embedded in this JVM over JDBC. It uses every core and one connection for the whole run. */
 final class DuckDb implements Competitor {
-    /** It sorts long common prefixes a quarter faster in small runs than in memory. */
+    /** DuckDB sorts keys with long common prefixes about 25% faster under this memory limit than with none. */
     private static final int MEBIBYTES_FOR_URLS = 256;
 
     private final Connection connection;
@@ -51,7 +51,10 @@ final class DuckDb implements Competitor {
                         : (input, output) -> compress(query, input, output));
     }
 
-    /** Its own compression has one thread and no choice of level, so it writes into a compressor's standard input. */
+    /**
+     * Pipes the result into an external compressor, because DuckDB's own compression is single-threaded and has no
+     * choice of level.
+     */
     private void compress(DuckDbQuery query, Path input, Path output)
             throws SQLException, IOException, InterruptedException {
         Process compressor = new ProcessBuilder(

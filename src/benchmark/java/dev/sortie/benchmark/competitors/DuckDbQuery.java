@@ -11,18 +11,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A task in DuckDB's SQL, in the fastest of the forms that were tried.
+ * Translates a task into DuckDB's SQL, in the fastest of the forms that were tried.
  *
- * <p>Where it can be, a file is read as one column of whole lines, which are written back untouched. The keys are taken
- * out in one call per line and cast to narrow types. That beats parsing into columns and printing them again, for NDJSON
- * (which would not come back byte for byte) and for CSV; it also beats the blob writer, and a call for each key. The
- * order is not made stable, which would cost it another key.
+ * <p>Where possible, the file is read as one column of whole lines, which are written back unchanged. The keys are
+ * extracted by one function call per line and cast to narrow types. For both CSV and NDJSON this is faster than parsing
+ * into columns and formatting them again (which would also change NDJSON's bytes). It is also faster than the blob
+ * writer, and than one call per key. The order is not made stable, as that would cost DuckDB another key.
  *
- * <p>Quoted cells and the elements of a JSON array have to be parsed and printed anew. That does not give back every
- * file byte for byte, but it does give back ours.
+ * <p>CSV with quoted cells and the elements of a JSON array do have to be parsed and formatted again. That does not
+ * preserve the bytes of every file, but it does preserve those of the generated inputs.
  */
 record DuckDbQuery(SortTask task) {
-    /** The delimiter is one that no record holds. The header, if any, is written as the name of the one column. */
+    /** The delimiter, byte 1, occurs in no record. The header, if any, is written as the name of the only column. */
     private static final String COPY_LINES = """
             COPY (
                 SELECT %s line AS "%s"
@@ -125,18 +125,21 @@ record DuckDbQuery(SortTask task) {
         };
     }
 
-    /** What to order by, with # for the value. Where DuckDB lacks a type, these rely on the shape of our values. */
+    /**
+     * The ORDER BY expressions for a key type, with {@code #} standing for the field. For types that DuckDB lacks, they
+     * are correct only for the values that the benchmark generates.
+     */
     private List<String> expressions(SortKey.Type type) {
         return switch (type) {
             case TEXT -> List.of("#::VARCHAR");
             case MONEY -> List.of("#::DECIMAL(9, 2)");
             case DATE -> List.of("#::DATE");
-            // Under a limit few keys are compared more than once, so parsing them does not pay.
+            // With a limit, most keys are compared only once, so parsing them costs more than it saves.
             case TIME -> List.of(task.limit().isPresent() ? "#::VARCHAR" : "#::TIMESTAMP");
             case GERMAN -> List.of("# COLLATE de");
             case ANY_CASE -> List.of("lower(#)");
             case NATURAL -> parts("string_split(#, '-')", "VARCHAR", "USMALLINT", "USMALLINT");
-            // A release has no fourth part, and nulls go last.
+            // A release has no fourth part, and NULL sorts last, so it follows its pre-releases.
             case SEMVER ->
                 parts(
                         "string_split(replace(#, '-', '.'), '.')",
@@ -146,7 +149,7 @@ record DuckDbQuery(SortTask task) {
                         "VARCHAR",
                         "UTINYINT");
             case IPV4 -> parts("string_split(#, '.')", "UTINYINT", "UTINYINT", "UTINYINT", "UTINYINT");
-            // This beats parse_formatted_bytes.
+            // Faster than parse_formatted_bytes.
             case SIZE -> List.of("left(#, -1)::FLOAT * (1::BIGINT << (10 * instr('KMGT', right(#, 1))))");
             case INTEGER -> List.of("#::BIGINT");
             case SCIENTIFIC -> List.of("#::DOUBLE");
@@ -158,7 +161,7 @@ record DuckDbQuery(SortTask task) {
         };
     }
 
-    /** The elements of a list, each cast to its type. DuckDB works the list out once. */
+    /** Returns {@code list[1]::types[0]}, {@code list[2]::types[1]} and so on. DuckDB evaluates {@code list} once. */
     private static List<String> parts(String list, String... types) {
         return IntStream.range(0, types.length)
                 .mapToObj(i -> list + "[" + (i + 1) + "]::" + types[i])

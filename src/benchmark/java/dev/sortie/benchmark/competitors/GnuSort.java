@@ -12,23 +12,26 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * GNU sort, comparing bytes on every core, in a pipeline where there is something to unpack or to pack. It sits out
- * JSON, quoted cells, limits, and the types that it has no option for.
+ * Sorts with GNU sort, in the C locale and on every core. Decoding and compression run in a pipeline around it. It
+ * skips JSON, CSV with delimiters inside quotes, limits, and key types for which it has no option.
  */
 final class GnuSort implements Competitor {
     /**
-     * A small buffer is its fastest, however much memory there is: its merge sort chases pointers all over the buffer.
-     * At 1 GB, against a buffer that holds everything, this takes a third off the time of URLs.
+     * GNU sort is fastest with a small buffer, because its merge sort follows pointers all over the buffer and misses
+     * the cache. For 1 GB of URLs, this size takes a third less time than a buffer that holds the whole input.
      */
     private static final int BUFFER_MEBIBYTES = 32;
 
     /** Merges all runs in one pass; the default is 16 at a time. */
     private static final int FAN_IN = 512;
 
-    /** On a file, {@code head} leaves the position just after what it has copied, so sort never sees the header. */
+    /**
+     * Copies the {@code $0} header lines, then sorts the rest. On a seekable input, {@code head} leaves the file
+     * position just after the lines that it copied.
+     */
     private static final String HEADER_THEN_SORT = "head -n \"$0\" && exec sort \"$@\"";
 
-    /** On a pipe {@code head} would take too much, while {@code read} takes a byte at a time. */
+    /** The same for a pipe, where {@code head} would consume more than the header. {@code read} never reads ahead. */
     private static final String PIPED_HEADER_THEN_SORT =
             "{ for _ in $(seq \"$0\"); do IFS= read -r line; printf '%s\\n' \"$line\"; done; exec sort \"$@\"; }";
 
@@ -90,7 +93,7 @@ final class GnuSort implements Competitor {
                 "--parallel=" + Runtime.getRuntime().availableProcessors(),
                 "--temporary-directory=" + temporaryDirectory));
         if (!task.keys().isEmpty()) {
-            // Being stable spares it comparing whole rows when their keys are equal.
+            // --stable is faster: without it, sort compares whole lines when their keys are equal.
             arguments.addAll(List.of("--stable", "-t" + task.dataset().format().splitDelimiter()));
         }
         if (task.unique()) {
@@ -105,7 +108,7 @@ final class GnuSort implements Competitor {
         return arguments;
     }
 
-    /** The arguments of {@code -k} for a type, with # for the column; none if it cannot sort that type. */
+    /** The {@code -k} arguments for a key type, with {@code #} standing for the column. Empty if it is unsupported. */
     private static List<String> ranges(SortKey.Type type) {
         return switch (type) {
             case TEXT, DATE, TIME -> List.of("#,#");
@@ -118,7 +121,7 @@ final class GnuSort implements Competitor {
             case NAMED_MONTH -> List.of("#.8,#", "#.4,#.6M", "#.1,#.2");
             // These need a locale that few servers have.
             case GERMAN, DOLLARS, DECIMAL_COMMA -> List.of();
-            // It puts a release before its pre-releases, and misfits first.
+            // GNU sort would put a release before its pre-releases, and invalid numbers first.
             case SEMVER, DIRTY_MONEY -> List.of();
         };
     }

@@ -13,11 +13,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Jet's own {@code sort()} of a file's lines, on one member in this JVM. It holds them all on the heap. */
+/**
+ * Sorts a file's lines with Hazelcast Jet's built-in {@code sort()}, on one member in this JVM. Jet keeps all the lines
+ * on the heap.
+ */
 public final class JetSort {
     private JetSort() {}
 
-    /** From file to file, without the start of the member. */
+    /** Returns the time to sort {@code input} into {@code output}, excluding the member's start-up. */
     public static double seconds(Path input, Path output) throws IOException {
         Path directory = Files.createTempDirectory(output.getParent(), "jet");
         Pipeline pipeline = Pipeline.create();
@@ -32,7 +35,7 @@ public final class JetSort {
             long start = System.nanoTime();
             member.getJet().newJob(pipeline).join();
             double seconds = (System.nanoTime() - start) / 1e9;
-            // The sink's one processor names its file by its index.
+            // The sink names each file after the index of its processor, and there is only one processor.
             Files.move(directory.resolve("0"), output);
             return seconds;
         } finally {
@@ -40,7 +43,7 @@ public final class JetSort {
         }
     }
 
-    /** On loopback, looking for nobody and reporting to nobody. */
+    /** Binds to loopback only, with member discovery and usage reporting disabled. */
     private static Config standaloneConfig() throws IOException {
         Config config = new Config()
                 .setProperty("hazelcast.phone.home.enabled", "false")

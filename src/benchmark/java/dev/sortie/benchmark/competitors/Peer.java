@@ -4,7 +4,7 @@ import dev.sortie.benchmark.Options;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The contenders that Sortie is compared with. */
+/** The other programs that Sortie is compared with, as selected by {@code --peers}. */
 public enum Peer {
     DUCKDB,
     POLARS,

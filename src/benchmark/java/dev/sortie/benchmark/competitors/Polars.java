@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Polars, on every core, in one Python process that stays warm.
+ * Sorts with Polars, on every core, in one Python process that lasts for the whole run.
  *
- * @param types the names of the key types that the script has expressions for
+ * @param types the names of the key types that the Python script supports
  */
 record Polars(Process process, String version, List<String> types) implements Competitor {
     private static final String SCRIPT = "src/benchmark/python/polars_peer.py";
 
-    /** Empty, with a line on standard error, unless the interpreter can run the script. */
+    /** Starts the script. If {@code python} cannot run it, prints a warning and returns empty. */
     static Optional<Competitor> start(String python) {
         try {
             Process process = new ProcessBuilder(python, SCRIPT)
@@ -40,7 +40,7 @@ record Polars(Process process, String version, List<String> types) implements Co
         return "Polars " + version;
     }
 
-    /** It takes no limit on its memory, and the script reads and writes only plain files. */
+    /** Skips tasks with a memory limit, which Polars lacks, and files or key types that the script does not support. */
     @Override
     public Optional<Sort> prepare(SortTask task) {
         if (task.memoryMebibytes().isPresent()
@@ -77,7 +77,7 @@ record Polars(Process process, String version, List<String> types) implements Co
                         task.unique());
     }
 
-    /** A JSON string in which all but letters and digits is escaped. */
+    /** Returns {@code text} as a JSON string, with everything but ASCII letters and digits escaped. */
     private static String quoted(Object text) {
         return text.toString()
                 .chars()

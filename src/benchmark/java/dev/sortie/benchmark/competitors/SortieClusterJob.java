@@ -6,7 +6,9 @@ import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
 import java.util.Optional;
 
-/** A job with one copy on replicas that share this machine's cores, uploaded to and downloaded from the first. */
+/**
+ * Sorts as a job with {@code copies=1} on a local cluster. The upload and the download both go to the first replica.
+ */
 record SortieClusterJob(LocalCluster cluster) implements Competitor {
     static final int REPLICAS = 3;
 
@@ -20,7 +22,7 @@ record SortieClusterJob(LocalCluster cluster) implements Competitor {
         return true;
     }
 
-    /** The fleet's memory is fixed, so it sits out the tasks that set their own. */
+    /** Skips tasks with a memory limit, because the cluster's memory is fixed when it starts. */
     @Override
     public Optional<Sort> prepare(SortTask task) {
         return task.memoryMebibytes().isPresent()

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Sortie's command, installed as its users have it, as a whole process from file to file. */
+/** Sorts from file to file with the installed {@code sortie sort} command. The time includes starting its JVM. */
 public record SortieCommandLine(Path launcher) implements Competitor {
     public static SortieCommandLine install(Path jar, Path prefix) throws IOException, InterruptedException {
         Commands.run(new ProcessBuilder(Commands.JAVA, "-jar", jar.toString(), "install", prefix.toString()));
@@ -34,7 +34,7 @@ public record SortieCommandLine(Path launcher) implements Competitor {
         return Optional.of((input, output) -> Commands.run(new ProcessBuilder(command(task, input, output))));
     }
 
-    /** Each parameter of the single call is an option. */
+    /** Builds the command, passing each query parameter of {@code /v1/sort} as the option of the same name. */
     public List<String> command(SortTask task, Path input, Path output) {
         var command = new ArrayList<>(List.of(launcher.toString(), "sort", input.toString(), "-o", output.toString()));
         command.add("--temp-dir=" + output.getParent());

@@ -3,7 +3,7 @@ package dev.sortie.benchmark.competitors;
 import dev.sortie.benchmark.processes.LocalCluster;
 import dev.sortie.benchmark.processes.ServerPool;
 
-/** The ways into Sortie. Each is a contender with ratios of its own. */
+/** The interfaces of Sortie that {@code --interfaces} selects. Each is timed as a separate competitor. */
 public enum SortieInterface {
     SINGLE_CALL,
     JOB,

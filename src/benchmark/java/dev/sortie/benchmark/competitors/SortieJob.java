@@ -6,7 +6,7 @@ import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
 import java.util.Optional;
 
-/** A Sortie job through curl: the upload, which ends once the job is synced, and then the download. */
+/** Sorts as a job, with two calls of curl: the upload, which returns once the runs are synced, and the download. */
 record SortieJob(ServerPool servers) implements Competitor {
     @Override
     public String name() {
@@ -23,7 +23,10 @@ record SortieJob(ServerPool servers) implements Competitor {
         return Optional.of(calls(url(task), task, ""));
     }
 
-    /** The setting, unless it is empty, is a further parameter of the upload. */
+    /**
+     * Returns a sort that uses the URL {@code job}. {@code setting} is an extra query parameter for the upload, or
+     * empty.
+     */
     static Sort calls(String job, SortTask task, String setting) {
         return (input, output) -> {
             Commands.curl("-T", input, job + SortieSingleCall.query(SortieSingleCall.sortParameters(task), setting));

@@ -17,8 +17,8 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * Sortie's {@code /v1/sort} through curl, upload and download included. The requests name no format, and only the types
- * that cannot be inferred, so inferring the rest is timed too.
+ * Sorts with {@code /v1/sort} through curl, upload and download included. The request names no format, and only the key
+ * types that cannot be inferred, so the time includes inference.
  */
 public record SortieSingleCall(ServerPool servers) implements Competitor {
     @Override
@@ -38,18 +38,18 @@ public record SortieSingleCall(ServerPool servers) implements Competitor {
         return Optional.of((input, output) -> Commands.curl("-T", input, "-o", output, url));
     }
 
-    /** Joins parameters, leaving out empty ones. */
+    /** Builds a query string from the non-empty {@code parameters}, with its leading {@code ?}. */
     public static String query(String... parameters) {
         String query = Stream.of(parameters).filter(not(String::isEmpty)).collect(joining("&"));
         return query.isEmpty() ? "" : "?" + query;
     }
 
-    /** The parameters that go with the result, which a job takes at its download. */
+    /** The query parameters that describe the result. A job takes them on its download. */
     static String resultParameters(SortTask task) {
         return task.output() == FileEncoding.PLAIN ? "" : "compress=" + Options.id(task.output());
     }
 
-    /** The parameters that go with the input. */
+    /** The query parameters that describe the sort. A job takes them on its upload. */
     public static String sortParameters(SortTask task) {
         var query = new StringJoiner("&");
         if (!task.keys().isEmpty()) {

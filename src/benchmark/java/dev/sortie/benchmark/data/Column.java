@@ -7,8 +7,8 @@ import java.util.random.RandomGenerator;
 /**
  * A column of a {@link Table}.
  *
- * @param values makes a value from the position of its record
- * @param isNumber whether JSON writes its values without quotes
+ * @param isNumber whether JSON writes the values without quotes
+ * @param values generates a value, given the record's position in the input and a source of randomness
  */
 record Column(String name, boolean isNumber, BiFunction<Long, RandomGenerator, Object> values) {
     static Column text(String name, Function<RandomGenerator, Object> values) {

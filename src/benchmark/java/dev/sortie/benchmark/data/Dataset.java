@@ -9,19 +9,19 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
-/** A kind of input: UTF-8 records, one a line, that depend only on a seed. */
+/** A generator of synthetic input: UTF-8 records, one per line, determined by the seed alone. */
 public interface Dataset {
-    /** The field in which a record with fields holds its position in the input, so that stability can be checked. */
+    /** The name of the field that holds a record's position in the input. The verifier checks stability with it. */
     String SEQUENCE = "seq";
 
-    /** Names the cached inputs, which have to be deleted when the records change. */
+    /** The suffix of the cached input file's name. After changing a generator, delete its cached files. */
     String fileName();
 
     default Format format() {
         return Format.TEXT;
     }
 
-    /** Makes the record at this position of the input, without its line end. */
+    /** Generates the record at position {@code sequence} (from 0), without a line ending. */
     String record(long sequence, RandomGenerator random);
 
     /** The names of the columns, if it has any. */
@@ -29,27 +29,30 @@ public interface Dataset {
         return List.of();
     }
 
-    /** The lines that stay on top of the records. */
+    /** The lines before the first record, which a sort must leave in place. */
     default List<String> header() {
         return format().header(names());
     }
 
-    /** The header as it stands in the file, with its line ends. */
+    /** The header as written in the file, including line endings. */
     default String headerText() {
         return header().stream().map(line -> line + format().lineEnd).collect(joining());
     }
 
-    /** The records of a plain file. The stream must be closed. */
+    /** Reads the records of a plain file, skipping the header. The caller must close the stream. */
     default Stream<String> records(Path file) throws IOException {
         return Files.lines(file).skip(header().size());
     }
 
-    /** The position of a column, from 1. */
+    /** The 1-based index of the named column. */
     default int column(String name) {
         return names().indexOf(name) + 1;
     }
 
-    /** The position of a column, from 1, among the pieces of a line that is split at {@link Format#splitDelimiter}. */
+    /**
+     * The 1-based index of the named column after a line is split at {@link Format#splitDelimiter}. Splitting
+     * {@code "a","b"} at quotes puts column {@code n} at index {@code 2 * n}.
+     */
     default int splitIndex(String name) {
         return format() == Format.ALL_QUOTED_CSV ? 2 * column(name) : column(name);
     }

@@ -12,7 +12,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** Nested NDJSON of about 240 bytes a record. Its times fall within a month, so that some are equal. */
+/** Nested NDJSON events of about 240 bytes each. The timestamps span only 30 days, so some are duplicates. */
 public record Events() implements Dataset {
     private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
     private static final long SPAN_MILLIS = Duration.ofDays(30).toMillis();

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** A form that a dataset's file takes on its way in or out. Undoing it gives the plain file again, byte for byte. */
+/** The encoding or compression of an input or output file. Decoding gives back the plain file byte for byte. */
 public enum FileEncoding {
     PLAIN,
     /** Little-endian with a byte order mark, as Windows writes it. Inputs only. */
@@ -25,7 +25,7 @@ public enum FileEncoding {
 
     private static final int BUFFER_BYTES = 1 << 16;
 
-    /** Compresses at the level that gzip and zstd take when they are given none. */
+    /** Writes {@code plain} to {@code encoded} in this encoding. Compression uses the default level of gzip or zstd. */
     public void encode(Path plain, Path encoded) throws IOException {
         try (OutputStream file = Files.newOutputStream(encoded)) {
             switch (this) {
@@ -38,7 +38,7 @@ public enum FileEncoding {
         }
     }
 
-    /** Reads a result. */
+    /** Opens an output file, and decompresses it if necessary. */
     public InputStream decode(Path encoded) throws IOException {
         return switch (this) {
             case PLAIN -> Files.newInputStream(encoded);
@@ -48,7 +48,7 @@ public enum FileEncoding {
         };
     }
 
-    /** The shell command with which a peer packs a result: at the fastest level, on every core. */
+    /** The shell command with which a peer compresses its output: at the fastest level, on every core. */
     public String compressor() {
         return switch (this) {
             case GZIP -> "pigz -1";

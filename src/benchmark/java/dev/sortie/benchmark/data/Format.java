@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** How the fields of a record are written, and how the referee finds them again. */
+/** A record format: how the generators write fields, and how the verifier reads them back. */
 public enum Format {
     /** No header, and a space between fields, if there are any. */
     TEXT(" ", "\n"),
@@ -16,7 +16,7 @@ public enum Format {
     ALL_QUOTED_CSV(",", "\n"),
     TSV("\t", "\n"),
     SEMICOLONS(";", "\n"),
-    /** As a European spreadsheet saves it: with a title above the header. */
+    /** CSV as a European spreadsheet exports it: semicolons, CRLF, and a title line above the header. */
     SPREADSHEET(";", "\r\n");
 
     public final String delimiter;
@@ -36,7 +36,7 @@ public enum Format {
         };
     }
 
-    /** A value as it stands between the delimiters. */
+    /** Formats one value, with the quotes or the JSON member name that this format needs. */
     String field(Column column, String value) {
         return switch (this) {
             case NDJSON -> '"' + column.name() + "\":" + (column.isNumber() ? value : '"' + value + '"');
@@ -47,7 +47,7 @@ public enum Format {
         };
     }
 
-    /** Where a peer that parses no quotes splits a line. */
+    /** The delimiter for a peer that does not parse quotes. If every cell is quoted, it splits at the quotes. */
     public String splitDelimiter() {
         return this == ALL_QUOTED_CSV ? "\"" : delimiter;
     }
@@ -56,11 +56,11 @@ public enum Format {
         return this == NDJSON ? '{' + String.join(delimiter, fields) + '}' : String.join(delimiter, fields);
     }
 
-    /** Takes a field's text out of the dataset's records. */
+    /** Returns a function that extracts the text of {@code field} from a record of {@code dataset}. */
     public static UnaryOperator<String> reader(Dataset dataset, String field) {
         Format format = dataset.format();
         if (format == NDJSON) {
-            // The last name of a path will do, as no name occurs twice.
+            // Searching for the path's last name is enough, because member names are unique within a record.
             String label = '"' + field.substring(field.lastIndexOf('.') + 1) + "\":";
             return record -> member(record, record.indexOf(label) + label.length());
         }
@@ -79,7 +79,10 @@ public enum Format {
         return record.substring(start, end);
     }
 
-    /** Undoes the escapes that {@link RandomValues#escapedWord} writes. */
+    /**
+     * Reads the JSON string whose content begins at {@code start}. Handles only the escapes that
+     * {@link RandomValues#escapedWord} writes.
+     */
     private static String string(String record, int start) {
         var text = new StringBuilder();
         for (int at = start; record.charAt(at) != '"'; at++) {

@@ -9,7 +9,10 @@ import java.io.OutputStreamWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Prints flat NDJSON as one array, indented as {@code jq -s} would. No value may hold a quote, or end in a comma. */
+/**
+ * Converts flat NDJSON to one array, indented like the output of {@code jq -s}. It works by text replacement, so no
+ * value may contain a quote or end in a comma.
+ */
 final class JsonArrayWriter {
     private JsonArrayWriter() {}
 

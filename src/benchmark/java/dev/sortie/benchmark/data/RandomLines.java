@@ -2,7 +2,7 @@ package dev.sortie.benchmark.data;
 
 import java.util.random.RandomGenerator;
 
-/** Lines of so many bytes, line end included, that differ within their first few. */
+/** Random alphanumeric lines, each {@code bytes} long including the newline. */
 public record RandomLines(int bytes) implements Dataset {
     @Override
     public String fileName() {

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
-/** The random values that records are made of. */
+/** Generators of random field values. */
 public final class RandomValues {
     public static final List<String> COUNTRIES =
             List.of("AR AU BR CA CH CN DE EG ES FR GB ID IN IT JP KR MX NG NL PL SE TR US ZA".split(" "));
@@ -49,7 +49,7 @@ public final class RandomValues {
         return BigDecimal.valueOf(random.nextInt(MAX_CENTS), 2);
     }
 
-    /** One in a hundred is no number. */
+    /** Like {@link #money}, but 1% of the values are not numbers. */
     public static Object dirtyMoney(RandomGenerator random) {
         return random.nextInt(100) == 0 ? "approx " + random.nextInt(1000) : money(random);
     }
@@ -62,7 +62,7 @@ public final class RandomValues {
         return grouped('.', ',', random);
     }
 
-    /** Under ten million, with two decimals and up to two separators. */
+    /** An amount below ten million, with two decimals and up to two thousands separators. */
     private static String grouped(char separator, char point, RandomGenerator random) {
         int cents = random.nextInt(100, Math.powExact(10, random.nextInt(6, 10)));
         var digits = new StringBuilder().append(cents);
@@ -95,23 +95,23 @@ public final class RandomValues {
         return word(SYLLABLES, random);
     }
 
-    /** Most have an umlaut. */
+    /** A German-looking word. Most contain an umlaut. */
     public static String germanWord(RandomGenerator random) {
         return word(GERMAN_SYLLABLES, random);
     }
 
-    /** The inside of a JSON string, in which one letter may be written plainly or as an escape. */
+    /** The content of a JSON string, in which the same character may appear literally or as an escape. */
     public static String escapedWord(RandomGenerator random) {
         return word(ESCAPED_SYLLABLES, random);
     }
 
-    /** One of a million names, of which the n-th most frequent comes about 1/n as often as the first. */
+    /** One of a million names, with a Zipf distribution: the frequency of the n-th name is proportional to 1/n. */
     public static String zipfName(RandomGenerator random) {
         long rank = (long) StrictMath.pow(1_000_000, random.nextDouble());
         return alphanumeric(12, new SplittableRandom(rank));
     }
 
-    /** Of three to six syllables. Every other word starts with a capital. */
+    /** A word of three to six syllables. Half of the words are capitalised. */
     private static String word(List<String> syllables, RandomGenerator random) {
         var word = new StringBuilder();
         for (int left = random.nextInt(3, 7); left > 0; left--) {
@@ -123,7 +123,7 @@ public final class RandomValues {
         return word.toString();
     }
 
-    /** One in three holds a quote and a comma. */
+    /** An item name. A third of them contain a quote and a comma. */
     public static String item(RandomGenerator random) {
         return random.nextInt(3) == 0 ? random.nextInt(1, 40) + "\" pipe, " + word(random) : word(random);
     }
@@ -132,7 +132,7 @@ public final class RandomValues {
         return oneOf(FILE_STEMS, random) + "-" + random.nextInt(2000) + "-" + random.nextInt(500);
     }
 
-    /** One in five is a pre-release. */
+    /** A semantic version. A fifth of them are pre-releases. */
     public static String version(RandomGenerator random) {
         String release = random.nextInt(20) + "." + random.nextInt(50) + "." + random.nextInt(200);
         return random.nextInt(5) == 0 ? release + "-" + oneOf(STAGES, random) + "." + random.nextInt(1, 13) : release;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
-/** Random columns in any format. A column with the record's position goes in front of them. */
+/** A dataset of generated columns, in any format. The {@link Dataset#SEQUENCE} column is added as the first. */
 public record Table(String fileName, Format format, List<Column> columns) implements Dataset {
     private static final Column POSITION = new Column(SEQUENCE, true, (sequence, _) -> sequence);
 

@@ -6,7 +6,7 @@ import static dev.sortie.benchmark.data.RandomValues.oneOf;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** URLs of about 90 bytes. Each shares its first 70 or so with thousands of others. */
+/** URLs of about 90 bytes. Each shares a prefix of about 70 bytes with thousands of others. */
 public record Urls() implements Dataset {
     private static final List<String> HOSTS = List.of("www.example.com", "shop.example.com", "static.example.org");
     private static final List<String> SECTIONS = List.of("catalog/products", "catalog/reviews", "support/articles");

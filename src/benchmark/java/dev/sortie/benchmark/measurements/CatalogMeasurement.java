@@ -13,7 +13,10 @@ import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Whether a replica slows down with the number of jobs that it keeps or has deleted, or with a job's number of parts. */
+/**
+ * Measures whether a replica slows down as the catalog grows: with the number of jobs kept or deleted, and with the
+ * number of parts in one job.
+ */
 final class CatalogMeasurement {
     private static final String JOB_HEADINGS = """
             | replicas | jobs | idle, share of a core on the busiest replica | ms for a page of the list |
@@ -26,10 +29,10 @@ final class CatalogMeasurement {
     private static final int CLIENTS = 16;
     private static final int PAGES = 50;
 
-    /** For the compiler and the removal of files to finish, and then to measure. */
+    /** Waited twice: first for JIT compilation and file deletion to finish, then to measure idle CPU use. */
     private static final Duration IDLE = Duration.ofSeconds(10);
 
-    /** CPU time is counted in ticks of 10 ms, so parts are measured forty at a time. */
+    /** The number of parts timed together. CPU time is counted in ticks of 10 ms, too coarse for a single part. */
     private static final int WINDOW = 40;
 
     private final Options options;
@@ -109,7 +112,10 @@ final class CatalogMeasurement {
         return row;
     }
 
-    /** The job is left one part short, so that its final merges are not measured. */
+    /**
+     * Times the first and the last parts of one job. The job declares one more part than it receives, so that its final
+     * merges never start and are not measured.
+     */
     private String manyParts() throws Exception {
         int last = Math.max(options.parts() + WINDOW / 2, 2 * WINDOW);
         calls.put(cluster.job(0) + "?parts=" + (last + 1), "");

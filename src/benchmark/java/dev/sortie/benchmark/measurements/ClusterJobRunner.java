@@ -19,7 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Sends one input of lines to a {@link LocalCluster} as a job, times it, and checks the result. */
+/** Sorts a file of lines as a job on a {@link LocalCluster}, times the job and verifies its result. */
 final class ClusterJobRunner {
     private static final Pattern RECORD_COUNT = Pattern.compile("\"records\":(\\d+)");
 
@@ -27,15 +27,21 @@ final class ClusterJobRunner {
     private final Path output;
     private final OutputVerifier verifier;
 
-    /** How a job gets in and out. */
+    /** How the input is uploaded and the result downloaded. */
     enum Route {
         /** One upload and one download, both at the first replica. */
         WHOLE,
-        /** A part to every replica at once, and then a shard from every one at once. */
+        /** One part is uploaded to each replica concurrently, then one shard is downloaded from each concurrently. */
         PARTS_AND_SHARDS
     }
 
-    /** From the first byte sent to the last received. The lists have an entry for each replica. */
+    /**
+     * The measurements of one job.
+     *
+     * @param seconds the time from the first byte sent to the last byte received
+     * @param cpuSeconds the CPU time of each replica
+     * @param records the number of records on each replica
+     */
     record Round(double seconds, List<Double> cpuSeconds, List<Long> records) {
         double totalCpuSeconds() {
             return cpuSeconds.stream().mapToDouble(Double::doubleValue).sum();
@@ -59,7 +65,7 @@ final class ClusterJobRunner {
         this.verifier = new OutputVerifier(Workload.LINES.task, input);
     }
 
-    /** Gives the rounds after the warm-ups. */
+    /** Runs {@code warmUps + rounds} jobs, and returns the last {@code rounds} of them. */
     List<Round> run(LocalCluster cluster, Route route, int copies, int warmUps, int rounds) throws Exception {
         List<Path> parts = route == Route.WHOLE ? List.of() : split(cluster.size());
         var results = new ArrayList<Round>();
@@ -74,7 +80,7 @@ final class ClusterJobRunner {
         return results.subList(warmUps, results.size());
     }
 
-    /** Checks the output, and removes it. */
+    /** Verifies the output file, and deletes it. */
     void checkOutput() throws IOException {
         verifier.check(output, true);
         Files.delete(output);
@@ -87,7 +93,7 @@ final class ClusterJobRunner {
                 .mapToObj(part -> Path.of(prefix + part))
                 .toList();
         for (Path part : parts) {
-            // Otherwise the kernel would write it back during a round.
+            // Sync now, or the kernel would write the part to disk during a timed round.
             DiskSyncMeasurement.sync(part);
         }
         return parts;

@@ -15,10 +15,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
-/** What a job costs on several replicas against one, and against Jet's own sort. One fleet runs at a time. */
+/**
+ * Compares a job's time and CPU use on several replicas with a single replica, and with Hazelcast Jet's built-in sort.
+ * Only one cluster runs at a time.
+ */
 final class ClusterScalingMeasurement {
     private static final String HEADINGS = """
-            | replicas | route | copies | seconds | CPU seconds | largest share of those | shares of the records |
+            | replicas | route | copies | seconds | CPU seconds | largest share of the CPU time | shares of the records |
             | --- | --- | ---: | ---: | ---: | ---: | --- |""";
 
     private final Options options;

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The command line on one core against two. */
+/** Measures the speed-up of {@code sortie sort} from one core to two. */
 final class CoreScalingMeasurement {
-    /** The command line, held to some cores. */
+    /** The command line, pinned by {@code taskset} to the listed {@code cores}. */
     private record Pinned(SortieCommandLine commandLine, String cores) implements Competitor {
         @Override
         public String name() {

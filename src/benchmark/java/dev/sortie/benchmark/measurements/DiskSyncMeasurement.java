@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 
-/** What the disk takes to sync a file of the input's size, which a job must wait for and a single call need not. */
+/**
+ * Measures the time to write and fsync a file of the input's size. A job waits for an fsync; a single call does not.
+ */
 public final class DiskSyncMeasurement {
     private DiskSyncMeasurement() {}
 

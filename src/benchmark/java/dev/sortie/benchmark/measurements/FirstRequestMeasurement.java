@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The first request to a service that has just got ready, against the next ones. */
+/** Compares the first request to a newly started service with the median of the next three. */
 final class FirstRequestMeasurement {
     private static final int LATER_REQUESTS = 3;
 

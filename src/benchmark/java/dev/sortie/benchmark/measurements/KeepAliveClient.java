@@ -7,7 +7,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 
-/** Small calls over connections that stay open, where starting curl would be most of the time. Thread-safe. */
+/**
+ * An HTTP client with persistent connections, for requests so small that starting curl would dominate their time.
+ * Thread-safe.
+ */
 final class KeepAliveClient implements AutoCloseable {
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -26,7 +29,7 @@ final class KeepAliveClient implements AutoCloseable {
         send(HttpRequest.newBuilder(URI.create(url)).DELETE());
     }
 
-    /** An error status fails. */
+    /** Returns the response body, or throws if the status is 300 or above. */
     private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpResponse<String> response = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
         if (response.statusCode() >= 300) {

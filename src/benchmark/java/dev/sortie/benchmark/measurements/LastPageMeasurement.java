@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** The last records of a job against its whole download, each by curl's own clock. */
+/**
+ * Compares fetching the last 100 records of a job with downloading its whole result. Times are curl's
+ * {@code time_total}, which excludes starting curl.
+ */
 final class LastPageMeasurement {
     private static final int RECORDS = 100;
 

@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.Locale;
 import java.util.concurrent.FutureTask;
 
-/** How long small sorts take, one after another, while the whole input goes through the single call. */
+/** Measures the latency of consecutive small sorts while the service is busy sorting the large input. */
 final class LatencyMeasurement {
     private static final int WARM_UPS = 500;
 
-    /** Without a pause, the small sorts would be a load of their own, and the quiet moments would count most. */
+    /**
+     * The pause between small sorts. Without it they would add load of their own, and most samples would come from the
+     * moments when the service responds quickly.
+     */
     private static final Duration PAUSE = Duration.ofMillis(5);
 
     private LatencyMeasurement() {}
@@ -37,7 +40,7 @@ final class LatencyMeasurement {
         times.sort(null);
         return String.format(
                 Locale.ROOT,
-                "%d sorts of %d records beside a sort of the input: median %.1f ms, 99th percentile %.1f ms, longest %.1f ms.",
+                "%d sorts of %d records during a sort of the input: median %.1f ms, 99th percentile %.1f ms, longest %.1f ms.",
                 times.size(),
                 SmallRequest.RECORDS,
                 times.get(times.size() / 2),

@@ -5,7 +5,7 @@ import dev.sortie.benchmark.processes.ServerPool;
 import dev.sortie.benchmark.workloads.Workload;
 import java.nio.file.Path;
 
-/** The measurements that are no race. Each is offered the input of {@link Workload#LINES}, and gives its figures as text. */
+/** The measurements of Sortie itself, rather than against peers, that {@code --probes} selects. */
 public enum Measurement {
     SYNC,
     TAIL,
@@ -18,7 +18,12 @@ public enum Measurement {
     REPLICATION,
     CATALOG;
 
-    /** The output does not exist beforehand. */
+    /**
+     * Runs the measurement, adds its numbers to {@code figures}, and returns them as text to print.
+     *
+     * @param input the plain input of {@link Workload#LINES}
+     * @param output a path for temporary output, which does not exist yet
+     */
     public String measure(Options options, ServerPool servers, Path input, Path output) throws Exception {
         return switch (this) {
             case SYNC -> DiskSyncMeasurement.measure(input, output);

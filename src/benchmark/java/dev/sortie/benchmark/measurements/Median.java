@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 
-/** The middle of some measurements, or the mean of the middle two. */
+/** Computes a median. For an even count it is the mean of the two middle values. */
 final class Median {
     private Median() {}
 

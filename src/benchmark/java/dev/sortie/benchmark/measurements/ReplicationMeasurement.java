@@ -12,10 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
-/** The CPU time of a job with two copies on three replicas, with and without encryption, against a lone replica's. */
+/**
+ * Compares the CPU time of a job with two copies on three replicas, with and without encryption, with that of a job on
+ * a single replica.
+ */
 final class ReplicationMeasurement {
     private static final String HEADINGS = """
-            | replicas | route | seconds | CPU seconds | times a lone replica's |
+            | replicas | route | seconds | CPU seconds | CPU relative to one replica |
             | --- | --- | ---: | ---: | ---: |""";
 
     private ReplicationMeasurement() {}

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
-/** A small sort against an echo of its body by a bare Spring Boot application with the same libraries. They take turns. */
+/**
+ * Compares the latency of a small sort with that of a minimal Spring Boot application that echoes the same body, using
+ * the same libraries. The two are timed in alternating turns, so that noise affects both.
+ */
 final class RequestOverheadMeasurement {
     private static final String SOURCE = "src/benchmark/echo/Echo.java";
     private static final Duration TURN = Duration.ofMillis(250);
@@ -67,7 +70,7 @@ final class RequestOverheadMeasurement {
                 var libraries = Files.list(jar.getPath("BOOT-INF/lib"))) {
             for (Path library : libraries.toList()) {
                 String name = library.getFileName().toString();
-                // Spring Security would demand a login, which the service by default does not.
+                // With Spring Security on its class path, the echo application would require a login.
                 if (!name.contains("security")) {
                     Files.copy(library, home.resolve(name));
                 }

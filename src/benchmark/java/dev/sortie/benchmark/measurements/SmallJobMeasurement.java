@@ -8,13 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** How long a small job takes from its submission to its last byte, and what a sync of as many bytes takes. */
+/**
+ * Measures a small job from its upload to the last byte of its result. For comparison, it also times an fsync of a file
+ * of the same size.
+ */
 final class SmallJobMeasurement {
     private static final int RECORDS = 100;
     private static final int WARM_UPS = 200;
     private static final int ROUNDS = 50;
 
-    /** In milliseconds. */
+    /** The times of one job and of one fsync, in milliseconds. */
     private record Round(double job, double sync) {}
 
     private SmallJobMeasurement() {}

@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** A request of a hundred records that is sent again and again, over one connection, and whose every answer is checked. */
+/** A request of 100 records that is sent repeatedly over one connection. Every response is verified. */
 final class SmallRequest implements AutoCloseable {
     static final int RECORDS = 100;
 
-    /** Without an executor of its own, the client hands each answer between fewer threads. */
+    /** The direct executor avoids a hand-off between threads, which would add to the measured latency. */
     private final HttpClient client = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
             .executor(Runnable::run)
@@ -71,7 +71,7 @@ final class SmallRequest implements AutoCloseable {
         return times.stream().sorted().toList().get(Math.ceilDiv(times.size() * percent, 100) - 1);
     }
 
-    /** The milliseconds of each call, made one after another for so long. */
+    /** Sends the request back to back for {@code span}, and returns each latency in milliseconds. */
     List<Double> repeat(Duration span) throws IOException, InterruptedException {
         var times = new ArrayList<Double>();
         long start = System.nanoTime();

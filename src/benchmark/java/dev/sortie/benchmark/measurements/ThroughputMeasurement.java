@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 
-/** How many small sorts the service does for many clients at once, each with a connection and lines of its own. */
+/** Measures small sorts per second from concurrent clients. Each client has its own connection and its own input. */
 final class ThroughputMeasurement {
     private static final int CLIENTS = 16;
     private static final Duration WARM_UP = Duration.ofSeconds(10);

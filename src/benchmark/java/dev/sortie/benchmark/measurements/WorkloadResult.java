@@ -6,13 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 
-/** The seconds that each round of a workload took, for the contenders that can do it. */
+/** The time of each round of one workload, by competitor. Competitors that skipped the workload are absent. */
 public record WorkloadResult(Workload workload, Map<Competitor, List<Double>> seconds) {
     public OptionalDouble median(Competitor competitor) {
         return Median.of(seconds.getOrDefault(competitor, List.of()), Double::doubleValue);
     }
 
-    /** The fastest peer's median over this contender's, so above 1 it is faster; empty unless both ran. */
+    /**
+     * The fastest peer's median divided by the median of {@code sortie}, so above 1 Sortie is faster. Empty unless both
+     * ran.
+     */
     public OptionalDouble ratio(Competitor sortie) {
         OptionalDouble own = median(sortie);
         OptionalDouble peer = seconds.keySet().stream()

@@ -12,7 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 
-/** Times contenders in turn, round by round, so that a slow spell of the machine falls on all of them. */
+/**
+ * Times the competitors on one workload and verifies every output. They take turns within each round, so that a
+ * temporary slowdown of the machine affects all of them.
+ */
 public record WorkloadRunner(List<Competitor> competitors, int warmUps, int rounds, Path output) {
     public WorkloadResult run(Workload workload, InputFiles inputs) throws Exception {
         var verifier = new OutputVerifier(workload.task, inputs.of(workload.task.dataset()));
@@ -36,7 +39,7 @@ public record WorkloadRunner(List<Competitor> competitors, int warmUps, int roun
                         Files.size(output));
                 competitor.cleanUp(workload.task);
                 verifier.check(output, competitor.isSortie());
-                // Nobody pays for truncating this file, or for the kernel writing it back.
+                // Delete it now, so that the next competitor's time includes neither truncating it nor its writeback.
                 Files.delete(output);
                 if (round > 0) {
                     result.seconds()

@@ -11,14 +11,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** Runs programs to their end. */
+/** Runs external programs and waits for them to exit. */
 public final class Commands {
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private Commands() {}
 
-    /** Runs curl with no proxy and none of the user's settings. An error status fails. */
+    /** Runs curl with no proxy and no {@code .curlrc}, and returns its output. Throws on an HTTP error status. */
     public static String curl(Object... arguments) throws IOException, InterruptedException {
         var command = new ProcessBuilder("curl", "-q", "-sS", "--fail-with-body", "--noproxy", "*");
         Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
@@ -36,7 +36,7 @@ public final class Commands {
         }
     }
 
-    /** Returns what the program printed, and fails if it did. */
+    /** Returns the program's standard output, or throws if its exit status is not 0. */
     public static String run(ProcessBuilder command) throws IOException, InterruptedException {
         Process process = command.redirectError(Redirect.INHERIT).start();
         String printed = process.inputReader().readAllAsString();

@@ -13,21 +13,21 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The replicas of a cluster, as processes on loopback. A fleet of one is the service without a cluster. */
+/** A cluster whose replicas are processes on loopback. With one replica, the service runs without clustering. */
 public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseable {
-    /** Holds 1 GB of lines in one run, so that a lone replica is not at a disadvantage. */
+    /** Enough to sort 1 GB of lines in one run, so that a single replica need not merge where a cluster would not. */
     private static final String MEMORY = "--sortie.memory=2GB";
 
     private static final AtomicInteger NEXT_PORT = new AtomicInteger(10_000);
     private static final int MAX_POLLS = 600;
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
-    /** Replicas that share all cores. */
+    /** Starts {@code size} replicas that share all cores. */
     public static LocalCluster onSharedCores(ServerPool servers, int size, String... moreSettings) throws Exception {
         return start(servers, Collections.nCopies(size, List.of()), moreSettings);
     }
 
-    /** Replicas with one core each, from core 0 on. */
+    /** Starts {@code size} replicas, with replica {@code i} pinned to core {@code i}. */
     public static LocalCluster pinned(ServerPool servers, int size) throws Exception {
         return start(
                 servers,
@@ -62,7 +62,10 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
         return cluster;
     }
 
-    /** One whose peer port, 100 above it, is free too. Both lie below the ports of outgoing connections. */
+    /**
+     * Finds a free member port whose peer port ({@code port + 100}) is also free. The search starts below the ephemeral
+     * range, so that an outgoing connection cannot take either port before the replica binds it.
+     */
     private static int freeMemberPort() {
         return IntStream.generate(() -> NEXT_PORT.getAndAdd(200))
                 .filter(port -> isFree(port) && isFree(port + 100))
@@ -78,7 +81,7 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
         }
     }
 
-    /** A replica is ready with a majority, which need not be all. */
+    /** Waits until every replica sees all the others. Readiness is not enough, because it needs only a majority. */
     private void awaitAllMembers() throws IOException, InterruptedException {
         for (ServerProcess replica : replicas) {
             for (int polls = 0; membersSeenBy(replica) < size(); polls++) {
@@ -98,12 +101,12 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
         return replicas.size();
     }
 
-    /** The URL of a job on a replica. */
+    /** The URL of the benchmark's job on the replica with this index. */
     public String job(int replica) {
         return replicas.get(replica).address() + "/v1/jobs/benchmark";
     }
 
-    /** What each process has used since its start, in user and system time. */
+    /** The user plus system CPU seconds of each replica since it started. */
     public List<Double> cpuSeconds() {
         return replicas.stream()
                 .map(replica -> replica.process()
@@ -115,7 +118,7 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
                 .toList();
     }
 
-    /** What each process has used since {@link #cpuSeconds} gave these figures. */
+    /** The CPU seconds of each replica since {@link #cpuSeconds} returned {@code before}. */
     public List<Double> cpuSecondsSince(List<Double> before) {
         List<Double> now = cpuSeconds();
         return IntStream.range(0, size())
@@ -123,7 +126,7 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
                 .toList();
     }
 
-    /** The data is thrown away, so nothing is gained by draining. */
+    /** Kills the replicas. Their data is discarded, so a graceful shutdown would only waste time. */
     @Override
     public void close() throws InterruptedException {
         for (ServerProcess replica : replicas) {

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 
 /**
- * Starts the service when it is first needed, once for each amount of memory. Workloads share it, as its users would:
- * a fresh JVM for each would compile the service for one format alone.
+ * Starts the service on demand, once for each memory limit. Workloads share a process, as real users would: with a
+ * fresh JVM for each, the JIT would specialise the code for a single format and flatter the results.
  */
 public final class ServerPool implements AutoCloseable {
     private final Options options;
@@ -36,7 +36,10 @@ public final class ServerPool implements AutoCloseable {
         return byMemory.get(memoryMebibytes);
     }
 
-    /** Starts one that is not shared, and that the caller must stop. The launcher is the command that runs Java, if any. */
+    /**
+     * Starts an unshared server, which the caller must close. {@code launcher} is a prefix for the {@code java}
+     * command, such as {@code taskset -c 0}, or empty.
+     */
     public ServerProcess start(List<String> launcher, List<String> settings) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(temporaryDirectory, "sortie");
         var command = new ArrayList<>(launcher);

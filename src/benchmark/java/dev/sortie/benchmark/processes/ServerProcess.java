@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The packaged service as a process on loopback. */
+/** A server running as a child process on loopback. */
 public record ServerProcess(Process process, URI address) implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
@@ -32,7 +32,7 @@ public record ServerProcess(Process process, URI address) implements AutoCloseab
         while (!server.isReady()) {
             if (process.waitFor(POLL_INTERVAL) || Instant.now().isAfter(deadline)) {
                 server.close();
-                throw new IOException("Sortie did not get ready:\n" + Files.readString(log));
+                throw new IOException("Sortie did not become ready:\n" + Files.readString(log));
             }
         }
         return server;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Prints the results as Markdown. */
 public record MarkdownReport(Options options, List<Competitor> competitors, List<WorkloadResult> results) {
-    /** A column of numbers, with gaps. */
+    /** A column of the table. A cell is empty if the competitor skipped that workload. */
     private record ReportColumn(String heading, Function<WorkloadResult, OptionalDouble> value) {}
 
     public void print() {

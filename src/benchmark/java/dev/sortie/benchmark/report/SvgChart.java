@@ -5,7 +5,7 @@ import dev.sortie.benchmark.measurements.WorkloadResult;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws the headline workloads as SVG, with a bar of seconds for each contender. */
+/** Draws an SVG bar chart of each competitor's median seconds, grouped by workload. */
 public final class SvgChart {
     private static final int WIDTH = 760;
     private static final int BARS_START = 150;

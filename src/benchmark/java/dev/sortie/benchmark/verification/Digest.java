@@ -6,7 +6,10 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
-/** A fingerprint of records that does not depend on their order. It leaves out their line ends. */
+/**
+ * An order-independent checksum of records: their count, their total bytes and the sum of their hashes. Line endings
+ * are excluded.
+ */
 record Digest(long records, long bytes, long hash) {
     static final Digest NONE = new Digest(0, 0, 0);
 
@@ -18,7 +21,7 @@ record Digest(long records, long bytes, long hash) {
         var checksum = new CRC32C();
         byte[] bytes = record.getBytes(UTF_8);
         checksum.update(bytes);
-        // A CRC is linear. Scrambling it keeps changes to two records from cancelling out in the sum.
+        // A CRC is linear, so changes to two records could cancel out in the sum. Scrambling it prevents that.
         return new Digest(1, bytes.length, new SplittableRandom(checksum.getValue()).nextLong());
     }
 

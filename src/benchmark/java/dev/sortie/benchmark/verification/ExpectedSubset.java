@@ -10,7 +10,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The records that a task with a limit or unique keys keeps, in order: among equal keys, the earliest. */
+/**
+ * The records that a task with a limit or {@code unique} must return, in order. Among records with equal keys, the
+ * earliest in the input are kept.
+ */
 final class ExpectedSubset {
     private final SortTask task;
     private final Path input;
@@ -36,7 +39,10 @@ final class ExpectedSubset {
         return Digest.of(kept.stream().map(ParsedRecord::record));
     }
 
-    /** Whether these are different records of the input with the same keys, which is all that is asked of a peer. */
+    /**
+     * Whether {@code chosen} is a valid result for a peer, which need not be stable: distinct records of the input,
+     * with the same keys as the expected records.
+     */
     boolean allows(List<String> chosen) throws IOException {
         var order = new ReferenceOrder(task, false);
         if (chosen.size() != kept.size()

@@ -23,18 +23,20 @@ import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /**
- * Checks outputs, with none of the service's code. Every contender must return the header and the right records, byte
- * for byte, with their keys in order. Only Sortie must be stable.
+ * Verifies a competitor's output, using none of the service's code. The output must have the header and the expected
+ * records, byte for byte, in key order. Only Sortie must be stable.
  *
- * <p>That goes for a peer that parses records and prints them anew, too: those inputs are written as it prints them.
+ * <p>The records are not sorted again. An output is correct if each record is in order with the next, and its
+ * order-independent {@link Digest} equals that of the expected records.
  *
- * <p>Where a limit or unique keys leave records out, a peer may choose among those with equal keys.
+ * <p>A peer that parses and reformats records must also match byte for byte: its inputs are generated in the form that
+ * it writes. If a limit or {@code unique} drops records, a peer may keep any of the records with equal keys.
  */
 public final class OutputVerifier {
-    /** An output that has passed. Knowing it again is far quicker than reading its records. */
+    /** Identifies an output that was already verified. Comparing checksums is much faster than parsing it again. */
     private record Verified(long size, long checksum, boolean stable) {}
 
-    /** Records that follow one another and are in order. */
+    /** Consecutive records of the output that are known to be in order. */
     private record Chunk(ParsedRecord first, ParsedRecord last, Digest digest) {}
 
     private static final int CHUNK_RECORDS = 1024;
@@ -44,7 +46,7 @@ public final class OutputVerifier {
     private final Digest exact;
     private final Set<Verified> verified = new HashSet<>();
 
-    /** The input is the plain one, whatever packing the contenders get. */
+    /** {@code input} is the plain file, even if the competitors read an encoded one. */
     public OutputVerifier(SortTask task, Path input) throws IOException {
         this.task = task;
         subset = task.limit().isPresent() || task.unique()
@@ -85,16 +87,16 @@ public final class OutputVerifier {
                 .setInputStream(task.output().decode(output))
                 .get()) {
             byte[] headerText = dataset.headerText().getBytes(UTF_8);
-            require(Arrays.equals(bytes.readNBytes(headerText.length), headerText), "The header is not on top");
+            require(Arrays.equals(bytes.readNBytes(headerText.length), headerText), "The output does not start with the header");
             Digest found = digestInOrder(new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines(), order);
             require(found.equals(expected), "Expected " + expected + " but found " + found);
-            // Reading by lines hides a changed or missing line end.
+            // The digest excludes line endings, so check them by the total length.
             long lineEnds = expected.records() * dataset.format().lineEnd.length();
             require(bytes.getCount() == headerText.length + expected.bytes() + lineEnds, "The line ends have changed");
         }
     }
 
-    /** Checks stretches on every core, and then the seams between them. */
+    /** Checks the order within each chunk in parallel, then across chunk boundaries, and returns the total digest. */
     private static Digest digestInOrder(Stream<String> records, ReferenceOrder order) {
         int cores = Runtime.getRuntime().availableProcessors();
         return records.gather(Gatherers.windowFixed(CHUNK_RECORDS))

@@ -8,8 +8,8 @@ import java.time.LocalDateTime;
 import java.util.Locale;
 
 /**
- * The referee's reading of each type: something that compares as the value should. It uses neither the service's code
- * nor its libraries, and reads no more than {@link RandomValues} writes.
+ * Parses a key into a {@link Comparable} whose natural order is the expected one. It uses neither the service's code
+ * nor its libraries, and handles only the values that {@link RandomValues} generates.
  */
 final class ReferenceKeys {
     private static final int PADDED_DIGITS = 10;
@@ -24,7 +24,7 @@ final class ReferenceKeys {
             case GERMAN -> german(value);
             case ANY_CASE -> value.toLowerCase(Locale.ROOT);
             case NATURAL, IPV4 -> padded(value);
-            // A release follows its pre-releases, as the tilde follows the hyphen.
+            // The tilde sorts after the hyphen, so a release follows its pre-releases.
             case SEMVER -> padded(value) + (value.contains("-") ? "" : "~");
             case SIZE -> size(value);
             case DOLLARS -> new BigDecimal(value.substring(1).replace(",", ""));
@@ -35,14 +35,14 @@ final class ReferenceKeys {
         };
     }
 
-    /** DIN 5007-1: the plain letters decide, then the umlauts, and then a small letter goes before its capital. */
+    /** DIN 5007-1: compares base letters first, then umlauts, then case, with lower case first. */
     private static String german(String word) {
         String small = word.toLowerCase(Locale.ROOT);
         String letters = small.replace('ä', 'a').replace('ö', 'o').replace('ü', 'u');
         return letters + ' ' + small + ' ' + (word.equals(small) ? 0 : 1);
     }
 
-    /** With zeros before each run of digits, up to one width. */
+    /** Left-pads each run of digits with zeros to {@link #PADDED_DIGITS}, so that text order equals numeric order. */
     private static String padded(String text) {
         var padded = new StringBuilder();
         for (int start = 0, end = 0; end <= text.length(); end++) {

@@ -10,15 +10,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** The referee's order for a task. A record's keys are read once, and then compared as often as is needed. */
+/** The order that a task's output must have, implemented independently of the service. */
 public final class ReferenceOrder implements Comparator<ReferenceOrder.ParsedRecord> {
-    /** A record with the {@link ReferenceKeys} of its keys. */
+    /** A record with its keys parsed by {@link ReferenceKeys}, so that repeated comparisons do not parse them again. */
     public record ParsedRecord(String record, Comparable<?>[] keyValues) {}
 
     private final List<SortKey> keys;
     private final List<UnaryOperator<String>> readers;
 
-    /** Unless it is stable, records with equal keys may come either way. Without keys they cannot be told apart. */
+    /**
+     * If {@code stable}, ties are broken by position in the input. A task without keys needs no tie-breaker, because
+     * its equal records are identical.
+     */
     public ReferenceOrder(SortTask task, boolean stable) {
         keys = new ArrayList<>(task.keys());
         if (stable && !keys.isEmpty()) {
@@ -38,7 +41,7 @@ public final class ReferenceOrder implements Comparator<ReferenceOrder.ParsedRec
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The ranks of one key are of one class.
+    @SuppressWarnings("unchecked") // All values of one key have the same class.
     public int compare(ParsedRecord left, ParsedRecord right) {
         for (int i = 0; i < keys.size(); i++) {
             int sign = ((Comparable<Object>) left.keyValues[i]).compareTo(right.keyValues[i]);

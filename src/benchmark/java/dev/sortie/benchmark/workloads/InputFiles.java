@@ -17,13 +17,15 @@ import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 
 /**
- * The input files of one seed and size, each written once and kept for later runs. The size is that of the plain
- * records: a compressed input is smaller, and one in UTF-16 or pretty-printed is larger.
+ * Generates the input files for one seed and size, and caches them in {@code directory} for later runs.
+ *
+ * <p>{@code size} is in bytes of the plain file. A compressed input is smaller, and a UTF-16 or pretty-printed one
+ * larger.
  */
 public record InputFiles(Path directory, long seed, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    /** Writes what the tasks need, a file on each core. */
+    /** Generates the files that {@code tasks} need, in parallel. */
     public void prepare(List<SortTask> tasks) {
         tasks.stream().map(SortTask::dataset).distinct().toList().parallelStream()
                 .forEach(dataset -> Uncheck.get(() -> of(dataset)));
@@ -37,7 +39,9 @@ public record InputFiles(Path directory, long seed, long size) {
                 .forEach(encoded -> Uncheck.get(() -> of(encoded.dataset(), encoded.encoding())));
     }
 
-    /** The file ends with the record that reaches the size. */
+    /**
+     * Returns the dataset's plain file. It ends with a whole record, so it may be slightly larger than {@code size}.
+     */
     public Path of(Dataset dataset) throws IOException {
         Path plain = directory.resolve("seed" + seed + "-" + size + "-" + dataset.fileName());
         return cached(plain, file -> write(dataset, file));
@@ -55,7 +59,7 @@ public record InputFiles(Path directory, long seed, long size) {
             System.err.println("Writing " + file);
             Path partial = Path.of(file + ".partial");
             writer.accept(partial);
-            // Otherwise the kernel would write the file back while somebody is being timed.
+            // Sync now, or the kernel would write the file to disk during a timed round.
             DiskSyncMeasurement.sync(partial);
             Files.move(partial, file);
         }

@@ -9,7 +9,7 @@ import dev.sortie.benchmark.data.Tables;
 import java.util.function.BiFunction;
 import java.util.random.RandomGenerator;
 
-/** Sorts of a table by one column whose values have an unusual order, spread or spelling. */
+/** Tasks whose single key has an unusual order, distribution or escaping. */
 final class KeyDistributions {
     private static final long STEP = 1000;
     private static final long HIGHEST = 1_000_000_000_000L;
@@ -18,7 +18,7 @@ final class KeyDistributions {
     static final SortTask SORTED = csv("sorted", INTEGER, KeyDistributions::rising);
     static final SortTask REVERSED = csv("reversed", INTEGER, (position, random) -> HIGHEST - rising(position, random));
 
-    /** One record in a hundred belongs anywhere before its place. */
+    /** Sorted, except that 1% of the records have a key that belongs at a random earlier position. */
     static final SortTask NEARLY_SORTED = csv(
             "nearly-sorted",
             INTEGER,

@@ -1,25 +1,25 @@
 package dev.sortie.benchmark.workloads;
 
 /**
- * One key of a task, from which each contender makes its own request.
+ * A sort key, which each competitor translates into its own syntax.
  *
- * @param field a JSON path with dots, or a column's name
+ * @param field a column name, or a dotted JSON path
  */
 public record SortKey(String field, Type type, boolean descending) {
-    /** What a field holds. The peers are told; Sortie has to find out, where it can. */
+    /** The type of a key's values. Peers are always told the type; Sortie is told only if it cannot infer it. */
     public enum Type {
         TEXT,
         /** A decimal of up to nine digits, two of them after the point. */
         MONEY,
         /** As in {@code 2026-03-01}. */
         DATE,
-        /** RFC 3339, in UTC and of one width. */
+        /** An RFC 3339 timestamp in UTC. All have the same length, so they also sort correctly as text. */
         TIME,
         /** A word with umlauts, in the order of a German dictionary. */
         GERMAN,
-        /** An ASCII word, whose case does not count. */
+        /** An ASCII word, compared case-insensitively. */
         ANY_CASE,
-        /** As in {@code scan-12-345}, with the numbers by value. */
+        /** As in {@code scan-12-345}, with runs of digits compared numerically. */
         NATURAL,
         /** As in {@code 1.12.3} and {@code 1.12.3-rc.2}. */
         SEMVER,
@@ -38,7 +38,7 @@ public record SortKey(String field, Type type, boolean descending) {
         DAY_FIRST_TIME,
         /** As in {@code 31-Jan-2024}. */
         NAMED_MONTH,
-        /** Money, or now and then a misfit such as {@code approx 12}, which goes last. */
+        /** Like {@link #MONEY}, but 1% of the values are invalid, such as {@code approx 12}, and sort last. */
         DIRTY_MONEY
     }
 

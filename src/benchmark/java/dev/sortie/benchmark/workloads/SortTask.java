@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * What a contender is asked to do, in terms that are no contender's own.
+ * A sort to perform, described independently of any competitor.
  *
- * @param keys none stands for the whole record
- * @param memoryMebibytes the memory that it may use, if not what it likes
- * @param limit how many of the first records are wanted, if not all
- * @param unique whether only one record of each key is wanted
+ * @param keys the sort keys, or empty to sort by the whole record
+ * @param memoryMebibytes the memory limit, or empty for the competitor's default
+ * @param limit the number of leading records to return, or empty for all
+ * @param unique whether to return only one record for each key
  */
 public record SortTask(
         Dataset dataset,

@@ -24,7 +24,7 @@ import dev.sortie.benchmark.workloads.SortKey.Type;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
-/** The rows of the benchmark. A new one takes only a line here: contenders and referee all work from its task. */
+/** The benchmark's workloads. To add one, add a constant: the competitors and the verifier work from its task. */
 public enum Workload {
     LINES(CORE, "100-byte lines", sort(new RandomLines(100))),
     URLS(CORE, "URLs with long common prefixes", sort(new Urls())),
@@ -54,7 +54,7 @@ public enum Workload {
             RandomValues::decimalComma),
     TIME_PATTERN("Times, time(dd/MM/yyyy HH:mm)", Type.DAY_FIRST_TIME, Format.CSV, RandomValues::dayFirstTime),
     DATE_SPELLING("Dates like 31-Jan-2024", Type.NAMED_MONTH, Format.CSV, RandomValues::namedMonth),
-    INVALID_LAST("Numbers with 1% misfits, invalid=last", Type.DIRTY_MONEY, Format.CSV, RandomValues::dirtyMoney),
+    INVALID_LAST("Numbers with 1% invalid values, invalid=last", Type.DIRTY_MONEY, Format.CSV, RandomValues::dirtyMoney),
 
     TSV(FORMATS, "TSV", CSV.task.on(SALES.as("sales.tsv", Format.TSV))),
     SPREADSHEET(
@@ -110,12 +110,12 @@ public enum Workload {
         this.task = task;
     }
 
-    /** A row for a key type: a table that is sorted by one column of these values. */
+    /** A workload for one key type: a table sorted by one column that {@code values} generates. */
     Workload(String title, Type type, Format format, Function<RandomGenerator, Object> values) {
         this(TYPES, title, sort(Tables.withKeyColumn(type, format, values), ascending(Tables.KEY, type)));
     }
 
-    /** Whether it counts towards the headline mean, as the core's whole sorts with free use of memory do. */
+    /** Whether this counts towards the headline mean: a core workload with neither a memory limit nor a row limit. */
     public boolean isHeadline() {
         return group == CORE && task.memoryMebibytes().isEmpty() && task.limit().isEmpty();
     }

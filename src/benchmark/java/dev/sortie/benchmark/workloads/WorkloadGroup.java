@@ -1,6 +1,6 @@
 package dev.sortie.benchmark.workloads;
 
-/** Workloads that {@code --only} can name together, and that have a mean of their own. */
+/** A set of workloads that {@code --only} can select by one name. The report gives a geometric mean for each. */
 public enum WorkloadGroup {
     CORE,
     TYPES,
