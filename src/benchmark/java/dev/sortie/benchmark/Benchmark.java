@@ -3,18 +3,13 @@ package dev.sortie.benchmark;
 import dev.sortie.benchmark.competitors.Competitor;
 import dev.sortie.benchmark.competitors.Peer;
 import dev.sortie.benchmark.competitors.SortieInterface;
-import dev.sortie.benchmark.data.Dataset;
-import dev.sortie.benchmark.data.FileEncoding;
-import dev.sortie.benchmark.data.Format;
-import dev.sortie.benchmark.data.Tables;
 import dev.sortie.benchmark.measurements.Measurement;
 import dev.sortie.benchmark.measurements.WorkloadResult;
 import dev.sortie.benchmark.measurements.WorkloadRunner;
 import dev.sortie.benchmark.processes.ServerPool;
+import dev.sortie.benchmark.report.CsvResults;
 import dev.sortie.benchmark.report.MarkdownReport;
 import dev.sortie.benchmark.report.SvgChart;
-import dev.sortie.benchmark.verification.OutputVerifier;
-import dev.sortie.benchmark.workloads.SortKey;
 import dev.sortie.benchmark.workloads.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,6 +49,7 @@ public final class Benchmark {
             return;
         }
         Path directory = Files.createDirectories(options.inputs().directory());
+        var csv = new CsvResults(directory.resolve("performance.csv"), options);
         options.inputs()
                 .prepare(options.workloads().stream()
                         .map(workload -> workload.task)
@@ -61,7 +57,7 @@ public final class Benchmark {
         if (options.rounds() > 0) {
             Path temporaryDirectory = Files.createTempDirectory(directory, "run");
             try {
-                measure(options, temporaryDirectory);
+                measure(options, temporaryDirectory, csv);
             } catch (Exception failure) {
                 System.err.println("The last output and the service's log are left in " + temporaryDirectory);
                 throw failure;
@@ -70,7 +66,7 @@ public final class Benchmark {
         }
     }
 
-    private static void measure(Options options, Path temporaryDirectory) throws Exception {
+    private static void measure(Options options, Path temporaryDirectory, CsvResults csv) throws Exception {
         var competitors = new ArrayList<Competitor>();
         try (var servers = new ServerPool(options, temporaryDirectory)) {
             for (SortieInterface sortieInterface : options.interfaces()) {
@@ -84,9 +80,14 @@ public final class Benchmark {
             var results = new ArrayList<WorkloadResult>();
             for (Workload workload : options.workloads()) {
                 results.add(runner.run(workload, options.inputs()));
+                csv.add(results.getLast());
+                // A full run takes hours, so a late failure must not lose the earlier figures.
+                csv.save();
             }
             if (!results.isEmpty()) {
                 new MarkdownReport(options, competitors, results).print();
+                csv.addMeans(competitors, results);
+                csv.save();
             }
             List<WorkloadResult> headline = results.stream()
                     .filter(result -> result.workload().isHeadline())
@@ -96,7 +97,8 @@ public final class Benchmark {
             }
             for (Measurement probe : options.probes()) {
                 Path input = options.inputs().of(Workload.LINES.task.dataset());
-                System.out.println(probe.measure(options, servers, input, runner.output()));
+                System.out.println(probe.measure(options, servers, input, runner.output(), csv.sink(probe)));
+                csv.save();
                 Files.deleteIfExists(runner.output());
             }
         } finally {

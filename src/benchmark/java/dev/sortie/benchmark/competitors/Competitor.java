@@ -15,6 +15,14 @@ public interface Competitor extends AutoCloseable {
         void run(Path input, Path output) throws Exception;
     }
 
+    /** The name used in options and in the CSV file. */
+    String id();
+
+    /** A peer's version, or empty for Sortie. */
+    default String version() {
+        return "";
+    }
+
     /** The name shown in tables and charts, including a peer's version. */
     String name();
 

@@ -33,6 +33,16 @@ final class DuckDb implements Competitor {
     }
 
     @Override
+    public String id() {
+        return "duckdb";
+    }
+
+    @Override
+    public String version() {
+        return version;
+    }
+
+    @Override
     public String name() {
         return "DuckDB " + version;
     }

@@ -51,6 +51,16 @@ final class GnuSort implements Competitor {
     }
 
     @Override
+    public String id() {
+        return "sort";
+    }
+
+    @Override
+    public String version() {
+        return version;
+    }
+
+    @Override
     public String name() {
         return "GNU sort " + version;
     }

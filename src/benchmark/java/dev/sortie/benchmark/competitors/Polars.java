@@ -36,6 +36,11 @@ record Polars(Process process, String version, List<String> types) implements Co
     }
 
     @Override
+    public String id() {
+        return "polars";
+    }
+
+    @Override
     public String name() {
         return "Polars " + version;
     }

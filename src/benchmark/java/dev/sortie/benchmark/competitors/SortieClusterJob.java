@@ -13,6 +13,11 @@ record SortieClusterJob(LocalCluster cluster) implements Competitor {
     static final int REPLICAS = 3;
 
     @Override
+    public String id() {
+        return "cluster";
+    }
+
+    @Override
     public String name() {
         return "Sortie cluster";
     }

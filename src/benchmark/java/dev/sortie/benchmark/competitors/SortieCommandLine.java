@@ -20,6 +20,11 @@ public record SortieCommandLine(Path launcher) implements Competitor {
     }
 
     @Override
+    public String id() {
+        return "command-line";
+    }
+
+    @Override
     public String name() {
         return "sortie sort";
     }

@@ -9,6 +9,11 @@ import java.util.Optional;
 /** Sorts as a job, with two calls of curl: the upload, which returns once the runs are synced, and the download. */
 record SortieJob(ServerPool servers) implements Competitor {
     @Override
+    public String id() {
+        return "job";
+    }
+
+    @Override
     public String name() {
         return "Sortie job";
     }

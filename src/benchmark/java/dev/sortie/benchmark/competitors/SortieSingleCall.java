@@ -22,6 +22,11 @@ import java.util.stream.Stream;
  */
 public record SortieSingleCall(ServerPool servers) implements Competitor {
     @Override
+    public String id() {
+        return "single-call";
+    }
+
+    @Override
     public String name() {
         return "Sortie";
     }

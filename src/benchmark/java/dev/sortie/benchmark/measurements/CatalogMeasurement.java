@@ -38,25 +38,27 @@ final class CatalogMeasurement {
     private final Options options;
     private final LocalCluster cluster;
     private final KeepAliveClient calls;
+    private final FigureSink figures;
 
     @FunctionalInterface
     private interface NumberedCall {
         void make(int number) throws Exception;
     }
 
-    private CatalogMeasurement(Options options, LocalCluster cluster, KeepAliveClient calls) {
+    private CatalogMeasurement(Options options, LocalCluster cluster, KeepAliveClient calls, FigureSink figures) {
         this.options = options;
         this.cluster = cluster;
         this.calls = calls;
+        this.figures = figures;
     }
 
-    static String measure(Options options, ServerPool servers) throws Exception {
+    static String measure(Options options, ServerPool servers, FigureSink figures) throws Exception {
         var jobs = new StringJoiner("\n").add(JOB_HEADINGS);
         var parts = new StringJoiner("\n").add(PART_HEADINGS);
         for (int size : List.of(1, 3)) {
             try (LocalCluster cluster = LocalCluster.onSharedCores(servers, size);
                     var calls = new KeepAliveClient()) {
-                var probe = new CatalogMeasurement(options, cluster, calls);
+                var probe = new CatalogMeasurement(options, cluster, calls, figures);
                 jobs.add(probe.manyJobs());
                 for (int warmUp = 0; warmUp < options.warmUps(); warmUp++) {
                     probe.manyParts();
@@ -100,6 +102,10 @@ final class CatalogMeasurement {
             calls.get(cluster.replicas().get(pages.size() % cluster.size()).address() + "/v1/jobs");
             pages.add((System.nanoTime() - start) / 1e6);
         }
+        double pageMillis = Median.of(pages, Double::doubleValue).orElseThrow();
+        String subject = "replicas=" + cluster.size() + " " + state + "=" + options.jobs();
+        figures.add(subject, "idle_core_percent", 100 * idle);
+        figures.add(subject, "list_page_ms", pageMillis);
         String row = String.format(
                 Locale.ROOT,
                 "| %d | %,d %s | %.1f%% | %.1f |",
@@ -107,7 +113,7 @@ final class CatalogMeasurement {
                 options.jobs(),
                 state,
                 100 * idle,
-                Median.of(pages, Double::doubleValue).orElseThrow());
+                pageMillis);
         System.err.println(row);
         return row;
     }
@@ -134,6 +140,9 @@ final class CatalogMeasurement {
         double cpuSeconds = cluster.cpuSecondsSince(before).stream()
                 .mapToDouble(Double::doubleValue)
                 .sum();
+        String subject = "replicas=" + cluster.size() + " parts=" + first + "-" + last;
+        figures.add(subject, "part_ms", millis / WINDOW);
+        figures.add(subject, "part_cpu_ms", 1000 * cpuSeconds / WINDOW);
         return String.format(
                 Locale.ROOT,
                 "| %d | %,d to %,d | %.1f | %.1f |",

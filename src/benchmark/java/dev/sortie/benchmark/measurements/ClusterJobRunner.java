@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,11 +50,9 @@ final class ClusterJobRunner {
             return Collections.max(cpuSeconds) / totalCpuSeconds();
         }
 
-        List<String> recordShares() {
+        List<Double> recordPercentages() {
             double all = records.stream().mapToLong(Long::longValue).sum();
-            return records.stream()
-                    .map(share -> String.format(Locale.ROOT, "%.1f%%", 100 * share / all))
-                    .toList();
+            return records.stream().map(share -> 100 * share / all).toList();
         }
     }
 

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /**
  * Compares a job's time and CPU use on several replicas with a single replica, and with Hazelcast Jet's built-in sort.
@@ -29,13 +30,16 @@ final class ClusterScalingMeasurement {
     private final Path input;
     private final Path output;
     private final ClusterJobRunner jobs;
+    private final FigureSink figures;
     private final StringJoiner text = new StringJoiner("\n").add(HEADINGS);
 
-    ClusterScalingMeasurement(Options options, ServerPool servers, Path input, Path output) throws IOException {
+    ClusterScalingMeasurement(Options options, ServerPool servers, Path input, Path output, FigureSink figures)
+            throws IOException {
         this.options = options;
         this.servers = servers;
         this.input = input;
         this.output = output;
+        this.figures = figures;
         this.jobs = new ClusterJobRunner(input, output);
     }
 
@@ -55,6 +59,7 @@ final class ClusterScalingMeasurement {
         }
         double jet = JetSort.seconds(input, output);
         jobs.checkOutput();
+        figures.add("jet-sort", "seconds", jet);
         return text.add("")
                 .add(String.format(Locale.ROOT, "Jet's own sort() on one member: %.1f s.", jet))
                 .toString();
@@ -62,15 +67,28 @@ final class ClusterScalingMeasurement {
 
     private void addRow(String title, LocalCluster cluster, Route route, int copies, int warmUps) throws Exception {
         List<Round> timed = jobs.run(cluster, route, copies, warmUps, options.rounds());
+        double seconds = Median.of(timed, Round::seconds).orElseThrow();
+        double cpuSeconds = Median.of(timed, Round::totalCpuSeconds).orElseThrow();
+        double largestShare = 100 * Median.of(timed, Round::largestCpuShare).orElseThrow();
+        String subject = "replicas=" + title.replace(",", "") + " route=" + Options.id(route) + " copies=" + copies;
+        figures.add(subject, "seconds", seconds);
+        figures.add(subject, "cpu_seconds", cpuSeconds);
+        figures.add(subject, "largest_cpu_percent", largestShare);
+        List<Double> shares = timed.getLast().recordPercentages();
+        for (int replica = 0; replica < shares.size(); replica++) {
+            figures.add(subject, "records_percent_" + (replica + 1), shares.get(replica));
+        }
         text.add(String.format(
                 Locale.ROOT,
                 "| %s | %s | %d | %.2f | %.2f | %.0f%% | %s |",
                 title,
                 Options.id(route),
                 copies,
-                Median.of(timed, Round::seconds).orElseThrow(),
-                Median.of(timed, Round::totalCpuSeconds).orElseThrow(),
-                100 * Median.of(timed, Round::largestCpuShare).orElseThrow(),
-                String.join(", ", timed.getLast().recordShares())));
+                seconds,
+                cpuSeconds,
+                largestShare,
+                shares.stream()
+                        .map(share -> String.format(Locale.ROOT, "%.1f%%", share))
+                        .collect(Collectors.joining(", "))));
     }
 }

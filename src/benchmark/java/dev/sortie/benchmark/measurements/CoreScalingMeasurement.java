@@ -17,6 +17,11 @@ final class CoreScalingMeasurement {
     /** The command line, pinned by {@code taskset} to the listed {@code cores}. */
     private record Pinned(SortieCommandLine commandLine, String cores) implements Competitor {
         @Override
+        public String id() {
+            return commandLine.id();
+        }
+
+        @Override
         public String name() {
             return commandLine.name() + " on cores " + cores;
         }
@@ -38,7 +43,8 @@ final class CoreScalingMeasurement {
 
     private CoreScalingMeasurement() {}
 
-    static String measure(Options options, SortieCommandLine commandLine, Path output) throws Exception {
+    static String measure(Options options, SortieCommandLine commandLine, Path output, FigureSink figures)
+            throws Exception {
         var one = new Pinned(commandLine, "0");
         var two = new Pinned(commandLine, "0,1");
         var runner = new WorkloadRunner(List.of(one, two), options.warmUps(), options.rounds(), output);
@@ -47,6 +53,9 @@ final class CoreScalingMeasurement {
             WorkloadResult result = runner.run(workload, options.inputs());
             double onOne = result.median(one).orElseThrow();
             double onTwo = result.median(two).orElseThrow();
+            figures.add(Options.id(workload), "one_core_seconds", onOne);
+            figures.add(Options.id(workload), "two_core_seconds", onTwo);
+            figures.add(Options.id(workload), "speedup", onOne / onTwo);
             lines.add(String.format(
                     Locale.ROOT,
                     "%s, in the command line: %.3g s on one core, %.3g s on two, ratio %.2f.",

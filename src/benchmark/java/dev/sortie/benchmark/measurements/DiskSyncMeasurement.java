@@ -19,15 +19,19 @@ public final class DiskSyncMeasurement {
         }
     }
 
-    static String measure(Path input, Path output) throws IOException {
+    static String measure(Path input, Path output, FigureSink figures) throws IOException {
         long start = System.nanoTime();
         Files.copy(input, output);
         long written = System.nanoTime();
         sync(output);
+        double writeSeconds = (written - start) / 1e9;
+        double syncSeconds = (System.nanoTime() - written) / 1e9;
+        figures.add("disk", "write_seconds", writeSeconds);
+        figures.add("disk", "sync_seconds", syncSeconds);
         return String.format(
                 Locale.ROOT,
                 "A plain copy of the input: %.2f s to write, and %.2f s more to sync.",
-                (written - start) / 1e9,
-                (System.nanoTime() - written) / 1e9);
+                writeSeconds,
+                syncSeconds);
     }
 }

@@ -17,7 +17,7 @@ final class FirstRequestMeasurement {
 
     private FirstRequestMeasurement() {}
 
-    static String measure(ServerPool servers, Path input, Path output) throws Exception {
+    static String measure(ServerPool servers, Path input, Path output, FigureSink figures) throws Exception {
         var verifier = new OutputVerifier(Workload.LINES.task, input);
         var seconds = new ArrayList<Double>();
         try (ServerProcess server = servers.start(List.of(), List.of())) {
@@ -32,6 +32,9 @@ final class FirstRequestMeasurement {
         }
         double first = seconds.removeFirst();
         double later = Median.of(seconds, Double::doubleValue).orElseThrow();
+        figures.add("single-call", "first_seconds", first);
+        figures.add("single-call", "later_seconds", later);
+        figures.add("single-call", "first_over_later", first / later);
         return String.format(
                 Locale.ROOT,
                 "The first request after a start: %.3g s; median of the next %d: %.3g s; ratio %.2f.",

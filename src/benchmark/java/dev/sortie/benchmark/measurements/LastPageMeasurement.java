@@ -16,7 +16,8 @@ final class LastPageMeasurement {
 
     private LastPageMeasurement() {}
 
-    static String measure(ServerProcess server, Path input, Path output) throws IOException, InterruptedException {
+    static String measure(ServerProcess server, Path input, Path output, FigureSink figures)
+            throws IOException, InterruptedException {
         String job = server.address() + "/v1/jobs/tail";
         long records =
                 Long.parseLong(Commands.curl("-T", input, job).replaceAll("(?s).*\"inputRecords\":(\\d+).*", "$1"));
@@ -28,6 +29,9 @@ final class LastPageMeasurement {
         if (!last.equals(Commands.run(new ProcessBuilder("tail", "-n", String.valueOf(RECORDS), output.toString())))) {
             throw new IllegalStateException("The last page is not the end of the whole result");
         }
+        figures.add("job", "last_page_seconds", tail);
+        figures.add("job", "whole_seconds", whole);
+        figures.add("job", "whole_over_last_page", whole / tail);
         return String.format(
                 Locale.ROOT,
                 "The last %d records of a job: %.3f s, which is 1/%.0f of the whole download's %.2f s.",

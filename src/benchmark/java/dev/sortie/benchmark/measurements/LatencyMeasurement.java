@@ -22,7 +22,7 @@ final class LatencyMeasurement {
 
     private LatencyMeasurement() {}
 
-    static String measure(ServerProcess server, Path input, Path output) throws Exception {
+    static String measure(ServerProcess server, Path input, Path output, FigureSink figures) throws Exception {
         URI url = server.address().resolve("/v1/sort");
         var times = new ArrayList<Double>();
         try (var probe = SmallRequest.sort(server, Workload.LINES.task, 0)) {
@@ -38,13 +38,19 @@ final class LatencyMeasurement {
             large.get();
         }
         times.sort(null);
+        double median = times.get(times.size() / 2);
+        double p99 = SmallRequest.percentile(times, 99);
+        figures.add("single-call", "requests", times.size());
+        figures.add("single-call", "median_ms", median);
+        figures.add("single-call", "p99_ms", p99);
+        figures.add("single-call", "max_ms", times.getLast());
         return String.format(
                 Locale.ROOT,
                 "%d sorts of %d records during a sort of the input: median %.1f ms, 99th percentile %.1f ms, longest %.1f ms.",
                 times.size(),
                 SmallRequest.RECORDS,
-                times.get(times.size() / 2),
-                SmallRequest.percentile(times, 99),
+                median,
+                p99,
                 times.getLast());
     }
 }

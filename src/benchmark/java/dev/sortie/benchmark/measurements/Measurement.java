@@ -2,6 +2,7 @@ package dev.sortie.benchmark.measurements;
 
 import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.processes.ServerPool;
+import dev.sortie.benchmark.processes.ServerProcess;
 import dev.sortie.benchmark.workloads.Workload;
 import java.nio.file.Path;
 
@@ -24,23 +25,28 @@ public enum Measurement {
      * @param input the plain input of {@link Workload#LINES}
      * @param output a path for temporary output, which does not exist yet
      */
-    public String measure(Options options, ServerPool servers, Path input, Path output) throws Exception {
+    public String measure(Options options, ServerPool servers, Path input, Path output, FigureSink figures)
+            throws Exception {
         return switch (this) {
-            case SYNC -> DiskSyncMeasurement.measure(input, output);
-            case TAIL ->
-                LastPageMeasurement.measure(servers.with(Workload.LINES.task.memoryMebibytes()), input, output);
-            case LATENCY ->
-                LatencyMeasurement.measure(servers.with(Workload.LINES.task.memoryMebibytes()), input, output);
-            case FIRST -> FirstRequestMeasurement.measure(servers, input, output);
-            case CORES -> CoreScalingMeasurement.measure(options, servers.commandLine(), output);
-            case ECHO ->
-                RequestOverheadMeasurement.measure(
-                        options, servers.with(Workload.LINES.task.memoryMebibytes()), output.getParent());
-            case CROWD ->
-                ThroughputMeasurement.measure(servers.with(Workload.LINES.task.memoryMebibytes()), options.warmUps());
-            case CLUSTER -> new ClusterScalingMeasurement(options, servers, input, output).measure();
-            case REPLICATION -> ReplicationMeasurement.measure(options, servers, input, output);
-            case CATALOG -> CatalogMeasurement.measure(options, servers);
+            case SYNC -> DiskSyncMeasurement.measure(input, output, figures);
+            case TAIL -> LastPageMeasurement.measure(server(servers), input, output, figures);
+            case LATENCY -> LatencyMeasurement.measure(server(servers), input, output, figures);
+            case FIRST -> FirstRequestMeasurement.measure(servers, input, output, figures);
+            case CORES -> CoreScalingMeasurement.measure(options, servers.commandLine(), output, figures);
+            case ECHO -> RequestOverheadMeasurement.measure(options, server(servers), output.getParent(), figures);
+            case CROWD -> ThroughputMeasurement.measure(server(servers), options.warmUps(), figures);
+            case CLUSTER -> new ClusterScalingMeasurement(options, servers, input, output, figures).measure();
+            case REPLICATION -> ReplicationMeasurement.measure(options, servers, input, output, figures);
+            case CATALOG -> CatalogMeasurement.measure(options, servers, figures);
         };
+    }
+
+    /** Whether {@code --size} affects the figures. Measurements of small requests generate their own input. */
+    public boolean dependsOnSize() {
+        return this != ECHO && this != CROWD && this != CATALOG;
+    }
+
+    private static ServerProcess server(ServerPool servers) throws Exception {
+        return servers.with(Workload.LINES.task.memoryMebibytes());
     }
 }

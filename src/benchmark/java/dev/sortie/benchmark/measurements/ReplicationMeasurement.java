@@ -23,40 +23,47 @@ final class ReplicationMeasurement {
 
     private ReplicationMeasurement() {}
 
-    static String measure(Options options, ServerPool servers, Path input, Path output) throws Exception {
+    static String measure(Options options, ServerPool servers, Path input, Path output, FigureSink figures)
+            throws Exception {
         var jobs = new ClusterJobRunner(input, output);
         var table = new StringJoiner("\n").add(HEADINGS);
         var smallJobs = new StringJoiner("\n");
         List<Round> single;
         try (LocalCluster one = LocalCluster.onSharedCores(servers, 1)) {
             single = jobs.run(one, WHOLE, 1, options.warmUps(), options.rounds());
-            table.add(row("1", WHOLE, single, single));
+            table.add(row("1", "replicas=1", WHOLE, single, single, figures));
         }
         for (boolean encrypt : List.of(false, true)) {
             String title = encrypt ? "encrypted" : "unencrypted";
+            String setup = "replicas=3 encrypt=" + encrypt;
             try (LocalCluster three = LocalCluster.onSharedCores(servers, 3, "--sortie.cluster.encrypt=" + encrypt)) {
                 for (Route route : Route.values()) {
-                    table.add(row(
-                            "3, " + title,
-                            route,
-                            jobs.run(three, route, 2, options.warmUps(), options.rounds()),
-                            single));
+                    List<Round> rounds = jobs.run(three, route, 2, options.warmUps(), options.rounds());
+                    table.add(row("3, " + title, setup, route, rounds, single, figures));
                 }
-                smallJobs.add("- " + title + ": " + SmallJobMeasurement.measure(three, input, output));
+                smallJobs.add("- " + title + ": " + SmallJobMeasurement.measure(three, input, output, setup, figures));
             }
         }
         return table + "\n\n" + smallJobs;
     }
 
-    private static String row(String title, Route route, List<Round> rounds, List<Round> single) {
+    private static String row(
+            String title, String setup, Route route, List<Round> rounds, List<Round> single, FigureSink figures) {
         double cpuSeconds = Median.of(rounds, Round::totalCpuSeconds).orElseThrow();
+        double seconds = Median.of(rounds, Round::seconds).orElseThrow();
+        double relativeCpu =
+                cpuSeconds / Median.of(single, Round::totalCpuSeconds).orElseThrow();
+        String subject = setup + " route=" + Options.id(route);
+        figures.add(subject, "seconds", seconds);
+        figures.add(subject, "cpu_seconds", cpuSeconds);
+        figures.add(subject, "cpu_over_one_replica", relativeCpu);
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %.2f | %.2f | %.2f |",
                 title,
                 Options.id(route),
-                Median.of(rounds, Round::seconds).orElseThrow(),
+                seconds,
                 cpuSeconds,
-                cpuSeconds / Median.of(single, Round::totalCpuSeconds).orElseThrow());
+                relativeCpu);
     }
 }

@@ -26,17 +26,18 @@ final class RequestOverheadMeasurement {
 
     private RequestOverheadMeasurement() {}
 
-    static String measure(Options options, ServerProcess sortie, Path directory) throws Exception {
+    static String measure(Options options, ServerProcess sortie, Path directory, FigureSink figures) throws Exception {
         try (ServerProcess bare = start(options, Files.createTempDirectory(directory, "echo"))) {
             var lines = new StringJoiner("\n");
             for (Workload workload : List.of(Workload.LINES, Workload.CSV, Workload.NDJSON_TWO_KEYS)) {
-                lines.add(compare(workload, options, sortie, bare));
+                lines.add(compare(workload, options, sortie, bare, figures));
             }
             return lines.toString();
         }
     }
 
-    private static String compare(Workload workload, Options options, ServerProcess sortie, ServerProcess bare)
+    private static String compare(
+            Workload workload, Options options, ServerProcess sortie, ServerProcess bare, FigureSink figures)
             throws Exception {
         var sorts = new ArrayList<Double>();
         var echoes = new ArrayList<Double>();
@@ -55,6 +56,9 @@ final class RequestOverheadMeasurement {
         }
         double sort = SmallRequest.percentile(sorts, 50);
         double echo = SmallRequest.percentile(echoes, 50);
+        figures.add(Options.id(workload), "sort_ms", sort);
+        figures.add(Options.id(workload), "echo_ms", echo);
+        figures.add(Options.id(workload), "sort_over_echo", sort / echo);
         return String.format(
                 Locale.ROOT,
                 "%s, medians for %d records: a sort %.3g ms, an echo by Spring Boot %.3g ms, ratio %.2f.",

@@ -22,7 +22,8 @@ final class SmallJobMeasurement {
 
     private SmallJobMeasurement() {}
 
-    static String measure(LocalCluster cluster, Path input, Path scratch) throws IOException, InterruptedException {
+    static String measure(LocalCluster cluster, Path input, Path scratch, String subject, FigureSink figures)
+            throws IOException, InterruptedException {
         List<String> records;
         try (var lines = Files.lines(input)) {
             records = lines.limit(RECORDS).toList();
@@ -35,13 +36,17 @@ final class SmallJobMeasurement {
             }
         }
         List<Round> timed = rounds.subList(WARM_UPS, rounds.size());
+        double job = Median.of(timed, Round::job).orElseThrow();
+        double sync = Median.of(timed, Round::sync).orElseThrow();
+        figures.add(subject, "small_job_ms", job);
+        figures.add(subject, "sync_ms", sync);
         return String.format(
                 Locale.ROOT,
                 "A job of %d records on %d replicas: median %.1f ms, its syncs included. One sync of such a file: %.1f ms.",
                 RECORDS,
                 cluster.size(),
-                Median.of(timed, Round::job).orElseThrow(),
-                Median.of(timed, Round::sync).orElseThrow());
+                job,
+                sync);
     }
 
     private static double timeJob(KeepAliveClient calls, String job, List<String> records)

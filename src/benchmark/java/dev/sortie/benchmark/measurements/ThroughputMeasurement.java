@@ -17,7 +17,7 @@ final class ThroughputMeasurement {
 
     private ThroughputMeasurement() {}
 
-    static String measure(ServerProcess server, int warmUps) throws Exception {
+    static String measure(ServerProcess server, int warmUps, FigureSink figures) throws Exception {
         List<SmallRequest> clients = IntStream.range(0, CLIENTS)
                 .mapToObj(seed -> SmallRequest.sort(server, Workload.LINES.task, seed))
                 .toList();
@@ -26,13 +26,16 @@ final class ThroughputMeasurement {
             long start = System.nanoTime();
             List<Double> times = run(clients, SPAN);
             double seconds = (System.nanoTime() - start) / 1e9;
+            double p99 = SmallRequest.percentile(times, 99);
+            figures.add("single-call", "sorts_per_second", times.size() / seconds);
+            figures.add("single-call", "p99_ms", p99);
             return String.format(
                     Locale.ROOT,
                     "%d clients sorting %d records each time: %.0f sorts a second, 99th percentile %.3g ms.",
                     CLIENTS,
                     SmallRequest.RECORDS,
                     times.size() / seconds,
-                    SmallRequest.percentile(times, 99));
+                    p99);
         } finally {
             clients.forEach(SmallRequest::close);
         }

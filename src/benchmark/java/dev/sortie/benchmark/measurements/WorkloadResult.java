@@ -2,8 +2,10 @@ package dev.sortie.benchmark.measurements;
 
 import dev.sortie.benchmark.competitors.Competitor;
 import dev.sortie.benchmark.workloads.Workload;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** The time of each round of one workload, by competitor. Competitors that skipped the workload are absent. */
@@ -18,12 +20,15 @@ public record WorkloadResult(Workload workload, Map<Competitor, List<Double>> se
      */
     public OptionalDouble ratio(Competitor sortie) {
         OptionalDouble own = median(sortie);
-        OptionalDouble peer = seconds.keySet().stream()
-                .filter(competitor -> !competitor.isSortie())
-                .flatMapToDouble(competitor -> median(competitor).stream())
-                .min();
+        Optional<Competitor> peer = fastestPeer();
         return own.isPresent() && peer.isPresent()
-                ? OptionalDouble.of(peer.getAsDouble() / own.getAsDouble())
+                ? OptionalDouble.of(median(peer.get()).orElseThrow() / own.getAsDouble())
                 : OptionalDouble.empty();
+    }
+
+    public Optional<Competitor> fastestPeer() {
+        return seconds.keySet().stream()
+                .filter(competitor -> !competitor.isSortie())
+                .min(Comparator.comparingDouble(peer -> median(peer).orElseThrow()));
     }
 }

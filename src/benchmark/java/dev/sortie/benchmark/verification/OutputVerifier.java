@@ -87,7 +87,9 @@ public final class OutputVerifier {
                 .setInputStream(task.output().decode(output))
                 .get()) {
             byte[] headerText = dataset.headerText().getBytes(UTF_8);
-            require(Arrays.equals(bytes.readNBytes(headerText.length), headerText), "The output does not start with the header");
+            require(
+                    Arrays.equals(bytes.readNBytes(headerText.length), headerText),
+                    "The output does not start with the header");
             Digest found = digestInOrder(new BufferedReader(new InputStreamReader(bytes, UTF_8)).lines(), order);
             require(found.equals(expected), "Expected " + expected + " but found " + found);
             // The digest excludes line endings, so check them by the total length.

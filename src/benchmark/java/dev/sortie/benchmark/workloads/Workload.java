@@ -54,7 +54,8 @@ public enum Workload {
             RandomValues::decimalComma),
     TIME_PATTERN("Times, time(dd/MM/yyyy HH:mm)", Type.DAY_FIRST_TIME, Format.CSV, RandomValues::dayFirstTime),
     DATE_SPELLING("Dates like 31-Jan-2024", Type.NAMED_MONTH, Format.CSV, RandomValues::namedMonth),
-    INVALID_LAST("Numbers with 1% invalid values, invalid=last", Type.DIRTY_MONEY, Format.CSV, RandomValues::dirtyMoney),
+    INVALID_LAST(
+            "Numbers with 1% invalid values, invalid=last", Type.DIRTY_MONEY, Format.CSV, RandomValues::dirtyMoney),
 
     TSV(FORMATS, "TSV", CSV.task.on(SALES.as("sales.tsv", Format.TSV))),
     SPREADSHEET(

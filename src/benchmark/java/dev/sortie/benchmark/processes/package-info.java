@@ -1,0 +1,2 @@
+/** Starts and stops child processes: servers, local clusters, curl and other commands. */
+package dev.sortie.benchmark.processes;
