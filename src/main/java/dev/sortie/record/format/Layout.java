@@ -8,6 +8,7 @@ import dev.sortie.runtime.error.ProblemException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +49,7 @@ public record Layout(
         all.put("format", format.isJson() ? Format.NDJSON : format);
         all.put(
                 "header",
-                given.headerRows() != null
-                        ? given.headerRows()
-                        : (Object) !header.names().isEmpty());
+                Objects.requireNonNullElse(given.headerRows(), !header.names().isEmpty()));
         all.put("footer", footerRows);
         all.put("comment", given.comment());
         all.put("record-end", given.nulTerminated() ? "nul" : null);
@@ -92,14 +91,13 @@ public record Layout(
         String listed =
                 seen.stream().limit(FieldNames.MAX_LISTED).map(Problem::quote).collect(Collectors.joining(", "));
         boolean garbled = listed.contains("\uFFFD");
-        ProblemException refusal = ErrorCode.FIELD_NOT_FOUND
+        String advice =
+                " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give the column's number.";
+        ProblemException error = ErrorCode.FIELD_NOT_FOUND
                 .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
                         + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
-                        + (garbled
-                                ? " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give"
-                                        + " the column's number."
-                                : ""))
+                        + (garbled ? advice : ""))
                 .forKey(field.toString());
-        return garbled ? refusal.fixedBy("charset", "windows-1252") : refusal;
+        return garbled ? error.fixedBy("charset", "windows-1252") : error;
     }
 }

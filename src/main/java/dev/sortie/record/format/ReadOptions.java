@@ -54,13 +54,13 @@ public record ReadOptions(
 
     private static void check(Format actual, ErrorCode code, String option, boolean given, Format... formats) {
         if (given && !List.of(formats).contains(actual)) {
-            ProblemException refusal = code.because("The input is read as " + actual + ", which has no " + option
+            ProblemException error = code.because("The input is read as " + actual + ", which has no " + option
                     + " to set. Remove " + option + ", or give "
                     + Stream.of(formats).map(each -> "format=" + each).collect(Collectors.joining(" or ")) + ".");
             for (Format each : formats) {
-                refusal = refusal.fixedBy("format", each.toString());
+                error = error.fixedBy("format", each.toString());
             }
-            throw refusal;
+            throw error;
         }
     }
 

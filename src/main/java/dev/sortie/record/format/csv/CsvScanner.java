@@ -9,6 +9,7 @@ import dev.sortie.record.format.Header;
 import dev.sortie.record.format.RowScanner;
 import dev.sortie.record.format.RowSyntax;
 import dev.sortie.record.key.Value;
+import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.Swar;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -179,7 +180,7 @@ public final class CsvScanner extends RowScanner {
             endCell(at);
         } while (bytes[at] != terminator);
         if (lines > linesAbove && delimiter == '\t' && dialect.escape() == null && hasWholeRowsInQuotes(at)) {
-            throw QuoteErrors.swallowedRows().atLine(linesAbove + 1L);
+            throw QuoteErrors.enclosesRows().atLine(linesAbove + 1L);
         }
         endAt(at);
     }
@@ -223,7 +224,7 @@ public final class CsvScanner extends RowScanner {
         }
         int close = syntax.closingQuote(bytes, open + 1, limit);
         if (close == limit) {
-            throw QuoteErrors.notClosed(showsBackslashEscape(open)).atLine(lines + 1L);
+            throw malformed("A quote opens here and is never closed.", open);
         }
         int after = syntax.skipSpaces(bytes, close + 1, limit);
         if (bytes[after] == '\r' && terminator == '\n' && bytes[after + 1] == '\n') {
@@ -231,17 +232,17 @@ public final class CsvScanner extends RowScanner {
         }
         int lineBreaks = Swar.count(bytes, open, close, terminator);
         if (bytes[after] != terminator && !syntax.isDelimiter(bytes, after, limit)) {
-            throw QuoteErrors.textAfterClose(lineBreaks > 0, showsBackslashEscape(open))
-                    .atLine(lines + 1L);
+            String where = lineBreaks > 0 ? " on a later line." : ".";
+            throw malformed("A quote opens here, and text follows the quote that closes it" + where, open);
         }
         lines += lineBreaks;
         return after;
     }
 
-    /** Whether the cell that opens at {@code open} contains {@code \"} though the request declared no escape. */
-    private boolean showsBackslashEscape(int open) {
-        int next = findInLine(open + 1, QUOTES);
-        return dialect.escape() == null && bytes[next] == QUOTE && bytes[next - 1] == RowSyntax.BACKSLASH;
+    private ProblemException malformed(String cause, int openingQuote) {
+        int next = findInLine(openingQuote + 1, QUOTES);
+        boolean backslash = dialect.escape() == null && bytes[next] == QUOTE && bytes[next - 1] == RowSyntax.BACKSLASH;
+        return QuoteErrors.malformed(cause, backslash).atLine(lines + 1L);
     }
 
     private void point(Value value, int key, int column) {

@@ -7,37 +7,22 @@ import dev.sortie.runtime.error.ProblemException;
 final class QuoteErrors {
     private QuoteErrors() {}
 
-    static ProblemException notClosed(boolean backslash) {
-        return withFix("A quote opens here and is never closed.", backslash);
+    /** {@code backslash} is whether the cell contains {@code \"}, which suggests backslash escapes. */
+    static ProblemException malformed(String cause, boolean backslash) {
+        String advice = backslash
+                ? " Add escape=backslash if \\\" stands for a quote,"
+                : " Double each quote inside a quoted cell,";
+        ProblemException error =
+                ErrorCode.INVALID_INPUT.because(cause + advice + " or make quotes ordinary with quote=none.");
+        return (backslash ? error.fixedBy("escape", "backslash") : error).fixedBy("quote", "none");
     }
 
-    static ProblemException textAfterClose(boolean onLaterLine, boolean backslash) {
-        return withFix(
-                "A quote opens here, and text follows the quote that closes it"
-                        + (onLaterLine ? " on a later line." : "."),
-                backslash);
-    }
-
-    static ProblemException swallowedRows() {
-        return ErrorCode.INVALID_RECORD
-                .because(
-                        "A quote opens here, and what it encloses looks like further rows. Add quote=none if quotes are"
-                                + " ordinary characters, or escape=double if this is one cell.")
+    static ProblemException enclosesRows() {
+        String detail = "A quote opens here, and what it encloses looks like further rows. Add quote=none if quotes are"
+                + " ordinary characters, or escape=double if this is one cell.";
+        return ErrorCode.AMBIGUOUS_INPUT
+                .because(detail)
                 .fixedBy("quote", "none")
                 .fixedBy("escape", "double");
-    }
-
-    private static ProblemException withFix(String cause, boolean backslash) {
-        return backslash
-                ? ErrorCode.INVALID_INPUT
-                        .because(
-                                cause
-                                        + " Add escape=backslash if \\\" stands for a quote, or make quotes ordinary with quote=none.")
-                        .fixedBy("escape", "backslash")
-                        .fixedBy("quote", "none")
-                : ErrorCode.INVALID_INPUT
-                        .because(cause
-                                + " Double each quote inside a quoted cell, or make quotes ordinary with quote=none.")
-                        .fixedBy("quote", "none");
     }
 }

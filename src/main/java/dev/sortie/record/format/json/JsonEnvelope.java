@@ -2,13 +2,11 @@ package dev.sortie.record.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.record.format.Block;
 import dev.sortie.runtime.error.Problem;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.List;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.json.JsonFactory;
 
 /**
  * Finds the array that {@code root} names, by tracking the JSON around it byte by byte. The input may be several documents,
@@ -37,11 +35,6 @@ final class JsonEnvelope {
     private boolean inString;
     private boolean escaped;
     private boolean found;
-
-    /** A holder class, so that Jackson is loaded only if a member name contains an escape. */
-    private static final class Escapes {
-        static final JsonFactory JSON = new JsonFactory();
-    }
 
     enum Event {
         NONE,
@@ -116,15 +109,11 @@ final class JsonEnvelope {
     }
 
     private boolean nameIs(String step) {
-        String quoted = name.toString(UTF_8);
-        if (quoted.indexOf('\\') < 0) {
-            return quoted.equals('"' + step + '"');
-        }
-        try (JsonParser parser = Escapes.JSON.createParser(ObjectReadContext.empty(), quoted)) {
-            return step.equals(parser.nextStringValue());
-        } catch (JacksonException _) {
-            return false;
-        }
+        byte[] quoted = Arrays.copyOf(name.toByteArray(), name.size() + Block.PADDING);
+        byte[] text = new byte[name.size()];
+        return quoted[0] == '"'
+                && JsonTokens.stringEnd(quoted, 0) == name.size()
+                && step.equals(new String(text, 0, JsonTokens.unescape(quoted, 1, name.size() - 1, text), UTF_8));
     }
 
     boolean isInString() {
