@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The packages stand in one order, and each uses only those before it. */
+/** The top-level packages are layers, and each uses only those before it. */
 class ArchitectureTest {
     private static final List<String> ORDER =
             List.of("runtime", "io", "record", "engine", "job", "cluster", "server", "client", "cli");

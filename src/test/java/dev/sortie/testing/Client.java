@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Calls a service, and holds every exchange to {@code openapi.yaml}. Headers are given as name, value, name, value. */
+/** Calls a service, and validates every exchange against {@code openapi.yaml}. Headers are name, value, name, value. */
 public final class Client {
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -61,7 +61,7 @@ public final class Client {
         }
     }
 
-    /** The operations and parameters that have been used with success, as {@link Contract.Operation#features} has them. */
+    /** The operations and parameters of successful calls so far, named as by {@link Contract.Operation#features}. */
     public Set<String> exercised() {
         return exercised;
     }

@@ -26,7 +26,9 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** What {@code openapi.yaml} allows: a request that it does not describe must be refused, and every answer described. */
+/**
+ * Validates exchanges against {@code openapi.yaml}: an undescribed request must be rejected, and every response described.
+ */
 public final class Contract {
     public static final Path FILE = Path.of("openapi.yaml");
     public static final List<String> METHODS = List.of("GET", "POST", "PUT", "DELETE", "PATCH");
@@ -44,6 +46,7 @@ public final class Contract {
 
     private Contract() {}
 
+    /** A method on a path template. */
     public record Operation(String method, String path) {
         public JsonNode node() {
             return DOCUMENT.get("paths").get(path).path(method.toLowerCase(Locale.ROOT));
@@ -58,7 +61,7 @@ public final class Contract {
                     .collect(Collectors.toMap(each -> each.get("name").asString(), each -> each.get("schema")));
         }
 
-        /** Names for itself, and for those of its optional parameters that pass the test. */
+        /** One name for the operation, and one for each optional parameter that matches the predicate. */
         public List<String> features(Predicate<String> test) {
             Stream<String> names = Stream.of("query", "header").flatMap(place -> parameters(place).keySet().stream());
             return Stream.concat(Stream.of(""), names.filter(test))
@@ -72,7 +75,7 @@ public final class Contract {
         }
     }
 
-    /** Fails if the exchange breaks the contract, and gives the features that it used with success. */
+    /** Fails if the exchange breaks the contract. Returns the operation and parameters that a successful one used. */
     static List<String> check(HttpRequest request, Response answer) {
         Optional<Operation> found =
                 OPERATIONS.stream().filter(each -> each.matches(request)).findFirst();

@@ -16,7 +16,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** The replicas that found a cluster, as processes. */
+/** The initial replicas of a cluster, as processes. */
 public final class Fleet implements AutoCloseable {
     public static final String SECRET = "a secret of the tests";
     static final Duration LOST_AFTER = Duration.ofSeconds(8);
@@ -27,7 +27,7 @@ public final class Fleet implements AutoCloseable {
     private final List<String> names;
     private final List<Service> replicas = new ArrayList<>();
 
-    /** Starts a replica at each address, after {@code setUp} has seen it with its index. */
+    /** Starts a replica at each address, after passing it and its index to {@code setUp}. */
     public Fleet(List<String> addresses, ObjIntConsumer<Service> setUp) throws IOException {
         names = addresses;
         for (String address : addresses) {
@@ -43,7 +43,7 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    /** Starts so many replicas on loopback. */
+    /** Starts this number of replicas on loopback. */
     public static Fleet start(int size) throws IOException {
         return start(size, (_, _) -> {});
     }
@@ -56,7 +56,7 @@ public final class Fleet implements AutoCloseable {
         return "127.0.0.1:" + Ports.reserve();
     }
 
-    /** A replica at a new address, with the founders' settings. The caller starts and closes it. */
+    /** A further replica, with a new address and the cluster's settings. The caller starts and closes it. */
     public Service newcomer() throws IOException {
         return prepare(freeAddress());
     }
@@ -128,7 +128,7 @@ public final class Fleet implements AutoCloseable {
         replicas.forEach(replica -> awaitMembers(replica, names));
     }
 
-    /** Starts those replicas that are down, without waiting for them, and tells how many they were. */
+    /** Starts the replicas that are down, without waiting for them, and returns their number. */
     public int launchStopped() throws IOException {
         List<Service> stopped =
                 replicas.stream().filter(replica -> !replica.isRunning()).toList();

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Seeded text input, and the order in which it must come back. */
 public final class Lines {
-    /** Stands in every line, and so must stand in no log. */
+    /** Occurs in every line, so that tests can check that no record reaches a log. */
     public static final String SECRET = "confidential";
 
     public static final int LENGTH = 100;

@@ -36,7 +36,7 @@ public record Response(int status, HttpHeaders headers, byte[] body) {
         return this;
     }
 
-    /** What a problem says. */
+    /** The {@code detail} of a problem. */
     public String detail() {
         return json().required("detail").asString();
     }

@@ -86,7 +86,7 @@ public final class Service implements AutoCloseable {
         return this;
     }
 
-    /** Starts it through a command that prepares the process and then becomes its remaining arguments. */
+    /** Starts the service through a wrapper command, such as {@code unshare}, which must exec its remaining arguments. */
     public Service under(List<String> launcher) {
         command.addAll(0, launcher);
         return this;
@@ -156,7 +156,7 @@ public final class Service implements AutoCloseable {
         awaitProbe("readiness");
     }
 
-    /** Waits until it answers, which it does without a majority too. */
+    /** Waits until the service answers HTTP, which it does even without a majority. */
     public void awaitLive() {
         awaitProbe("liveness");
     }
@@ -281,7 +281,7 @@ public final class Service implements AutoCloseable {
         return cluster().at("/replicas/0").required(name).asLong();
     }
 
-    /** Waits until it holds no buffer and no file, and fails if that does not come about. */
+    /** Waits until the service holds no memory reservation and no file, and fails on a timeout. */
     public void awaitEmpty() {
         await().pollDelay(Duration.ZERO).atMost(Duration.ofSeconds(20)).untilAsserted(() -> {
             assertThat(gauge("memoryUsed")).as("memory in use").isZero();

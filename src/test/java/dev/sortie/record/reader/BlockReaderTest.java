@@ -33,7 +33,7 @@ class BlockReaderTest {
             "\"a\"\"\"",
             "\"a\n, \"");
 
-    /** The blocks are longer than the stretch in which the cutter looks for a foothold. */
+    /** The blocks are longer than the range that is searched for a sync point. */
     @ParameterizedTest
     @ValueSource(ints = {3, 40, 1500})
     void cutsAfterTheLastWholeRecord(int mostCells) throws IOException {

@@ -27,7 +27,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Reads an input as a sort does, through the survey, the cutter and the extractor. Texts have one byte to a character. */
+/** Reads an input as a sort does: inference, block reader, key extractor. Strings hold raw bytes as ISO-8859-1. */
 public final class Scan {
     private static final int LARGEST_RECORD = 1 << 20;
     private static final HexFormat HEX = HexFormat.of();
@@ -66,7 +66,7 @@ public final class Scan {
         return layout;
     }
 
-    /** The record as it should be found, if its keys have these values, of which null stands for none. */
+    /** The expected result for a record whose keys have these values; null stands for no value. */
     public Keyed expect(String record, List<String> values) {
         KeyBuffer key = new KeyBuffer();
         for (int index = 0; index < values.size(); index++) {

@@ -77,7 +77,7 @@ class CsvScanningTest {
         return text.isEmpty() ? null : text;
     }
 
-    /** Rows of two to five cells, of which one in so many has quotes. */
+    /** Rows of two to five cells. One cell in {@code rarity} has quotes. */
     private List<String> rows(char delimiter, String lineEnd, int count, int rarity) {
         List<String> plain = List.of("a", "b", " ", "\303\251", "\0", "seven77", "a cell of more than two words");
         List<String> quoted = List.of("a", " ", "\"\"", "\"\"", lineEnd, "" + delimiter, "more than a word");
