@@ -12,17 +12,16 @@ import dev.sortie.record.format.BlockSource;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameCollector;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.record.reader.InputStats;
-import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.record.reader.RecordEncoder;
 import dev.sortie.runtime.memory.MemoryReservation;
 import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.Metrics;
 import dev.sortie.runtime.metrics.Phase;
-import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -39,8 +38,7 @@ public final class ExternalSort implements AutoCloseable {
     private final Engine engine;
     private final EngineSettings settings;
     private final MemoryReservation reservation;
-    private final BlockSource blocks;
-    private final Layout layout;
+    private final RecordInput input;
     private final LimitSpec limitSpec;
     private final Spiller spill;
     private final LongConsumer progress;
@@ -50,6 +48,7 @@ public final class ExternalSort implements AutoCloseable {
     private final NativeBuffer batchRegion;
     private final SortBuffer batch;
     private final @Nullable TopN top;
+    private final RecordEncoder encoder;
     private @Nullable LocalRuns merging;
 
     /** While this is set, the batch and the runs are touched only under this object's monitor, for {@link #repay}. */
@@ -58,13 +57,6 @@ public final class ExternalSort implements AutoCloseable {
     /** What went wrong in {@link #repay}. The batch is lost, so the sort must fail. */
     private @Nullable Throwable repaymentFailure;
 
-    /** While reading, these belong to the lane whose turn it is. */
-    private long linesRead;
-
-    /** A position beyond those of all records so far. */
-    private long endPosition;
-
-    private InputStats inputStats = InputStats.NONE;
     private UnsortedLines keptLines = UnsortedLines.NONE;
 
     /**
@@ -74,21 +66,23 @@ public final class ExternalSort implements AutoCloseable {
      */
     public ExternalSort(Engine engine, RecordInput input, LimitSpec limitSpec, LongConsumer progress) {
         long knownLength = input.knownLength();
-        this.blocks = input.blocks();
+        this.input = input;
         this.engine = engine;
         this.settings = engine.settings();
         this.reservation = input.reservation();
-        this.layout = input.layout();
+
         this.limitSpec = limitSpec;
         this.spill = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
         this.progress = progress;
         boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
         this.workers = oneChunk ? 1 : settings.workers();
         this.chunkSize = oneChunk ? (int) knownLength + 1 : settings.chunkSize();
-        long largest = Math.max(settings.memory(), SortBuffer.footprint(largestFrame(), 1));
+        long largestFrame = RecordEncoder.maxFrameSize(settings.maxRecordSize());
+        long largest = Math.max(settings.memory(), SortBuffer.footprint(largestFrame, 1));
         this.batchRegion = reservation.growable(Math.min(largest, knownLength < 0 ? SortBuffer.LARGEST : SMALL_BATCH));
         this.batch = new SortBuffer(batchRegion);
         this.top = newTop();
+        this.encoder = new RecordEncoder(reservation, chunkSize, settings.maxRecordSize(), new Collector());
     }
 
     /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
@@ -106,7 +100,7 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
     public InputStats read(int part) throws IOException {
-        return read(blocks, layout, Frame.firstPosition(part));
+        return read(input.blocks(), input.layout(), Frame.firstPosition(part));
     }
 
     /**
@@ -114,37 +108,23 @@ public final class ExternalSort implements AutoCloseable {
      * positions go on from the last, so there may be any number of such inputs.
      */
     public InputStats readNext(BlockSource source, Layout nextLayout) throws IOException {
-        return read(source, nextLayout, endPosition);
+        return read(source, nextLayout, encoder.endPosition());
     }
 
     private InputStats read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
-        linesRead = partLayout.header().lines();
         while (outputs.size() < workers) {
             outputs.add(reservation.allocate(chunkSize));
         }
-        List<RecordEncoder> framers = new ArrayList<>();
         setReading(true);
         try (Metrics.Timer _ = engine.metrics().time(Phase.READ)) {
-            OrderedPipeline.run(workers, turn -> {
-                framers.add(new RecordEncoder(
-                        this,
-                        source,
-                        () -> new KeyExtractor(partLayout, settings.maxRecordSize()),
-                        firstPosition,
-                        chunkSize,
-                        turn));
-                return framers.getLast();
-            });
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
+            encoder.encode(source, partLayout, firstPosition, workers);
         } finally {
             setReading(false);
-            framers.forEach(RecordEncoder::close);
         }
         checkRepayment();
         keptLines = keptLines.plus(source.keptLines());
         UnsortedLines.checkLength(keptLines.length());
-        return inputStats;
+        return encoder.stats();
     }
 
     private synchronized void setReading(boolean now) {
@@ -183,19 +163,19 @@ public final class ExternalSort implements AutoCloseable {
 
     /** The sorted records between their header and footer, to be written once, before this is closed. */
     public Result result() throws IOException {
-        UnsortedLines around = keptLines.under(layout.header());
+        UnsortedLines around = keptLines.under(input.layout().header());
         if (!spill.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), reservation);
-            return new MergedResult(merging, around, limitSpec)
-                    .page(0, LimitSpec.NO_LIMIT)
-                    .whole();
+            MergedResult merged = new MergedResult(merging, around, limitSpec);
+            return merged.page(0, LimitSpec.NO_LIMIT).whole();
         }
         SortedBuffer sorted = sortBatch();
-        Result.Extent extent = limitSpec.isUnique()
-                ? null
-                : new Result.Extent(
-                        sorted.remaining(),
-                        sorted.remaining() == inputStats.records() ? inputStats.recordBytes() : sorted.recordBytes());
+        InputStats read = encoder.stats();
+        Result.Extent extent = null;
+        if (!limitSpec.isUnique()) {
+            int records = sorted.remaining();
+            extent = new Result.Extent(records, records == read.records() ? read.recordBytes() : sorted.recordBytes());
+        }
         return Result.of(around, extent, reservation, sink -> deliver(sorted, sink));
     }
 
@@ -244,56 +224,48 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    void prepareRoom() {
-        batch.prepareRoom();
-    }
-
-    synchronized void append(NativeBuffer frames, int length, int count) throws IOException {
-        checkRepayment();
-        while (!batch.tryAppend(frames, length, count)) {
-            spillBatch();
+    /** Receives the encoder's frames. It holds the sort's monitor wherever it could race with {@link #repay}. */
+    private final class Collector implements FrameCollector {
+        @Override
+        public @Nullable KeyFilter filter() {
+            return top;
         }
-        if (top != null) {
-            top.update();
-        }
-    }
 
-    /** Spills, unless so many more bytes can be had as it is. */
-    synchronized void makeRoom(long bytes) {
-        try {
-            if (!reservation.canAfford(bytes)) {
-                spillBatch();
+        @Override
+        public void prepare() {
+            batch.prepareRoom();
+        }
+
+        @Override
+        public void append(NativeBuffer frames, int length, int count) throws IOException {
+            synchronized (ExternalSort.this) {
+                checkRepayment();
+                while (!batch.tryAppend(frames, length, count)) {
+                    spillBatch();
+                }
+                if (top != null) {
+                    top.update();
+                }
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-    }
 
-    synchronized void countBlock(InputStats block, int lines, long blockEnd) {
-        inputStats = inputStats.plus(block);
-        linesRead += lines;
-        endPosition = blockEnd;
-        engine.metrics().add(Count.INPUT_RECORDS, block.records());
-        engine.metrics().add(Count.INPUT_BYTES, block.recordBytes());
-        progress.accept(block.records());
-    }
+        @Override
+        public void makeRoom(long bytes) throws IOException {
+            synchronized (ExternalSort.this) {
+                if (!reservation.canAfford(bytes)) {
+                    spillBatch();
+                }
+            }
+        }
 
-    long linesRead() {
-        return linesRead;
-    }
-
-    MemoryReservation reservation() {
-        return reservation;
-    }
-
-    @Nullable
-    TopN top() {
-        return top;
-    }
-
-    int largestFrame() {
-        int record = settings.maxRecordSize();
-        return Frame.HEADER + KeyExtractor.maxKeyLength(record, record) + record;
+        @Override
+        public void blockDone(long records, long recordBytes) {
+            engine.metrics().add(Count.INPUT_RECORDS, records);
+            engine.metrics().add(Count.INPUT_BYTES, recordBytes);
+            synchronized (ExternalSort.this) {
+                progress.accept(records);
+            }
+        }
     }
 
     private void freeBuffers() {

@@ -19,9 +19,6 @@ public final class InputReader implements AutoCloseable {
     /** The survey's two, and the one that is kept to be read again. */
     public static final int SAMPLE_COPIES = 3;
 
-    /** A long record is on the heap as it was read, unescaped, and twice over in its keys. */
-    static final int HEAP_COPIES = 4;
-
     private final DecodedInput decodedInput;
     private final RewindableInput input;
     private final Layout layout;
@@ -46,7 +43,9 @@ public final class InputReader implements AutoCloseable {
                 case InputPart.Whole _, InputPart.First _ -> null;
             };
             LayoutInference inference = new LayoutInference(sample, options, body.type(), settled);
-            Block block = new Block(blockSize(SURVEY_BLOCK), reservation::reserveHeap);
+            long length = input.lengthIfEnded();
+            int blockSize = length < 0 ? SURVEY_BLOCK : (int) Math.min(SURVEY_BLOCK, length + 1);
+            Block block = new Block(blockSize, reservation::reserveHeap);
             this.layout = inference.infer(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
             block.shrink();
             reservation.reserveHeap(-(SAMPLE_COPIES - 1) * sampleCost);
@@ -68,11 +67,6 @@ public final class InputReader implements AutoCloseable {
     public static long costOfSample(EngineSettings settings, long length) {
         long most = Math.min(InputSample.LENGTH, settings.leastBatch() / SAMPLE_COPIES);
         return length < 0 ? most : Math.min(most, length);
-    }
-
-    private int blockSize(int usual) {
-        long length = input.lengthIfEnded();
-        return length < 0 ? usual : (int) Math.min(usual, length + 1);
     }
 
     public RecordInput records() {

@@ -1,6 +1,7 @@
 package dev.sortie.engine.sort;
 
 import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameCollector;
 import dev.sortie.record.frame.SortPosition;
 import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.memory.Swar;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One thread at a time, except for {@link #admits}.
  */
-public final class TopN {
+public final class TopN implements FrameCollector.KeyFilter {
     /** A greater limit gains little from a queue, as most records pass it. Its runs are cut short instead. */
     public static final int LARGEST_LIMIT = 100_000;
 
@@ -35,6 +36,7 @@ public final class TopN {
     }
 
     /** Whether a record that comes after all in the batch may be among the first N. */
+    @Override
     public boolean admits(byte[] key, int from, int length) {
         byte[] bound = cutoff;
         return bound == null || Swar.compare(key, from, length, bound) < 0;

@@ -1,0 +1,208 @@
+package dev.sortie.record.reader;
+
+import dev.sortie.record.format.Block;
+import dev.sortie.record.format.BlockSource;
+import dev.sortie.record.format.Layout;
+import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameCollector;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
+import dev.sortie.runtime.memory.Swar;
+import dev.sortie.runtime.thread.OrderedPipeline;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * Encodes the records of an input as {@link Frame}s and passes them to a {@link FrameCollector} in input order. Workers
+ * read blocks one at a time, extract keys and build frames in parallel, and append the frames in their turn.
+ */
+public final class RecordEncoder {
+    /** A long record is on the heap up to four times: as read, unescaped, and twice in its keys. */
+    private static final int HEAP_COPIES = 4;
+
+    /** Its frame takes up to three times its size, once here and once in the collector. */
+    private static final int TOTAL_COPIES = HEAP_COPIES + 2 * 3;
+
+    private final MemoryReservation reservation;
+    private final int blockSize;
+    private final int maxRecordSize;
+    private final FrameCollector collector;
+
+    // Only the worker whose turn it is touches these three.
+    private InputStats stats = InputStats.NONE;
+    private long linesRead;
+    private long endPosition;
+
+    public RecordEncoder(MemoryReservation reservation, int blockSize, int maxRecordSize, FrameCollector collector) {
+        this.reservation = reservation;
+        this.blockSize = blockSize;
+        this.maxRecordSize = maxRecordSize;
+        this.collector = collector;
+    }
+
+    public static int maxFrameSize(int maxRecordSize) {
+        return Frame.HEADER + KeyExtractor.maxKeyLength(maxRecordSize, maxRecordSize) + maxRecordSize;
+    }
+
+    /** Encodes all of {@code source}. A frame's position is {@code firstPosition} plus its record's byte offset. */
+    public void encode(BlockSource source, Layout layout, long firstPosition, int workerCount) throws IOException {
+        linesRead = layout.header().lines();
+        List<Worker> workers = new ArrayList<>();
+        try {
+            OrderedPipeline.run(workerCount, ticket -> {
+                workers.add(new Worker(source, layout, firstPosition, ticket));
+                return workers.getLast();
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } finally {
+            workers.forEach(Worker::close);
+        }
+    }
+
+    /** The totals over all calls of {@link #encode}. */
+    public InputStats stats() {
+        return stats;
+    }
+
+    /** A position greater than that of every frame so far. */
+    public long endPosition() {
+        return endPosition;
+    }
+
+    private final class Worker implements OrderedPipeline.Worker {
+        private final BlockSource source;
+        private final Layout layout;
+        private final long firstPosition;
+        private final OrderedPipeline.Ticket ticket;
+        private final int usualCapacity = 2 * blockSize + 256;
+        private final Block block;
+        private final NativeBuffer frames;
+        private KeyExtractor extractor;
+        private int length;
+        private int count;
+
+        Worker(BlockSource source, Layout layout, long firstPosition, OrderedPipeline.Ticket ticket) {
+            this.source = source;
+            this.layout = layout;
+            this.firstPosition = firstPosition;
+            this.ticket = ticket;
+            this.extractor = new KeyExtractor(layout, maxRecordSize);
+            reservation.reserveHeap(blockSize);
+            this.block = new Block(blockSize, this::reserveGrowth);
+            this.frames = reservation.growable(Math.max(usualCapacity, maxFrameSize(maxRecordSize)));
+            frames.resize(usualCapacity);
+        }
+
+        /** A block grows only in its worker's turn, so at most one oversized record is in memory at a time. */
+        private void reserveGrowth(long bytes) {
+            if (bytes > 0) {
+                ticket.await();
+                Uncheck.run(() -> collector.makeRoom(TOTAL_COPIES * bytes));
+            }
+            reservation.reserveHeap(HEAP_COPIES * bytes);
+        }
+
+        @Override
+        public boolean claim() throws IOException {
+            try {
+                return source.next(block);
+            } catch (ProblemException e) {
+                throw withInputLine(e);
+            }
+        }
+
+        @Override
+        public void work() throws IOException {
+            InputStats blockStats;
+            try {
+                blockStats = encodeBlock();
+            } catch (ProblemException e) {
+                throw withInputLine(e);
+            }
+            append();
+            stats = stats.plus(blockStats);
+            linesRead += extractor.lines();
+            endPosition = firstPosition + block.offset() + block.length();
+            collector.blockDone(blockStats.records(), blockStats.recordBytes());
+            if (block.capacity() > blockSize || frames.size() > usualCapacity) {
+                block.shrink();
+                frames.resize(usualCapacity);
+                extractor = new KeyExtractor(layout, maxRecordSize);
+            }
+        }
+
+        private InputStats encodeBlock() throws IOException {
+            KeyExtractor records = extractor;
+            FrameCollector.KeyFilter filter = collector.filter();
+            long total = 0;
+            long bytes = 0;
+            records.begin(block);
+            while (records.next()) {
+                total++;
+                bytes += records.recordLength();
+                if (filter == null || filter.admits(records.keyBytes(), records.keyStart(), records.keyLength())) {
+                    encodeRecord(records);
+                }
+            }
+            return new InputStats(total, bytes, records.invalidRecords(), records.keysFound());
+        }
+
+        private void encodeRecord(KeyExtractor record) throws IOException {
+            int storedKey = record.recordIsKey() ? 0 : record.keyLength();
+            int size = Frame.HEADER + storedKey + record.recordLength();
+            if (size > usualCapacity - length) {
+                append();
+                if (size > frames.size()) {
+                    collector.makeRoom(2L * size);
+                    frames.resize(size);
+                }
+            }
+            long position = firstPosition + block.offset() + record.recordStart();
+            Frame.putHeader(frames, length, size, record.keyLength(), record.recordIsKey(), position);
+            if (storedKey > 0) {
+                putKey(record.keyBytes(), storedKey);
+            }
+            frames.put(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
+            length += size;
+            count++;
+        }
+
+        /** Two stores are faster than a copy for keys of up to 16 bytes. The record overwrites any excess. */
+        private void putKey(byte[] key, int keyLength) {
+            long at = (long) length + Frame.HEADER;
+            if (keyLength <= 2 * Long.BYTES) {
+                frames.putLong(at, Swar.get(key, 0));
+                frames.putLong(at + Long.BYTES, Swar.get(key, Long.BYTES));
+            } else {
+                frames.put(at, key, 0, keyLength);
+            }
+        }
+
+        private void append() throws IOException {
+            collector.prepare();
+            ticket.await();
+            if (count > 0) {
+                collector.append(frames, length, count);
+            }
+            length = 0;
+            count = 0;
+        }
+
+        /** Converts a line number in the block to one in the input, once all earlier blocks have been counted. */
+        private ProblemException withInputLine(ProblemException error) {
+            ticket.await();
+            return error.afterLines(block.linesBefore().orElse(linesRead));
+        }
+
+        void close() {
+            frames.close();
+            block.shrink();
+            reservation.reserveHeap(-blockSize);
+        }
+    }
+}
