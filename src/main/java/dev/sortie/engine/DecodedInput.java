@@ -9,9 +9,9 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IOUnaryOperator;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** A body that has been admitted, as a stream that is decompressed and held to {@code max-input-size}. */
@@ -37,9 +37,9 @@ public final class DecodedInput implements AutoCloseable {
     }
 
     private InputStream decompress(InputStream sent, Codec codec) throws IOException {
-        Reservation reservation = new Reservation(codec != Codec.ZSTD);
-        decompressor = new Decompressor(counted(sent, new AtomicLong()), codec, reservation);
-        reservation.admitOnce(0);
+        DecoderAccount account = new DecoderAccount(codec != Codec.ZSTD);
+        decompressor = new Decompressor(counted(sent, new AtomicLong()), codec, account);
+        account.admitOnce(0);
         return decompressor;
     }
 
@@ -68,17 +68,15 @@ public final class DecodedInput implements AutoCloseable {
     public void close() {
         try {
             if (decompressor != null) {
-                decompressor.close();
+                Uncheck.run(decompressor::close);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         } finally {
             reservation.close();
         }
     }
 
     /** Charges a decoder's memory to the lease. */
-    private final class Reservation implements DecoderMemory {
+    private final class DecoderAccount implements DecoderMemory {
         private final boolean onHeap;
         private boolean admitted;
         private long heapBytes;
@@ -86,7 +84,7 @@ public final class DecodedInput implements AutoCloseable {
         /** A native decoder allocates for itself. This region is never touched, and only pays for that. */
         private @Nullable NativeBuffer nativeBytes;
 
-        Reservation(boolean onHeap) {
+        DecoderAccount(boolean onHeap) {
             this.onHeap = onHeap;
         }
 

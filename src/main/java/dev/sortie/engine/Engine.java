@@ -82,9 +82,8 @@ public record Engine(
 
     public static void checkInputSize(long bytes, long maxInputSize) {
         if (bytes > maxInputSize) {
-            throw ErrorCode.INPUT_TOO_LARGE
-                    .because("The input is larger than max-input-size, " + maxInputSize + " bytes.")
-                    .pastLimit(maxInputSize);
+            String detail = "The input is larger than max-input-size, " + maxInputSize + " bytes.";
+            throw ErrorCode.INPUT_TOO_LARGE.because(detail).pastLimit(maxInputSize);
         }
     }
 }

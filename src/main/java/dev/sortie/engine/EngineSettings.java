@@ -50,14 +50,9 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
         require(
                 maxRecordSize == null || (maxRecordSize >= 1 && maxRecordSize <= Math.min(roomForRecord, 256 << 20)),
                 "max-record-size must be between 1B and the least of 256MB, memory / 32 and the Java heap / 16");
-        return new EngineSettings(
-                budget,
-                cores,
-                fanIn != null
-                        ? fanIn
-                        : Math.clamp(budget / 4 / BLOCK_SIZE / ParallelMerge.blocksPerSource(2), 2, LARGEST_FAN_IN),
-                BLOCK_SIZE,
-                (int) (maxRecordSize != null ? maxRecordSize : Math.min(LARGEST_RECORD, roomForRecord)));
+        int defaultFanIn = Math.clamp(budget / 4 / BLOCK_SIZE / ParallelMerge.blocksPerSource(2), 2, LARGEST_FAN_IN);
+        long recordSize = maxRecordSize != null ? maxRecordSize : Math.min(LARGEST_RECORD, roomForRecord);
+        return new EngineSettings(budget, cores, fanIn != null ? fanIn : defaultFanIn, BLOCK_SIZE, (int) recordSize);
     }
 
     /** Half of the container, or less where the heap and the runtime would not leave that much. */

@@ -2,11 +2,11 @@ package dev.sortie.engine;
 
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.merge.LocalRuns;
-import dev.sortie.engine.merge.MergePlan;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.run.Run;
 import dev.sortie.engine.run.RunWriter;
 import dev.sortie.engine.storage.FileKind;
-import dev.sortie.record.frame.FrameProducer;
+import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.MemoryReservation;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.Metrics;
@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The runs of a sort in progress. It deletes those that it wrote when it is closed, unless they were handed over. */
 public final class Spiller implements AutoCloseable {
@@ -53,10 +54,10 @@ public final class Spiller implements AutoCloseable {
     }
 
     /** Writes a run of at least one frame, which has been through so many merges. */
-    void write(long expectedBytes, int merges, FrameProducer producer) throws IOException {
+    void write(long expectedBytes, int merges, IOConsumer<FrameSink> producer) throws IOException {
         try (RunWriter writer =
                 new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
-            producer.writeTo((frames, from, length) -> {
+            producer.accept((frames, from, length) -> {
                 checkpoint.run();
                 writer.append(frames, from, length);
             });
@@ -71,25 +72,19 @@ public final class Spiller implements AutoCloseable {
 
     /** Merges runs until one merge can take them all. */
     public void reduce() throws IOException {
-        for (List<Run> inputs = nextMerge(); !inputs.isEmpty(); inputs = nextMerge()) {
-            int merges = inputs.stream()
-                    .mapToInt(run -> written.getOrDefault(run, 0))
-                    .max()
-                    .orElse(0);
+        MergeLimit limit = engine.settings().mergeLimit();
+        while (limit.isExceededBy(runs)) {
+            List<Run> inputs = limit.nextMerge(runs);
+            long bytes = inputs.stream().mapToLong(Run::fileSize).sum();
+            int merges =
+                    inputs.stream().map(run -> written.getOrDefault(run, 0)).reduce(0, Math::max);
             try (Metrics.Timer _ = engine.metrics().time(Phase.MERGE);
                     LocalRuns open = engine.open(inputs, reservation)) {
-                write(
-                        inputs.stream().mapToLong(Run::fileSize).sum(),
-                        merges + 1,
-                        sink -> open.merge(open.wholeRuns(), limitSpec, sink));
+                write(bytes, merges + 1, sink -> open.merge(open.wholeRuns(), limitSpec, sink));
             }
             runs.removeAll(new HashSet<>(inputs));
             inputs.forEach(this::delete);
         }
-    }
-
-    private List<Run> nextMerge() {
-        return MergePlan.next(runs, engine.settings().mergeLimit().fanInFor(runs));
     }
 
     /** Gives the runs up to the caller, who is to delete them. */

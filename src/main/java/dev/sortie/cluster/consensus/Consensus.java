@@ -1,11 +1,11 @@
 package dev.sortie.cluster.consensus;
 
-import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.catalog.Registration;
 import dev.sortie.job.catalog.ReplicatedLog;
+import dev.sortie.runtime.error.ProblemException;
 import io.microraft.QueryPolicy;
 import io.microraft.RaftNode;
 import java.io.IOException;
@@ -209,7 +209,7 @@ public final class Consensus implements ReplicatedLog {
         requests.put(key, future);
         future.whenComplete((_, _) -> requests.remove(key));
         if (stopped) {
-            future.completeExceptionally(Catalog.stopping());
+            future.completeExceptionally(ProblemException.stopping());
         }
         loop.execute(() -> begin.accept(future));
         return future;
@@ -258,7 +258,7 @@ public final class Consensus implements ReplicatedLog {
 
     public CompletableFuture<?> stop() {
         stopped = true;
-        requests.values().forEach(request -> request.completeExceptionally(Catalog.stopping()));
+        requests.values().forEach(request -> request.completeExceptionally(ProblemException.stopping()));
         return CompletableFuture.supplyAsync(group::close, loop).thenCompose(closed -> closed);
     }
 }

@@ -42,7 +42,7 @@ public final class RunService {
         int largestBlock() {
             long bytes =
                     slices.stream().mapToLong(slice -> slice.extent().offset()).sum();
-            return (int) Math.min(bytes, Math.max(USUAL_BLOCK, largestBlockOf(runsOf(slices))));
+            return (int) Math.min(bytes, Math.max(USUAL_BLOCK, Run.largestBlockOf(runsOf(slices))));
         }
     }
 
@@ -65,7 +65,7 @@ public final class RunService {
     }
 
     private <T> T search(List<Run> runs, Function<LocalRuns, T> question) {
-        try (MemoryReservation reservation = engine.budget().admitHelper(largestBlockOf(runs));
+        try (MemoryReservation reservation = engine.budget().admitHelper(Run.largestBlockOf(runs));
                 LocalRuns open = engine.open(runs, reservation)) {
             return question.apply(open);
         }
@@ -118,9 +118,5 @@ public final class RunService {
 
     private static List<Run> runsOf(List<RunSlice> slices) {
         return slices.stream().map(RunSlice::run).toList();
-    }
-
-    private static int largestBlockOf(List<Run> runs) {
-        return runs.stream().mapToInt(Run::largestBlock).max().orElse(0);
     }
 }

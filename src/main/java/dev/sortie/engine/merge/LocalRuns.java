@@ -61,8 +61,7 @@ public final class LocalRuns implements SortedRuns {
 
     @Override
     public List<RunOffset> locate(SortPosition place, List<RunSlice> slices) {
-        try (NativeBuffer room = reservation.allocate(
-                runs.stream().mapToInt(Run::largestBlock).max().orElse(0))) {
+        try (NativeBuffer room = reservation.allocate(Run.largestBlockOf(runs))) {
             return slices.stream()
                     .map(slice -> reader(slice.run()).locate(place, slice.from(), slice.to(), room))
                     .toList();
@@ -80,12 +79,9 @@ public final class LocalRuns implements SortedRuns {
                 .filter(slice -> slice.extent().records() > 0)
                 .map(slice -> reader(slice.run()).frames(slice.from(), slice.to()))
                 .toList();
-        boolean small = others.isEmpty()
-                && slices.stream()
-                        .allMatch(
-                                slice -> slice.extent().offset() <= slice.run().largestBlock());
-        ParallelMerge.run(
-                Stream.concat(sources.stream(), others.stream()).toList(), delivery, reservation, small ? 1 : workers);
+        boolean small = others.isEmpty() && slices.stream().allMatch(RunSlice::isSmall);
+        List<FrameSource> all = Stream.concat(sources.stream(), others.stream()).toList();
+        ParallelMerge.run(all, delivery, reservation, small ? 1 : workers);
     }
 
     private RunReader reader(Run run) {

@@ -43,12 +43,12 @@ public final class RankSelector {
     /** Under {@code unique}: the last cut that is not beyond the target and does not part a group. */
     public List<RunOffset> betweenGroups(long target) {
         List<RunSlice> found = narrow(target, true);
-        return found.stream()
-                .filter(slice -> slice.extent().records() > 0)
-                .findFirst()
-                .map(slice ->
-                        runs.locate(runs.positionOf(slice.run(), slice.from().records(), true), runs.wholeRuns()))
-                .orElseGet(() -> ends(found));
+        for (RunSlice slice : found) {
+            if (slice.extent().records() > 0) {
+                return runs.locate(runs.positionOf(slice.run(), slice.from().records(), true), runs.wholeRuns());
+            }
+        }
+        return ends(found);
     }
 
     /** Narrows the slices to the one frame that holds the target or, unless told otherwise, until they start on it. */
@@ -79,8 +79,8 @@ public final class RankSelector {
             long count = slice.extent().records();
             passed += count;
             if (passed > chosen) {
-                return runs.positionOf(
-                        slice.run(), slice.from().records() + Math.min(count - 1, (long) (share * count)), false);
+                long index = Math.min(count - 1, (long) (share * count));
+                return runs.positionOf(slice.run(), slice.from().records() + index, false);
             }
         }
         throw new IllegalArgumentException("No frame " + chosen);

@@ -4,6 +4,7 @@ import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.merge.RankSelector;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunSlice;
 import dev.sortie.record.format.UnsortedLines;
 import java.io.IOException;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.List;
  * {@code unique} with several runs, only a merge tells which records remain, so pages scan.
  */
 public final class MergedResult {
-
     private final SortedRuns runs;
     private final UnsortedLines around;
     private final LimitSpec limitSpec;
@@ -39,12 +39,11 @@ public final class MergedResult {
 
     private ResultPart page(UnsortedLines edges, long offset, long count) {
         LimitSpec page = limitSpec.page(offset, count);
-        return exact
-                ? exactly(
-                        edges,
-                        byRecords.atOrBefore(page.skip()),
-                        byRecords.atOrBefore(page.partial().limit()))
-                : new ResultPart(runs, edges, runs.wholeRuns(), page);
+        if (!exact) {
+            return new ResultPart(runs, edges, runs.wholeRuns(), page);
+        }
+        long end = page.partial().limit();
+        return exactly(edges, byRecords.atOrBefore(page.skip()), byRecords.atOrBefore(end));
     }
 
     /** Slice {@code index} of so many, counted from 0. Only the first has the header, and only the last the footer. */
@@ -59,13 +58,11 @@ public final class MergedResult {
         long bytes = RankSelector.sum(byRecords.atOrBefore(limitSpec.limit())).bytes();
         long from = share(bytes, index, count);
         long to = share(bytes, index + 1, count);
-        return exact
-                ? exactly(edges, byBytes.atOrBefore(from), byBytes.atOrBefore(to))
-                : new ResultPart(
-                        runs,
-                        edges,
-                        byBytes.between(byBytes.betweenGroups(from), byBytes.betweenGroups(to)),
-                        limitSpec);
+        if (exact) {
+            return exactly(edges, byBytes.atOrBefore(from), byBytes.atOrBefore(to));
+        }
+        List<RunSlice> slices = byBytes.between(byBytes.betweenGroups(from), byBytes.betweenGroups(to));
+        return new ResultPart(runs, edges, slices, limitSpec);
     }
 
     private ResultPart exactly(UnsortedLines edges, List<RunOffset> from, List<RunOffset> to) {

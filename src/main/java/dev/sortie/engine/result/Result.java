@@ -4,10 +4,11 @@ import dev.sortie.io.ByteSink;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.codec.Compressor;
 import dev.sortie.record.format.UnsortedLines;
-import dev.sortie.record.frame.FrameProducer;
+import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted records between a header and a footer, or a range of their bytes, ready to be written. */
@@ -15,42 +16,27 @@ public final class Result {
     private final @Nullable Long records;
     private final @Nullable Long length;
     private final MemoryReservation reservation;
-    private final Writing writing;
+    private final IOConsumer<ByteSink> writer;
 
     /** How many records there are, and their bytes. */
     public record Extent(long records, long bytes) {}
 
-    @FunctionalInterface
-    private interface Writing {
-        void to(ByteSink output) throws IOException;
-    }
-
-    private Result(@Nullable Long records, @Nullable Long length, MemoryReservation reservation, Writing writing) {
+    Result(@Nullable Long records, @Nullable Long length, MemoryReservation reservation, IOConsumer<ByteSink> writer) {
         this.records = records;
         this.length = length;
         this.reservation = reservation;
-        this.writing = writing;
+        this.writer = writer;
     }
 
     /** The extent is null where only a merge would tell it. */
     public static Result of(
-            UnsortedLines around, @Nullable Extent extent, MemoryReservation reservation, FrameProducer producer) {
+            UnsortedLines around,
+            @Nullable Extent extent,
+            MemoryReservation reservation,
+            IOConsumer<FrameSink> producer) {
         Long length = extent == null ? null : around.length() + extent.bytes();
-        return new Result(
-                extent == null ? null : extent.records(),
-                length,
-                reservation,
-                output -> new ResultSink(output, around, 0, Long.MAX_VALUE).fill(producer, length));
-    }
-
-    /** So many bytes in all: the top's, the producer's after the first, surplus ones, and the footer's. */
-    static Result ofBytes(
-            UnsortedLines around, long surplus, long length, MemoryReservation reservation, FrameProducer producer) {
-        return new Result(
-                null,
-                length,
-                reservation,
-                output -> new ResultSink(output, around, surplus, length).fill(producer, length));
+        IOConsumer<ByteSink> writer = out -> new ResultSink(out, around, 0, Long.MAX_VALUE).fill(producer, length);
+        return new Result(extent == null ? null : extent.records(), length, reservation, writer);
     }
 
     public Optional<Long> records() {
@@ -75,6 +61,6 @@ public final class Result {
 
     /** Writes it whole, or throws. */
     public void writeTo(ByteSink output) throws IOException {
-        writing.to(output);
+        writer.accept(output);
     }
 }

@@ -5,10 +5,12 @@ import dev.sortie.engine.merge.RankSelector;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.engine.run.RunOffset;
 import dev.sortie.engine.run.RunSlice;
+import dev.sortie.io.ByteSink;
 import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.FrameSink;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a merged result: a selection from the merge of some slices, between a header and a footer. */
@@ -32,8 +34,7 @@ public final class ResultPart {
     }
 
     public Result whole() throws IOException {
-        return Result.of(
-                around, exact ? measure() : null, runs.reservation(), sink -> runs.merge(slices, limitSpec, sink));
+        return Result.of(around, exact ? measure() : null, runs.reservation(), merge(slices));
     }
 
     /** Its bytes. This takes a merge where {@link #whole} would not know them. */
@@ -50,19 +51,27 @@ public final class ResultPart {
                 part(around.top(), from, to), part(around.footer(), from - recordsEnd, to - recordsEnd), 0);
         long skipped = Math.max(0, from - headerLength);
         if (to <= headerLength || from >= recordsEnd || recordsEnd == headerLength) {
-            return Result.ofBytes(edges, 0, to - from, runs.reservation(), _ -> {});
+            return bytes(edges, 0, to - from, _ -> {});
         }
         if (!exact) {
-            return Result.ofBytes(
-                    edges, skipped, to - from, runs.reservation(), sink -> runs.merge(slices, limitSpec, sink));
+            return bytes(edges, skipped, to - from, merge(slices));
         }
         RankSelector seek = new RankSelector(runs, RunOffset::bytes);
         long base = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
         List<RunOffset> start = seek.atOrBefore(base + skipped);
         List<RunSlice> wanted = seek.between(start, seek.after(base + Math.min(to, recordsEnd) - headerLength - 1));
         long surplus = base + skipped - RankSelector.sum(start).bytes();
-        return Result.ofBytes(
-                edges, surplus, to - from, runs.reservation(), sink -> runs.merge(wanted, limitSpec, sink));
+        return bytes(edges, surplus, to - from, merge(wanted));
+    }
+
+    /** Exactly {@code length} bytes: the header, the producer's output less its first {@code skip} bytes, the footer. */
+    private Result bytes(UnsortedLines edges, long skip, long length, IOConsumer<FrameSink> producer) {
+        IOConsumer<ByteSink> writer = out -> new ResultSink(out, edges, skip, length).fill(producer, length);
+        return new Result(null, length, runs.reservation(), writer);
+    }
+
+    private IOConsumer<FrameSink> merge(List<RunSlice> wanted) {
+        return sink -> runs.merge(wanted, limitSpec, sink);
     }
 
     private static String part(String text, long from, long to) {
@@ -70,21 +79,18 @@ public final class ResultPart {
     }
 
     Result.Extent measure() throws IOException {
-        if (extent != null) {
-            return extent;
+        if (extent == null) {
+            RunOffset[] total = {RunOffset.START};
+            FrameSink counter =
+                    (frames, at, size) -> total[0] = total[0].plus(RunOffset.measure(frames, at, at + size));
+            if (exact) {
+                total[0] =
+                        RankSelector.sum(slices.stream().map(RunSlice::extent).toList());
+            } else {
+                runs.merge(slices, limitSpec, counter);
+            }
+            extent = new Result.Extent(total[0].records(), total[0].bytes());
         }
-        List<RunOffset> total = new ArrayList<>(List.of(RunOffset.START));
-        if (exact) {
-            slices.forEach(slice -> total.add(slice.extent()));
-        } else {
-            runs.merge(
-                    slices,
-                    limitSpec,
-                    (frames, from, length) ->
-                            total.set(0, total.getFirst().plus(RunOffset.measure(frames, from, from + length))));
-        }
-        extent = new Result.Extent(
-                RankSelector.sum(total).records(), RankSelector.sum(total).bytes());
         return extent;
     }
 }

@@ -2,11 +2,11 @@ package dev.sortie.engine.result;
 
 import dev.sortie.io.ByteSink;
 import dev.sortie.record.format.UnsortedLines;
-import dev.sortie.record.frame.FrameProducer;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +34,8 @@ final class ResultSink implements FrameSink {
     }
 
     /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
-    void fill(FrameProducer producer, @Nullable Long length) throws IOException {
-        producer.writeTo(this);
+    void fill(IOConsumer<FrameSink> producer, @Nullable Long length) throws IOException {
+        producer.accept(this);
         writeHeader();
         if (length != null && written + footer.length != length) {
             throw new IllegalStateException(

@@ -19,8 +19,7 @@ record IndexEntry(RunOffset end, int checksum) {
     static final int SIZE = 32;
 
     void writeTo(ByteBuffer index, UUID run, int block) {
-        index.putLong(end.records()).putLong(end.bytes()).putLong(end.offset()).putInt(checksum);
-        index.putInt(ownChecksum(run, block));
+        putFields(index).putInt(ownChecksum(run, block));
     }
 
     /** Null if the entry is damaged. */
@@ -37,14 +36,15 @@ record IndexEntry(RunOffset end, int checksum) {
     }
 
     private int ownChecksum(UUID run, int block) {
-        return checksumOf(ByteBuffer.allocate(48)
-                .putLong(run.getMostSignificantBits())
-                .putLong(run.getLeastSignificantBits())
-                .putInt(block)
-                .putLong(end.records())
+        ByteBuffer bytes = ByteBuffer.allocate(48);
+        bytes.putLong(run.getMostSignificantBits()).putLong(run.getLeastSignificantBits());
+        return checksumOf(putFields(bytes.putInt(block)).flip());
+    }
+
+    private ByteBuffer putFields(ByteBuffer out) {
+        return out.putLong(end.records())
                 .putLong(end.bytes())
                 .putLong(end.offset())
-                .putInt(checksum)
-                .flip());
+                .putInt(checksum);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.engine.run;
 
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -14,6 +15,11 @@ public record Run(UUID id, RunOffset end, int blocks, int largestBlock) {
     static final long SIGNATURE = 0x534F525452554E_01L;
 
     static final int HEADER = Long.BYTES;
+
+    /** The size of the largest block in any of the runs, or 0 if there are none. */
+    public static int largestBlockOf(List<Run> runs) {
+        return runs.stream().mapToInt(Run::largestBlock).max().orElse(0);
+    }
 
     public long fileSize() {
         return HEADER + end.offset() + indexSize();

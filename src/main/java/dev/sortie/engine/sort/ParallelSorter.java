@@ -8,9 +8,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 
 /**
  * Shares a radix sort among threads. While a range is too big to be one thread's task, all threads make each pass over
@@ -34,8 +35,10 @@ final class ParallelSorter {
             return (int) ((to - from) / SortEntries.SIZE);
         }
 
-        long sliceStart(int slice, int slices) {
-            return from + (long) count() * slice / slices * SortEntries.SIZE;
+        Range slice(int index, int slices) {
+            long start = (long) count() * index / slices;
+            long end = (long) count() * (index + 1) / slices;
+            return new Range(from + start * SortEntries.SIZE, from + end * SortEntries.SIZE, depth);
         }
     }
 
@@ -57,19 +60,19 @@ final class ParallelSorter {
             }
         }
         tasks.sort(Comparator.comparingInt(Range::count).reversed());
-        List<RadixSorter> sorters = Stream.generate(() -> new RadixSorter(entries, largestPutOff))
-                .limit(threads)
-                .toList();
-        OrderedPipeline.forEach(threads, tasks.size(), (lane, index) -> {
-            Range task = tasks.get(index);
-            sorters.get(lane).sort(task.from(), task.to(), task.depth());
+        Queue<Range> queue = new ConcurrentLinkedQueue<>(tasks);
+        OrderedPipeline.fork(Math.min(threads, tasks.size()), _ -> {
+            RadixSorter sorter = new RadixSorter(entries, largestPutOff);
+            for (Range task = queue.poll(); task != null; task = queue.poll()) {
+                sorter.sort(task.from(), task.to(), task.depth());
+            }
         });
     }
 
     /** Makes one pass, and leaves what is still to do pending. Returns false if all keys of the range are equal. */
     private boolean split(Range range) {
         SortEntries.Difference difference =
-                inSlices(range, (from, to) -> entries.difference(from, to, range.from())).stream()
+                inSlices(range, slice -> entries.difference(slice.from(), slice.to(), range.from())).stream()
                         .reduce(SortEntries.Difference::or)
                         .orElseThrow();
         if (!difference.isNone()) {
@@ -88,13 +91,13 @@ final class ParallelSorter {
 
     private int load(Range range, int agreed, int depth) {
         long model = entries.frame(range.from());
-        return Collections.min(inSlices(range, (from, to) -> entries.load(from, to, model, agreed, depth)));
+        return Collections.min(inSlices(range, slice -> entries.load(slice.from(), slice.to(), model, agreed, depth)));
     }
 
     private void distribute(Range range, SortEntries.Digit digit) {
-        List<int[]> tables = inSlices(range, (from, to) -> {
+        List<int[]> tables = inSlices(range, slice -> {
             int[] counts = new int[digit.buckets()];
-            entries.inputStats(from, to, digit, counts);
+            entries.inputStats(slice.from(), slice.to(), digit, counts);
             return counts;
         });
         long target = entries.across(range.from());
@@ -111,29 +114,15 @@ final class ParallelSorter {
                 pending.add(new Range(from, to, range.depth()));
             }
         }
-        OrderedPipeline.forEach(
-                threads,
-                threads,
-                (_, slice) -> entries.scatter(
-                        range.sliceStart(slice, threads),
-                        range.sliceStart(slice + 1, threads),
-                        digit,
-                        target,
-                        tables.get(slice)));
+        OrderedPipeline.fork(threads, thread -> {
+            Range slice = range.slice(thread, threads);
+            entries.scatter(slice.from(), slice.to(), digit, target, tables.get(thread));
+        });
     }
 
-    private <T> List<T> inSlices(Range range, SlicePass<T> pass) {
-        Map<Integer, T> results = new ConcurrentHashMap<>();
-        OrderedPipeline.forEach(
-                threads,
-                threads,
-                (_, slice) -> results.put(
-                        slice, pass.run(range.sliceStart(slice, threads), range.sliceStart(slice + 1, threads))));
-        return List.copyOf(new TreeMap<>(results).values());
-    }
-
-    @FunctionalInterface
-    private interface SlicePass<T> {
-        T run(long from, long to);
+    private <T> List<T> inSlices(Range range, Function<Range, T> pass) {
+        Map<Integer, T> results = new ConcurrentSkipListMap<>();
+        OrderedPipeline.fork(threads, thread -> results.put(thread, pass.apply(range.slice(thread, threads))));
+        return List.copyOf(results.values());
     }
 }

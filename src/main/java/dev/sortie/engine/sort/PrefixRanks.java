@@ -19,23 +19,13 @@ import java.util.stream.LongStream;
  * each prefix up in a table, and puts the prefix's rank into the first two bytes of a window that starts just before its
  * end. A sample tells how long the prefixes may be and still be few.
  */
-final class PrefixRanks {
+record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
     private static final int FEWEST_ENTRIES = 1 << 16;
     private static final int LARGEST_SAMPLE = 4096;
     private static final int RANK_BYTES = 2;
     private static final int RANK_SHIFT = Long.SIZE - RANK_BYTES * Byte.SIZE;
     private static final int MOST_PREFIXES = 1 << 14;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
-
-    private final NativeBuffer region;
-    private final SortEntries entries;
-    private final int length;
-
-    private PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
-        this.region = region;
-        this.entries = entries;
-        this.length = length;
-    }
 
     /** Gives entries whose windows are at depth 0 the head start, if it is worth it, and returns their new depth. */
     static int apply(NativeBuffer region, SortEntries entries, int threads) {
@@ -68,21 +58,16 @@ final class PrefixRanks {
         List<Table> tables = IntStream.range(0, threads)
                 .mapToObj(slice -> new Table(sliceStart(slice, threads), sliceStart(slice + 1, threads)))
                 .toList();
-        OrderedPipeline.forEach(
-                threads, threads, (_, slice) -> tables.get(slice).number());
+        OrderedPipeline.fork(threads, slice -> tables.get(slice).number());
         Map<Long, Integer> ranks = new TreeMap<>(this::comparePrefixes);
         tables.forEach(table -> table.prefixes().forEach(frame -> ranks.put(frame, 0)));
         if (ranks.size() >= MOST_PREFIXES || tables.stream().anyMatch(table -> table.count == MOST_PREFIXES)) {
-            OrderedPipeline.forEach(
-                    threads,
-                    threads,
-                    (_, slice) -> entries.load(tables.get(slice).from, tables.get(slice).to, 0, 0, 0));
+            OrderedPipeline.fork(threads, slice -> entries.load(tables.get(slice).from, tables.get(slice).to, 0, 0, 0));
             return 0;
         }
         AtomicInteger next = new AtomicInteger();
         ranks.replaceAll((_, _) -> next.getAndIncrement());
-        OrderedPipeline.forEach(
-                threads, threads, (_, slice) -> tables.get(slice).renumber(ranks));
+        OrderedPipeline.fork(threads, slice -> tables.get(slice).renumber(ranks));
         return length - RANK_BYTES;
     }
 

@@ -120,7 +120,7 @@ public final class SortBuffer {
     private SortEntries sort(long putOffBytes, int threads) {
         long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
         SortEntries entries = new SortEntries(region, first, count);
-        OrderedPipeline.forEach(threads, stretches.size(), (_, index) -> {
+        OrderedPipeline.forEach(threads, stretches.size(), index -> {
             Stretch stretch = stretches.get(index);
             long end = index + 1 < stretches.size() ? stretches.get(index + 1).offset() : size;
             entries.create(entries.at(stretch.index()), stretch.offset(), end);

@@ -44,30 +44,30 @@ public final class SortedBuffer {
     public void deliver(ResultWriter delivery, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
         int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
         Iterator<NativeBuffer> free = buffers.iterator();
-        OrderedPipeline.run(
-                delivery.workers(remaining() > share ? buffers.size() : 1), turn -> new OrderedPipeline.Worker() {
-                    private final ResultWriter.Buffer buffer = delivery.new Buffer(region, free.next(), turn);
-                    private int from;
-                    private int to;
+        int workers = delivery.workers(remaining() > share ? buffers.size() : 1);
+        OrderedPipeline.run(workers, turn -> new OrderedPipeline.Worker() {
+            private final ResultWriter.Buffer buffer = delivery.new Buffer(region, free.next(), turn);
+            private int from;
+            private int to;
 
-                    @Override
-                    public boolean claim() {
-                        if (next == end || delivery.isComplete() || pause.getAsBoolean()) {
-                            return false;
-                        }
-                        from = next;
-                        to = entries.indexOf(
-                                entries.endOfTie(entries.at(next) + (long) share * SortEntries.SIZE, entries.at(end)));
-                        to = delivery.isUnique() ? endOfGroup(to - 1) : to;
-                        next = to;
-                        return true;
-                    }
+            @Override
+            public boolean claim() {
+                if (next == end || delivery.isComplete() || pause.getAsBoolean()) {
+                    return false;
+                }
+                from = next;
+                long shareEnd = entries.at(next) + (long) share * SortEntries.SIZE;
+                to = entries.indexOf(entries.endOfTie(shareEnd, entries.at(end)));
+                to = delivery.isUnique() ? endOfGroup(to - 1) : to;
+                next = to;
+                return true;
+            }
 
-                    @Override
-                    public void work() throws IOException {
-                        gather(entries.at(from), entries.at(to), buffer);
-                    }
-                });
+            @Override
+            public void work() throws IOException {
+                gather(entries.at(from), entries.at(to), buffer);
+            }
+        });
     }
 
     private void gather(long from, long to, ResultWriter.Buffer buffer) throws IOException {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe. */
 final class Directories implements Closeable {
@@ -90,11 +91,7 @@ final class Directories implements Closeable {
     }
 
     void markUpgraded() throws IOException {
-        for (DataDirectory directory : locks) {
-            if (directory.path().equals(main)) {
-                directory.markUpgraded();
-            }
-        }
+        IOConsumer.forEach(locks.stream().filter(each -> each.path().equals(main)), DataDirectory::markUpgraded);
     }
 
     boolean isAnyFull() {
@@ -103,8 +100,6 @@ final class Directories implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (DataDirectory directory : locks) {
-            directory.close();
-        }
+        IOConsumer.forEach(locks, DataDirectory::close);
     }
 }

@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +37,8 @@ public final class Storage implements Closeable {
 
     private final Disk disk;
     private final Directories directories;
-    private final Quota quota;
+    private final long quota;
+    private final AtomicLong used = new AtomicLong();
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
 
     /** The runs that could not be read, and have not been replaced or deleted since. */
@@ -54,13 +56,12 @@ public final class Storage implements Closeable {
         this.directories = Directories.locked(paths);
         // A killed process may have renamed a file without a sync. Nothing may rest on that until it is safe.
         disk.sync(directories.main());
-        long found = 0;
         for (Path file : directories.ownFiles()) {
             long size = Files.size(file);
             files.put(file.getFileName().toString(), new StoredFile(file, new AtomicLong(size)));
-            found += size;
+            used.addAndGet(size);
         }
-        this.quota = new Quota(quota != null ? quota : (found + directories.freeSpace()) / 5 * 4, found);
+        this.quota = quota != null ? quota : (used() + directories.freeSpace()) / 5 * 4;
         Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
     }
 
@@ -68,7 +69,7 @@ public final class Storage implements Closeable {
     public Storage(Path temporaryDirectory) {
         this.disk = new UnlinkedFileDisk();
         this.directories = Directories.shared(temporaryDirectory);
-        this.quota = new Quota(Long.MAX_VALUE, 0);
+        this.quota = Long.MAX_VALUE;
     }
 
     /** The lasting id of these directories. */
@@ -87,17 +88,13 @@ public final class Storage implements Closeable {
 
     /** Keeps releases that know only format 1 from opening these directories. */
     public void markUpgraded() {
-        try {
-            directories.markUpgraded();
-        } catch (IOException e) {
-            throw failed(e);
-        }
+        onDisk(directories::markUpgraded);
     }
 
     /** The bytes that both the quota and the volumes still have room for. */
     public long room() {
         try {
-            return Math.clamp(quota.limit() - quota.used(), 0, directories.freeSpace());
+            return Math.clamp(quota - used(), 0, directories.freeSpace());
         } catch (IOException e) {
             throw failed(e);
         }
@@ -108,11 +105,11 @@ public final class Storage implements Closeable {
     }
 
     public long quota() {
-        return quota.limit();
+        return quota;
     }
 
     public long used() {
-        return quota.used();
+        return used.get();
     }
 
     /** The size of a file, or -1 if there is none. */
@@ -140,7 +137,14 @@ public final class Storage implements Closeable {
 
     /** Refuses early what is known not to fit. */
     public void checkRoom(long bytes) {
-        quota.checkRoom(bytes);
+        if (bytes > quota - used()) {
+            throw quotaExceeded();
+        }
+    }
+
+    private ProblemException quotaExceeded() {
+        String detail = "The disk quota of " + quota + " bytes is used up. Delete jobs, or raise disk-quota.";
+        return ErrorCode.DISK_FULL.because(detail).pastLimit(quota);
     }
 
     /** Refuses early what the volumes are known to have no space for, whatever the quota. */
@@ -162,24 +166,19 @@ public final class Storage implements Closeable {
         try {
             return new FileWriter(file, disk.create(file.path()));
         } catch (IOException e) {
-            delete(name);
+            delete(kind, id);
             throw failed(e);
         }
     }
 
     public FileReader open(FileKind kind, UUID id) {
+        Runnable onDamage = kind == FileKind.RUN ? () -> markDamaged(id) : () -> {};
         try {
             StoredFile file = find(kind.fileName(id));
-            return new FileReader(disk.open(file.path()), file.size().get(), () -> markDamaged(kind, id));
+            return new FileReader(disk.open(file.path()), file.size().get(), onDamage);
         } catch (IOException e) {
-            markDamaged(kind, id);
+            onDamage.run();
             throw unreadable(e);
-        }
-    }
-
-    private void markDamaged(FileKind kind, UUID id) {
-        if (kind == FileKind.RUN) {
-            damaged.add(id);
         }
     }
 
@@ -194,7 +193,7 @@ public final class Storage implements Closeable {
 
     /** Makes these files and their names survive a loss of power. */
     public void sync(FileKind kind, Collection<UUID> ids) {
-        try {
+        onDisk(() -> {
             Set<Path> parents = new HashSet<>();
             for (UUID id : ids) {
                 Path path = find(kind.fileName(id)).path();
@@ -204,16 +203,14 @@ public final class Storage implements Closeable {
             for (Path parent : parents) {
                 disk.sync(parent);
             }
-        } catch (IOException e) {
-            throw failed(e);
-        }
+        });
     }
 
     /** Syncs a draft and makes it a run, in place of any earlier file of that run. */
     public void publish(UUID draftId, UUID runId) {
         String draftName = FileKind.DRAFT.fileName(draftId);
         String name = FileKind.RUN.fileName(runId);
-        try {
+        onDisk(() -> {
             StoredFile draft = find(draftName);
             disk.sync(draft.path());
             // The earlier file may be in another directory, where the rename would not replace it.
@@ -228,18 +225,12 @@ public final class Storage implements Closeable {
             files.put(name, new StoredFile(target, draft.size()));
             disk.sync(requireNonNull(target.getParent()));
             damaged.remove(runId);
-        } catch (IOException e) {
-            throw failed(e);
-        }
+        });
     }
 
     /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
     public void delete(FileKind kind, UUID id) {
-        delete(kind.fileName(id));
-        damaged.remove(id);
-    }
-
-    private void delete(String name) {
+        String name = kind.fileName(id);
         for (int attempt = 0; attempt < 2; attempt++) {
             StoredFile file = files.get(name);
             try {
@@ -250,12 +241,13 @@ public final class Storage implements Closeable {
                 LOG.warn("Could not delete {}", name, e);
             }
         }
+        damaged.remove(id);
     }
 
     private void remove(String name, StoredFile file) throws IOException {
         disk.delete(file.path());
         if (files.remove(name, file)) {
-            quota.adjust(-file.size().get());
+            used.addAndGet(-file.size().get());
         }
     }
 
@@ -267,6 +259,14 @@ public final class Storage implements Closeable {
         return file;
     }
 
+    private void onDisk(IORunnable operation) {
+        try {
+            operation.run();
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
     /** The JDK has no exception for a full disk, so the free space tells. */
     private ProblemException failed(IOException cause) {
         ProblemException internal = unreadable(cause);
@@ -275,7 +275,7 @@ public final class Storage implements Closeable {
 
     private static ProblemException unreadable(IOException cause) {
         if (cause instanceof NoSuchFileException missing) {
-            LOG.warn("{} is missing, which is a fault unless its job has just been deleted", missing.getFile());
+            LOG.warn("{} is missing, which is an error unless its job has just been deleted", missing.getFile());
         } else {
             LOG.error("The storage failed", cause);
         }
@@ -301,22 +301,17 @@ public final class Storage implements Closeable {
 
         public void write(ByteBuffer bytes) {
             int count = bytes.remaining();
-            quota.take(count);
-            file.size().addAndGet(count);
-            try {
-                output.write(bytes);
-            } catch (IOException e) {
-                throw failed(e);
+            if (used.addAndGet(count) > quota) {
+                used.addAndGet(-count);
+                throw quotaExceeded();
             }
+            file.size().addAndGet(count);
+            onDisk(() -> output.write(bytes));
         }
 
         @Override
         public void close() {
-            try {
-                output.close();
-            } catch (IOException e) {
-                throw failed(e);
-            }
+            onDisk(output::close);
         }
     }
 
@@ -324,7 +319,6 @@ public final class Storage implements Closeable {
     public static final class FileReader implements AutoCloseable {
         private final Disk.Input input;
         private final long size;
-
         private final Runnable onDamage;
 
         private FileReader(Disk.Input input, long size, Runnable onDamage) {

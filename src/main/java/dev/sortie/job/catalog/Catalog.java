@@ -144,10 +144,6 @@ public final class Catalog {
     /** The answer to a caller whose thread was interrupted. It restores the thread's flag. */
     public static ProblemException interrupted() {
         Thread.currentThread().interrupt();
-        return stopping();
-    }
-
-    public static ProblemException stopping() {
-        return ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
+        return ProblemException.stopping();
     }
 }

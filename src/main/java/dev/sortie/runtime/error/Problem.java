@@ -21,7 +21,6 @@ public record Problem(
         @Nullable String key,
         @Nullable Integer part,
         @Nullable Long limit,
-
         List<Map<String, String>> fixes) {
     private static final int LONGEST_QUOTATION = 60;
 

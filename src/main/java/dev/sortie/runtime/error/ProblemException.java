@@ -24,6 +24,10 @@ public final class ProblemException extends RuntimeException {
         this.lineIsFinal = lineIsFinal;
     }
 
+    public static ProblemException stopping() {
+        return ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
+    }
+
     public Problem problem() {
         return problem;
     }
@@ -73,17 +77,8 @@ public final class ProblemException extends RuntimeException {
     public ProblemException fixedBy(Map<String, String> parameters) {
         List<Map<String, String>> fixes = new ArrayList<>(problem.fixes());
         fixes.add(new TreeMap<>(parameters));
-        return new ProblemException(
-                new Problem(
-                        problem.code(),
-                        problem.detail(),
-                        problem.line(),
-                        problem.key(),
-                        problem.part(),
-                        problem.limit(),
-                        fixes),
-                getCause(),
-                lineIsFinal);
+        Problem p = problem;
+        return with(new Problem(p.code(), p.detail(), p.line(), p.key(), p.part(), p.limit(), fixes));
     }
 
     public ProblemException causedBy(Throwable cause) {
@@ -92,9 +87,10 @@ public final class ProblemException extends RuntimeException {
 
     private ProblemException with(
             @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
-        return new ProblemException(
-                new Problem(problem.code(), problem.detail(), line, key, part, limit, problem.fixes()),
-                getCause(),
-                lineIsFinal);
+        return with(new Problem(problem.code(), problem.detail(), line, key, part, limit, problem.fixes()));
+    }
+
+    private ProblemException with(Problem changed) {
+        return new ProblemException(changed, getCause(), lineIsFinal);
     }
 }

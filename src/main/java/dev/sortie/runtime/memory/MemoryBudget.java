@@ -191,7 +191,7 @@ public final class MemoryBudget {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
+            throw ProblemException.stopping();
         } finally {
             waiters.remove(since);
         }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.invoke.MethodHandle;
 
 /**
@@ -26,12 +27,10 @@ final class MemoryMapping {
     /** Huge pages make first touches four times as fast, but would round each small buffer up to 2 MiB. */
     private static final long SMALL_PAGES_UP_TO = 4 << 20;
 
-    private static final MethodHandle MMAP = function(
-            "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
-    private static final MethodHandle MUNMAP =
-            function("munmap", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
-    private static final MethodHandle MADVISE =
-            function("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
+    private static final MethodHandle MMAP =
+            function("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
+    private static final MethodHandle MUNMAP = function("munmap", JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle MADVISE = function("madvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
 
     final long address;
     final long capacity;
@@ -59,9 +58,7 @@ final class MemoryMapping {
 
     /** Has the system provide these pages now, and changes none of their bytes. Only a hint. */
     void populate(long offset, long length) {
-        if (LINUX) {
-            call(() -> (int) MADVISE.invokeExact(address + offset, length, POPULATE));
-        }
+        madvise(offset, length, POPULATE);
     }
 
     void unmap() {
@@ -70,12 +67,13 @@ final class MemoryMapping {
 
     /** Only a hint, which a system without huge pages refuses. */
     private void advise() {
-        if (LINUX) {
-            call(() -> (int) MADVISE.invokeExact(address, Math.min(capacity + PAGE, SMALL_PAGES_UP_TO), NO_HUGE_PAGES));
-            if (capacity > SMALL_PAGES_UP_TO) {
-                long rest = capacity - SMALL_PAGES_UP_TO;
-                call(() -> (int) MADVISE.invokeExact(address + SMALL_PAGES_UP_TO, rest, HUGE_PAGES));
-            }
+        madvise(0, Math.min(capacity + PAGE, SMALL_PAGES_UP_TO), NO_HUGE_PAGES);
+        madvise(SMALL_PAGES_UP_TO, capacity - SMALL_PAGES_UP_TO, HUGE_PAGES);
+    }
+
+    private void madvise(long offset, long length, int advice) {
+        if (LINUX && length > 0) {
+            call(() -> (int) MADVISE.invokeExact(address + offset, length, advice));
         }
     }
 
@@ -88,9 +86,10 @@ final class MemoryMapping {
         return mapped;
     }
 
-    private static MethodHandle function(String name, FunctionDescriptor signature) {
+    private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, parameters));
     }
 
     private static long call(SystemCall call) {

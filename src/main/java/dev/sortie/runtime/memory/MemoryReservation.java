@@ -44,10 +44,7 @@ public final class MemoryReservation implements AutoCloseable {
     /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
     public void reserveHeap(long bytes) {
         synchronized (budget) {
-            budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), bytes));
-            budget.charge(costOf(bytes), bytes);
-            held += bytes;
-            heldOnHeap += bytes;
+            charge(bytes, bytes);
             budget.trimSurplus();
         }
     }
@@ -107,10 +104,7 @@ public final class MemoryReservation implements AutoCloseable {
 
     void resize(MemoryMapping mapping, long size) {
         synchronized (budget) {
-            long more = size - mapping.used;
-            budget.awaitRoom(this, () -> budget.hasRoom(costOf(more), 0));
-            budget.charge(costOf(more), 0);
-            held += more;
+            charge(size - mapping.used, 0);
             budget.pool.resize(mapping, size);
             budget.trimSurplus();
         }
@@ -123,6 +117,13 @@ public final class MemoryReservation implements AutoCloseable {
                 budget.pool.giveBack(mapping);
             }
         }
+    }
+
+    private void charge(long bytes, long heapBytes) {
+        budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), heapBytes));
+        budget.charge(costOf(bytes), heapBytes);
+        held += bytes;
+        heldOnHeap += heapBytes;
     }
 
     /** What the budget is charged for holding so much more: nothing, within the floor. */

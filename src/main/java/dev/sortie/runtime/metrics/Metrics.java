@@ -29,7 +29,11 @@ public final class Metrics {
 
         @Override
         public void close() {
-            stop(this);
+            synchronized (Metrics.this) {
+                if (running.remove(this)) {
+                    adder(phase).add(System.nanoTime() - start);
+                }
+            }
         }
     }
 
@@ -61,12 +65,6 @@ public final class Metrics {
 
     private LongAdder adder(Enum<?> metric) {
         return totals.computeIfAbsent(metric, _ -> new LongAdder());
-    }
-
-    private synchronized void stop(Timer timer) {
-        if (running.remove(timer)) {
-            adder(timer.phase).add(System.nanoTime() - timer.start);
-        }
     }
 
     /** Running timers count too, so that an hour's upload shows as it goes and not as a spike at its end. */

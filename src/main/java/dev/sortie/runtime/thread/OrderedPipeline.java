@@ -8,7 +8,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,60 +42,52 @@ public final class OrderedPipeline {
         void work() throws IOException;
     }
 
-    /** Work that needs no order. */
-    @FunctionalInterface
-    public interface Task {
-        void run(int lane, int index);
-    }
-
     private OrderedPipeline() {}
 
     /** Makes the lanes, on the calling thread, and returns when all have ended. */
     public static void run(int count, Function<Ticket, Worker> factory) throws IOException {
-        OrderedPipeline workers = new OrderedPipeline();
-        List<Runnable> loops = new ArrayList<>();
-        for (int index = 0; index < count; index++) {
-            Ticket turn = workers.new Ticket();
-            Worker lane = factory.apply(turn);
-            loops.add(() -> workers.loop(lane, turn));
-        }
-        workers.runAll(loops);
-        if (workers.failure instanceof IOException e) {
+        OrderedPipeline pipeline = new OrderedPipeline();
+        List<Ticket> tickets =
+                Stream.generate(() -> pipeline.new Ticket()).limit(count).toList();
+        List<Worker> workers = tickets.stream().map(factory).toList();
+        pipeline.runAll(count, index -> pipeline.loop(workers.get(index), tickets.get(index)));
+        if (pipeline.failure instanceof IOException e) {
             throw e;
         }
-        workers.rethrowUnchecked();
     }
 
     /** Runs a task for each index below the count, on up to so many threads. */
-    public static void forEach(int threads, int count, Task task) {
-        OrderedPipeline workers = new OrderedPipeline();
+    public static void forEach(int threads, int count, IntConsumer task) {
         AtomicInteger next = new AtomicInteger();
-        workers.runAll(IntStream.range(0, Math.min(threads, count))
-                .<Runnable>mapToObj(lane -> () -> {
-                    for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
-                        task.run(lane, index);
-                    }
-                })
-                .toList());
-        workers.rethrowUnchecked();
-    }
-
-    private void runAll(List<Runnable> loops) {
-        List<Thread> helpers = new ArrayList<>();
-        guard(() -> {
-            for (int index = 1; index < loops.size(); index++) {
-                Runnable loop = loops.get(index);
-                helpers.add(Thread.ofPlatform()
-                        .name("sortie-lane")
-                        .daemon()
-                        .start(JobLogContext.propagate(() -> guard(loop))));
-            }
-            if (!loops.isEmpty()) {
-                loops.getFirst().run();
+        fork(Math.min(threads, count), _ -> {
+            for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+                task.accept(index);
             }
         });
-        for (Thread helper : helpers) {
-            waitUninterruptibly(helper::join);
+    }
+
+    /** Runs {@code task} once on each of {@code threads} threads, passing the thread's number, and waits for all. */
+    public static void fork(int threads, IntConsumer task) {
+        new OrderedPipeline().runAll(threads, task);
+    }
+
+    private void runAll(int threads, IntConsumer task) {
+        Thread.Builder builder = Thread.ofPlatform().name("sortie-worker").daemon();
+        List<Thread> helpers = new ArrayList<>();
+        guard(() -> {
+            IntStream.range(1, threads).forEach(thread -> {
+                helpers.add(builder.start(JobLogContext.propagate(() -> guard(() -> task.accept(thread)))));
+            });
+            if (threads > 0) {
+                task.accept(0);
+            }
+        });
+        helpers.forEach(helper -> waitUninterruptibly(helper::join));
+        if (failure instanceof RuntimeException e) {
+            throw e;
+        }
+        if (failure instanceof Error e) {
+            throw e;
         }
     }
 
@@ -144,15 +138,6 @@ public final class OrderedPipeline {
             failure = cause;
         }
         notifyAll();
-    }
-
-    private void rethrowUnchecked() {
-        if (failure instanceof RuntimeException e) {
-            throw e;
-        }
-        if (failure instanceof Error e) {
-            throw e;
-        }
     }
 
     /** Lanes share buffers that are freed when they end, so none may be left running. */
