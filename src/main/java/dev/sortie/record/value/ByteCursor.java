@@ -1,6 +1,8 @@
 package dev.sortie.record.value;
 
-/** A place in some bytes, which moves on over what it is asked for and finds. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A parser's position in {@code text[at, to)}. A {@code skip} method advances only if what it expects comes next. */
 final class ByteCursor {
     final byte[] text;
     int at;
@@ -12,11 +14,16 @@ final class ByteCursor {
         this.to = to;
     }
 
+    static ByteCursor of(String word) {
+        byte[] text = word.getBytes(UTF_8);
+        return new ByteCursor(text, 0, text.length);
+    }
+
     boolean atEnd() {
         return at == to;
     }
 
-    /** The next byte, or -1. */
+    /** The next byte, unsigned, or -1 at the end. */
     int peek() {
         return at < to ? text[at] & 0xFF : -1;
     }
@@ -33,14 +40,14 @@ final class ByteCursor {
         return found;
     }
 
-    /** Takes these bytes off the end, if they stand there. */
+    /** Removes the suffix {@code expected} if it is present, and returns whether it was. */
     boolean dropLast(byte[] expected) {
         boolean found = to - expected.length >= at && holds(expected, to - expected.length);
         to -= found ? expected.length : 0;
         return found;
     }
 
-    /** Takes a byte off each end, if both stand there. */
+    /** Removes the first and last byte if they are {@code open} and {@code close}. */
     boolean unwrap(char open, char close) {
         boolean found = peek() == open && text[to - 1] == close;
         at += found ? 1 : 0;
@@ -48,7 +55,7 @@ final class ByteCursor {
         return found;
     }
 
-    /** Takes off the square brackets of a log's time stamp, of which one field may hold only the first or the last. */
+    /** Strips the brackets of a log's {@code [timestamp]}. A field split at blanks may hold only one of the two. */
     ByteCursor withoutBrackets() {
         skip('[');
         to -= !atEnd() && text[to - 1] == ']' && !contains('[') ? 1 : 0;
@@ -71,7 +78,7 @@ final class ByteCursor {
         return same;
     }
 
-    /** Skips a whole word, in any case. */
+    /** Skips the next run of letters if it equals {@code lowerCase}, ignoring case. */
     boolean skipWord(String lowerCase) {
         int length = letters();
         boolean found = length == lowerCase.length() && begins(lowerCase, length);
@@ -79,11 +86,11 @@ final class ByteCursor {
         return found;
     }
 
-    /** Skips one of these names, or three or more of its first letters, and gives its place from 1; else 0. */
+    /** Skips one of {@code names}, or a prefix of three or more letters. Returns its 1-based ordinal, or 0 if none. */
     int skipName(EnglishNames names) {
         int length = letters();
         int place = length < EnglishNames.MIN_LENGTH ? 0 : names.ordinalOf(text, at);
-        if (place == 0 || !begins(names.get(place), length)) {
+        if (place == 0 || !begins(names.lowerCaseName(place), length)) {
             return 0;
         }
         at += length;
@@ -112,7 +119,7 @@ final class ByteCursor {
         }
     }
 
-    /** How many digits come next. */
+    /** The number of consecutive digits at the cursor, which does not move. */
     int digits() {
         int end = at;
         while (end < to && (char) (text[end] - '0') < 10) {
@@ -121,14 +128,13 @@ final class ByteCursor {
         return end - at;
     }
 
-    /** Skips digits, and gives their count. */
     int skipDigits() {
         int digits = digits();
         at += digits;
         return digits;
     }
 
-    /** Takes so many digits, nine at most, as a number. */
+    /** Consumes {@code digits} digits (at most nine) and returns their value. */
     int take(int digits) {
         int value = 0;
         for (int end = at + digits; at < end; at++) {

@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Sizes as {@code du -h} and its like write them: {@code 900K}, {@code 1.5 MB}, {@code 2GiB}. Each prefix is a power of 1024. */
+/** Parses sizes like those of {@code du -h}: {@code 900K}, {@code 1.5 MB}, {@code 2GiB}. Prefixes are powers of 1024. */
 public final class ByteSize {
     private static final String PREFIXES = "kmgtpezy";
     private static final List<BigDecimal> POWERS = IntStream.rangeClosed(0, PREFIXES.length())
             .mapToObj(BigDecimal.valueOf(1024)::pow)
             .toList();
 
-    /** On either side of the point. Reading more would take time out of proportion. */
+    /** The limit on each side of the point, because BigDecimal parses in time quadratic in the digits. */
     private static final int MAX_DIGITS = 40;
 
     private ByteSize() {}

@@ -9,7 +9,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 
-/** Unicode's full case folding, under which {@code Straße} is {@code STRASSE}. Bytes that are not UTF-8 stay as they are. */
+/** Unicode full case folding, under which {@code Straße} equals {@code STRASSE}. Invalid UTF-8 is copied unchanged. */
 public final class CaseFolding {
     private CaseFolding() {}
 
@@ -21,10 +21,10 @@ public final class CaseFolding {
         ByteArrayOutputStream folded = new ByteArrayOutputStream(to - from);
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer rest = ByteBuffer.wrap(text, from, to - from);
-        CharBuffer stretch = CharBuffer.allocate(Math.min(to - from + 1, 4096));
+        CharBuffer chunk = CharBuffer.allocate(Math.min(to - from + 1, 4096));
         while (rest.hasRemaining()) {
-            CoderResult result = decoder.decode(rest, stretch.clear(), true);
-            folded.writeBytes(fold(stretch.flip().toString()));
+            CoderResult result = decoder.decode(rest, chunk.clear(), true);
+            folded.writeBytes(fold(chunk.flip().toString()));
             if (result.isError()) {
                 folded.write(rest.get());
             }

@@ -12,13 +12,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The order of a language's dictionaries, by ICU. */
+/** Language-specific text order, by ICU collation. */
 public final class Collation {
     private static final int LONG_TEXT = 256;
     private static final Pattern LONG_RUN = Pattern.compile("\\p{M}{30}(?=\\p{M})");
     private static final char GRAPHEME_JOINER = 0x034F;
 
-    /** A frozen collator lets one thread in at a time. Its copies share the tables. */
+    /** One per thread, because a frozen ICU collator serializes its callers. The clones share their tables. */
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<Collator> collators;
 
@@ -42,10 +42,10 @@ public final class Collation {
 
     private static ProblemException invalid(String language) {
         return ErrorCode.INVALID_PARAMETER.because(
-                Problem.quote(language) + " in by is no language. Give a tag, as in text(de) or text(pt-BR).");
+                Problem.quote(language) + " in by is not a language. Give a tag, as in text(de) or text(pt-BR).");
     }
 
-    /** Bytes in this order. Text that is not UTF-8 is followed by its own bytes, so that it equals no other. */
+    /** The collation key. Invalid UTF-8 gets its raw bytes appended, so that different invalid texts never compare equal. */
     public byte[] rank(byte[] text, int from, int to) {
         String decoded = new String(text, from, to - from, UTF_8);
         RawCollationKey key = collators
@@ -58,8 +58,8 @@ public final class Collation {
     }
 
     /**
-     * Sorting a run of accents takes ICU a time that is quadratic in its length. So a run longer than any language has is
-     * parted by a character that collation ignores, as in Unicode's stream-safe format.
+     * ICU takes quadratic time on a run of combining marks. Runs longer than any language needs are therefore split by a
+     * character that collation ignores, as in Unicode's stream-safe format.
      */
     private static String withShortRuns(String text) {
         return text.length() < LONG_TEXT ? text : LONG_RUN.matcher(text).replaceAll("$0" + GRAPHEME_JOINER);

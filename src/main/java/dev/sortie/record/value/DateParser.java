@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads dates of two or three parts, with or without a weekday before and a time of day after. A year of four digits and
- * a month's name show their own places; a date that can still be read in two ways is read only as it is told.
+ * Parses dates of two or three parts, with an optional weekday before and time of day after. A four-digit year or a month
+ * name identifies itself; an ambiguous date such as {@code 01/02/2024} is parsed only if {@code order} is known.
  *
- * @param firstYear the first of the hundred years that two digits stand for; 0 if such years are not read
+ * @param firstYear two-digit years mean {@code firstYear} to {@code firstYear + 99}; 0 rejects them
  */
 public record DateParser(Order order, int firstYear) {
-    /** Which part comes first where a date does not show it. */
+    /** Which part comes first in an ambiguous date. */
     public enum Order {
         UNKNOWN,
         DAY_FIRST,
@@ -35,10 +35,11 @@ public record DateParser(Order order, int firstYear) {
     private static final Pattern DOT_NET = Pattern.compile("/Date\\((-?[0-9]{1,15})(?:[-+][0-9]{4})?\\)/");
 
     static final EnglishNames WEEKDAYS = new EnglishNames(DayOfWeek.values());
+    private static final List<String> ORDINAL_SUFFIXES = List.of("th", "st", "nd", "rd");
     private static final int SECONDS_PER_DAY = 86_400;
     static final Timestamp MIDNIGHT = new Timestamp(0, false, 0);
 
-    /** A number and how many digits it has, or a month that is named. */
+    /** One part of a date: a number with its count of digits, or a month name, for which {@code digits} is 0. */
     private record Part(int value, int digits) {
         static final Part FIRST_DAY = new Part(1, 1);
 
@@ -51,7 +52,7 @@ public record DateParser(Order order, int firstYear) {
         }
     }
 
-    /** Syslog's {@code Apr  2 07:00:00}, or {@code 2 Apr 07:00}, as if all were in one year. */
+    /** Parses syslog's {@code Apr  2 07:00:00}, or {@code 2 Apr 07:00}. All such values are given the same year. */
     public static @Nullable Timestamp readWithoutYear(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to).withoutBrackets();
         skipWeekday(cursor);
@@ -147,15 +148,12 @@ public record DateParser(Order order, int firstYear) {
         }
         int value = cursor.take(digits);
         if (digits <= 2 && cursor.peek() >= 'n') {
-            cursor.skipWord(
-                    value / 10 == 1 || value % 10 > 3
-                            ? "th"
-                            : List.of("th", "st", "nd", "rd").get(value % 10));
+            cursor.skipWord(value / 10 == 1 || value % 10 > 3 ? "th" : ORDINAL_SUFFIXES.get(value % 10));
         }
         return new Part(value, digits);
     }
 
-    /** Skips a mark, spaces and the "de" of {@code 3 de marzo de 2024}, and gives the first of them, or 0. */
+    /** Skips punctuation, spaces and the "de" of {@code 3 de marzo de 2024}. Returns the first byte skipped, or 0. */
     private static int separator(ByteCursor cursor) {
         int start = cursor.at;
         int mark = cursor.peek();

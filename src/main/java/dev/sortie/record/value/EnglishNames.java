@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The English names of months or weekdays, which their first three letters tell apart. */
+/** A lookup table of English month or weekday names, indexed by their first three letters, which are unique. */
 final class EnglishNames {
     static final int MIN_LENGTH = 3;
 
@@ -21,17 +21,16 @@ final class EnglishNames {
                 .map(each -> each.name().toLowerCase(Locale.ROOT))
                 .toList();
         for (int ordinal = 1; ordinal <= names.length; ordinal++) {
-            ordinals[slot(get(ordinal).getBytes(US_ASCII), 0)] = (byte) ordinal;
+            ordinals[slot(lowerCaseName(ordinal).getBytes(US_ASCII), 0)] = (byte) ordinal;
         }
     }
 
-    /** The place, from 1, of the name that starts with the three letters at this offset; else 0. */
+    /** The 1-based ordinal of the name that starts with the three letters at {@code at}, or 0 if none does. */
     int ordinalOf(byte[] letters, int at) {
         return ordinals[slot(letters, at)];
     }
 
-    /** In lower case. */
-    String get(int ordinal) {
+    String lowerCaseName(int ordinal) {
         return lowerCase.get(ordinal - 1);
     }
 

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The quick way to read the commonest time patterns, in which every field is a number of fixed width, such as
- * {@code dd/MM/yyyy HH:mm:ss}. It reads only what {@code java.time} would read alike, and leaves the rest to it.
+ * The fast path of {@link TimePattern}, for patterns of fixed-width numbers such as {@code dd/MM/yyyy HH:mm:ss}. It either
+ * gives the result that {@code java.time} would, or returns null so that {@code java.time} decides.
  */
 final class FixedTimePattern {
     private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss", "SSS");
@@ -19,7 +19,7 @@ final class FixedTimePattern {
     /** What a value looks like, with a 0 for each digit. */
     private final byte[] template;
 
-    /** Where each of the fields starts. Only the last ones can be left out. */
+    /** The offset in a value of each of {@link #FIELDS}. Trailing fields that the pattern lacks have no entry. */
     private final int[] starts;
 
     private FixedTimePattern(byte[] template, int[] starts) {
@@ -27,7 +27,7 @@ final class FixedTimePattern {
         this.starts = starts;
     }
 
-    /** Null unless the pattern has the leading fields, at least to the day, once each, and only marks between them. */
+    /** Null unless the pattern has the first three or more of {@link #FIELDS}, once each, separated by punctuation or T. */
     static @Nullable FixedTimePattern of(String pattern) {
         List<String> pieces =
                 PIECE.matcher(pattern).results().map(MatchResult::group).toList();
@@ -66,10 +66,8 @@ final class FixedTimePattern {
         if (year == 0 || hour > 23 || minute > 59 || second > 59) {
             return null;
         }
-        return DateParser.atDay(
-                day,
-                new Timestamp(
-                        hour * 3600L + minute * 60L + second, false, field(cursor, from, 6, 3) * NANOS_PER_MILLI));
+        int nanos = field(cursor, from, 6, 3) * NANOS_PER_MILLI;
+        return DateParser.atDay(day, new Timestamp(hour * 3600L + minute * 60L + second, false, nanos));
     }
 
     private int field(ByteCursor cursor, int from, int field, int digits) {

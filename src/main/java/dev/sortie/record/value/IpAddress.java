@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** IPv4 before IPv6, by address and then prefix length, which is the whole address if it is left out. */
+/** Orders IP addresses: IPv4 before IPv6, then by address, then by prefix length, which defaults to 32 or 128. */
 public final class IpAddress {
     private static final int IPV4_BYTES = 4;
     private static final int IPV6_BYTES = 16;
@@ -15,7 +15,7 @@ public final class IpAddress {
 
     private IpAddress() {}
 
-    /** Bytes in this order: the length of the address, the address, and the length of the prefix. */
+    /** The sort bytes {@code address length | address | prefix length}, or null if the text is not an address. */
     public static byte @Nullable [] rank(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to);
         byte[] rank = version4(cursor);
@@ -32,7 +32,7 @@ public final class IpAddress {
         return prefix >= 0 && cursor.atEnd() ? rank : null;
     }
 
-    /** Four numbers with dots. The JDK would take shorter forms too, and five times as long. */
+    /** Parses a dotted quad. The JDK's parser is five times slower, and also accepts short forms such as {@code 1.2}. */
     private static byte @Nullable [] version4(ByteCursor cursor) {
         byte[] rank = new byte[IPV4_BYTES + 2];
         rank[0] = IPV4_BYTES;
@@ -51,14 +51,14 @@ public final class IpAddress {
         while (HexFormat.isHexDigit(cursor.peek()) || cursor.peek() == ':' || cursor.peek() == '.') {
             cursor.at++;
         }
+        int length = cursor.at - from;
+        if (length > MAX_IPV6_LENGTH) {
+            return null;
+        }
+        String literal = new String(cursor.text, from, length, ISO_8859_1);
         byte[] address;
         try {
-            int length = cursor.at - from;
-            if (length > MAX_IPV6_LENGTH) {
-                return null;
-            }
-            address = Inet6Address.ofLiteral(new String(cursor.text, from, length, ISO_8859_1))
-                    .getAddress();
+            address = Inet6Address.ofLiteral(literal).getAddress();
         } catch (IllegalArgumentException e) {
             return null;
         }
@@ -70,7 +70,7 @@ public final class IpAddress {
         return rank.put(address).array();
     }
 
-    /** One to three digits, or -1 if there are none or they pass the bound. */
+    /** Parses one to three digits. Returns -1 if there are none, or if their value exceeds {@code bound}. */
     private static int smallNumber(ByteCursor cursor, int bound) {
         int digits = cursor.digits();
         int number = digits >= 1 && digits <= 3 ? cursor.take(digits) : -1;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Month;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class MonthNames {
     private static final EnglishNames ENGLISH = new EnglishNames(Month.values());
 
-    /** Each name has a space before it, and a ? for each letter with an accent, which is then read in any encoding. */
+    /** The other languages' names, by month. A ? stands for an accented letter, so that a name matches in any charset. */
     private static final List<String> OTHERS = List.of(
             " januar j?nner janvier enero gennaio janeiro januari",
             " februar f?vrier febrero febbraio fevereiro februari",
@@ -31,7 +32,7 @@ public final class MonthNames {
 
     private MonthNames() {}
 
-    /** A name with nothing else but perhaps a dot, as the start of that month in some year. */
+    /** Parses a month name alone, with an optional dot, as the first of that month in a fixed year. */
     public static @Nullable Timestamp readAlone(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to);
         int month = read(cursor);
@@ -47,12 +48,11 @@ public final class MonthNames {
     }
 
     public static boolean isEnglish(String word) {
-        byte[] text = word.getBytes(UTF_8);
-        ByteCursor cursor = new ByteCursor(text, 0, text.length);
+        ByteCursor cursor = ByteCursor.of(word);
         return cursor.skipName(ENGLISH) > 0 && (cursor.atEnd() || cursor.peek() == '.');
     }
 
-    /** Skips a name and gives its month, from 1; else 0. */
+    /** Skips a month name and returns the month from 1 to 12, or 0 if there is none. */
     static int read(ByteCursor cursor) {
         int start = cursor.at;
         int month = cursor.skipName(ENGLISH);
@@ -71,15 +71,9 @@ public final class MonthNames {
     }
 
     private static int onlyMonthWith(String beginning) {
-        int month = 0;
-        for (int index = 0; index < OTHERS.size(); index++) {
-            if (OTHERS.get(index).contains(beginning)) {
-                if (month > 0) {
-                    return 0;
-                }
-                month = index + 1;
-            }
-        }
-        return month;
+        int[] months = IntStream.rangeClosed(1, OTHERS.size())
+                .filter(month -> OTHERS.get(month - 1).contains(beginning))
+                .toArray();
+        return months.length == 1 ? months[0] : 0;
     }
 }

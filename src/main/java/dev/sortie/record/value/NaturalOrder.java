@@ -3,13 +3,16 @@ package dev.sortie.record.value;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Text with its runs of digits by value. A run becomes a {@code 0}, its length and its digits, less leading zeros. */
+/**
+ * Natural order, in which digits compare by value: {@code file9 < file10}. Each run of digits, without its leading zeros,
+ * is encoded as {@code '0' | length | digits}.
+ */
 public final class NaturalOrder {
     private static final int LONG_RUN = 0xFF;
 
     private NaturalOrder() {}
 
-    /** Bytes in this order. */
+    /** Bytes whose unsigned order is the natural order. */
     public static byte[] rank(byte[] text, int from, int to) {
         ByteBuffer rank = allocate(to - from);
         ByteCursor cursor = new ByteCursor(text, from, to);
@@ -23,7 +26,7 @@ public final class NaturalOrder {
         return written(rank);
     }
 
-    /** Enough for the rank of a text of this length, even if each digit stands alone. */
+    /** A buffer for the worst case, in which every second byte is a digit and grows to three bytes. */
     static ByteBuffer allocate(int length) {
         return ByteBuffer.allocate(2 * length + 2);
     }

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A way to write numbers: a decimal mark, separators between thousands, and a unit. */
+/** A number format: the decimal mark, the thousands separators and an optional unit. */
 public final class NumberSyntax {
     private static final String SIGN = "[A-Z]{0,3}\\p{Sc}";
     private static final String WORD = "[\\p{L}°][\\p{L}°/²³]{0,23}\\.?";
@@ -30,7 +30,7 @@ public final class NumberSyntax {
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
     private static final byte[] APOSTROPHE = "’".getBytes(UTF_8);
 
-    /** Excel's CSV has these signs, a no-break space, a dash and an apostrophe as one byte each, which is no UTF-8. */
+    /** Excel writes CSV in Windows-1252, where these signs, the no-break space, the dash and the apostrophe are one byte. */
     private static final Map<String, Character> ONE_BYTE_SIGNS = Map.of("€", '\u0080', "£", '\u00A3', "¥", '\u00A5');
 
     private static final char ONE_BYTE_SPACE = '\u00A0';
@@ -44,7 +44,7 @@ public final class NumberSyntax {
     private final byte[] oneByteUnit;
     private final boolean currency;
 
-    /** The unit is empty if there is none. A number may always leave it out. */
+    /** {@code unit} is empty if there is none. A number may always omit it. */
     public NumberSyntax(boolean decimalComma, String unit) {
         this.mark = decimalComma ? ',' : '.';
         this.separator = decimalComma ? '.' : ',';
@@ -63,7 +63,7 @@ public final class NumberSyntax {
                 && (CURRENCY_CODES.contains(unit) || CURRENCY.matcher(unit).matches());
     }
 
-    /** What would be the unit if this text were a number; empty if nothing. */
+    /** The unit that {@code text} has if it is a number, such as {@code €} or {@code kg}; empty if none. */
     public static String unitOf(String text) {
         Matcher shown = SHOWN_UNIT.matcher(text);
         if (text.length() > MAX_LENGTH_WITH_UNIT || !shown.matches()) {
@@ -72,7 +72,7 @@ public final class NumberSyntax {
         return shown.group(shown.start(1) >= 0 ? 1 : 2);
     }
 
-    /** The same for a value that is no UTF-8. */
+    /** Like {@link #unitOf}, for the currency signs of Windows-1252. */
     public static String oneByteUnitOf(byte[] text) {
         return ONE_BYTE_SIGNS.entrySet().stream()
                 .filter(sign -> new ByteCursor(text, 0, text.length).contains(sign.getValue()))
@@ -82,7 +82,7 @@ public final class NumberSyntax {
                 .orElse("");
     }
 
-    /** Whether the text ends in this unit, which is a word with no space before it, as in {@code 5kg} or {@code 12B}. */
+    /** Whether {@code unit} is a word that directly follows the last digit, as in {@code 5kg} or {@code 12B}. */
     public static boolean endsInJoinedWord(String text, String unit) {
         int before = text.length() - unit.length() - 1;
         return !unit.isEmpty()
@@ -94,11 +94,11 @@ public final class NumberSyntax {
     }
 
     /**
-     * Copies a number without its unit and separators, and with a point for its mark. What follows the whole part is
-     * not checked. Brackets around it or a minus after it, as in accounts, become a minus before it.
+     * Rewrites a number in plain form: {@code (1.234,50 €)} becomes {@code -1234.50}. The unit and separators are dropped,
+     * and an accounting minus (brackets, or a trailing minus) moves to the front. The fraction is copied unchecked.
      *
-     * @param plain room for as many bytes as the text has
-     * @return the length of the copy, or 0 if the separators are out of place
+     * @param plain receives the result; at least {@code to - from} bytes long
+     * @return the length of the result, or 0 if a separator is misplaced
      */
     public int simplify(byte[] text, int from, int to, byte[] plain) {
         ByteCursor cursor = new ByteCursor(text, from, to);
@@ -132,7 +132,7 @@ public final class NumberSyntax {
         return copy(cursor, cursor.to - cursor.at, plain, length);
     }
 
-    /** Only an amount is negative in the manner of accounts: {@code (2019)} and {@code 65-} are something else. */
+    /** An accounting minus needs a currency, point or comma: {@code (2019)} and {@code 65-} are not negative numbers. */
     private boolean skipAccountingMinus(ByteCursor cursor) {
         boolean marked = cursor.peek() == '(' || (!cursor.atEnd() && cursor.text[cursor.to - 1] == '-');
         return marked

@@ -4,31 +4,11 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What databases, spreadsheets and languages write where there is no value. All text here has no spaces around it. */
+/** Recognises what databases, spreadsheets and languages write for a missing value. Callers strip spaces first. */
 public final class Placeholders {
-    private static final Set<String> WORDS = Set.of(
-            "",
-            "na",
-            "n/a",
-            "n.a",
-            "n.a.",
-            "#na",
-            "#n/a",
-            "#n/a n/a",
-            "nan",
-            "-nan",
-            "+nan",
-            "nat",
-            "null",
-            "#null!",
-            "\\n",
-            "none",
-            "nil",
-            "undefined",
-            "1.#ind",
-            "-1.#ind",
-            "1.#qnan",
-            "-1.#qnan");
+    private static final Set<String> WORDS = Set.of("""
+            ,na,n/a,n.a,n.a.,#na,#n/a,#n/a n/a,nan,-nan,+nan,nat,null,#null!,\\n,none,nil,undefined,\
+            1.#ind,-1.#ind,1.#qnan,-1.#qnan""".split(",", -1));
     private static final Set<String> BRACKETS = Set.of("()", "<>", "[]");
     private static final Pattern PUNCTUATION = Pattern.compile("[\\p{Punct}\\p{P}−\\h]+");
     private static final Pattern ZERO_DATE = Pattern.compile(
@@ -57,7 +37,7 @@ public final class Placeholders {
                 && PUNCTUATION.matcher(text).matches();
     }
 
-    /** Whether the text has no digit, of any script. A spreadsheet's errors are words, and so is the one with a digit. */
+    /** Whether the text has no digit in any script. {@code #DIV/0!} counts as a word, like other spreadsheet errors. */
     public static boolean isWord(String text) {
         return text.codePoints().noneMatch(Character::isDigit) || text.equals("#DIV/0!");
     }

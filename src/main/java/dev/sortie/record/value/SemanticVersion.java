@@ -3,16 +3,16 @@ package dev.sortie.record.value;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Versions by the precedence of SemVer 2.0. A leading {@code v} is allowed, and so are leading zeros. */
+/** Orders versions by SemVer 2.0 precedence. A leading {@code v} and leading zeros are allowed. */
 public final class SemanticVersion {
-    // What leads each identifier. All are below any character of one, so a shorter identifier comes first.
+    // Tags that start each identifier. They sort below every identifier character, so a prefix sorts first.
     private static final byte NUMBER = 2;
     private static final byte WORD = 3;
     private static final byte RELEASE = 4;
 
     private SemanticVersion() {}
 
-    /** Bytes in this order. */
+    /** Bytes whose unsigned order is the version order, or null if the text is not a version. */
     public static byte @Nullable [] rank(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to);
         ByteBuffer rank = NaturalOrder.allocate(to - from);

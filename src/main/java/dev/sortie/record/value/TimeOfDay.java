@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what follows a date, or stands alone: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
+/** Parses a time of day, after a date or alone: {@code 9:05}, {@code 21:05:07.25 +01:00}, {@code 9 PM EST}. */
 public final class TimeOfDay {
     private static final int INVALID = Integer.MIN_VALUE;
     private static final byte[] NARROW_SPACE = "\u202F".getBytes(UTF_8);
@@ -15,14 +15,14 @@ public final class TimeOfDay {
 
     private TimeOfDay() {}
 
-    /** A time with no date, as if on 1 January 1970. Its hours may pass 23, as in a duration or a timetable. */
+    /** Parses a time without a date, as on 1970-01-01. Hours may exceed 23, as in a duration or a timetable. */
     public static @Nullable Timestamp readAlone(byte[] text, int from, int to) {
         ByteCursor cursor = new ByteCursor(text, from, to).withoutBrackets();
         Timestamp time = read(cursor, true);
         return cursor.atEnd() ? time : null;
     }
 
-    /** The time as if its date were 1 January 1970. */
+    /** Parses the time after a date, and returns it as on 1970-01-01. */
     static @Nullable Timestamp read(ByteCursor cursor) {
         return read(cursor, false);
     }
@@ -58,7 +58,7 @@ public final class TimeOfDay {
                 : new Timestamp(hour * 3600L + minute * 60L + Math.min(second, 59) - offset, second == 60, nanos);
     }
 
-    /** The time, moved by the offset that comes next, if one does. */
+    /** Converts {@code time} to UTC by the offset at the cursor, if there is one. */
     static @Nullable Timestamp withOffset(Timestamp time, ByteCursor cursor) {
         int offset = offsetSeconds(cursor);
         return offset == INVALID ? null : new Timestamp(time.epochSecond() - offset, time.leap(), time.nanos());
@@ -103,7 +103,7 @@ public final class TimeOfDay {
         return hours > 23 || minutes < 0 ? INVALID : (hours * 3600 + minutes * 60) * (west ? -1 : 1);
     }
 
-    /** After an offset a name adds nothing: {@code CET}, {@code (Central European Time)}, {@code [Europe/Paris]}. */
+    /** Skips a name after an offset, where it is redundant: {@code CET}, {@code (Central Time)}, {@code [Europe/Paris]}. */
     private static void skipZoneName(ByteCursor cursor) {
         int closing = cursor.peek() == '(' ? ')' : cursor.peek() == '[' ? ']' : -1;
         if (cursor.text[cursor.to - 1] == closing && !cursor.atEnd()) {
@@ -114,7 +114,7 @@ public final class TimeOfDay {
         }
     }
 
-    /** Go ends a time with its process's age: {@code m=+0.02}. */
+    /** Skips the monotonic clock reading that Go appends to a time: {@code m=+0.02}. */
     private static void skipMonotonicClock(ByteCursor cursor) {
         if (cursor.skip(MONOTONIC) && (cursor.skip('+') || cursor.skip('-'))) {
             cursor.skipDigits();

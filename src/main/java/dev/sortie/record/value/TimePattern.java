@@ -29,29 +29,29 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times by a {@code java.time} pattern: strictly, in English, in any case. What it leaves out is the least. */
+/** Parses times strictly by a {@code java.time} pattern, in English, ignoring case. Omitted fields get fixed defaults. */
 public final class TimePattern {
     private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2031-11-23T19:48:57.123456789Z[UTC]");
 
-    /** In Ireland, standard time is the summer's. */
+    /** Finds the season in a long zone name. "Irish Standard Time" is excluded, because it is Ireland's summer time. */
     private static final Pattern SEASON = Pattern.compile("(?i)(?<!Irish) (?:(Standard)|Daylight|Summer) Time");
 
     private static final int SECONDS_PER_HOUR = 3600;
 
-    /** Unlike the formatter itself, this reports a misfit without throwing. */
+    /** Unlike DateTimeFormatter, a Format reports an invalid value without the cost of an exception. */
     private final Format parser;
 
     private final @Nullable FixedTimePattern fixed;
 
     /**
-     * Whether only a zone's name, short or long, gives the offset. The JDK takes a name for some region that uses it, and then
-     * applies that region's offset on the date, whatever the name says.
+     * Whether the offset comes only from a zone name, abbreviated or long. That needs correcting: the JDK maps the name to
+     * a region and applies the region's offset on that date, so it would read EST in July as EDT.
      */
     private final boolean abbreviatedZone;
 
     private final boolean longZone;
 
-    /** Refuses a pattern that cannot read back what it writes, since it would drop part of each value. */
+    /** Rejects a pattern that cannot parse its own output back, since it would ignore part of each value. */
     public TimePattern(String pattern) {
         this.fixed = FixedTimePattern.of(pattern);
         String letters = pattern.replaceAll("'[^']*'", "");
@@ -68,15 +68,15 @@ public final class TimePattern {
             this.parser = formatter.toFormat();
             String written = formatter.format(SAMPLE);
             Timestamp read = read(written);
-            if (read == null
+            Instant instant = read == null ? null : Instant.ofEpochSecond(read.epochSecond(), read.nanos());
+            if (instant == null
                     || written.isBlank()
-                    || !written.equals(formatter.format(Instant.ofEpochSecond(read.epochSecond(), read.nanos())
-                            .atZone(SAMPLE.getZone())))) {
-                throw invalid(pattern, "It does not fix a time");
+                    || !written.equals(formatter.format(instant.atZone(SAMPLE.getZone())))) {
+                throw invalid(pattern, "It does not determine a time");
             }
         } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
-            // The JDK fails a cast where a padded number is followed by another, as in pHmm.
-            throw invalid(pattern, "It is no java.time pattern").causedBy(e);
+            // The JDK throws ClassCastException where a padded number is followed by another, as in pHmm.
+            throw invalid(pattern, "It is not a java.time pattern").causedBy(e);
         }
     }
 
@@ -104,7 +104,7 @@ public final class TimePattern {
         }
         LocalTime time = Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
         ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC);
-        if (abbreviatedZone && !(zone instanceof ZoneOffset) && !spellsOut(text, zone)) {
+        if (abbreviatedZone && !(zone instanceof ZoneOffset) && !containsId(text, zone)) {
             return null;
         }
         long second = parsed.isSupported(ChronoField.INSTANT_SECONDS)
@@ -117,7 +117,7 @@ public final class TimePattern {
         return new Timestamp(second, false, time.get(ChronoField.NANO_OF_SECOND));
     }
 
-    private static boolean spellsOut(String text, ZoneId zone) {
+    private static boolean containsId(String text, ZoneId zone) {
         return text.toLowerCase(Locale.ROOT).contains(zone.getId().toLowerCase(Locale.ROOT));
     }
 

@@ -3,7 +3,7 @@ package dev.sortie.record.value;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
 
-/** Recognises numbers in spellings that are not read, and that would be out of order as text. */
+/** Recognises numbers in unsupported formats, so that inference can reject them rather than misorder them as text. */
 public final class UnsupportedNumbers {
     private static final String NUMBER = "[-+]?(\\d[\\d,]*(\\.\\d+)?|\\.\\d+)";
     private static final String UNIT = "[kKMGT]i?B?|[kmg]b|bn|[nuμm]?s|sec|min|[mhd]|[mk]?g|lbs?|oz|[mck]m|m?l";

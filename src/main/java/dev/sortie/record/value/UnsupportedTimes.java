@@ -1,7 +1,5 @@
 package dev.sortie.record.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -10,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Recognises times in spellings that are not read, and proposes {@code java.time} patterns for them. A value is reduced to
- * its shape, with a letter for each part and none for what separates them: {@code 10:00 18/01/2024} is {@code TnnY}.
+ * Recognises times in unsupported formats, and proposes {@code java.time} patterns for them. A value is reduced to
+ * its shape, with a letter for each part and none for separators: {@code 10:00 18/01/2024} is {@code TnnY}.
  *
  * <pre>
  * Y year     n number up to 31   M English month   m other month   E weekday   Q quarter
@@ -29,18 +27,18 @@ public final class UnsupportedTimes {
             "[Ewm]?(n[Mm]Y|[Mm]nY)|E(nnY|Ynn)",
             "E?(Mn|nM)|Y[Mm]n?|[Mm]Y|Q[Yn]"));
 
-    /** Dates that only their separators tell from titles and ids: {@code 3 marca 2024}, {@code 3. März}, {@code 2024年1月}. */
+    /** Dates that only their separators distinguish from titles and ids: {@code 3 marca 2024}, {@code 2024年1月}. */
     private static final Pattern WITH_UNKNOWN_WORDS = Pattern.compile(
             "(\\p{L}+[.,]* )?[0-3]?\\d(\\.? \\p{L}[\\p{L}\\p{M}]{2,11}\\.?,? |-\\p{Lu}?\\p{Ll}{2,4}-)(19|20)\\d\\d( ?\\p{L}\\.)?"
                     + "|(\\d{4}[年년] ?)?\\d\\d?[月월]( ?\\d\\d?[日일].{0,16})?");
 
-    /** A quarter, or a day and a month in either order: {@code 1Q24}, {@code 31.12.}, {@code 2/14}. {@code 3/4} is rather a fraction. */
+    /** A quarter, or a day and a month: {@code 1Q24}, {@code 31.12.}, {@code 2/14}, but not the fraction {@code 3/4}. */
     private static final Pattern SHORT =
             Pattern.compile("[1-4]Q(19|20)?\\d\\d|[0-3]\\d\\.(0[1-9]|1[0-2])\\.|(?=.{4})(MONTH/DAY|DAY/MONTH)"
                     .replace("MONTH", "(0?[1-9]|1[0-2])")
                     .replace("DAY", "(0?[1-9]|[12]\\d|3[01])"));
 
-    /** Fixed width, from the year down and in one zone, as in {@code 2024-01-31 10:00:00:}. */
+    /** Times that sort correctly as text: fixed width, largest unit first, one zone, as in {@code 2024-01-31 10:00:00:}. */
     private static final Pattern IN_ORDER_AS_TEXT =
             Pattern.compile("\\p{Punct}*(\\d{4}[-/._]\\d\\d[-/._]\\d\\d\\D{1,4})?\\d\\d:\\d\\d[\\d:.,]*Z?\\p{Punct}*");
 
@@ -53,7 +51,7 @@ public final class UnsupportedTimes {
     private static final Set<String> FILLERS =
             Set.of("t", "at", "on", "of", "de", "um", "à", "uhr", "st", "nd", "rd", "th", "年", "月", "日", "년", "월", "일");
 
-    /** Stand in a pattern for what one value does not show. */
+    /** Markers in {@link #pattern} for a field that one value leaves open: day, month or year; short or long month name. */
     private static final String NUMBER = "\1";
 
     private static final String MONTH = "\2";
@@ -81,7 +79,7 @@ public final class UnsupportedTimes {
         }
     }
 
-    /** Whether this is probably a time, readable or not, which would be out of order as text. */
+    /** Whether {@code text} is probably a time, in any format, that would be out of order if sorted as text. */
     public static boolean matches(String text) {
         if (text.length() > MAX_LENGTH
                 || text.startsWith("{")
@@ -95,10 +93,7 @@ public final class UnsupportedTimes {
                 || ("nm".contentEquals(shape) && text.contains(". "));
     }
 
-    /**
-     * Patterns that may read such a value, in one list for each order of day and month, simplest first. They are still to
-     * be tried: some are no valid pattern.
-     */
+    /** Candidate patterns for {@code text}: one list per order of day and month, simplest first. Some may be invalid. */
     public static List<List<String>> patternsFor(String text) {
         UnsupportedTimes value = new UnsupportedTimes(text);
         String shape = value.shape.toString();
@@ -118,7 +113,7 @@ public final class UnsupportedTimes {
         return orders.stream().map(value::patterns).toList();
     }
 
-    /** With these fields, separated by spaces, in the places of the numbers. */
+    /** The patterns in which the space-separated {@code fields}, such as "d M yy", replace the {@link #NUMBER} markers. */
     private List<String> patterns(String fields) {
         String numbered = pattern.toString();
         for (String field : fields.split(" ", -1)) {
@@ -165,8 +160,7 @@ public final class UnsupportedTimes {
     }
 
     private void addWord(String word) {
-        byte[] bytes = word.getBytes(UTF_8);
-        ByteCursor weekday = new ByteCursor(bytes, 0, bytes.length);
+        ByteCursor weekday = ByteCursor.of(word);
         if (shape.indexOf("T") >= 0 && Zones.isLikeOne(word)) {
             add("Z", Zones.offsetOf(word) == null ? literal(word) : "z");
         } else if (MonthNames.isName(word)) {

@@ -2,15 +2,14 @@ package dev.sortie.record.value;
 
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The abbreviations of time zones that stand for one offset, whatever the date. Those of RFC 822 count as such. Others, like
- * {@code BST} (Britain, Bangladesh) and {@code IST} (India, Ireland, Israel), are never guessed.
+ * Time zone abbreviations with one fixed offset, including those of RFC 822. Ambiguous ones, such as {@code BST} (Britain,
+ * Bangladesh) and {@code IST} (India, Ireland, Israel), are never guessed.
  */
 public final class Zones {
     private record Zone(String lowerCase, ZoneOffset offset) {}
@@ -25,7 +24,7 @@ public final class Zones {
             .map(parts -> new Zone(parts[0], ZoneOffset.of(parts[1])))
             .toList();
 
-    /** A word that is no part of {@code Etc/UTC} or {@code GMT+01:00}. */
+    /** A short word that is not part of a longer zone id such as {@code Etc/UTC} or {@code GMT+01:00}. */
     private static final Pattern WORD = Pattern.compile("(?<![A-Za-z/_])[A-Za-z]{2,4}(?![-+\\w/])");
 
     private static final String ABBREVIATION = "[A-Z]{2,4}T|MSK|WIB|WITA";
@@ -34,7 +33,7 @@ public final class Zones {
 
     private Zones() {}
 
-    /** Skips a fixed zone's name and gives its offset; else null. */
+    /** Skips a known abbreviation and returns its offset, or null if there is none. */
     static @Nullable ZoneOffset read(ByteCursor cursor) {
         for (int index = 0; index < FIXED.size() && cursor.peek() >= 'A'; index++) {
             if (cursor.skipWord(FIXED.get(index).lowerCase)) {
@@ -45,16 +44,12 @@ public final class Zones {
     }
 
     static @Nullable ZoneOffset offsetOf(String name) {
-        String lowerCase = name.toLowerCase(Locale.ROOT);
-        for (Zone zone : FIXED) {
-            if (zone.lowerCase.equals(lowerCase)) {
-                return zone.offset;
-            }
-        }
-        return null;
+        ByteCursor cursor = ByteCursor.of(name);
+        ZoneOffset offset = read(cursor);
+        return cursor.atEnd() ? offset : null;
     }
 
-    /** The text with each fixed zone's offset in place of its name. */
+    /** Replaces each known abbreviation in {@code text} by its offset. */
     static String withOffsets(String text) {
         return WORD.matcher(text).replaceAll(word -> {
             ZoneOffset offset = offsetOf(word.group());
@@ -67,7 +62,7 @@ public final class Zones {
         return word.matches(ABBREVIATION) || offsetOf(word) != null;
     }
 
-    /** The abbreviation after the time of day in this text, if it has no fixed offset; else null. */
+    /** The zone abbreviation after the time of day in {@code text} if its offset is not known, otherwise null. */
     public static @Nullable String ambiguousIn(String text) {
         Matcher zone = AFTER_A_TIME.matcher(text);
         return zone.find() && offsetOf(zone.group(1)) == null ? zone.group(1) : null;

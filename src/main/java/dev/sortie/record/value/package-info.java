@@ -1,6 +1,6 @@
 /**
- * Reads values as people and programs write them: numbers, dates, versions, addresses and sizes. Each class gives the
- * value in one plain form, or null if the text is not such a value, and knows nothing of keys. All are thread-safe.
+ * Parsers for values as people and programs write them: numbers, dates, versions, addresses and sizes. All are
+ * thread-safe, and return null for invalid text. {@link dev.sortie.record.key.KeyTypes} makes key types of them.
  */
 @NullMarked
 package dev.sortie.record.value;

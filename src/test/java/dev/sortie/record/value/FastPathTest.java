@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The readers that pass a library by give its answers, on values near to right ones. */
+/** The fast paths that bypass a library agree with that library, on valid and nearly valid values. */
 class FastPathTest {
     private static final int TRIES = 20_000;
     private final Random random = new Random(1);
