@@ -6,7 +6,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** How a body is compressed, as its magic number shows. */
+/** The compression formats, each with its magic number as a regular expression over hexadecimal digits. */
 public enum Codec {
     GZIP("1f8b"),
     /** Also a skippable frame, with which pzstd starts. */
@@ -19,10 +19,10 @@ public enum Codec {
     ZIP("(504b0708|504b3030)?504b0304|504b0506"),
     NONE("");
 
-    /** The bytes that {@link #of} must be able to push back. */
+    /** The pushback capacity that the stream given to {@link #of} needs. */
     public static final int MAGIC_LENGTH = 10;
 
-    /** The magic number that zstd and lz4 share. */
+    /** The magic numbers of a skippable frame, which are the same in zstd and lz4. */
     static final String SKIPPABLE_FRAME = "5.2a4d18";
 
     private final Pattern magic;
@@ -31,7 +31,7 @@ public enum Codec {
         this.magic = Pattern.compile(hexadecimal);
     }
 
-    /** Looks at the first bytes, and leaves them to be read. */
+    /** Detects the codec from the first bytes, without consuming them. */
     public static Codec of(PushbackInputStream body) throws IOException {
         String first = peek(body, MAGIC_LENGTH);
         for (Codec codec : values()) {
@@ -47,7 +47,7 @@ public enum Codec {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The next bytes, in hexadecimal. */
+    /** The next {@code length} bytes in hexadecimal, without consuming them. */
     static String peek(PushbackInputStream body, int length) throws IOException {
         byte[] first = body.readNBytes(length);
         body.unread(first);

@@ -3,11 +3,7 @@ package dev.sortie.record.codec;
 import dev.sortie.io.ByteSink;
 import dev.sortie.runtime.memory.MemoryReservation;
 
-/**
- * How a result is to be compressed.
- *
- * @param threads the most that may compress at once
- */
+/** How to compress a result: with {@code codec}, on at most {@code threads} threads. */
 public record Compression(Codec codec, int threads) {
     public static final Compression NONE = new Compression(Codec.NONE, 1);
 
@@ -15,12 +11,11 @@ public record Compression(Codec codec, int threads) {
         return codec == Codec.NONE;
     }
 
-    /** The type of a compressed file. */
     public String mediaType() {
         return "application/" + codec;
     }
 
-    /** Takes the memory from the lease, and writes nothing until it is written to. */
+    /** Allocates the compressor's memory from {@code reservation}. Nothing reaches {@code target} before the first write. */
     public Compressor open(ByteSink target, MemoryReservation reservation) {
         return codec == Codec.GZIP
                 ? new GzipCompressor(target, reservation, threads)

@@ -3,9 +3,9 @@ package dev.sortie.record.codec;
 import dev.sortie.io.ByteSink;
 import java.io.IOException;
 
-/** An outlet that compresses into another. Closing it frees its memory, and does not end the file. */
+/** A sink that compresses into another sink. {@link #close} only frees memory; {@link #finish} completes the output. */
 public interface Compressor extends ByteSink, AutoCloseable {
-    /** Writes the end of the file. */
+    /** Flushes the remaining data and writes the trailer. */
     void finish() throws IOException;
 
     @Override

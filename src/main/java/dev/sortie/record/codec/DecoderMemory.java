@@ -1,10 +1,10 @@
 package dev.sortie.record.codec;
 
-/** Pays for a decoder's window, which is the recent output that the compressed data refers back to, and its buffers. */
+/** Accounts for a decoder's buffers and its window: the recent output to which compressed data refers back. */
 public interface DecoderMemory {
-    /** The largest window that can be paid for. */
+    /** The largest window, in bytes, that the memory budget allows. */
     long largestWindow();
 
-    /** Sets how many bytes are paid for in all, waiting if need be. A decoder calls it before it takes them. */
+    /** Sets the total reservation to {@code bytes}, waiting if necessary. A decoder calls this before it allocates. */
     void reserve(long bytes);
 }

@@ -11,14 +11,14 @@ import java.util.Objects;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.XZInputStream;
 
 /**
- * The contents of all the members of a compressed body. Data that is cut off or damaged is a problem whose cause is the
- * decoder's {@code IOException}; a fault of the source stays the {@code IOException} that it was. Closing it frees the
- * decoder and leaves the source open.
+ * Decompresses a body, with all its concatenated members. Truncated or damaged data throws CORRUPT_INPUT, whereas an
+ * {@code IOException} of the source is rethrown unchanged. Closing frees the decoder and leaves the source open.
  */
 public final class Decompressor extends BulkInputStream {
-    /** Five bytes for each of the 900,000 in the largest block, and the tables. */
+    /** bzip2 needs five bytes per byte of its largest block (900,000 bytes), plus tables. */
     static final int BZIP2_MEMORY = 5 << 20;
 
     private final Codec codec;
@@ -27,10 +27,7 @@ public final class Decompressor extends BulkInputStream {
     private InputStream decoder = InputStream.nullInputStream();
     private @Nullable Exception failureAtStart;
 
-    /**
-     * Decodes up to the first byte, so that the memory for the first member has been reserved on return. Damage is
-     * reported by the first read, wherever it is.
-     */
+    /** Decodes one byte ahead, so that the first member's memory is reserved on return. Damage is reported by a read. */
     public Decompressor(InputStream compressed, Codec codec, DecoderMemory memory) throws IOException {
         this.codec = codec;
         this.memory = memory;
@@ -51,7 +48,7 @@ public final class Decompressor extends BulkInputStream {
         return switch (codec) {
             case GZIP -> new GzipDecoder(source);
             case ZSTD -> new ZstdDecoder(source, memory);
-            case XZ -> XzDecoder.open(source, memory);
+            case XZ -> new XZInputStream(new BufferedInputStream(source), new XzDictionaryCache(memory));
             case BZIP2 -> {
                 memory.reserve(BZIP2_MEMORY);
                 yield new BZip2CompressorInputStream(new BufferedInputStream(source), true);
@@ -96,7 +93,7 @@ public final class Decompressor extends BulkInputStream {
         decoder = InputStream.nullInputStream();
     }
 
-    /** The compressed bytes, which remember a failure of their own. */
+    /** Records an I/O failure of the source, so that it is not mistaken for damaged data. */
     private static final class Source extends ProxyInputStream {
         @Nullable
         IOException failure;

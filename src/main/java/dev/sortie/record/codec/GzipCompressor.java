@@ -15,22 +15,22 @@ import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 
 /**
- * Writes one gzip member (RFC 1952) on several threads. Each thread deflates a piece of the bytes afresh and ends it on a
- * byte boundary, and such pieces, joined, are one deflate stream.
+ * Writes one gzip member (RFC 1952) on several threads. Each thread deflates its piece independently and flushes to a byte
+ * boundary, so the concatenated pieces form one valid deflate stream.
  */
 final class GzipCompressor implements Compressor {
-    /** Deflate, with no name and no time, from an unknown system. */
+    /** The gzip header: deflate, no file name, no timestamp, unknown operating system. */
     private static final byte[] HEADER = HexFormat.of().parseHex("1f8b08000000000004ff");
 
     private static final byte[] EMPTY_LAST_BLOCK = {3, 0};
 
-    /** Deflate looks back 32 KB, so pieces of this size lose little by starting afresh. */
+    /** Deflate looks back only 32 KB, so compressing pieces of this size independently loses little. */
     private static final int PIECE = 512 << 10;
 
-    /** What one thread takes where memory is scarce, or the result is small. */
+    /** The piece size when memory is scarce, and the least work that is worth another thread. */
     private static final int SMALL_PIECE = 64 << 10;
 
-    /** What zlib allocates for itself. */
+    /** The native memory that zlib allocates per deflater. */
     private static final int DEFLATER_MEMORY = 300 << 10;
 
     private final ByteSink target;
@@ -52,7 +52,7 @@ final class GzipCompressor implements Compressor {
                 .toList();
     }
 
-    /** More than so many bytes can become, which is an eighth and a little more. */
+    /** An upper bound on the deflated size of {@code bytes}. The true worst case is a little over 9/8 of the input. */
     private static int bound(int bytes) {
         return bytes + bytes / 4;
     }
@@ -65,44 +65,34 @@ final class GzipCompressor implements Compressor {
         AtomicInteger workers = new AtomicInteger();
         OrderedPipeline.run(
                 Math.min(deflaters.size(), Math.ceilDiv(count, share)),
-                turn -> new PieceWorker(bytes, share, workers.getAndIncrement(), turn));
+                ticket -> newWorker(bytes, share, workers.getAndIncrement(), ticket));
         length += count;
     }
 
-    private final class PieceWorker implements OrderedPipeline.Worker {
-        private final ByteBuffer bytes;
-        private final int share;
-        private final Deflater deflater;
-        private final OrderedPipeline.Ticket turn;
-        private final ByteBuffer deflated;
-
-        PieceWorker(ByteBuffer bytes, int share, int worker, OrderedPipeline.Ticket turn) {
-            this.bytes = bytes;
-            this.share = share;
-            this.deflater = deflaters.get(worker);
-            this.turn = turn;
-            this.deflated = buffer.view((long) worker * bound(pieceSize), bound(pieceSize));
-        }
-
-        @Override
-        public boolean claim() {
-            ByteBuffer piece = bytes.slice(bytes.position(), Math.min(share, bytes.remaining()));
-            bytes.position(bytes.position() + piece.remaining());
-            checksum.update(piece.duplicate());
-            deflater.reset();
-            deflater.setInput(piece);
-            return piece.hasRemaining();
-        }
-
-        @Override
-        public void work() throws IOException {
-            deflater.deflate(deflated.clear(), Deflater.SYNC_FLUSH);
-            if (!deflated.hasRemaining()) {
-                throw new IllegalStateException("A deflated piece has outgrown its bound");
+    private OrderedPipeline.Worker newWorker(ByteBuffer bytes, int share, int index, OrderedPipeline.Ticket ticket) {
+        Deflater deflater = deflaters.get(index);
+        ByteBuffer deflated = buffer.view((long) index * bound(pieceSize), bound(pieceSize));
+        return new OrderedPipeline.Worker() {
+            @Override
+            public boolean claim() {
+                ByteBuffer piece = bytes.slice(bytes.position(), Math.min(share, bytes.remaining()));
+                bytes.position(bytes.position() + piece.remaining());
+                checksum.update(piece.duplicate());
+                deflater.reset();
+                deflater.setInput(piece);
+                return piece.hasRemaining();
             }
-            turn.await();
-            send(deflated.flip());
-        }
+
+            @Override
+            public void work() throws IOException {
+                deflater.deflate(deflated.clear(), Deflater.SYNC_FLUSH);
+                if (!deflated.hasRemaining()) {
+                    throw new IllegalStateException("A deflated piece has outgrown its bound");
+                }
+                ticket.await();
+                send(deflated.flip());
+            }
+        };
     }
 
     @Override

@@ -7,11 +7,11 @@ import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /**
- * Reads gzip members, and skips the zeros with which tapes and block devices pad them. The JDK's own gzip stream is not
- * used, because it can take a pause between two members for the end.
+ * Reads gzip members, and skips the zero padding of tapes and block devices. The JDK's GZIPInputStream is not used,
+ * because it can mistake a network pause between two members for the end of the input.
  */
 final class GzipDecoder extends BulkInputStream {
-    /** The library keeps a member's name and comment on the heap, however long they are. */
+    /** Needed because Commons Compress reads a member's name and comment onto the heap, however long they are. */
     private final ReadAheadLimit limit;
 
     private final BufferedInputStream compressed;
@@ -20,7 +20,7 @@ final class GzipDecoder extends BulkInputStream {
     GzipDecoder(InputStream source) throws IOException {
         limit = new ReadAheadLimit(source);
         compressed = new BufferedInputStream(limit);
-        // Given a stream with marks, the library reads nothing past the end of a member.
+        // If its input supports mark(), Commons Compress consumes nothing past the end of a member.
         members = GzipCompressorInputStream.builder()
                 .setInputStream(compressed)
                 .setDecompressConcatenated(true)

@@ -8,9 +8,9 @@ import java.io.PushbackInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.io.EndianUtils;
 
-/** Reads lz4 frames, one at a time: the library's own way through them recurses for each that is empty. */
+/** Reads lz4 frames one at a time. Commons Compress recurses for each empty frame, which could overflow the stack. */
 final class Lz4Decoder extends BulkInputStream {
-    /** Of a read that is longer than the window, the library would keep the start as the next block's history. */
+    /** Reads are capped at the window: after a longer one, the library keeps the wrong bytes as the next block's history. */
     private static final int WINDOW = 64 << 10;
 
     /** Three windows for a block, one for the history, and the input's buffer. */

@@ -4,7 +4,7 @@ import dev.sortie.io.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Bounds the input of a library call that keeps all it reads on the heap. */
+/** Limits how much input a library may consume without producing output, where it buffers that input on the heap. */
 final class ReadAheadLimit extends BulkInputStream {
     static final int BYTES = 1 << 20;
 
@@ -20,7 +20,7 @@ final class ReadAheadLimit extends BulkInputStream {
         count = 0;
     }
 
-    /** Allows any amount, until it is renewed. */
+    /** Removes the limit until the next {@link #renew}. */
     void lift() {
         count = Long.MIN_VALUE;
     }

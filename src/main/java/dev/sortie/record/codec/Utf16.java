@@ -7,24 +7,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.io.Reader;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a body in UTF-16 or UTF-32, which a byte order mark or the request must declare, to UTF-8 without a mark. */
+/** Converts UTF-16 or UTF-32, declared by a byte order mark (BOM) or by the request, to UTF-8 without a BOM. */
 public final class Utf16 {
     private Utf16() {}
 
-    /** Whether a body in this charset is converted. */
+    /** Whether {@code charset} is a form of UTF-16 or UTF-32. */
     public static boolean isWide(Charset charset) {
         return charset.name().matches("UTF-(16|32)([BL]E)?");
     }
 
-    /** The body in UTF-8 if it is marked or declared as wide, and else as it is. A mark takes precedence. */
+    /** Converts {@code body} if it is UTF-16 or UTF-32, and otherwise passes it through. A BOM overrides {@code declared}. */
     public static InputStream convert(InputStream body, @Nullable Charset declared) throws IOException {
         PushbackInputStream input = new PushbackInputStream(body, Integer.BYTES);
         Charset charset = charsetOf(Codec.peek(input, Integer.BYTES), declared);
@@ -37,7 +37,7 @@ public final class Utf16 {
                 .get();
     }
 
-    /** The length of a body that was cut off, less any part of a character that its conversion would refuse. */
+    /** The length of a truncated {@code body} without a trailing partial character, which the conversion would reject. */
     public static int wholeCharacters(byte[] body, @Nullable Charset declared) {
         String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Integer.BYTES));
         Charset charset = charsetOf(mark, declared);
@@ -50,7 +50,9 @@ public final class Utf16 {
         return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
     }
 
-    /** Takes the first bytes in hexadecimal. The little-endian mark of UTF-32 starts like that of UTF-16. */
+    /**
+     * {@code mark} is the first four bytes in hexadecimal. UTF-32 is tested first: its little-endian BOM extends UTF-16's.
+     */
     private static @Nullable Charset charsetOf(String mark, @Nullable Charset declared) {
         if (mark.equals("fffe0000") || mark.equals("0000feff")) {
             return StandardCharsets.UTF_32;
@@ -62,45 +64,35 @@ public final class Utf16 {
     }
 
     /**
-     * Counts lines, and refuses malformed text. A decoder that throws drops the text just before the fault, and with it the
-     * line, so this one marks the fault with what no sound text holds: half a surrogate pair.
+     * Rejects malformed text with its line number. A decoder that throws discards the text just before the error, which
+     * spoils the line count. This one substitutes a lone low surrogate, which valid text never contains, and looks for it.
      */
-    private static final class Checked extends Reader {
-        private final Reader source;
+    private static final class Checked extends InputStreamReader {
         private final Charset charset;
         private long line = 1;
         private char last;
 
         Checked(InputStream input, Charset charset) {
+            CharsetDecoder decoder = charset.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+            super(input, decoder.replaceWith(String.valueOf(Character.MIN_LOW_SURROGATE)));
             this.charset = charset;
-            this.source = new InputStreamReader(
-                    input,
-                    charset.newDecoder()
-                            .onMalformedInput(CodingErrorAction.REPLACE)
-                            .replaceWith(String.valueOf(Character.MIN_LOW_SURROGATE)));
         }
 
         @Override
         public int read(char[] text, int from, int length) throws IOException {
-            int count = source.read(text, from, length);
+            int count = super.read(text, from, length);
             for (int at = from; at < from + count; at++) {
                 char character = text[at];
                 if (character == '\r' || (character == '\n' && last != '\r')) {
                     line++;
                 } else if (Character.isLowSurrogate(character) && !Character.isHighSurrogate(last)) {
-                    throw ErrorCode.CORRUPT_INPUT
-                            .because("The body is in " + charset + ", but here it is cut"
-                                    + " off or holds half a character. Save it again, best as UTF-8.")
-                            .atInputLine(line);
+                    String detail = "The body is in " + charset
+                            + ", but here it is cut off or holds half a character. Save it again, best as UTF-8.";
+                    throw ErrorCode.CORRUPT_INPUT.because(detail).atInputLine(line);
                 }
                 last = character;
             }
             return count;
-        }
-
-        @Override
-        public void close() throws IOException {
-            source.close();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.sortie.record.codec;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import org.apache.commons.compress.archivers.zip.ZipMethod;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the one file in a zip archive. It ends only once the rest of the archive has been seen to hold no other. */
+/** Streams the single file in a zip archive. Before it reports the end, it checks that no second file follows. */
 final class ZipDecoder extends BulkInputStream {
     private static final Pattern MACOS_METADATA = Pattern.compile("(?s)(.*/)?(__MACOSX/.*|\\.DS_Store)");
 
@@ -31,10 +32,10 @@ final class ZipDecoder extends BulkInputStream {
             ZipMethod.ENHANCED_DEFLATED.getCode(),
             ZipMethod.BZIP2.getCode());
 
-    /** Skipping an entry decompresses it, and {@code max-input-size} does not see that. */
+    /** Skipping an entry decompresses it without counting towards {@code max-input-size}, so it needs its own limit. */
     private static final long MAX_SKIPPED_BYTES = 64 << 20;
 
-    /** The library reads a stored entry whose size follows it onto the heap, to find its end. */
+    /** Needed because Commons Compress buffers a whole uncompressed entry on the heap if its size comes after its data. */
     private final ReadAheadLimit limit;
 
     private final InputStream compressed;
@@ -45,14 +46,14 @@ final class ZipDecoder extends BulkInputStream {
     private boolean sourceEnded;
 
     ZipDecoder(InputStream source, DecoderMemory memory) {
-        // The most that any method takes. It also covers the copies of what is read ahead.
+        // bzip2 needs the most memory of all zip methods. This also covers the read-ahead buffers.
         memory.reserve(Decompressor.BZIP2_MEMORY);
         limit = new ReadAheadLimit(source);
         compressed = new BufferedInputStream(limit);
         archive = new ZipArchiveInputStream(endNoted(), "UTF-8", true, true, true);
     }
 
-    /** The library takes an archive that is cut off after an entry for whole. In one that is whole, it never meets the end. */
+    /** Sets {@link #sourceEnded}. The library accepts an archive truncated after an entry; only then does it reach EOF. */
     private InputStream endNoted() {
         return new BulkInputStream() {
             @Override
@@ -74,7 +75,7 @@ final class ZipDecoder extends BulkInputStream {
             file = nextFile();
         }
         if (file == null) {
-            throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive holds no file.");
+            throw unsupported("The zip archive holds no file.");
         }
         try {
             int count = archive.read(bytes, from, length);
@@ -86,7 +87,7 @@ final class ZipDecoder extends BulkInputStream {
             return count;
         } catch (IOException e) {
             if (limit.isExceeded()) {
-                throw ErrorCode.UNSUPPORTED_INPUT.because("The zip archive stores " + Problem.quote(file.getName())
+                throw unsupported("The zip archive stores " + Problem.quote(file.getName())
                         + " uncompressed and without its size, which cannot be streamed. Extract it first.");
             }
             throw e;
@@ -100,9 +101,8 @@ final class ZipDecoder extends BulkInputStream {
             throw new ZipException("Bad checksum");
         }
         if (second != null) {
-            throw ErrorCode.UNSUPPORTED_INPUT.because(
-                    "The zip archive holds more than one file: " + Problem.quote(read.getName()) + " and "
-                            + Problem.quote(second.getName()) + ". Extract it, and sort the files that you want.");
+            throw unsupported("The zip archive holds more than one file: " + Problem.quote(read.getName()) + " and "
+                    + Problem.quote(second.getName()) + ". Extract it, and sort the files that you want.");
         }
         for (int padding = compressed.read(); padding >= 0; padding = compressed.read()) {
             if (padding != 0) {
@@ -131,8 +131,7 @@ final class ZipDecoder extends BulkInputStream {
             }
             skipped += IOUtils.skip(archive, MAX_SKIPPED_BYTES - skipped);
             if (skipped == MAX_SKIPPED_BYTES) {
-                throw ErrorCode.UNSUPPORTED_INPUT.because(
-                        "The zip archive holds too much macOS metadata. Extract it first.");
+                throw unsupported("The zip archive holds too much macOS metadata. Extract it first.");
             }
         }
     }
@@ -140,17 +139,20 @@ final class ZipDecoder extends BulkInputStream {
     private void checkReadable(ZipArchiveEntry entry) {
         String name = Problem.quote(entry.getName());
         if (OFFICE.matcher(entry.getName()).matches()) {
-            throw ErrorCode.UNSUPPORTED_INPUT.because(
+            throw unsupported(
                     "The input is an Excel workbook or another Office file, which cannot be sorted. Save the sheet as CSV.");
         }
         if (entry.getGeneralPurposeBit().usesEncryption()) {
-            throw ErrorCode.UNSUPPORTED_INPUT.because(
-                    "In the zip archive, " + name + " is encrypted. Extract it first.");
+            throw unsupported("In the zip archive, " + name + " is encrypted. Extract it first.");
         }
         if (!METHODS.contains(entry.getMethod()) || !archive.canReadEntryData(entry)) {
-            throw ErrorCode.UNSUPPORTED_INPUT.because(
+            throw unsupported(
                     "In the zip archive, " + name + " is compressed by a method that is not read. Extract it first.");
         }
+    }
+
+    private static ProblemException unsupported(String detail) {
+        return ErrorCode.UNSUPPORTED_INPUT.because(detail);
     }
 
     @Override

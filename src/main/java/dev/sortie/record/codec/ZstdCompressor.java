@@ -16,7 +16,7 @@ final class ZstdCompressor implements Compressor {
     /** The input that one of the library's threads takes at a time. */
     private static final int JOB = 1 << 20;
 
-    /** What the library allocates for itself at this level, with no thread of its own. */
+    /** The native memory that libzstd allocates per context at this level. */
     private static final int CONTEXT_MEMORY = 3 << 19;
 
     private final ByteSink target;

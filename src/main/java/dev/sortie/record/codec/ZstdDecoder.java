@@ -13,10 +13,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Reads zstd frames (RFC 8878), and reserves the window that each one's header asks for.
+ * Reads zstd frames (RFC 8878), and reserves the window that each frame's header declares.
  *
- * <p>From a pipe, {@code zstd --long} asks for 128 MiB however little follows. The library touches its window only as it
- * fills it, so a frame whose window is too large is still read for as long as its output fits the largest that is not.
+ * <p>From a pipe, {@code zstd --long} declares 128 MiB however small the data is. libzstd touches window pages only as it
+ * fills them, so a frame with too large a window is still decoded until its output exceeds the reservation.
  */
 final class ZstdDecoder extends BulkInputStream {
     private static final int MAGIC = 0xFD2FB528;
@@ -25,7 +25,7 @@ final class ZstdDecoder extends BulkInputStream {
     private static final int MAX_WINDOW_LOG = 31;
     private static final int BLOCK = 128 << 10;
 
-    /** Enough for levels up to 19. It is reserved at the start, as more may be hard to get once the sort has borrowed. */
+    /** Enough for levels up to 19. Reserved at the start, because the sort may hold the spare memory by a later frame. */
     private static final int USUAL_WINDOW = 8 << 20;
 
     private final InputStream source;
@@ -99,7 +99,7 @@ final class ZstdDecoder extends BulkInputStream {
         return true;
     }
 
-    /** The lesser of the window and the content's size. It is 0 for a skippable frame, and for what the library will refuse. */
+    /** {@code min(window size, content size)} of the next frame; 0 for a skippable or malformed frame. */
     private long declaredWindow() {
         int start = input.position();
         if (input.remaining() < 6 || input.getInt(start) != MAGIC) {
@@ -114,7 +114,7 @@ final class ZstdDecoder extends BulkInputStream {
         return content < 0 ? declared : Math.min(declared, content);
     }
 
-    /** Returns whether that many bytes are at hand. */
+    /** Reads until {@code wanted} bytes are buffered. Returns false if the input ends first. */
     private boolean fill(int wanted) throws IOException {
         while (input.remaining() < wanted) {
             input.compact().flip();

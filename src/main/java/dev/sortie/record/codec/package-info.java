@@ -1,7 +1,6 @@
 /**
- * Streams that bring a body into the one shape that the scanners read: decompressed, in UTF-8, and with a JSON value a line.
- * Each takes bounded memory and is used by one thread at a time. {@link dev.sortie.io.BulkInputStream} is their base,
- * and that of the streams that later packages lay around them.
+ * Decompresses inputs, converts UTF-16 and UTF-32 to UTF-8, and compresses results, all in bounded memory. To read another
+ * compression format, add its magic number to {@code Codec} and its decoder to {@code Decompressor}.
  */
 @NullMarked
 package dev.sortie.record.codec;

@@ -21,7 +21,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What is written unpacks whole, and no shorter file does. */
+/** Compressed output decompresses to the original, and truncated output fails to decompress. */
 class CompressionTest {
     private final ByteArrayOutputStream file = new ByteArrayOutputStream();
 

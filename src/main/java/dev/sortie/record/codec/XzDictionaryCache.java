@@ -1,31 +1,20 @@
 package dev.sortie.record.codec;
 
 import dev.sortie.runtime.error.ErrorCode;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import org.tukaani.xz.ArrayCache;
-import org.tukaani.xz.XZInputStream;
 
-/**
- * Reads xz streams, and reserves each block's dictionary as the library asks for it. Commons Compress wraps the same
- * library, but hides this hook.
- */
-final class XzDecoder extends ArrayCache {
-    /** The library's only other array, for a chunk of input, is no larger. */
+/** Reserves memory for each xz block's dictionary as the library allocates it. Commons Compress hides this hook. */
+final class XzDictionaryCache extends ArrayCache {
+    /** The size limit of the library's only other array, an input buffer. Any larger request is for the dictionary. */
     private static final int CHUNK = 64 << 10;
 
     private final DecoderMemory memory;
 
-    /** Blocks are decoded one after another, so they share it. */
+    /** Reused by all blocks, since they are decoded one after another. */
     private byte[] dictionary = new byte[0];
 
-    private XzDecoder(DecoderMemory memory) {
+    XzDictionaryCache(DecoderMemory memory) {
         this.memory = memory;
-    }
-
-    static InputStream open(InputStream source, DecoderMemory memory) throws IOException {
-        return new XZInputStream(new BufferedInputStream(source), new XzDecoder(memory));
     }
 
     @Override
