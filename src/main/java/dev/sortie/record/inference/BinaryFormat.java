@@ -5,7 +5,7 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
 import java.util.regex.Pattern;
 
-/** The binary files that are sent by mistake, each with the bytes that it starts with once it is decompressed. */
+/** Binary formats that users send by mistake, each with the magic number that it has after decompression. */
 enum BinaryFormat {
     ZIP("PK(\\x03\\x04|\\x05\\x06)", "a zip archive or an Excel workbook", "Extract it, or save the sheet as CSV"),
     XLS("\\xD0\\xCF\\x11\\xE0", "an Excel workbook or another Office file", "Save the sheet as CSV"),
@@ -20,7 +20,7 @@ enum BinaryFormat {
             "a compressed file inside another",
             "Decompress it once");
 
-    /** A tenth of random bytes are control characters. */
+    /** Input is binary if more than 1 byte in 20 is a control character. In random bytes, 1 in 10 is. */
     private static final int MAX_BYTES_PER_CONTROL = 20;
 
     private final Pattern start;
@@ -33,12 +33,11 @@ enum BinaryFormat {
         this.fix = fix;
     }
 
-    /** Refuses an input that starts like one of them, or whose NUL bytes show that it is not lines of text. */
+    /** Rejects an input that starts with one of these magic numbers, or whose NUL bytes show that it is not lines of text. */
     static void rejectBinary(InputSample sample, boolean hasFormat) {
-        for (BinaryFormat signature : values()) {
-            if (signature.start.matcher(sample.text()).lookingAt()) {
-                throw unsupported(
-                        "The input is " + signature.kind + ", which cannot be sorted. " + signature.fix + ".");
+        for (BinaryFormat format : values()) {
+            if (format.start.matcher(sample.text()).lookingAt()) {
+                throw unsupported("The input is " + format.kind + ", which cannot be sorted. " + format.fix + ".");
             }
         }
         if (sample.terminator() != 0 && sample.text().indexOf(0) >= 0) {
@@ -46,7 +45,7 @@ enum BinaryFormat {
         }
     }
 
-    /** A few NUL bytes, or a run of them as a crash leaves in a log, are passed on like any others. */
+    /** Rejects UTF-16 without a BOM, binary data and NUL-terminated records. Stray NULs, as a crash leaves in a log, pass. */
     private static void checkNulBytes(InputSample sample, boolean hasFormat) {
         String text = sample.text();
         int[] runsByParity = new int[2];
@@ -67,9 +66,8 @@ enum BinaryFormat {
                                     + " Add charset=" + charset + ".")
                     .fixedBy("charset", charset);
         }
-        if (controls > 1
-                && (long) controls * MAX_BYTES_PER_CONTROL
-                        > text.replace(Dialect.NUL, "").length()) {
+        int nonNul = text.replace(Dialect.NUL, "").length();
+        if (controls > 1 && (long) controls * MAX_BYTES_PER_CONTROL > nonNul) {
             throw unsupported("The input is binary, which cannot be sorted. Send CSV, JSON or text.");
         }
         if (hasFormat ? lines == 0 && endsWithNul : runs > 2 * lines || (endsWithNul && runs > 1)) {

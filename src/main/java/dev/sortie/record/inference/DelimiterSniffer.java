@@ -3,18 +3,18 @@ package dev.sortie.record.inference;
 import dev.sortie.record.format.Columns;
 import dev.sortie.record.format.Dialect;
 import dev.sortie.record.key.Field;
-import dev.sortie.runtime.error.ErrorCode;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Tells from the first lines of an input, when no header is known, what separates their fields. */
-final class DelimiterSniffer {
+/** Infers the field delimiter from the first {@code lines} of an input, when no header is known. */
+record DelimiterSniffer(List<String> lines) {
     /** The delimiters that are recognised without being declared. */
     static final List<String> DELIMITERS = List.of(",", ";", Dialect.TAB, "|");
 
-    /** Where a log or a listing has punctuation that is no delimiter. */
+    /** Text in which punctuation is not a delimiter: quotes, brackets, fractions of a second and thousands separators. */
     private static final Pattern NOT_DELIMITING = Pattern.compile(String.join(
             "|",
             "\"[^\"]*+\"",
@@ -29,13 +29,7 @@ final class DelimiterSniffer {
 
     private static final int HEADER_LINES = 20;
 
-    private final List<String> lines;
-
-    DelimiterSniffer(List<String> lines) {
-        this.lines = lines;
-    }
-
-    /** Whether all lines, but for titles and notes, have the same number of tabs, which do more than indent or end them. */
+    /** Whether all lines except titles and notes have the same number of tabs, and some tab is between two fields. */
     boolean hasEvenTabs() {
         List<String> rows = rowsContaining(Dialect.TAB, lines);
         return rows.stream().map(DelimiterSniffer::tabs).distinct().count() == 1
@@ -46,19 +40,16 @@ final class DelimiterSniffer {
         return line.chars().filter(character -> character == '\t').count();
     }
 
-    /** The first delimiter that all lines hold, but for titles and notes. */
+    /** The first of {@link #DELIMITERS} that occurs in every line except titles and notes. */
     Optional<String> commonDelimiter() {
-        List<String> bare = NOT_DELIMITING
-                .matcher(String.join("\n", lines))
-                .replaceAll("_")
-                .lines()
-                .toList();
+        String masked = NOT_DELIMITING.matcher(String.join("\n", lines)).replaceAll("_");
+        List<String> bare = masked.lines().toList();
         return DELIMITERS.stream()
                 .filter(delimiter -> !rowsContaining(delimiter, bare).isEmpty())
                 .findFirst();
     }
 
-    /** The longest run of lines that hold the delimiter, if it has most of the lines, and at most one other holds it; else none. */
+    /** The longest run of lines with {@code delimiter}, if it has most lines and at most one other line matches. */
     private static List<String> rowsContaining(String delimiter, List<String> lines) {
         List<String> longest = List.of();
         int holders = 0;
@@ -73,7 +64,7 @@ final class DelimiterSniffer {
         return 2 * longest.size() > lines.size() && holders - longest.size() <= 1 ? longest : List.of();
     }
 
-    /** Whether a field that could be a column number or a range is rather the name of a column, such as a year. */
+    /** Whether {@code field} looks like a column number or range, but is the name of a column, such as {@code 2024}. */
     boolean hasColumnNamed(Field field) {
         Columns columns = Columns.numberedBy(field);
         return lines.stream()
@@ -88,15 +79,15 @@ final class DelimiterSniffer {
     }
 
     /**
-     * The delimiter of text whose fields are numbered, up to this one. It refuses text that can be split in two ways. A line
-     * without tabs is a title only above a header, and a note only in a footer.
+     * Chooses tabs or blanks for text whose keys are field numbers up to {@code lastField}, and rejects text that could be
+     * split in two ways. A first line without tabs is a title only if {@code hasHeader}; a last one a note only if {@code
+     * hasFooter}.
      */
     String forText(int lastField, boolean declaredAsText, boolean hasHeader, boolean hasFooter) {
         boolean even = hasEvenTabs();
-        if (even
-                && lines.stream()
-                        .allMatch(line -> tabs(line) + 1 < lastField
-                                || COUNTED.matcher(line).lookingAt())) {
+        Predicate<String> needsBlanks =
+                line -> tabs(line) + 1 < lastField || COUNTED.matcher(line).lookingAt();
+        if (even && lines.stream().allMatch(needsBlanks)) {
             return Dialect.BLANKS;
         }
         if (even
@@ -107,27 +98,23 @@ final class DelimiterSniffer {
         String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
         boolean tabs = isInMostLines(Dialect.TAB);
         if (tabs && lines.stream().anyMatch(line -> shiftsAtBlanks(line, lastField, even))) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because(
-                            "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
-                                    + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.")
-                    .fixedBy("delimiter", "tab")
-                    .fixedBy("delimiter", "blanks");
+            String detail =
+                    "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
+                            + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.";
+            throw Ambiguity.of(detail, "delimiter", "tab", "blanks");
         }
         if (!tabs && !delimiter.isEmpty()) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
-                            + " count. Add format=csv for cells (with header=false if the first row is data), or"
-                            + " format=text for fields separated by blanks.")
-                    .fixedBy("format", "csv")
-                    .fixedBy("format", "text");
+            String detail = "The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
+                    + " count. Add format=csv for cells (with header=false if the first row is data), or"
+                    + " format=text for fields separated by blanks.";
+            throw Ambiguity.of(detail, "format", "csv", "text");
         }
         return Dialect.BLANKS;
     }
 
     /**
-     * Refuses to read a table as text, in which quotes are ordinary, where that would change a key: if a quoted cell up to the
-     * last key holds the delimiter or a line break, or if that key is mostly in quotes.
+     * Rejects a table that is about to be read as text, if ignoring its quotes would change a key: when a quoted cell up
+     * to {@code lastField} contains the delimiter or a line break, or when that field is mostly quoted.
      */
     void rejectQuotedCells(String delimiter, int lastField) {
         String separator = delimiter.equals(Dialect.BLANKS) ? Dialect.TAB : delimiter;
@@ -147,12 +134,9 @@ final class DelimiterSniffer {
                 .count();
         if ((spansCells && !(tabs && hasEvenTabs())) || 2 * quotedKeys > lines.size()) {
             String format = tabs ? "tsv" : "csv";
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because(
-                            "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
-                                    + " header=false if the first row is data), or format=text if quotes are ordinary characters.")
-                    .fixedBy("format", format)
-                    .fixedBy("format", "text");
+            String detail = "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
+                    + " header=false if the first row is data), or format=text if quotes are ordinary characters.";
+            throw Ambiguity.of(detail, "format", format, "text");
         }
     }
 
@@ -160,7 +144,7 @@ final class DelimiterSniffer {
         return 2 * lines.stream().filter(line -> line.contains(delimiter)).count() > lines.size();
     }
 
-    /** Whether blanks would number the first cells otherwise than tabs. Uneven tabs may align text, and then no cell is empty. */
+    /** Whether blanks and tabs would number the first {@code cells} fields differently. Uneven tabs may be mere alignment. */
     private static boolean shiftsAtBlanks(String line, int cells, boolean evenTabs) {
         return line.strip().contains(Dialect.TAB)
                 && Stream.of(line.split(Dialect.TAB, cells + 1))

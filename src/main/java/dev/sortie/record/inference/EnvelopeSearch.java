@@ -2,8 +2,8 @@ package dev.sortie.record.inference;
 
 import dev.sortie.record.key.Field;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -12,7 +12,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** Looks through a JSON object, as far as it is well-formed and not cut off, for the array that holds the records. */
+/** Finds the array of records inside a JSON envelope such as <code>{"data": [...]}</code>, which may be truncated. */
 final class EnvelopeSearch {
     private static final JsonFactory JSON = new JsonFactory();
 
@@ -22,8 +22,8 @@ final class EnvelopeSearch {
     private EnvelopeSearch() {}
 
     /**
-     * The path of the first array whose elements have the key's field, or null. An object that has the field itself is a
-     * plausible record, so then the array must have several elements, and the input must not be declared as NDJSON.
+     * The path of the first array whose elements have the field {@code key}, or null. If the object has that field itself,
+     * it may be a record; an array then counts only if it has several elements and the input is not declared as NDJSON.
      */
     static @Nullable Field findRoot(InputStream object, Field key, boolean declaredAsLines) {
         Field root = null;
@@ -51,17 +51,15 @@ final class EnvelopeSearch {
                 }
             }
         } catch (JacksonException _) {
-            // The sample ends here, or the scanner will report the fault with its line.
+            // Either the sample ends here, or the scanner will report the syntax error with its line.
         }
         return !hasKeyItself || (several && !declaredAsLines) ? root : null;
     }
 
     private static List<TokenStreamContext> stepsTo(TokenStreamContext innermost) {
-        List<TokenStreamContext> steps = new ArrayList<>();
-        for (TokenStreamContext step = innermost; !step.inRoot(); step = step.getParent()) {
-            steps.add(step);
-        }
-        return steps.reversed();
+        return Stream.iterate(innermost, step -> !step.inRoot(), TokenStreamContext::getParent)
+                .toList()
+                .reversed();
     }
 
     private static List<String> path(List<TokenStreamContext> steps) {
@@ -70,7 +68,7 @@ final class EnvelopeSearch {
                 .toList();
     }
 
-    /** Whether the steps, joined by dots, are the key's name. Long names are not copied to find that they are not. */
+    /** Whether {@code steps}, joined by dots, equal the key's name. The length test avoids joining long names. */
     private static boolean matchesKey(List<TokenStreamContext> steps, Field key) {
         List<String> path = path(steps);
         String name = key.name();

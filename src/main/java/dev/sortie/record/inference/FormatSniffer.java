@@ -23,15 +23,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells an input's dialect and header from its request, its content type and its sample. It refuses what would be misread. */
+/** Infers an input's dialect and header from the request, the content type and the sample, in that order of precedence. */
 final class FormatSniffer {
-    /** How Excel is told the delimiter, in a first line of its own. */
+    /** Excel's way to declare the delimiter: a first line such as {@code sep=;}. */
     private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\"\\r\\n])\"?[\\r\\n]");
 
     private final InputSample sample;
     private final ReadOptions options;
     private final ContentType type;
     private final List<Field> fields;
+    /** The key fields that are column names rather than column numbers. */
+    private final List<Field> names;
+
     private final @Nullable Charset charset;
     private final @Nullable String comment;
 
@@ -40,6 +43,7 @@ final class FormatSniffer {
         this.options = options;
         this.type = type;
         this.fields = options.fields();
+        this.names = fields.stream().filter(Columns::isName).toList();
         this.charset = Charsets.ofBytesPassedOn(options.charsetOf(type));
         this.comment = options.comment() == null || options.comment().isEmpty() ? null : encode(options.comment());
         if (options.format() != Format.TEXT) {
@@ -47,7 +51,7 @@ final class FormatSniffer {
         }
     }
 
-    /** For a whole input, or the first part of one. */
+    /** Infers the dialect and header of a whole input, or of the first part of a job. */
     HeaderSearch.Finding detect() throws IOException {
         Format format = declaredFormat();
         JsonSniffer json = new JsonSniffer(sample);
@@ -66,38 +70,35 @@ final class FormatSniffer {
         return detectRows(format);
     }
 
-    /** For a later part, which has line ends and a header of its own. */
+    /** For a later part of a job: keeps the first part's dialect, but finds this part's own line ends and header. */
     HeaderSearch.Finding detectLike(Layout firstLayout) {
         Dialect dialect = firstLayout.dialect();
         // Without a header above them, lines that start with # are records here if they were in the first part.
         boolean mayHavePreamble = comment != null || firstLayout.header().lines() > 0;
-        return withHeader(
-                List.of(dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(sample.lineEnd())),
-                mayHavePreamble ? preamble(dialect.format()) : Preamble.none(sample),
-                !firstLayout.header().names().isEmpty());
+        Preamble preamble = mayHavePreamble ? preamble(dialect.format()) : Preamble.none(sample);
+        Dialect own = dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(sample.lineEnd());
+        return withHeader(List.of(own), preamble, !firstLayout.header().names().isEmpty());
     }
 
-    /** Whether the request or the content type says if there is a header; null if neither does. */
+    /** Whether there is a header according to the request or the content type; null if neither says. */
     @Nullable
     Boolean declaredHeader() {
         return options.header() != null ? options.header() : type.header();
     }
 
     private @Nullable Format declaredFormat() {
-        if (options.hasRoot()) {
-            return Format.JSON;
+        if (options.hasRoot() || options.format() != null) {
+            return options.hasRoot() ? Format.JSON : options.format();
         }
-        // Browsers call all kinds of files text/plain.
-        return options.format() != null
-                ? options.format()
-                : Stream.of(Format.values())
-                        .filter(format -> format.mediaType().equals(type.mediaType()))
-                        .filter(format -> format != Format.TEXT || !options.detectsTables())
-                        .findFirst()
-                        .orElse(null);
+        // Browsers label many kinds of file text/plain, so that type does not switch off table detection.
+        return Stream.of(Format.values())
+                .filter(format -> format.mediaType().equals(type.mediaType()))
+                .filter(format -> format != Format.TEXT || !options.detectsTables())
+                .findFirst()
+                .orElse(null);
     }
 
-    /** Whole lines of text are sorted as such, whatever they hold. */
+    /** False for a plain sort of whole lines, which treats them as text even if they are JSON. */
     private boolean mayBeJson() {
         return !fields.isEmpty()
                 || options.detectsTables()
@@ -117,8 +118,14 @@ final class FormatSniffer {
         HeaderSearch.Finding found =
                 withHeader(candidates, format.isTable() ? preamble : preamble(format), format.isTable());
         Dialect dialect = found.dialect();
-        if (found.header().names().isEmpty() && !sample.isBlank()) {
-            fields.stream().filter(Columns::isName).findFirst().ifPresent(field -> rejectName(field, format));
+        if (!names.isEmpty() && found.header().names().isEmpty() && !sample.isBlank()) {
+            Field name = names.getFirst();
+            String detail = "by names the column " + Problem.quote(name.name()) + ", but the input is read as " + format
+                    + " with no header. Give a column number, format=csv, format=ndjson or header=true.";
+            throw ErrorCode.FIELD_NOT_FOUND
+                    .because(detail)
+                    .forKey(name.toString())
+                    .fixedBy("header", "true");
         }
         if (format.isTable() && dialect.delimiter().equals(Dialect.TAB)) {
             dialect = hasStrayQuotes(found) ? dialect.withoutQuotes() : dialect;
@@ -129,13 +136,13 @@ final class FormatSniffer {
     }
 
     private boolean isTable(Supplier<DelimiterSniffer> sniffer) {
-        if (fields.stream().anyMatch(Columns::isName)) {
+        if (!names.isEmpty()) {
             return true;
         }
         if (options.detectsTables()) {
             return options.delimiter() != null
                     ? !options.delimiter().equals(Dialect.BLANKS)
-                    : separatorLine().lookingAt()
+                    : sample.matcher(SEPARATOR_LINE).lookingAt()
                             || sniffer.get().commonDelimiter().isPresent();
         }
         return !Boolean.FALSE.equals(declaredHeader())
@@ -143,13 +150,12 @@ final class FormatSniffer {
                 && fields.stream().anyMatch(sniffer.get()::hasColumnNamed);
     }
 
-    /** The delimiters that the input may have. */
+    /** The candidate delimiters, among which {@link HeaderSearch} chooses. */
     private List<String> delimiters(Format format, Supplier<DelimiterSniffer> sniffer, boolean declared) {
-        int lastField = 1
-                + fields.stream()
-                        .mapToInt(field -> Columns.numberedBy(field).last())
-                        .max()
-                        .orElse(-1);
+        int lastField = fields.stream()
+                .mapToInt(field -> Columns.numberedBy(field).last() + 1)
+                .max()
+                .orElse(0);
         if (format == Format.TEXT && !fields.isEmpty()) {
             DelimiterSniffer lines = sniffer.get();
             String delimiter = options.delimiter() != null
@@ -164,17 +170,11 @@ final class FormatSniffer {
         if (options.delimiter() != null || format == Format.TEXT) {
             return List.of(encode(Objects.requireNonNullElse(options.delimiter(), Dialect.BLANKS)));
         }
-        Matcher announced = separatorLine();
+        Matcher announced = sample.matcher(SEPARATOR_LINE);
         if (format == Format.TSV) {
             return List.of(Dialect.TAB);
         }
         return announced.lookingAt() ? List.of(announced.group(1)) : DelimiterSniffer.DELIMITERS;
-    }
-
-    private Matcher separatorLine() {
-        return SEPARATOR_LINE
-                .matcher(sample.text())
-                .region(sample.start(), sample.text().length());
     }
 
     private Dialect dialect(Format format, String delimiter) {
@@ -190,7 +190,7 @@ final class FormatSniffer {
     }
 
     private Preamble preamble(Format format) {
-        if (format.isTable() && separatorLine().lookingAt()) {
+        if (format.isTable() && sample.matcher(SEPARATOR_LINE).lookingAt()) {
             int end = sample.lineAfter(sample.start());
             return new Preamble(end, end, false);
         }
@@ -206,22 +206,13 @@ final class FormatSniffer {
     private HeaderSearch.Finding withHeader(List<Dialect> candidates, Preamble preamble, boolean byDefault) {
         boolean hasHeader = Objects.requireNonNullElse(declaredHeader(), byDefault);
         HeaderSearch search = new HeaderSearch(sample, preamble, candidates);
-        List<Field> names = fields.stream().filter(Columns::isName).toList();
         if (options.headerRows() != null) {
             return search.firstRows(options.headerRows(), names);
         }
         return hasHeader && !candidates.getFirst().format().isJson() ? search.find(names) : search.withoutNames();
     }
 
-    private static void rejectName(Field field, Format format) {
-        throw ErrorCode.FIELD_NOT_FOUND
-                .because("by names the column " + Problem.quote(field.name()) + ", but the input is read as " + format
-                        + " with no header. Give a column number, format=csv, format=ndjson or header=true.")
-                .forKey(field.toString())
-                .fixedBy("header", "true");
-    }
-
-    /** Most programs that write TSV do not quote. That shows where quoting cannot read lines that are whole rows without it. */
+    /** Whether a TSV's quotes are ordinary characters, as is common: parsing them fails, yet the lines have even tabs. */
     private boolean hasStrayQuotes(HeaderSearch.Finding found) {
         int start = found.header().text().length();
         if (!found.dialect().quoted()
@@ -231,7 +222,7 @@ final class FormatSniffer {
         }
         SampleRows rows = new SampleRows(sample, found.dialect()).from(start, found.dialect());
         while (rows.next()) {
-            // Only a fault is of interest.
+            // Read on to the first syntax error, if there is one.
         }
         return rows.error() != null && new DelimiterSniffer(sample.firstLines(start, comment)).hasEvenTabs();
     }

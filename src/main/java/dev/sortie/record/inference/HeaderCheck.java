@@ -13,19 +13,10 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import java.util.List;
 
-/** Refuses an input whose header, once the types of its keys are known, seems to have been told wrongly from its data. */
-final class HeaderCheck {
-    private final InputSample sample;
-    private final Dialect dialect;
-    private final Header header;
+/** Once the key types are known, rejects an input whose header looks like data, or whose first record like a header. */
+record HeaderCheck(InputSample sample, Dialect dialect, Header header) {
 
-    HeaderCheck(InputSample sample, Dialect dialect, Header header) {
-        this.sample = sample;
-        this.dialect = dialect;
-        this.header = header;
-    }
-
-    /** A key that goes by a column's name has shown that there is a header. */
+    /** Rejects a header whose key cell parses as a value. Keys given by name are exempt: the name proves the header. */
     void rejectDataAsHeader(SortKey key) {
         Field field = key.spec().field();
         int number = field.isWholeRecord() && header.names().size() == 1
@@ -36,17 +27,14 @@ final class HeaderCheck {
         }
         String cell = header.names().get(Math.max(0, header.columnsOf(field).first()));
         if (key.reads(valueOf(cell))) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("This row was taken for the header, but its " + Problem.quote(cell)
-                            + " is a value like those"
-                            + " below it. Add header=false to sort it with them, or header=true to keep it on top.")
-                    .atInputLine(header.lines())
-                    .fixedBy("header", "false")
-                    .fixedBy("header", "true");
+            String detail =
+                    "This row was taken for the header, but its " + Problem.quote(cell) + " is a value like those"
+                            + " below it. Add header=false to sort it with them, or header=true to keep it on top.";
+            throw Ambiguity.of(detail, "header", "false", "true").atInputLine(header.lines());
         }
     }
 
-    /** For text: a first row of three or more fields and no digit, whose key is a word above a value, as df and ps print it. */
+    /** Rejects text that starts like the output of df or ps: a row without digits, with a word above a key's value. */
     void rejectHeaderAsData(SortKey key) {
         int column = Columns.numberedBy(key.spec().field()).first();
         if (column < 0 || key.type().takesAnyText()) {
@@ -68,25 +56,20 @@ final class HeaderCheck {
         }
         List<String> second = rows.cells();
         if (column < second.size() && key.reads(valueOf(second.get(column)))) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("This line has " + Problem.quote(first.get(column))
-                            + " where the next has a value, so it may"
-                            + " be a header. Add header=true to keep it on top, or header=false to sort it.")
-                    .atInputLine(header.lines() + 1L)
-                    .fixedBy("header", "true")
-                    .fixedBy("header", "false");
+            String detail =
+                    "This line has " + Problem.quote(first.get(column)) + " where the next has a value, so it may"
+                            + " be a header. Add header=true to keep it on top, or header=false to sort it.";
+            throw Ambiguity.of(detail, "header", "true", "false").atInputLine(header.lines() + 1L);
         }
     }
 
-    /** The titles of a later part are left out of the result, so none of them may be a record. */
+    /** Rejects a later part if a row above its header looks like data, because such rows are left out of the result. */
     void rejectDataAsTitle(Header first) {
         SampleRows rows = new SampleRows(sample, dialect).from(sample.start(), dialect);
-        while (header.names().size() > 1
-                && rows.next()
-                && rows.end() < header.text().length()) {
+        int columns = header.names().size();
+        while (columns > 1 && rows.next() && rows.end() < header.text().length()) {
             List<String> cells = rows.cells();
-            boolean likeData =
-                    cells.size() == header.names().size() && !cells.getLast().isEmpty();
+            boolean likeData = cells.size() == columns && !cells.getLast().isEmpty();
             if (likeData
                     && !rows.content().startsWith(Header.COMMENT_PREFIX)
                     && !first.text().contains(rows.content())) {

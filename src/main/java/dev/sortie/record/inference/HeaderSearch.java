@@ -16,7 +16,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a table's header in the sample, and with it the delimiter, by trying each dialect that the table may have. */
+/**
+ * Finds a table's header and delimiter together: each candidate dialect proposes a header, and the likeliest wins. For
+ * example, with {@code by=price} and the lines {@code Report, May}, {@code id;price} and {@code 1;2,50}, only the
+ * semicolon yields a row with a cell "price". That row names the columns, and the title above it stays in the header.
+ */
 final class HeaderSearch {
     private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9][0-9.:/ -]*");
     private static final Pattern COMMENT_MARK = Pattern.compile("\\S++[ \t]++");
@@ -31,15 +35,15 @@ final class HeaderSearch {
     /** The row with the most filled cells in any dialect, which is probably the header if no row has the names. */
     private List<String> fullestRow = List.of();
 
-    private long mostFilled;
-    private int mostRows;
+    private long maxFilled;
+    private int maxRows;
     private @Nullable ProblemException error;
 
-    /** A dialect, and the header that the input has in it. */
+    /** A dialect, and the header found when the input is read in that dialect. */
     record Finding(Dialect dialect, Header header) {}
 
-    /** The right delimiter is in the most rows, and among equals gives the header the most names. */
-    private record Candidate(Finding finding, int delimitedRows, boolean needsConfirming) {
+    /** Candidates are ranked by their rows with several cells, then by their column names, then by their header's lines. */
+    private record Candidate(Finding finding, int delimitedRows, boolean ambiguous) {
         static final Comparator<Candidate> LIKELIHOOD = Comparator.comparingInt(
                         (Candidate each) -> each.names().size() > 1 ? each.delimitedRows + 1 : 0)
                 .thenComparingLong(each -> filled(each.names()))
@@ -59,14 +63,14 @@ final class HeaderSearch {
                 .toList();
     }
 
-    /** For an input in which no row names the columns. */
+    /** For an input without column names: the header is only the preamble. */
     Finding withoutNames() {
         Candidate first =
                 dialects.size() == 1 ? null : best((rows, dialect) -> inRows(rows, dialect, List.of(), false));
         return new Finding(first == null ? dialects.getFirst() : first.finding().dialect(), headerUpTo(preamble.end()));
     }
 
-    /** For an input with a header somewhere in the sample, which holds all these names. */
+    /** Finds a header with all {@code names}. Tries the first rows and last comment, then all rows, then line 1. */
     Finding find(List<Field> names) {
         Candidate found = best((rows, dialect) -> {
             Candidate inRows = inRows(rows, dialect, names, false);
@@ -79,13 +83,17 @@ final class HeaderSearch {
             checkWidth(fullestRow);
             return withoutMatch(names);
         }
-        if (found.needsConfirming()) {
-            throw titleOrHeader(found.finding().header().lines());
+        if (found.ambiguous()) {
+            int line = found.finding().header().lines();
+            String detail = "This row may be the header, or data under a header with unnamed columns. Add header="
+                    + line + " to keep it on top, or header=" + (line - 1) + " to sort it.";
+            throw Ambiguity.of(detail, "header", String.valueOf(line), String.valueOf(line - 1))
+                    .atInputLine(line);
         }
         return found.finding();
     }
 
-    /** For a header of so many rows. The first names the columns, unless only a later one holds these names. */
+    /** For {@code header=count}. The first row names the columns, unless only a later one contains all {@code names}. */
     Finding firstRows(int count, List<Field> names) {
         Candidate found = best((rows, dialect) -> {
             int delimited = TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows();
@@ -111,21 +119,17 @@ final class HeaderSearch {
             }
             List<String> padded = new ArrayList<>(named.names());
             padded.addAll(Collections.nCopies(width - padded.size(), ""));
-            Header header = dialect.format().isJson()
-                    ? headerUpTo(end)
-                    : headerUpTo(end).withNames(padded, named.namesRow());
+            Header header = headerUpTo(end);
+            header = dialect.format().isJson() ? header : header.withNames(padded, named.namesRow());
             return new Candidate(new Finding(dialect, header), delimited, false);
         });
         if (found == null) {
-            throw error != null && sample.whole()
-                    ? error
-                    : ErrorCode.INVALID_INPUT.because(
-                            "The " + count + " rows of the header do not end within the first "
-                                    + sample.text().length() + " bytes.");
+            String detail = "The " + count + " rows of the header do not end within the first "
+                    + sample.text().length() + " bytes.";
+            throw error != null && sample.whole() ? error : ErrorCode.INVALID_INPUT.because(detail);
         }
-        List<String> columns = found.names();
-        if (!columns.isEmpty() && !holds(columns, names)) {
-            throw noSuchColumn(columns, names);
+        if (!found.names().isEmpty()) {
+            requireColumns(found.names(), names);
         }
         return found.finding();
     }
@@ -139,52 +143,49 @@ final class HeaderSearch {
                 best = found;
             }
         }
-        if (best == null) {
-            return null;
+        if (best != null) {
+            checkWidth(best.names());
         }
-        checkWidth(best.names());
         return best;
     }
 
     /**
-     * The first row that holds the names and has more different cells than each row above it, so that a value in the data is
-     * not taken for a name. The usual search passes over titles and ends early; the exhaustive one does neither.
+     * The first row that contains {@code names} and has more distinct cells than every row above it, so that a data value
+     * is not mistaken for a name. Unless {@code exhaustive}, it skips title rows and stops after {@link TableShape#ROWS}.
      */
     private @Nullable Candidate inRows(SampleRows rows, Dialect dialect, List<Field> names, boolean exhaustive) {
-        // Whole lines of text have no columns by which a title could be told.
+        // Lines split at blanks have no fixed width, so titles cannot be recognised among them.
         TableShape shape = dialect.splitsAtBlanks()
                 ? new TableShape(0, false, 0)
                 : TableShape.of(rows.from(preamble.end(), dialect));
         rows.from(preamble.end(), dialect);
-        long mostAbove = 0;
+        long maxAbove = 0;
         for (int row = 0; (exhaustive || row < TableShape.ROWS) && rows.next(); row++) {
             List<String> cells = rows.cells();
-            mostRows = Math.max(mostRows, row + 1);
+            maxRows = Math.max(maxRows, row + 1);
             noteRow(cells, 0);
             long different =
                     cells.stream().filter(cell -> !cell.isEmpty()).distinct().count();
             boolean title = !exhaustive && row < shape.titleRows();
-            if (!title && different > (names.isEmpty() ? 0 : mostAbove) && holds(cells, names)) {
+            if (!title && different > (names.isEmpty() ? 0 : maxAbove) && holds(cells, names)) {
                 String namesRow = rows.content();
                 int end = rows.end();
                 boolean underlined = cells.size() > 1
                         && rows.next()
                         && RULE.matcher(rows.content()).matches();
                 Header header = headerUpTo(underlined ? rows.end() : end).withNames(cells, namesRow);
-                return new Candidate(
-                        new Finding(dialect, header),
-                        shape.delimitedRows(),
-                        !exhaustive && names.isEmpty() && shape.titleMayBeHeader());
+                boolean ambiguous = !exhaustive && names.isEmpty() && shape.titleMayBeHeader();
+                return new Candidate(new Finding(dialect, header), shape.delimitedRows(), ambiguous);
             }
-            mostAbove = Math.max(mostAbove, different);
+            maxAbove = Math.max(maxAbove, different);
         }
         error = error == null ? rows.error() : error;
         return null;
     }
 
     /**
-     * The last line of the preamble, if it has the width of the first row below it and holds the names. With no names to go
-     * by, it must not be prose above a row that could be the header itself.
+     * The last comment of the preamble, such as VCF's {@code #CHROM POS}, if it is as wide as the next row and contains
+     * {@code names}. If {@code names} is empty, a line of prose qualifies only above a row with numbers.
      */
     private @Nullable Candidate inLastComment(SampleRows rows, Dialect dialect, List<Field> names) {
         if (preamble.isEmpty()) {
@@ -193,9 +194,8 @@ final class HeaderSearch {
         String line = sample.withoutLineEnd(sample.text().substring(preamble.lastLine(), preamble.end()));
         Matcher mark = COMMENT_MARK.matcher(line);
         boolean spaced = line.length() > 1 && line.charAt(1) == ' ' && mark.lookingAt();
-        if (!rows.from(preamble.lastLine() + (spaced ? mark.end() : 0), dialect.withoutComments())
-                        .next()
-                || rows.end() > preamble.end() + 1) {
+        rows.from(preamble.lastLine() + (spaced ? mark.end() : 0), dialect.withoutComments());
+        if (!rows.next() || rows.end() > preamble.end() + 1) {
             return null;
         }
         List<String> cells = rows.cells();
@@ -208,10 +208,9 @@ final class HeaderSearch {
         if (names.isEmpty() ? !aboveData && (Preamble.isProse(line) || cells.size() == 1) : !holds(cells, names)) {
             return null;
         }
-        return new Candidate(
-                new Finding(dialect, headerUpTo(preamble.end()).withNames(cells, line)),
-                TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows() + 1,
-                false);
+        Header header = headerUpTo(preamble.end()).withNames(cells, line);
+        int delimitedRows = TableShape.of(rows.from(preamble.end(), dialect)).delimitedRows() + 1;
+        return new Candidate(new Finding(dialect, header), delimitedRows, false);
     }
 
     /** What looked like a preamble may be a header such as {@code #,name} above rows that start with {@code #}. */
@@ -225,62 +224,47 @@ final class HeaderSearch {
                 : null;
     }
 
-    /** An input with no records has nothing to be wrong about; any other is refused. */
+    /** Called when no header was found. Accepts an input without records, and throws the most helpful error for any other. */
     private Finding withoutMatch(List<Field> names) {
         new JsonSniffer(sample).rejectJsonBelowComments();
         if (error != null && fullestRow.size() <= 1) {
             throw error;
         }
-        if (mostRows <= 1 && error == null && sample.whole() && (preamble.isEmpty() || mostRows == 0)) {
-            int end = mostRows == 0 ? preamble.end() : sample.text().length();
+        if (maxRows <= 1 && error == null && sample.whole() && (preamble.isEmpty() || maxRows == 0)) {
+            int end = maxRows == 0 ? preamble.end() : sample.text().length();
             return new Finding(dialects.getFirst(), headerUpTo(end).withNames(fullestRow, null));
         }
         if (names.isEmpty() || fullestRow.isEmpty()) {
-            throw ErrorCode.INVALID_INPUT
-                    .because(
-                            "No header was found in the first " + sample.text().length()
-                                    + " bytes. It may take up to 4 MiB, if max-record-size allows that. Add header=false if there is none.")
-                    .fixedBy("header", "false");
+            String detail = "No header was found in the first " + sample.text().length()
+                    + " bytes. It may take up to 4 MiB, if max-record-size allows that. Add header=false if there is none.";
+            throw ErrorCode.INVALID_INPUT.because(detail).fixedBy("header", "false");
         }
-        throw holds(fullestRow, names)
-                ? ErrorCode.AMBIGUOUS_INPUT.because(
-                        "The row that holds the names in by has no more cells than a row above it,"
-                                + " so it may be data. If it is the header, add header=N, where N counts the rows down to it.")
-                : noSuchColumn(fullestRow, names);
+        requireColumns(fullestRow, names);
+        throw ErrorCode.AMBIGUOUS_INPUT.because("The row that holds the names in by has no more cells than a row above"
+                + " it, so it may be data. If it is the header, add header=N, where N counts the rows down to it.");
     }
 
-    /** Takes a row for the fullest if, with this bonus, it has more filled cells than any before. */
+    /** Makes {@code cells} the {@link #fullestRow} if {@code filled(cells) + bonus} exceeds the maximum so far. */
     private void noteRow(List<String> cells, int bonus) {
-        if (filled(cells) + bonus > mostFilled) {
-            mostFilled = filled(cells);
+        if (filled(cells) + bonus > maxFilled) {
+            maxFilled = filled(cells);
             fullestRow = cells;
         }
     }
 
-    private static ProblemException titleOrHeader(int lines) {
-        return ErrorCode.AMBIGUOUS_INPUT
-                .because("This row may be the header, or data under a header with unnamed columns. Add header=" + lines
-                        + " to keep it on top, or header=" + (lines - 1) + " to sort it.")
-                .atInputLine(lines)
-                .fixedBy("header", String.valueOf(lines))
-                .fixedBy("header", String.valueOf(lines - 1));
-    }
-
-    private static ProblemException noSuchColumn(List<String> columns, List<Field> names) {
-        Field missing = names.stream()
-                .filter(name -> !holds(columns, List.of(name)))
-                .findFirst()
-                .orElseThrow();
-        return Layout.noSuchField(missing, columns);
+    private static void requireColumns(List<String> columns, List<Field> names) {
+        for (Field name : names) {
+            if (!holds(columns, List.of(name))) {
+                throw Layout.noSuchField(name, columns);
+            }
+        }
     }
 
     private static void checkWidth(List<String> names) {
-        if (names.size() > SampleRows.MAX_COLUMNS) {
-            throw ErrorCode.INVALID_INPUT
-                    .because("The header has more than " + SampleRows.MAX_COLUMNS
-                            + " columns. Add header=false if it is a row of data.")
-                    .pastLimit(SampleRows.MAX_COLUMNS)
-                    .fixedBy("header", "false");
+        int max = SampleRows.MAX_COLUMNS;
+        if (names.size() > max) {
+            String detail = "The header has more than " + max + " columns. Add header=false if it is a row of data.";
+            throw ErrorCode.INVALID_INPUT.because(detail).pastLimit(max).fixedBy("header", "false");
         }
     }
 

@@ -9,18 +9,18 @@ import dev.sortie.record.format.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sample: the first bytes of an input, from which its format and line ends are told.
+ * The first bytes of an input, from which its format and line ends are inferred.
  *
- * @param text one byte to a character
- * @param whole whether the input ends with them
+ * @param text the bytes as ISO-8859-1, so that character offsets are byte offsets
+ * @param whole whether the sample is the entire input
  */
 public record InputSample(String text, boolean whole, String lineEnd) {
     public static final int LENGTH = 1 << 20;
@@ -30,7 +30,6 @@ public record InputSample(String text, boolean whole, String lineEnd) {
 
     private static final int LINES_TO_COMPARE = 1000;
 
-    /** Reads a sample of the usual length. */
     public static InputSample read(InputStream input, ReadOptions options) throws IOException {
         return of(new String(input.readNBytes(LENGTH), ISO_8859_1), LENGTH, options);
     }
@@ -51,9 +50,9 @@ public record InputSample(String text, boolean whole, String lineEnd) {
     }
 
     /**
-     * Reads on if the sample ends within a preamble or a header.
+     * Extends the sample if it ends inside the preamble or the header.
      *
-     * @param account charged for the further bytes, before they are read
+     * @param account is told the number of extra bytes before they are read, to reserve memory
      */
     public InputSample extendedPastHeader(
             InputStream input, ReadOptions options, int maxRecordSize, LongConsumer account) throws IOException {
@@ -75,7 +74,7 @@ public record InputSample(String text, boolean whole, String lineEnd) {
         return whole && text.chars().skip(start()).allMatch(Character::isWhitespace);
     }
 
-    /** Its bytes from an offset on, with no copy of them made. */
+    /** Streams the sample from {@code offset} on, without copying it first. */
     InputStream from(int offset) {
         return new BulkInputStream() {
             private int at = offset;
@@ -93,7 +92,7 @@ public record InputSample(String text, boolean whole, String lineEnd) {
         };
     }
 
-    @SuppressWarnings("deprecation") // It takes each character for one byte, as is wanted here.
+    @SuppressWarnings("deprecation") // It copies the low byte of each character, as is wanted here.
     void copy(int from, int count, byte[] bytes, int at) {
         text.getBytes(from, from + count, bytes, at);
     }
@@ -101,6 +100,11 @@ public record InputSample(String text, boolean whole, String lineEnd) {
     /** The offset after any byte order mark. */
     int start() {
         return text.startsWith(Header.BYTE_ORDER_MARK) ? Header.BYTE_ORDER_MARK.length() : 0;
+    }
+
+    /** A matcher over the text after any byte order mark. */
+    Matcher matcher(Pattern pattern) {
+        return pattern.matcher(text).region(start(), text.length());
     }
 
     char terminator() {
@@ -113,7 +117,7 @@ public record InputSample(String text, boolean whole, String lineEnd) {
         return terminator < 0 ? text.length() : terminator + 1;
     }
 
-    /** The whole lines from an offset on that are not blank, without their line ends. */
+    /** The complete, non-blank lines from offset {@code from} on, without their line ends. */
     Stream<String> lines(int from) {
         int end = whole ? text.length() : text.lastIndexOf(terminator()) + 1;
         return IntStream.iterate(from, at -> at < end, this::lineAfter)
@@ -121,7 +125,7 @@ public record InputSample(String text, boolean whole, String lineEnd) {
                 .filter(line -> !line.isBlank());
     }
 
-    /** The first lines from an offset on, but for blank ones and comments. */
+    /** The first {@link #LINES_TO_COMPARE} of {@link #lines}, without those that start with {@code comment}. */
     List<String> firstLines(int from, @Nullable String comment) {
         return lines(from)
                 .filter(line -> comment == null || !line.startsWith(comment))
@@ -129,16 +133,12 @@ public record InputSample(String text, boolean whole, String lineEnd) {
                 .toList();
     }
 
-    Set<String> lineSet() {
-        return lines(start()).collect(Collectors.toSet());
-    }
-
     String withoutLineEnd(String line) {
         boolean ended = line.endsWith(String.valueOf(terminator()));
         return line.substring(0, line.length() - (terminator() == '\n' && line.endsWith("\r\n") ? 2 : ended ? 1 : 0));
     }
 
-    /** All up to the end of a line as a header without names. If the input ends there, it is given a line end. */
+    /** {@code text[0, end)} as a header without column names. A missing final line end is added. */
     Header headerUpTo(int end, boolean refusesComments) {
         String above = text.substring(0, Math.min(end, text.length()));
         boolean ended = end == start() || above.charAt(above.length() - 1) == terminator();

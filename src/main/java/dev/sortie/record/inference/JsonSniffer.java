@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from a sample whether an input is JSON, and refuses JSON whose records are not where they would be looked for. */
+/** Detects JSON and NDJSON in a sample, and rejects JSON whose records are inside an envelope or below comments. */
 final class JsonSniffer {
     /** Loose enough for JavaScript and Python literals, so that those get a JSON error instead of being sorted as text. */
     private static final Pattern START = Pattern.compile("[\\s\\x1E]*+(\\{\\s*+([\"'}]|\\w++\\s*+:|\\z)"
@@ -36,7 +36,7 @@ final class JsonSniffer {
         return START.matcher(text).region(from, text.length()).lookingAt();
     }
 
-    /** JSON or NDJSON, or null if what stands at this offset is neither. */
+    /** The format of the text at offset {@code from}: JSON, NDJSON, or null if it is neither. */
     @Nullable
     Format detect(int from) {
         if (!startsLikeJson(text, from)) {
@@ -54,12 +54,12 @@ final class JsonSniffer {
             // A log line may start like an array: "[12.5] eth0 is up".
             return array && text.charAt(next) != '[' ? null : Format.JSON;
         }
-        // Lines that are arrays of values are rows. An array of objects holds the records, even if another follows.
+        // An array holds the records if it is the whole input or contains objects. Otherwise each line is a record.
         boolean holdsRecords = skipSpace(next, true) == text.length() || text.charAt(skipSpace(open + 1, true)) == '{';
         return array && holdsRecords ? Format.JSON : Format.NDJSON;
     }
 
-    /** Refuses an input that is one object, if an array in it holds what the key is to sort. */
+    /** Rejects an input that is a single object with the records in an array, and suggests {@code root}. */
     void rejectEnvelope(Field key, boolean declaredAsLines) throws IOException {
         int open = skipSpace(sample.start(), true);
         if (!text.startsWith("{", open)) {
@@ -71,16 +71,14 @@ final class JsonSniffer {
         }
         Field root = EnvelopeSearch.findRoot(sample.from(open), key, declaredAsLines);
         if (root != null) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("The input is one JSON object, whose records seem to be in the array "
-                            + Problem.quote(root.toString()) + ". Add root=" + root
-                            + " to sort those, or an empty root= if the object itself is a record.")
-                    .fixedBy("root", root.toString())
-                    .fixedBy("root", "");
+            String detail = "The input is one JSON object, whose records seem to be in the array "
+                    + Problem.quote(root.toString()) + ". Add root=" + root
+                    + " to sort those, or an empty root= if the object itself is a record.";
+            throw Ambiguity.of(detail, "root", root.toString(), "");
         }
     }
 
-    /** Refuses JSON that was taken for a table because comments, or a Markdown fence and any prose, stand above it. */
+    /** Rejects JSON that was mistaken for a table because comments or a Markdown fence precede it. */
     void rejectJsonBelowComments() {
         List<String> lines = text.substring(sample.start())
                 .lines()
@@ -90,23 +88,22 @@ final class JsonSniffer {
         List<String> above = lines.stream()
                 .takeWhile(line -> !OBJECTS.matcher(line).lookingAt())
                 .toList();
-        List<String> remarks = above.stream().filter(line -> !line.isEmpty()).toList();
-        if (remarks.isEmpty() || above.size() == lines.size()) {
+        List<String> nonBlank = above.stream().filter(line -> !line.isEmpty()).toList();
+        if (nonBlank.isEmpty() || above.size() == lines.size()) {
             return;
         }
-        Matcher comment = COMMENT.matcher(remarks.getFirst());
-        boolean fenced = FENCE.matcher(remarks.getLast()).lookingAt();
+        Matcher comment = COMMENT.matcher(nonBlank.getFirst());
+        boolean fenced = FENCE.matcher(nonBlank.getLast()).lookingAt();
         if (fenced
                 || (comment.lookingAt()
-                        && remarks.stream()
-                                .allMatch(line -> COMMENT.matcher(line).lookingAt()))) {
+                        && nonBlank.stream().map(COMMENT::matcher).allMatch(Matcher::lookingAt))) {
             ProblemException problem = ErrorCode.AMBIGUOUS_INPUT
                     .because("The JSON starts on line " + (above.size() + 1) + ", under "
                             + (fenced ? "a Markdown fence" : "a comment")
                             + ". Remove the lines that are not JSON or, if each record is one line, keep them "
                             + (fenced ? "" : "on top with comment=" + comment.group() + " or ")
                             + "at the end with format=ndjson&invalid=last.")
-                    .atLine(above.indexOf(remarks.getFirst()) + 1L);
+                    .atLine(above.indexOf(nonBlank.getFirst()) + 1L);
             throw (fenced ? problem : problem.fixedBy("comment", comment.group()))
                     .fixedBy(Map.of("format", "ndjson", "invalid", "last"));
         }

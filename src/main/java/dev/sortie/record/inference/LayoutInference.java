@@ -9,6 +9,9 @@ import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.format.RecordScanner;
+import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.KeyTypes;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.record.key.Value;
 import dev.sortie.record.reader.BlockReader;
@@ -25,8 +28,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles what a request leaves open: the format, the dialect, the header and the types of the keys. It reads the
- * sample, and on from there only while some key with no type has had no value.
+ * Infers what a request leaves open: the format, dialect, header and key types. The package comment lists the steps. It
+ * reads past the sample only while a key without a declared type has had no value.
  */
 public final class LayoutInference {
     private final ReadOptions options;
@@ -39,7 +42,7 @@ public final class LayoutInference {
     /** The layout of the first part, if this is a later one. */
     private final @Nullable Layout firstLayout;
 
-    /** Settles all but the types. */
+    /** Infers everything but the key types. */
     public LayoutInference(InputSample sample, ReadOptions options, ContentType type, @Nullable Layout firstLayout)
             throws IOException {
         FormatSniffer detector = new FormatSniffer(sample, options, type);
@@ -62,11 +65,11 @@ public final class LayoutInference {
     }
 
     /**
-     * Settles the types. It stops at a record that will fail the sort, and leaves the sort to say so in its turn.
+     * Infers the key types. Sampling stops at a record that will fail the sort, which reports the error itself.
      *
-     * @param rest what follows the sample
-     * @param block room to read records into
-     * @param moreParts whether records will follow that this survey cannot see
+     * @param rest the input after the sample
+     * @param block a buffer for reading records
+     * @param moreParts whether the job has further parts, which must use the same types
      */
     public Layout infer(InputStream rest, Block block, int maxRecordSize, boolean moreParts) throws IOException {
         HeaderCheck check = new HeaderCheck(sample, dialect, header);
@@ -76,18 +79,15 @@ public final class LayoutInference {
             }
             return firstLayout.forPart(dialect, header);
         }
-        List<KeySampler> inferences =
-                options.keys().stream().map(key -> new KeySampler(key, dialect)).toList();
+        List<TypeInference> inferences =
+                options.keys().stream().map(this::inferenceFor).toList();
         boolean needsRecords =
-                !options.fields().isEmpty() || inferences.stream().anyMatch(each -> each.inference.dependsOnValues());
+                !options.fields().isEmpty() || inferences.stream().anyMatch(TypeInference::dependsOnValues);
         boolean sawAll = needsRecords && sampleRecords(inferences, rest, block, maxRecordSize);
-        for (KeySampler each : inferences) {
-            if (sawAll && moreParts && !each.inference.canInfer()) {
-                throw each.noValue();
-            }
+        if (sawAll && moreParts) {
+            inferences.forEach(TypeInference::requireValue);
         }
-        List<SortKey> keys =
-                inferences.stream().map(each -> each.inference.infer()).toList();
+        List<SortKey> keys = inferences.stream().map(TypeInference::infer).toList();
         if (!headerIsDeclared) {
             boolean undeclaredText =
                     dialect.format() == Format.TEXT && options.format() == null && !options.keepInvalid();
@@ -102,6 +102,12 @@ public final class LayoutInference {
                 fieldsSeen.stream().limit(FieldNames.MAX_LISTED).toList());
     }
 
+    private TypeInference inferenceFor(KeySpec key) {
+        boolean wholeLine = key.field().isWholeRecord() && !dialect.format().isJson() && key.type() == null;
+        boolean semicolons = dialect.delimiter().equals(";");
+        return new TypeInference(wholeLine ? key.withType(KeyTypes.TEXT) : key, semicolons);
+    }
+
     /** Whether a record can equal the header by chance, as the word "name" does in a list of words. It must then be kept. */
     private boolean recordMayEqualHeader(List<SortKey> keys) {
         boolean wholeLines = dialect.format() == Format.TEXT && options.fields().isEmpty();
@@ -111,8 +117,8 @@ public final class LayoutInference {
     }
 
     /**
-     * The result has only the first part's header, so the comments in a later part's join the other comments. Of an inferred
-     * preamble, which often repeats the first, only the new lines do.
+     * The comment lines in a later part's header, which must be kept although the result has only the first part's header.
+     * Without {@code comment=}, lines that repeat the first part's preamble are omitted.
      */
     public String commentsLeftOut() {
         if (firstLayout == null
@@ -121,13 +127,11 @@ public final class LayoutInference {
             return "";
         }
         String prefix = Objects.requireNonNullElse(dialect.comment(), Header.COMMENT_PREFIX);
+        InputSample first = new InputSample(
+                firstLayout.header().text(), true, firstLayout.dialect().lineEnd());
         Set<String> known = dialect.comment() != null
                 ? Set.of()
-                : new InputSample(
-                                firstLayout.header().text(),
-                                true,
-                                firstLayout.dialect().lineEnd())
-                        .lineSet();
+                : first.lines(first.start()).collect(Collectors.toSet());
         InputSample own = new InputSample(header.text(), true, dialect.lineEnd());
         return own.lines(own.start())
                 .filter(line -> line.startsWith(prefix) && !line.equals(header.namesRow()) && !known.contains(line))
@@ -135,18 +139,27 @@ public final class LayoutInference {
                 .collect(Collectors.joining());
     }
 
-    /** Returns whether it came to the end of the input. */
-    private boolean sampleRecords(List<KeySampler> inferences, InputStream rest, Block block, int maxRecordSize)
+    /** Offers records to {@code inferences} until none wants more. Returns whether the input ended first. */
+    private boolean sampleRecords(List<TypeInference> inferences, InputStream rest, Block block, int maxRecordSize)
             throws IOException {
         InputStream records = new SequenceInputStream(sample.from(header.text().length()), rest);
         int footerRows = Objects.requireNonNullElse(options.footerRows(), 0);
         BlockReader reader = new BlockReader(Scanners.prepare(records, dialect), dialect, footerRows, maxRecordSize);
-        RecordScanner scanner = Scanners.forFields(
-                dialect, header, inferences.stream().map(each -> each.field).toList());
+        List<Field> fields = options.keys().stream().map(KeySpec::field).toList();
+        RecordScanner scanner = Scanners.forFields(dialect, header, fields);
         for (long count = 0; ; count++) {
-            Step step = advance(scanner, reader, block);
-            if (step != Step.RECORD) {
-                return step == Step.END;
+            try {
+                while (!scanner.next()) {
+                    if (!reader.next(block)) {
+                        return true;
+                    }
+                    scanner.begin(block);
+                }
+            } catch (ProblemException e) {
+                if (e.lineInBlock() == null) {
+                    throw e;
+                }
+                return false; // The end of a malformed record is unknown, so nothing after it can be read.
             }
             if (scanner.error != null && !options.keepInvalid()) {
                 return false;
@@ -155,47 +168,23 @@ public final class LayoutInference {
             boolean lacksField = false;
             for (int index = 0; index < inferences.size(); index++) {
                 Value value = scanner.values[index];
-                if (inferences.get(index).field.isWholeRecord()) {
+                if (fields.get(index).isWholeRecord()) {
                     scanner.pointAtWholeRecord(value);
                 }
                 dialect.convertToUtf8(value);
                 lacksField |= value.kind() == Value.Kind.MISSING;
-                open |= inferences
-                        .get(index)
-                        .count(scanner.error == null ? value : null, count, block.offset() + scanner.end);
+                TypeInference inference = inferences.get(index);
+                open |= inference.offer(scanner.error == null ? value : null, count, block.offset() + scanner.end);
             }
             // Listing names is slow, so it is done only where a key's field is missing.
-            boolean lists = lacksField && count < KeySampler.RECORDS && fieldsSeen.size() < FieldNames.MAX_LISTED;
+            boolean lists =
+                    lacksField && count < TypeInference.SAMPLE_RECORDS && fieldsSeen.size() < FieldNames.MAX_LISTED;
             if (lists && scanner.error == null && header.names().isEmpty()) {
                 fieldsSeen.addAll(scanner.fieldNames(FieldNames.MAX_LISTED));
             }
             if (!open) {
                 return false;
             }
-        }
-    }
-
-    /** What comes next in the input. A fault hides where its record ends, so nothing can be read past it. */
-    private enum Step {
-        RECORD,
-        END,
-        FAULT
-    }
-
-    private static Step advance(RecordScanner scanner, BlockReader reader, Block block) throws IOException {
-        try {
-            while (!scanner.next()) {
-                if (!reader.next(block)) {
-                    return Step.END;
-                }
-                scanner.begin(block);
-            }
-            return Step.RECORD;
-        } catch (ProblemException e) {
-            if (e.lineInBlock() == null) {
-                throw e;
-            }
-            return Step.FAULT;
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.sortie.record.inference;
 
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.LineFilter;
-import dev.sortie.runtime.error.ErrorCode;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -13,12 +12,12 @@ import java.util.stream.Stream;
 /**
  * The comment lines at the top of an input. Unless the request declares a prefix, they are those that start with {@code #}.
  *
- * @param lastLine where the last of them starts in the sample
- * @param end where the line after it starts
- * @param refusesComments whether a later line that starts with {@code #} must be asked about
+ * @param lastLine the offset in the sample of the last comment line
+ * @param end the offset of the line after the preamble
+ * @param refusesComments whether a later line that starts with {@code #} is rejected as ambiguous
  */
 record Preamble(int lastLine, int end, boolean refusesComments) {
-    /** Data such as a hashtag or a colour has a letter or a digit after its {@code #}. */
+    /** The start of a real comment. Data, such as a hashtag or a colour, has a letter or digit after its {@code #}. */
     private static final Pattern PROSE = Pattern.compile("#([#!\\s]|$)");
 
     private static final Pattern DELIMITER = Pattern.compile("[,;\t|]");
@@ -87,7 +86,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
         return isComment.test(first) ? block : none(sample);
     }
 
-    /** The fields of a line after its first, with 0 for a number and x for any other. */
+    /** One character for each field after the first: 0 for a number, x for anything else. */
     private static String shapeOf(String line) {
         return Stream.of(line.split("[,;\t| ]++", FIELDS_TO_COMPARE))
                 .skip(1)
@@ -96,15 +95,11 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
     }
 
     private static void rejectOtherPrefix(InputSample sample) {
-        Matcher known = OTHER_PREFIX
-                .matcher(sample.text())
-                .region(sample.start(), sample.text().length());
+        Matcher known = sample.matcher(OTHER_PREFIX);
         if (known.lookingAt()) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("The input starts like a SAM or BED file with header lines. Add comment=" + known.group()
-                            + " to keep them on top, or an empty comment= to sort them as records.")
-                    .fixedBy("comment", known.group())
-                    .fixedBy("comment", "");
+            String detail = "The input starts like a SAM or BED file with header lines. Add comment=" + known.group()
+                    + " to keep them on top, or an empty comment= to sort them as records.";
+            throw Ambiguity.of(detail, "comment", known.group(), "");
         }
     }
 

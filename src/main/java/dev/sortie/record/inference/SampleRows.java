@@ -9,9 +9,9 @@ import dev.sortie.runtime.memory.Swar;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of a sample, from any line and in any dialect, up to the first error. Offsets are those of the sample. */
+/** Iterates over a sample's rows, from any line and in any dialect, until a syntax error. Offsets are into the sample. */
 final class SampleRows {
-    /** A name costs the heap some fifty bytes, however short it is. */
+    /** Bounds the heap used by a header, since even a short column name costs about fifty bytes. */
     static final int MAX_COLUMNS = 100_000;
 
     private final InputSample sample;
@@ -53,13 +53,13 @@ final class SampleRows {
         }
     }
 
-    /** Why the rows have ended before the sample has. */
+    /** The syntax error that ended the iteration, if any. */
     @Nullable
     ProblemException error() {
         return error;
     }
 
-    /** The row's cells, of which there is one too many in a row that is too wide. */
+    /** The row's cells, capped at {@code MAX_COLUMNS + 1} so that callers can detect a row that is too wide. */
     List<String> cells() {
         return scanner.cells(MAX_COLUMNS + 1);
     }
@@ -68,12 +68,12 @@ final class SampleRows {
         return scanner.start;
     }
 
-    /** After the row's line end. */
+    /** The offset after the row's line end. */
     int end() {
         return scanner.end;
     }
 
-    /** The row's bytes, one to a character, without its line end. */
+    /** The row as ISO-8859-1, without its line end. */
     String content() {
         return sample.text().substring(scanner.start, scanner.contentEnd);
     }

@@ -12,29 +12,22 @@ import dev.sortie.record.value.UnsupportedNumbers;
 import java.util.Arrays;
 import java.util.List;
 
-/** One of a key's first values, without the spaces around it, on which types are tried. */
-final class SampleValue {
-    final String text;
-    private final byte[] bytes;
-    private final KeyBuffer scratch;
+/** A sampled value, stripped of surrounding spaces, on which candidate types are tried. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record SampleValue(String text, byte[] bytes, KeyBuffer scratch) {
 
-    SampleValue(Value value, KeyBuffer scratch) {
+    static SampleValue of(Value value, KeyBuffer scratch) {
         String whole = value.text();
-        this.text = whole.strip();
-        this.bytes =
+        String text = whole.strip();
+        byte[] bytes =
                 text.equals(whole) ? Arrays.copyOfRange(value.bytes(), value.from(), value.to()) : text.getBytes(UTF_8);
-        this.scratch = scratch;
+        return new SampleValue(text, bytes, scratch);
     }
 
-    private SampleValue(String text, KeyBuffer scratch) {
-        this.text = text;
-        this.bytes = text.getBytes(UTF_8);
-        this.scratch = scratch;
-    }
-
-    /** With ASCII digits and signs in place of any others. */
+    /** This value with the digits and signs of other scripts replaced by ASCII. */
     SampleValue inAscii() {
-        return new SampleValue(UnsupportedNumbers.inAscii(text), scratch);
+        String ascii = UnsupportedNumbers.inAscii(text);
+        return new SampleValue(ascii, ascii.getBytes(UTF_8), scratch);
     }
 
     boolean isRfc3339() {
@@ -64,7 +57,7 @@ final class SampleValue {
                 || fits(new NumberType(NumberType.Mark.COMMA, unit));
     }
 
-    /** What would be its unit if it were a number; empty if nothing. */
+    /** The unit that this value has if it is a number; empty if none. */
     String unit() {
         if (fits(NumberType.PLAIN)) {
             return "";

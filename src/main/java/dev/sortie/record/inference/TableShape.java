@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * How the first rows of a sample fall into cells under one delimiter.
+ * The shape of a sample's first {@link #ROWS} rows under one delimiter.
  *
- * @param titleRows the leading rows that are too narrow to be the header
- * @param titleMayBeHeader whether the last of them, like {@code id,name,,}, could be a header with unnamed columns
- * @param delimitedRows the rows below those that have more than one cell
+ * @param titleRows the number of leading rows that are too narrow to be the header
+ * @param titleMayBeHeader whether the last title, like {@code id,name,,}, could be a header with unnamed columns
+ * @param delimitedRows the number of rows below the titles that have more than one cell
  */
 record TableShape(int titleRows, boolean titleMayBeHeader, int delimitedRows) {
     static final int ROWS = 200;
@@ -48,7 +48,7 @@ record TableShape(int titleRows, boolean titleMayBeHeader, int delimitedRows) {
                 .count());
     }
 
-    /** The cells up to the last that is filled. */
+    /** The number of cells up to the last non-empty one. */
     private static int widthOf(List<String> cells) {
         int width = cells.size();
         while (width > 0 && cells.get(width - 1).isEmpty()) {

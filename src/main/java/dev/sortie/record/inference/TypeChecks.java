@@ -1,9 +1,9 @@
 package dev.sortie.record.inference;
 
-import dev.sortie.record.key.DelegatingType;
 import dev.sortie.record.key.KeyErrors;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.KeyType;
+import dev.sortie.record.key.KeyTypes;
 import dev.sortie.record.key.NumberType;
 import dev.sortie.record.key.TimeType;
 import dev.sortie.record.value.UnsupportedNumbers;
@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Checks the outcome of a vote against what the values look like. Codes and versions stay text though most of them read as
- * numbers or dates, and numbers or times in a spelling that is not read never become text silently.
+ * Corrects {@link TypeInference}'s majority rule in both directions. Codes and versions stay text even if most parse as
+ * numbers or dates, and numbers or times in an unsupported format are rejected rather than silently sorted as text.
  *
- * @param values the key's first values that hold a digit
- * @param counted how many values have a say, these included
+ * @param values the sampled values that contain a digit
+ * @param counted the number of values of which a majority is needed, including {@code values}
  */
 record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
     /** ZIP+4, and phone numbers in groups. */
@@ -34,61 +34,60 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
     /** Three parts that are no date, and not padded as a mistyped date would be. */
     private static final Pattern VERSION = Pattern.compile("\\d{1,2}\\.\\d+\\.\\d|0\\.\\d+\\.\\d+|\\d+\\.0\\.\\d+");
 
-    /** A size among other sizes, but by itself as likely a seat or a flat. */
+    /** A value like {@code 12B} is a size among other sizes, but alone is as likely a seat or a flat number. */
     private static final Pattern BYTES = Pattern.compile("\\d+ ?B");
 
-    /** Ordinary text is passed after about so many values, since a majority would show among them. */
+    /** About this many values are probed before all are examined. Ordinary text stops there; a majority would show. */
     private static final int PROBE_SIZE = 24;
 
-    /** Whether only some values are such numbers, and all are postal codes, phone numbers, IP addresses or ids of one length. */
+    /** Whether the values are postal codes, phone numbers, IP addresses or ids, only some of which parse as numbers. */
     boolean areCodes(KeyType number) {
-        if (values.stream().allMatch(value -> value.fits(number))) {
+        if (allFit(values, number)) {
             return false;
         }
-        return allMatch(GROUPED_DIGITS)
-                || values.stream().allMatch(value -> value.fits(DelegatingType.IP))
-                || (allMatch(ID)
-                        && values.stream()
-                                        .map(value -> value.text.length())
-                                        .distinct()
-                                        .count()
-                                == 1);
+        boolean sameLength = values.stream()
+                .allMatch(value ->
+                        value.text().length() == values.getFirst().text().length());
+        return allMatch(GROUPED_DIGITS) || allFit(values, KeyTypes.IP) || (sameLength && allMatch(ID));
     }
 
-    /** Whether what reads as dates with two-digit years, like {@code 1.2.10}, stands among versions. */
+    /** Whether values like {@code 1.2.10}, which parse as dates with two-digit years, are really versions. */
     boolean areVersions() {
-        return values.stream().anyMatch(value -> VERSION.matcher(value.text).matches())
+        return values.stream().anyMatch(value -> VERSION.matcher(value.text()).matches())
                 && values.stream()
-                        .allMatch(value -> value.fits(DelegatingType.SEMVER) && !value.fitsAny(TimeType.candidates(0)));
+                        .allMatch(value -> value.fits(KeyTypes.SEMVER) && !value.fitsAny(TimeType.candidates(0)));
+    }
+
+    private static boolean allFit(List<SampleValue> values, KeyType type) {
+        return values.stream().allMatch(value -> value.fits(type));
     }
 
     private boolean allMatch(Pattern pattern) {
-        return values.stream().allMatch(value -> pattern.matcher(value.text).matches());
+        return values.stream().allMatch(value -> pattern.matcher(value.text()).matches());
     }
 
-    /**
-     * Refuses the key if most values are times of which some are not read.
-     *
-     * @param standardTimes how many more values are times of RFC 3339
-     */
+    /** Rejects a key of mostly times if some are in an unsupported format. {@code standardTimes} counts RFC 3339 values. */
     void rejectUnsupportedTimes(int standardTimes) {
         List<KeyType> known = new ArrayList<>(TimeType.candidates(TimeType.FIRST_YEAR));
         known.add(TimeType.NO_YEAR);
         known.add(TimeType.CLOCK);
         List<SampleValue> unsupported = unsupportedIfMajority(standardTimes, value -> value.fitsAny(known), value -> {
             SampleValue ascii = value.inAscii();
-            return ascii.fitsAny(known) || UnsupportedTimes.matches(ascii.text);
+            return ascii.fitsAny(known) || UnsupportedTimes.matches(ascii.text());
         });
         if (!unsupported.isEmpty()) {
-            String example = unsupported.getFirst().text;
+            String example = unsupported.getFirst().text();
             throw KeyErrors.unsupportedTime(spec, example, patternsFor(example));
         }
     }
 
-    /** The values that are not read but look alike, if they are a majority with those that are read and so many more. */
+    /**
+     * The values that fail {@code isRead} but pass {@code looksAlike}, provided that {@code more + read + lookalikes} is a
+     * majority; otherwise none.
+     */
     private List<SampleValue> unsupportedIfMajority(
             int more, Predicate<SampleValue> isRead, Predicate<SampleValue> looksAlike) {
-        // Odd, so that it does not fall in step with rows that alternate.
+        // An odd stride, so that alternating kinds of row are both probed.
         int stride = values.size() / PROBE_SIZE | 1;
         boolean worthCounting = more > 0
                 || IntStream.iterate(0, index -> index < values.size(), index -> index + stride)
@@ -102,14 +101,11 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
         return (more + values.size() - notRead.size() + unsupported.size()) * 2 > counted ? unsupported : List.of();
     }
 
-    /** The patterns that read the most values, if that is more than half: one for each order of day and month. */
+    /** The time patterns that parse the most values, if that is a majority: at most one per order of day and month. */
     private List<KeyType> patternsFor(String example) {
         List<KeyType> best = UnsupportedTimes.patternsFor(example).stream()
-                .flatMap(
-                        patterns -> patterns.stream()
-                                .flatMap(TypeChecks::typeOf)
-                                .max(Comparator.comparingLong(this::countAccepted))
-                                .stream())
+                .map(patterns -> patterns.stream().flatMap(TypeChecks::typeOf))
+                .flatMap(types -> types.max(Comparator.comparingLong(this::countAccepted)).stream())
                 .distinct()
                 .toList();
         long most = best.stream().mapToLong(this::countAccepted).max().orElse(0);
@@ -130,34 +126,27 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
         return values.stream().filter(value -> value.fits(type)).count();
     }
 
-    /**
-     * Refuses the key if most values are numbers of which some are not read.
-     *
-     * @param jsonNumbers how many more values are JSON's own numbers
-     */
+    /** Rejects a key of mostly numbers if some are in an unsupported format. {@code jsonNumbers} counts JSON literals. */
     void rejectUnsupportedNumbers(int jsonNumbers) {
-        List<SampleValue> unsupported = unsupportedIfMajority(
-                jsonNumbers,
-                value -> value.fits(NumberType.PLAIN)
-                        || BYTES.matcher(value.text).matches(),
-                value -> UnsupportedNumbers.matches(value.text) || hasOtherDigits(value));
+        Predicate<SampleValue> isRead = value ->
+                value.fits(NumberType.PLAIN) || BYTES.matcher(value.text()).matches();
+        Predicate<SampleValue> looksAlike = value -> UnsupportedNumbers.matches(value.text()) || hasOtherDigits(value);
+        List<SampleValue> unsupported = unsupportedIfMajority(jsonNumbers, isRead, looksAlike);
         if (!unsupported.isEmpty()) {
-            throw KeyErrors.unsupportedNumber(spec, unsupported.getFirst().text, ordersOf(unsupported));
+            throw KeyErrors.unsupportedNumber(spec, unsupported.getFirst().text(), ordersOf(unsupported));
         }
     }
 
     private static boolean hasOtherDigits(SampleValue value) {
         SampleValue ascii = value.inAscii();
-        return !ascii.text.equals(value.text) && ascii.isNumber() && !value.isNumber();
+        return !ascii.text().equals(value.text()) && ascii.isNumber() && !value.isNumber();
     }
 
-    /** The declared types that put such numbers in order. */
+    /** The types to suggest: those that order all of {@code unsupported} correctly. */
     private List<KeyType> ordersOf(List<SampleValue> unsupported) {
-        if (unsupported.stream().allMatch(value -> value.text.matches("[0-9]+(st|nd|rd|th)"))) {
-            return List.of(DelegatingType.NATURAL);
+        if (unsupported.stream().allMatch(value -> value.text().matches("[0-9]+(st|nd|rd|th)"))) {
+            return List.of(KeyTypes.NATURAL);
         }
-        return unsupported.stream().allMatch(value -> value.fits(DelegatingType.SIZE))
-                ? List.of(DelegatingType.SIZE)
-                : List.of();
+        return allFit(unsupported, KeyTypes.SIZE) ? List.of(KeyTypes.SIZE) : List.of();
     }
 }

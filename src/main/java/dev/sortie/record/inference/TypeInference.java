@@ -4,10 +4,10 @@ import dev.sortie.record.key.KeyBuffer;
 import dev.sortie.record.key.KeyErrors;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.KeyType;
+import dev.sortie.record.key.KeyTypes;
 import dev.sortie.record.key.NumberType;
 import dev.sortie.record.key.NumberType.Mark;
 import dev.sortie.record.key.SortKey;
-import dev.sortie.record.key.TextType;
 import dev.sortie.record.key.TimeType;
 import dev.sortie.record.key.Value;
 import dev.sortie.record.value.MonthNames;
@@ -15,7 +15,8 @@ import dev.sortie.record.value.NumberSyntax;
 import dev.sortie.record.value.Placeholders;
 import dev.sortie.record.value.UnsupportedNumbers;
 import dev.sortie.record.value.UnsupportedTimes;
-import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,14 +30,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles one key's type from its first values: number or time if more than half are such, else text. Placeholders have no
- * vote. The values settle the spelling too: the reading that fits most of them. Where two fit equally and disagree, or most
- * values are in a spelling that is not read, the caller is asked. The manual has the rules in a table, under "Inferred types".
+ * Infers one key's type from its first values: number or time if more than half parse as one, otherwise text. Placeholders
+ * such as NA are not counted. The format (decimal mark, unit, date order) is the candidate that accepts the most values.
+ * If two candidates tie and disagree on a value, the input is rejected as ambiguous.
+ *
+ * <p>For example, {@code 01/02/2024, 13/02/2024, NA} gives {@code time(day-first)}, since month-first fails on the second
+ * value. Without that value the two orders tie, and the request must choose.
  */
-public final class TypeInference {
+final class TypeInference {
+    static final int SAMPLE_RECORDS = 1000;
     /**
-     * How far real values are looked for after a few repeated words. Those are more often a column of text, and all that is
-     * read here must be kept to be read again.
+     * Limits on the search for a number or time after only a few repeated words, such as "pending". Such a column is
+     * usually text, and everything read ahead must be kept to be read again.
      */
     private static final int MAX_VALUES_AHEAD = 100_000;
 
@@ -46,7 +51,7 @@ public final class TypeInference {
     private final boolean semicolons;
     private final KeyBuffer scratch = new KeyBuffer();
 
-    /** The values on which readings are tried: all that hold a digit, but for those counted below. */
+    /** The values on which candidates are tried: those with a digit, except JSON numbers and RFC 3339 times. */
     private final List<SampleValue> values = new ArrayList<>();
 
     private final WordCounts words = new WordCounts();
@@ -56,20 +61,59 @@ public final class TypeInference {
 
     private int jsonNumbers;
 
-    /** Arrays and objects fit no type. The sort refuses them in their turn, with their line. */
+    /** Arrays and objects count against every type. The sort rejects them later, with their line number. */
     private int compounds;
 
-    /** The times of RFC 3339. Every reading takes them alike, so they have a say in the type, but not in its spelling. */
+    /** RFC 3339 times. All date orders parse them alike, so they count towards the type but not its format. */
     private int standardTimes;
+    /** The record number and byte offset at which this key's sampling window starts. */
+    private long firstRecord;
 
-    /** Semicolons between cells hint at decimal commas, so they leave {@code 1,234} in doubt. */
-    public TypeInference(KeySpec spec, boolean semicolons) {
+    private long firstOffset;
+    private boolean closed;
+
+    /**
+     * {@code semicolons}: whether cells are separated by semicolons, which hint at decimal commas, making 1,234 ambiguous.
+     */
+    TypeInference(KeySpec spec, boolean semicolons) {
         this.spec = spec;
         this.semicolons = semicolons;
     }
 
-    /** Counts a value in, unless it stands for none. */
-    public void add(Value value) {
+    /**
+     * Takes the value of record number {@code record}, which ends at byte {@code offset}, and returns whether more are
+     * wanted. The window is {@link #SAMPLE_RECORDS} records or one sample's length. If it passes without a usable value,
+     * it restarts at the first such value. {@code value} is null for a malformed record.
+     */
+    boolean offer(@Nullable Value value, long record, long offset) {
+        if (closed) {
+            return false;
+        }
+        if (value != null) {
+            add(value);
+        }
+        boolean full = record + 1 - firstRecord >= SAMPLE_RECORDS || offset - firstOffset >= InputSample.LENGTH;
+        if (needsValues(offset) && (full || firstRecord > 0)) {
+            firstRecord = record + 1;
+            firstOffset = offset;
+        }
+        closed = full && !needsValues(offset);
+        return !closed;
+    }
+
+    /** Fails if the first part of a job had no value from which to infer the type for the later parts. */
+    void requireValue() {
+        if (!canInfer()) {
+            String detail = "The first input has no value for the key "
+                    + Problem.quote(spec.field().toString()) + ", so its type is not known. Give it one, such as by="
+                    + spec.field() + ":number.";
+            throw KeyErrors.withFixes(
+                    ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, List.of(NumberType.PLAIN, TimeType.PLAIN));
+        }
+    }
+
+    /** Counts {@code value}, unless it is missing or null. */
+    void add(Value value) {
         if (!dependsOnValues() || value.kind() == Value.Kind.MISSING || value.kind() == Value.Kind.NULL) {
             return;
         }
@@ -78,10 +122,10 @@ public final class TypeInference {
             compounds++;
             return;
         }
-        SampleValue sample = new SampleValue(value, scratch);
+        SampleValue sample = SampleValue.of(value, scratch);
         if (sample.isRfc3339()) {
             standardTimes++;
-        } else if (Placeholders.isKnown(sample.text) || Placeholders.isWord(sample.text)) {
+        } else if (Placeholders.isKnown(sample.text()) || Placeholders.isWord(sample.text())) {
             words.add(sample);
         } else if (value.kind() == Value.Kind.LITERAL && sample.fits(NumberType.PLAIN)) {
             jsonNumbers++;
@@ -98,30 +142,26 @@ public final class TypeInference {
         return count * 2 > counted();
     }
 
-    /** Whether values have a say, in the type or in its spelling. */
-    public boolean dependsOnValues() {
+    /** Whether the values can affect the result: the type is undeclared, or its unit or date order is. */
+    boolean dependsOnValues() {
         return spec.type() == null
                 || TimeType.PLAIN.equals(spec.type())
                 || (spec.type() instanceof NumberType number && number.unit().isEmpty());
     }
 
     /** Whether the key's type is declared, or it has had a value that is more than a known placeholder. */
-    public boolean canInfer() {
+    boolean canInfer() {
         return spec.type() != null || counted() > 0 || words.mayBeText();
     }
 
-    /** Whether the sample must go on to the first real values, when so many bytes of the input have been read. */
-    public boolean needsValues(long bytesRead) {
+    /** Whether sampling must continue, after {@code bytesRead} bytes of input, because no value has counted yet. */
+    boolean needsValues(long bytesRead) {
         return !canInfer()
                 || (spec.type() == null && counted() == 0 && seen < MAX_VALUES_AHEAD && bytesRead < MAX_BYTES_AHEAD);
     }
 
-    /**
-     * The key with its type and spelling.
-     *
-     * @throws ProblemException if the spelling stays in doubt
-     */
-    public SortKey infer() {
+    /** The key with its inferred type. Throws AMBIGUOUS_INPUT if the format is ambiguous or unsupported. */
+    SortKey infer() {
         if (!dependsOnValues()) {
             return new SortKey(spec, false);
         }
@@ -141,15 +181,15 @@ public final class TypeInference {
         Map<String, Integer> numbers = numbersByUnit();
         if (isMajority(jsonNumbers + sum(numbers))) {
             KeyType number = number(unit(numbers));
-            return jsonNumbers == 0 && checks.areCodes(number) ? new TextType() : number;
+            return jsonNumbers == 0 && checks.areCodes(number) ? KeyTypes.TEXT : number;
         }
         KeyType time = timeOfMajority();
         if (time != null) {
-            return checks.areVersions() ? new TextType() : time.equals(TimeType.PLAIN) ? time() : time;
+            return checks.areVersions() ? KeyTypes.TEXT : time.equals(TimeType.PLAIN) ? time() : time;
         }
         checks.rejectUnsupportedTimes(standardTimes);
         checks.rejectUnsupportedNumbers(jsonNumbers);
-        return new TextType();
+        return KeyTypes.TEXT;
     }
 
     private KeyType declaredTime() {
@@ -163,7 +203,7 @@ public final class TypeInference {
         return time == null || time.equals(TimeType.PLAIN) ? time() : time;
     }
 
-    /** The kind of time that most values are: plain for dates, whose order is still open. Null if there is none. */
+    /** The kind of time that most values are, or null. Dates give {@code PLAIN}; {@link #time} then infers their order. */
     private @Nullable KeyType timeOfMajority() {
         List<KeyType> candidates = TimeType.candidates(TimeType.FIRST_YEAR);
         if (isMajority(standardTimes + count(sample -> sample.fitsAny(candidates)))) {
@@ -176,9 +216,10 @@ public final class TypeInference {
     }
 
     /**
-     * How many of the values are numbers under either mark, for each unit and for none. A word joined to its number is
-     * a unit only if all values are numbers and none has another, since {@code 12A} and {@code 7B} are codes.
-     * Nor is it one among more words than numbers, as in {@code S}, {@code M}, {@code 2XL}, unless it is a common unit.
+     * Counts the values that are numbers under either decimal mark, by unit ("" for none). A word joined to the digits may
+     * be a code ({@code 12A}, {@code 7B}) or a clothing size ({@code 2XL} among S and M). It counts as a unit only if
+     * every value with a digit is a number, no other unit occurs, and it is a common unit or words do not outnumber the
+     * numbers.
      */
     private Map<String, Integer> numbersByUnit() {
         Map<String, Integer> numbers = new LinkedHashMap<>();
@@ -191,27 +232,27 @@ public final class TypeInference {
                     unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
             if (sample.fitsAny(types) && (unit.isEmpty() || !isPartOfTime(unit, sample))) {
                 numbers.merge(unit, 1, Integer::sum);
-                if (NumberSyntax.endsInJoinedWord(sample.text, unit)) {
+                if (NumberSyntax.endsInJoinedWord(sample.text(), unit)) {
                     joined.add(unit);
-                    amongWords |= words.total() > values.size() && !UnsupportedNumbers.matches(sample.text);
+                    amongWords |= words.total() > values.size() && !UnsupportedNumbers.matches(sample.text());
                 }
             }
         }
         boolean allNumbers = sum(numbers) == values.size() + standardTimes;
-        if (!allNumbers
-                || amongWords
-                || candidates.keySet().stream().filter(unit -> !unit.isEmpty()).count() > 1) {
+        long units =
+                candidates.keySet().stream().filter(unit -> !unit.isEmpty()).count();
+        if (!allNumbers || amongWords || units > 1) {
             numbers.keySet().removeAll(joined);
         }
         return numbers;
     }
 
-    /** Whether what would be a unit is the month of {@code 2024 APR} or {@code 3 May}, or the half of a day. */
+    /** Whether the apparent unit is really a month ({@code 2024 APR}, {@code 3 May}), or the AM or PM of a time. */
     private static boolean isPartOfTime(String unit, SampleValue sample) {
-        return MonthNames.isName(unit) ? UnsupportedTimes.matches(sample.text) : sample.fits(TimeType.CLOCK);
+        return MonthNames.isName(unit) ? UnsupportedTimes.matches(sample.text()) : sample.fits(TimeType.CLOCK);
     }
 
-    /** The commonest unit. Unless it is a currency, half the numbers must have it: {@code 3 million} among 5 and 7 is no 3. */
+    /** The commonest unit that is a currency or that half the numbers have: {@code 3 million} among 5 and 7 is not 3. */
     private String unit(Map<String, Integer> numbers) {
         int all = jsonNumbers + sum(numbers);
         return numbers.entrySet().stream()
@@ -240,14 +281,14 @@ public final class TypeInference {
         List<KeyType> best = bestCandidates(TimeType.candidates(0));
         List<KeyType> withShortYears = bestCandidates(TimeType.candidates(TimeType.FIRST_YEAR));
         KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
-        // The plain type counts too, or the year-first reading would win by taking both 31/01/2024 and 01/30/2024.
+        // Compare with PLAIN too, or year-first would win merely by accepting both 31/01/2024 and 01/30/2024.
         return countAccepted(withShortYears.getFirst())
                         > Math.max(countAccepted(best.getFirst()), countAccepted(TimeType.PLAIN))
                 ? requireUnambiguous(chosen, withShortYears)
                 : requireUnambiguous(chosen, best);
     }
 
-    /** The readings that fit the most values. */
+    /** The candidates that accept the most values; several if they tie. */
     private List<KeyType> bestCandidates(List<KeyType> candidates) {
         return candidates.stream()
                 .collect(Collectors.groupingBy(this::countAccepted, TreeMap::new, Collectors.toList()))
@@ -255,11 +296,11 @@ public final class TypeInference {
                 .getValue();
     }
 
-    /** Refuses the type if some value does not fit it, but does fit one of the readings. */
+    /** Returns {@code type}, unless it fails on a value that one of the tied {@code candidates} accepts. */
     private KeyType requireUnambiguous(KeyType type, List<KeyType> candidates) {
         for (SampleValue sample : values) {
             if (!sample.fits(type) && sample.fitsAny(candidates)) {
-                throw KeyErrors.ambiguous(spec, sample.text, candidates);
+                throw KeyErrors.ambiguous(spec, sample.text(), candidates);
             }
         }
         return type;
@@ -270,10 +311,6 @@ public final class TypeInference {
     }
 
     private long count(Predicate<SampleValue> test) {
-        int count = 0;
-        for (SampleValue sample : values) {
-            count += test.test(sample) ? 1 : 0;
-        }
-        return count;
+        return values.stream().filter(test).count();
     }
 }

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The known placeholders and digit-free words among a key's first values. A few different words are placeholders too. */
+/** Counts a key's sampled values that have no digit. Up to three distinct words are treated as placeholders, like NA. */
 final class WordCounts {
     private static final int MAX_PLACEHOLDERS = 3;
 
-    /** Fewer different months may be people's names or codes: {@code Jan}, {@code May}, {@code set}, {@code out}. */
+    /** Fewer distinct month names may be people's names or codes: {@code Jan}, {@code May}, {@code set}, {@code out}. */
     private static final int MIN_MONTHS = 3;
 
-    /** With fewer, other words must be this rare. */
+    /** Below {@link #MIN_MONTHS}, month names must outnumber other words by this factor. */
     private static final int MONTHS_PER_OTHER_WORD = 10;
 
     /** A word may be as long as a record, so only its start is kept. */
@@ -32,47 +32,47 @@ final class WordCounts {
     private boolean hasInfinity;
 
     void add(SampleValue word) {
-        if (Placeholders.isKnown(word.text)) {
-            if (marks.size() < 2 && Placeholders.isPunctuation(word.text)) {
-                marks.add(word.text);
+        if (Placeholders.isKnown(word.text())) {
+            if (marks.size() < 2 && Placeholders.isPunctuation(word.text())) {
+                marks.add(word.text());
             }
         } else if (word.fits(NumberType.PLAIN)) {
             // "inf" is a number among numbers, and a word among words.
             hasInfinity = true;
         } else {
-            counts.merge(word.text.substring(0, Math.min(word.text.length(), MAX_WORD_LENGTH)), 1, Integer::sum);
+            counts.merge(word.text().substring(0, Math.min(word.text().length(), MAX_WORD_LENGTH)), 1, Integer::sum);
             total++;
         }
     }
 
-    /** How many there are, without the known placeholders. */
+    /** The number of words, excluding known placeholders. */
     int total() {
         return total;
     }
 
-    /** How many count against a number or time. */
+    /** The number of words that count against the key being a number or time. */
     int counted() {
         return counts.size() > MAX_PLACEHOLDERS ? total : 0;
     }
 
-    /** Whether they could be a column of text by themselves, as {@code yes} and {@code no} or {@code +} and {@code -} are. */
+    /** Whether these values alone could be a text column, like {@code yes} and {@code no}, or {@code +} and {@code -}. */
     boolean mayBeText() {
         return total > 0 || hasInfinity || marks.size() > 1;
     }
 
-    /** Whether the key holds names of months, given how many of its values have digits. */
+    /** Whether the key holds month names. {@code withDigits} is the number of its other values, which contain digits. */
     boolean areMonths(int withDigits) {
         List<String> months = new ArrayList<>();
+        int named = 0;
         int otherWords = 0;
-        for (String word : counts.keySet()) {
-            if (MonthNames.isName(word)) {
-                months.add(word);
+        for (Map.Entry<String, Integer> word : counts.entrySet()) {
+            if (MonthNames.isName(word.getKey())) {
+                months.add(word.getKey());
+                named += word.getValue();
             } else if (++otherWords > MAX_PLACEHOLDERS) {
                 return false;
             }
         }
-        int named =
-                months.stream().mapToInt(word -> counts.getOrDefault(word, 0)).sum();
         return months.size() >= MIN_MONTHS
                 ? otherWords < months.size() && named > withDigits
                 : named > withDigits

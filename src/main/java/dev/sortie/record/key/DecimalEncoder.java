@@ -16,7 +16,8 @@ import dev.sortie.runtime.memory.Swar;
  * FB                          infinity
  * </pre>
  *
- * <p>A pair of digits p is the byte 2p + 1, or 2p if it is the last. A negative number is its opposite, inverted.
+ * <p>A pair of digits p is the byte 2p + 1, or 2p if it is the last, so no encoding is a prefix of another. For example,
+ * 12.5 is 0.125 * 10^2, and becomes BF 19 64. A negative number is its absolute value with all bits inverted.
  */
 final class DecimalEncoder {
     static final int MAX_EXPONENT_DIGITS = 18;
@@ -38,7 +39,7 @@ final class DecimalEncoder {
         return encodeShort(text, from, to, key) || encodeAny(text, from, to, key);
     }
 
-    /** Gives the same bytes, with no loop, for a number above zero of up to eight digits and a point. Puts nothing for others. */
+    /** The fast path, without loops, for a positive number of at most eight bytes. Otherwise writes nothing. */
     static boolean encodeShort(byte[] text, int from, int to, KeyBuffer key) {
         int length = to - from;
         if (length < 1 || length > Long.BYTES) {
@@ -95,7 +96,7 @@ final class DecimalEncoder {
         return true;
     }
 
-    /** Puts nothing, and returns false, if all digits are zeros. */
+    /** Writes the exponent and digit pairs. If all digits are zero, writes nothing and returns false. */
     private static boolean putMagnitude(byte[] text, int start, int point, int end, long exponent, KeyBuffer key) {
         int first = start;
         while (first < end && text[first] <= '0') {
@@ -124,15 +125,15 @@ final class DecimalEncoder {
         return true;
     }
 
-    /** Takes a byte out of a word, given the word that starts one byte later. */
+    /** Removes byte {@code place} from {@code word}. {@code later} is the word that starts one byte further on. */
     private static long withoutByte(long word, long later, int place) {
         long before = (1L << (place * Byte.SIZE)) - 1;
         return (word & before) | (later & ~before);
     }
 
-    /** The bytes of the four pairs in the values of eight digits, of which so many are not the last of their number. */
+    /** Encodes eight digit values, one per byte, as four pair bytes. The first {@code notLast} pairs get the + 1. */
     private static long pairBytes(long values, int notLast) {
-        // Each pair's byte is made in 16 bits of its own, and then the four are moved together.
+        // Compute each pair in its own 16-bit lane, then pack the four lanes into four bytes.
         long bytes = 2 * ((values * 10 + (values >>> Byte.SIZE)) & EVEN_BYTES)
                 + (notLast == 0 ? 0 : ONE_PER_PAIR >>> (Long.SIZE - 16 * notLast));
         bytes = (bytes | bytes >>> Byte.SIZE) & 0x0000FFFF0000FFFFL;

@@ -1,42 +1,30 @@
 package dev.sortie.record.key;
 
-import dev.sortie.record.value.ByteSize;
 import dev.sortie.record.value.CaseFolding;
 import dev.sortie.record.value.Collation;
-import dev.sortie.record.value.IpAddress;
-import dev.sortie.record.value.NaturalOrder;
-import dev.sortie.record.value.SemanticVersion;
-import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A type that only a request can choose, made of a reader from the spelling package and an encoding from this one.
+ * A key type that delegates to an encoding function, so that a new type needs no class of its own. See {@link KeyTypes}.
  *
- * @param name as it is written in {@code by}
- * @param caseless what takes the encoder's place under {@code ignore-case}
+ * @param name as written in {@code by}; types with the same name are equal
+ * @param caseless replaces {@code encoder} under {@code ignore-case}
  */
-public record DelegatingType(String name, String expectation, boolean takesAnyText, Encoder encoder, Encoder caseless)
+record DelegatingType(String name, String expectation, boolean takesAnyText, Encoder encoder, Encoder caseless)
         implements KeyType {
     static final KeyType CASELESS_TEXT =
             new DelegatingType("text", "text", true, DelegatingType::putFolded, DelegatingType::putFolded);
-    public static final KeyType NATURAL = ranked("natural", "text", true, NaturalOrder::rank);
-    public static final KeyType SEMVER = ranked("semver", "a version like 1.4.0-rc.2", false, SemanticVersion::rank);
-    public static final KeyType IP = ranked("ip", "an IP address", false, IpAddress::rank);
-    public static final KeyType SIZE = of("size", "a size like 1.5M", (text, from, to, key) -> {
-        BigDecimal size = ByteSize.read(text, from, to);
-        return size != null && SortKey.fits(NumberType.PLAIN, size.toString(), key);
-    });
 
     private static final int PIECE = 32 << 10;
     private static final int MAX_CHARACTER_BYTES = 4;
 
-    /** As {@link KeyType#encode}. */
+    /** Has the contract of {@link KeyType#encode}. */
     interface Encoder {
         boolean encode(byte[] text, int from, int to, KeyBuffer key);
     }
 
-    /** Gives bytes that are in the order of the values, or null for a misfit. */
-    private interface Ranking {
+    /** Maps a value to its rank: bytes whose unsigned order is the values' order. Returns null for an invalid value. */
+    interface Ranking {
         byte @Nullable [] rank(byte[] text, int from, int to);
     }
 
@@ -45,15 +33,12 @@ public record DelegatingType(String name, String expectation, boolean takesAnyTe
     }
 
     static KeyType collated(String language) {
-        return new DelegatingType(
-                "text(" + language + ")",
-                "text",
-                true,
-                asText(new Collation(language, false)::rank),
-                asText(new Collation(language, true)::rank));
+        Encoder encoder = asText(new Collation(language, false)::rank);
+        Encoder caseless = asText(new Collation(language, true)::rank);
+        return new DelegatingType("text(" + language + ")", "text", true, encoder, caseless);
     }
 
-    private static KeyType ranked(String name, String expectation, boolean takesAnyText, Ranking ranking) {
+    static KeyType ranked(String name, String expectation, boolean takesAnyText, Ranking ranking) {
         return new DelegatingType(name, expectation, takesAnyText, asText(ranking), asText((text, from, to) -> {
             byte[] folded = CaseFolding.fold(text, from, to);
             return ranking.rank(folded, 0, folded.length);
@@ -71,7 +56,7 @@ public record DelegatingType(String name, String expectation, boolean takesAnyTe
         };
     }
 
-    /** A rank can be many times its text, so that of a long value is measured in pieces before the heap must hold it whole. */
+    /** A rank can be many times as long as its text. Measuring it in pieces rejects a huge one before it fills the heap. */
     private static void checkKeySize(Ranking ranking, byte[] text, int from, int to, KeyBuffer key) {
         long needed = key.length();
         for (int at = from; to - at > PIECE + MAX_CHARACTER_BYTES; ) {
@@ -86,7 +71,7 @@ public record DelegatingType(String name, String expectation, boolean takesAnyTe
         }
     }
 
-    /** ASCII is folded where it lies in the key, whose tag and escapes are no letters. */
+    /** Folds ASCII in place in the key, which is safe because no tag or escape is a letter. Other text goes to ICU. */
     private static boolean putFolded(byte[] text, int from, int to, KeyBuffer key) {
         int start = key.length();
         TextType.put(text, from, to, key);

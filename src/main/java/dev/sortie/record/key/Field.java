@@ -7,9 +7,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Where a key's value stands in a record.
+ * The location of a key's value in a record: a column name or number, or a JSON path.
  *
- * @param path the steps into a JSON value; none for the whole record
+ * @param path the dot-separated steps; empty for the whole record
  */
 public record Field(List<String> path) {
     public static final Field WHOLE_RECORD = new Field(List.of());
@@ -27,12 +27,12 @@ public record Field(List<String> path) {
         return path.isEmpty();
     }
 
-    /** The field as a column's name, in which a dot is ordinary. */
+    /** The path as one column name, with its dots taken literally. */
     public String name() {
         return String.join(".", path);
     }
 
-    /** For a field that was not found: a space and a sentence if it looks like another tool's syntax, else nothing. */
+    /** A sentence to append to a "not found" message if the field looks like another tool's syntax; otherwise empty. */
     public String syntaxHint() {
         Matcher directed = DIRECTED.matcher(name());
         if (directed.matches()) {
@@ -45,7 +45,7 @@ public record Field(List<String> path) {
         return rooted.matches() ? " A path starts with its first name, as in by=" + rooted.group(1) + "." : "";
     }
 
-    /** The array element that a step may stand for, or -1. */
+    /** The array index that {@code step} denotes, or -1 if it is not one. */
     public static int index(String step) {
         return INDEX.matcher(step).matches() ? Integer.parseInt(step) : -1;
     }

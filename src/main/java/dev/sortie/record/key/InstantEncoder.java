@@ -4,7 +4,7 @@ import dev.sortie.record.value.EpochDays;
 import dev.sortie.runtime.memory.Swar;
 
 /**
- * Encodes an instant, and reads the RFC 3339 spelling of one without making objects.
+ * Encodes an instant, and parses RFC 3339 without allocating.
  *
  * <pre>
  * day (3) | 00                                        midnight, UTC
@@ -28,7 +28,7 @@ public final class InstantEncoder {
 
     private InstantEncoder() {}
 
-    /** Returns false for a year beyond about -11,000 and 33,000. */
+    /** Returns false for a year outside about -11,000 to 33,000, whose day would not start with a byte in 03..FC. */
     static boolean put(long epochSecond, boolean leap, int nanos, KeyBuffer key) {
         return put(
                 Math.floorDiv(epochSecond, SECONDS_PER_DAY),
@@ -125,7 +125,7 @@ public final class InstantEncoder {
         return (hours | minutes) < 0 ? INVALID : (hours * 3600 + minutes * 60) * (text[from] == '-' ? -1 : 1);
     }
 
-    /** Their value, or -1 if they are no digits or pass the bound. */
+    /** The value of the two digits at {@code at}, or -1 if they are not digits or exceed {@code bound}. */
     private static int twoDigits(byte[] text, int at, int bound) {
         int value = (text[at] - '0') * 10 + text[at + 1] - '0';
         return DecimalEncoder.isDigit(text[at]) && DecimalEncoder.isDigit(text[at + 1]) && value <= bound ? value : -1;

@@ -4,13 +4,13 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.memory.Swar;
 import java.util.Arrays;
 
-/** The bytes of one record's keys, as they are put together. Used again for each record, by one thread. */
+/** A growable buffer for the encoded keys of one record. One thread reuses it for every record. */
 public final class KeyBuffer {
     private byte[] bytes = new byte[256];
     private int length;
     private int limit = Integer.MAX_VALUE;
 
-    /** Empties it for keys that may take up to so many bytes. */
+    /** Empties the buffer, and limits the next record's keys to {@code newLimit} bytes. */
     public void reset(int newLimit) {
         length = 0;
         limit = newLimit;
@@ -28,12 +28,12 @@ public final class KeyBuffer {
         reserve(1)[length++] = (byte) value;
     }
 
-    /** Puts the lowest bytes of the value, most significant first. */
+    /** Appends the low {@code count} bytes of {@code value}, big-endian. */
     public void put(long value, int count) {
         putWord(Long.reverseBytes(value << (Long.SIZE - count * Byte.SIZE)), count);
     }
 
-    /** Puts the first bytes of a word. */
+    /** Appends the low {@code count} bytes of {@code word}, little-endian. */
     void putWord(long word, int count) {
         Swar.put(reserve(Long.BYTES), length, word);
         length += count;
@@ -44,7 +44,7 @@ public final class KeyBuffer {
         length += to - from;
     }
 
-    /** Refuses keys that have grown out of proportion to their record. */
+    /** Throws RECORD_TOO_LARGE if the keys exceed the limit given to {@link #reset}. */
     public void checkLimit() {
         checkLimit(length);
     }
@@ -53,7 +53,7 @@ public final class KeyBuffer {
         length = newLength;
     }
 
-    /** Reverses the order of what was put from this offset on. */
+    /** Inverts all bytes from {@code offset} on, which reverses their sort order. */
     void invertFrom(int offset) {
         byte[] target = reserve(Long.BYTES);
         for (int at = offset; at < length; at += Long.BYTES) {
@@ -69,7 +69,6 @@ public final class KeyBuffer {
         return bytes;
     }
 
-    /** Refuses keys that would take so many bytes. */
     void checkLimit(long needed) {
         if (needed > limit) {
             throw ErrorCode.RECORD_TOO_LARGE

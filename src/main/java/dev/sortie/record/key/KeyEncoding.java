@@ -3,9 +3,9 @@ package dev.sortie.record.key;
 import com.ibm.icu.util.VersionInfo;
 import java.util.List;
 
-/** Names the way in which keys become bytes. Runs that were encoded in different ways must never be merged. */
+/** The version of the key encoding, stored with each job. Runs of different versions must never be merged. */
 public final class KeyEncoding {
-    /** To be raised with any change to the bytes that a value is given. */
+    /** Increment this whenever the bytes of any value change. */
     private static final String VERSION = "1";
 
     private KeyEncoding() {}

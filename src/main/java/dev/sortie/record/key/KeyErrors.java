@@ -1,5 +1,9 @@
 package dev.sortie.record.key;
 
+import static dev.sortie.record.key.KeyTypes.IP;
+import static dev.sortie.record.key.KeyTypes.SEMVER;
+import static dev.sortie.record.key.KeyTypes.SIZE;
+import static dev.sortie.record.key.KeyTypes.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.record.value.Zones;
@@ -10,11 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The problems that a key's values raise. Each names its key, and lists as fixes the {@code by} that its detail advises. */
+/** Builds the errors about a key's values. Each names the key, and lists the {@code by} values it suggests as fixes. */
 public final class KeyErrors {
-    private static final KeyType TEXT = new TextType();
 
     /** Letters with whole numbers, or numbers in several parts: {@code 12A}, {@code 12 bis}, {@code 10-12}, {@code 1.2.3}. */
     private static final Pattern CODE = Pattern.compile(
@@ -23,7 +25,7 @@ public final class KeyErrors {
     /** The start of an array, or of an object up to its first member's value. */
     private static final Pattern FIRST_STEP = Pattern.compile("\\G\\s*(?:\\[|\\{\\s*\"([^\"\\\\\\p{Cntrl}]+)\"\\s*:)");
 
-    /** Advice is drawn from no more of a value than this. */
+    /** Only this much of a value is examined for suggestions. */
     private static final int MAX_LENGTH = 200;
 
     private static final int MAX_STEPS = 4;
@@ -40,72 +42,64 @@ public final class KeyErrors {
                 + " Fix it, " + (others.isEmpty() ? "" : "read it with " + offers(spec, others) + ", ")
                 + "sort as text with by=" + spec.withType(TEXT)
                 + ", or keep such records at the end with invalid=last." + centuryNote(others);
-        return refuse(spec, detail, others).fixedBy("invalid", "last");
+        return withFixes(ErrorCode.INVALID_RECORD.because(detail), spec, others).fixedBy("invalid", "last");
     }
 
     private static List<KeyType> typesThatRead(KeyType type, String text) {
-        if (type.equals(DelegatingType.SEMVER)) {
-            return List.of(DelegatingType.NATURAL);
+        if (type.equals(SEMVER)) {
+            return List.of(KeyTypes.NATURAL);
         }
         if (!(type instanceof NumberType)) {
             return type.formatsAccepting(text);
         }
-        // A size that is a plain number, like 1.5 among decimal commas, wants another spelling.
+        // Suggest size only with a unit: 1.5 among decimal commas needs another number format instead.
         boolean endsInUnit = Character.isLetter(text.charAt(text.length() - 1));
-        List<KeyType> types = new ArrayList<>();
-        Stream.of(DelegatingType.SIZE, DelegatingType.IP, DelegatingType.SEMVER)
-                .filter(other -> endsInUnit || !other.equals(DelegatingType.SIZE))
-                .filter(other -> SortKey.fits(other, text, new KeyBuffer()))
-                .forEach(types::add);
-        if (!types.contains(DelegatingType.SIZE)) {
+        List<KeyType> types = new ArrayList<>(endsInUnit ? List.of(SIZE, IP, SEMVER) : List.of(IP, SEMVER));
+        types.removeIf(other -> !other.accepts(text));
+        if (!types.contains(SIZE)) {
             types.addAll(type.formatsAccepting(text));
         }
-        if (!types.contains(DelegatingType.IP) && CODE.matcher(text).matches()) {
-            types.add(DelegatingType.NATURAL);
+        if (!types.contains(IP) && CODE.matcher(text).matches()) {
+            types.add(KeyTypes.NATURAL);
         }
         return types;
     }
 
-    /** For a value that each of these readings takes differently. */
+    /** For a value to which the {@code candidates} give different meanings, such as {@code 01/02/2024}. */
     public static ProblemException ambiguous(KeySpec spec, String text, List<KeyType> candidates) {
         List<KeyType> offered = new ArrayList<>(candidates);
-        if (SortKey.fits(DelegatingType.SEMVER, text, new KeyBuffer())) {
-            offered.add(DelegatingType.SEMVER);
+        if (SEMVER.accepts(text)) {
+            offered.add(SEMVER);
         }
-        return refuse(
-                spec,
+        String detail =
                 Problem.quote(text) + " can be read in more than one way, and the first records do not show which is"
                         + " meant. Choose with " + offers(spec, offered) + " or, to sort it as text, by="
-                        + spec.withType(TEXT) + " for this key." + centuryNote(candidates),
-                offered);
+                        + spec.withType(TEXT) + " for this key." + centuryNote(candidates);
+        return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, offered);
     }
 
-    /** For a time in a spelling that is not read, with the patterns that read it. */
+    /** For a time in an unsupported format. {@code patterns} are the types that can parse it, if any. */
     public static ProblemException unsupportedTime(KeySpec spec, String text, List<KeyType> patterns) {
         String advice = patterns.isEmpty()
                 ? "Rewrite it as in 2024-01-31T10:00:00Z, give a java.time pattern for English names and ASCII digits"
                         + " with by=" + spec.field() + ":time(PATTERN)"
                 : "Read it with " + offers(spec, patterns);
-        return refuse(
-                spec,
-                Problem.quote(text) + " looks like a time, in a spelling that is not known." + zoneNote(text) + " "
-                        + advice + ", or sort it as text with by=" + spec.withType(TEXT) + ".",
-                patterns);
+        String detail = Problem.quote(text) + " looks like a time, in a format that is not known." + zoneNote(text)
+                + " " + advice + ", or sort it as text with by=" + spec.withType(TEXT) + ".";
+        return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, patterns);
     }
 
-    /** For a number in a spelling that is not read, with the types that put it in order. */
+    /** For a number in an unsupported format. {@code types} are those that order it correctly, if any. */
     public static ProblemException unsupportedNumber(KeySpec spec, String text, List<KeyType> types) {
         String advice = types.isEmpty()
                 ? "Rewrite the values as plain numbers, with ASCII digits and in one unit"
                 : "Read it with " + offers(spec, types);
-        return refuse(
-                spec,
-                Problem.quote(text) + " looks like a number, in a spelling that is not known. " + advice
-                        + ", or sort as text with by=" + spec.withType(TEXT) + ".",
-                types);
+        String detail = Problem.quote(text) + " looks like a number, in a format that is not known. " + advice
+                + ", or sort as text with by=" + spec.withType(TEXT) + ".";
+        return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, types);
     }
 
-    /** For an array or an object. The path that it advises leads to the first value inside. */
+    /** For a JSON array or object. Suggests the path to the first scalar inside it. */
     static ProblemException compound(SortKey key, Value value) {
         KeySpec spec = key.spec();
         String start = new String(value.bytes(), value.from(), Math.min(value.to() - value.from(), MAX_LENGTH), UTF_8);
@@ -115,23 +109,14 @@ public final class KeyErrors {
                 .limit(MAX_STEPS)
                 .map(step -> step.group(1) == null ? "0" : step.group(1))
                 .toList();
-        List<String> path =
-                Stream.concat(spec.field().path().stream(), steps.stream()).toList();
-        KeySpec inside = new KeySpec(
-                new Field(path),
-                key.inferred() ? null : spec.type(),
-                spec.descending(),
-                spec.nullsFirst(),
-                spec.ignoreCase());
-        ProblemException problem = ErrorCode.INVALID_RECORD
-                .because(
-                        "The field holds " + (start.startsWith("[") ? "an array" : "an object")
-                                + ", which has no order. "
-                                + (steps.isEmpty()
-                                        ? "Give a path into it"
-                                        : "Give a path into it, such as by=" + inside)
-                                + ", or keep such records at the end with invalid=last. A record without that path has no value.")
-                .forKey(spec.toString());
+        List<String> path = new ArrayList<>(spec.field().path());
+        path.addAll(steps);
+        KeyType type = key.inferred() ? null : spec.type();
+        KeySpec inside = new KeySpec(new Field(path), type, spec.descending(), spec.nullsFirst(), spec.ignoreCase());
+        String detail = "The field holds " + (start.startsWith("[") ? "an array" : "an object")
+                + ", which has no order. Give a path into it" + (steps.isEmpty() ? "" : ", such as by=" + inside)
+                + ", or keep such records at the end with invalid=last. A record without that path has no value.";
+        ProblemException problem = ErrorCode.INVALID_RECORD.because(detail).forKey(spec.toString());
         return (steps.isEmpty() ? problem : problem.fixedBy("by", inside.toString())).fixedBy("invalid", "last");
     }
 
@@ -144,11 +129,11 @@ public final class KeyErrors {
 
     private static String centuryNote(List<KeyType> candidates) {
         int first = TimeType.FIRST_YEAR;
-        return candidates.stream()
-                        .anyMatch(type ->
-                                type instanceof TimeType time && time.parser().firstYear() == first)
-                ? " from-" + first + " puts two-digit years in " + first + " to " + (first + 99)
-                        + "; any other first year will do."
+
+        boolean applies = candidates.stream().anyMatch(TimeType.candidates(first)::contains);
+        return applies
+                ? " from-%s puts two-digit years in %s to %s; any other first year will do."
+                        .formatted(first, first, first + 99)
                 : "";
     }
 
@@ -156,9 +141,9 @@ public final class KeyErrors {
         return types.stream().map(type -> "by=" + spec.withType(type)).collect(Collectors.joining(" or "));
     }
 
-    /** The fixes are the key with each of these types, and then as text. */
-    private static ProblemException refuse(KeySpec spec, String detail, List<KeyType> types) {
-        ProblemException problem = ErrorCode.INVALID_RECORD.because(detail).forKey(spec.toString());
+    /** Adds the key's name to {@code error}, and as fixes the key with each of {@code types} and then with text. */
+    public static ProblemException withFixes(ProblemException error, KeySpec spec, List<KeyType> types) {
+        ProblemException problem = error.forKey(spec.toString());
         for (KeyType type : types) {
             problem = problem.fixedBy("by", spec.withType(type).toString());
         }

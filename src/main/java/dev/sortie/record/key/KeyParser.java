@@ -7,10 +7,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Reads {@code FIELD[:TYPE][:desc][:nulls-first][:ignore-case]}, any number of them, parted by commas. */
+/** Parses {@code by}: a comma-separated list of {@code FIELD[:TYPE][:desc][:nulls-first][:ignore-case]}. */
 public final class KeyParser {
     private static final int MAX_PATH_DEPTH = 100;
+
+    /** The rest of a quoted name, in which a quote is doubled. */
+    private static final Pattern QUOTED = Pattern.compile("((?:[^']|'')*+)' *");
+    /** The rest of a type's argument. It ends at the first bracket outside quotes, which a time pattern may contain. */
+    private static final Pattern ARGUMENT = Pattern.compile("((?:[^')]|'[^']*+')*+)\\)");
 
     private final String text;
     private int at;
@@ -19,7 +26,6 @@ public final class KeyParser {
         this.text = text;
     }
 
-    /** The keys of one {@code by}. */
     public static List<KeySpec> parse(String by) {
         KeyParser parser = new KeyParser(by);
         List<KeySpec> keys = new ArrayList<>();
@@ -40,13 +46,13 @@ public final class KeyParser {
         Map<String, String> chosen = new HashMap<>();
         while (skip(':')) {
             String word = until(":,(").strip();
-            String argument = skip('(') ? argument() : null;
+            String argument = skip('(') ? untilClosed(ARGUMENT, "bracket") : null;
             String aspect = switch (argument == null ? word : "") {
                 case "asc", "desc" -> "direction";
                 case "nulls-first", "nulls-last" -> "place for nulls";
                 case "ignore-case" -> "ignore-case";
                 default -> {
-                    type = KeyType.named(word, argument);
+                    type = KeyTypes.named(word, argument);
                     yield "type";
                 }
             };
@@ -55,7 +61,7 @@ public final class KeyParser {
             }
         }
         if (at < text.length() && text.charAt(at) != ',') {
-            throw invalid("goes on after a closing quote or bracket. Part keys by commas, and modifiers by colons");
+            throw invalid("goes on after a closing quote or bracket. Separate keys by commas, and modifiers by colons");
         }
         return new KeySpec(
                 field,
@@ -66,13 +72,15 @@ public final class KeyParser {
     }
 
     private Field field() {
-        skipSpaces();
+        while (text.startsWith(" ", at)) {
+            at++;
+        }
         if (at == text.length() || ":,".indexOf(text.charAt(at)) >= 0) {
             return Field.WHOLE_RECORD;
         }
         List<String> path = new ArrayList<>();
         do {
-            path.add(skip('\'') ? quoted() : step());
+            path.add(skip('\'') ? untilClosed(QUOTED, "quote").replace("''", "'") : step());
         } while (skip('.'));
         if (path.size() > MAX_PATH_DEPTH) {
             throw invalid("has a path of more than " + MAX_PATH_DEPTH + " steps");
@@ -85,31 +93,13 @@ public final class KeyParser {
         return text.startsWith(".", at) ? step : step.stripTrailing();
     }
 
-    private String quoted() {
-        StringBuilder name = new StringBuilder();
-        while (true) {
-            name.append(until("'"));
-            if (!skip('\'')) {
-                throw invalid("opens a quote that it does not close");
-            }
-            if (!skip('\'')) {
-                skipSpaces();
-                return name.toString();
-            }
-            name.append('\'');
+    private String untilClosed(Pattern rest, String opener) {
+        Matcher matcher = rest.matcher(text).region(at, text.length());
+        if (!matcher.lookingAt()) {
+            throw invalid("opens a " + opener + " that it does not close");
         }
-    }
-
-    /** A type's argument runs to the first bracket that stands outside quotes, as a time pattern uses them. */
-    private String argument() {
-        int start = at;
-        for (boolean quoted = false; at < text.length(); at++) {
-            quoted ^= text.charAt(at) == '\'';
-            if (!quoted && text.charAt(at) == ')') {
-                return text.substring(start, at++);
-            }
-        }
-        throw invalid("opens a bracket that it does not close");
+        at = matcher.end();
+        return matcher.group(1);
     }
 
     private String until(String stops) {
@@ -120,17 +110,9 @@ public final class KeyParser {
         return text.substring(start, at);
     }
 
-    private void skipSpaces() {
-        while (text.startsWith(" ", at)) {
-            at++;
-        }
-    }
-
     private boolean skip(char expected) {
         boolean found = at < text.length() && text.charAt(at) == expected;
-        if (found) {
-            at++;
-        }
+        at += found ? 1 : 0;
         return found;
     }
 

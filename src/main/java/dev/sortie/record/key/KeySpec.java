@@ -2,11 +2,7 @@ package dev.sortie.record.key;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * One key of {@code by}.
- *
- * @param type null where the data is to settle it
- */
+/** One key of {@code by}, as the request gives it. {@code type} is null if it is to be inferred from the data. */
 public record KeySpec(Field field, @Nullable KeyType type, boolean descending, boolean nullsFirst, boolean ignoreCase) {
     public static final KeySpec WHOLE_RECORD = new KeySpec(Field.WHOLE_RECORD, null, false, false, false);
 

@@ -8,14 +8,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers by their exact decimal value, in one spelling: {@code number}, {@code number(decimal-comma,€)}. */
+/** Orders numbers by exact decimal value. Each instance is one format: {@code number}, {@code number(decimal-comma,€)}. */
 public final class NumberType implements KeyType {
     public static final NumberType PLAIN = new NumberType(Mark.POINT, "");
 
     private static final Pattern LONG_EXPONENT =
             Pattern.compile("[0-9.][eE][-+]?[0-9]{" + (DecimalEncoder.MAX_EXPONENT_DIGITS + 1) + "}");
 
-    /** What stands before the fraction. */
+    /** The decimal mark. */
     public enum Mark {
         POINT("", "a number"),
         COMMA("decimal-comma", "a number with a decimal comma"),
@@ -36,7 +36,7 @@ public final class NumberType implements KeyType {
     private final NumberSyntax withPoint;
     private final NumberSyntax withComma;
 
-    /** The unit is empty if there is none. */
+    /** {@code unit} is empty if there is none. */
     public NumberType(Mark mark, String unit) {
         this.mark = mark;
         this.unit = unit;
@@ -44,7 +44,7 @@ public final class NumberType implements KeyType {
         this.withComma = new NumberSyntax(true, unit);
     }
 
-    /** Reads a mark, a unit, or both with a comma between; null if they are none. */
+    /** Parses the argument of {@code number(...)}: a mark, a unit, or {@code mark,unit}. Returns null for anything else. */
     static @Nullable NumberType parse(String argument) {
         String[] options = argument.strip().split(" *, *", 2);
         for (Mark mark : List.of(Mark.COMMA, Mark.EITHER)) {
@@ -85,7 +85,7 @@ public final class NumberType implements KeyType {
     }
 
     private static boolean encodeAs(NumberSyntax syntax, byte[] text, int from, int to, KeyBuffer key) {
-        byte[] plain = new byte[to - from + Long.BYTES]; // The spare word saves Decimals a copy.
+        byte[] plain = new byte[to - from + Long.BYTES]; // Padding lets DecimalEncoder read whole words.
         int start = key.length();
         boolean fits = DecimalEncoder.encode(plain, 0, syntax.simplify(text, from, to, plain), key);
         key.truncate(fits ? key.length() : start);
@@ -104,7 +104,7 @@ public final class NumberType implements KeyType {
                 : expectation();
     }
 
-    /** Those that differ by their mark or by having a unit. One letter, as in {@code 12A}, is rather part of a code. */
+    /** Tries each decimal mark, with the value's own unit. One joined letter, as in {@code 12A}, is a code and not a unit. */
     @Override
     public List<KeyType> formatsAccepting(String invalid) {
         String shown = unit.isEmpty() ? NumberSyntax.unitOf(invalid) : unit;
@@ -112,11 +112,11 @@ public final class NumberType implements KeyType {
             return List.of();
         }
         KeyType sameMark = new NumberType(mark, shown);
-        return SortKey.fits(sameMark, invalid, new KeyBuffer())
+        return sameMark.accepts(invalid)
                 ? List.of(sameMark)
                 : Stream.of(Mark.POINT, Mark.COMMA)
                         .<KeyType>map(each -> new NumberType(each, shown))
-                        .filter(other -> SortKey.fits(other, invalid, new KeyBuffer()))
+                        .filter(other -> other.accepts(invalid))
                         .toList();
     }
 

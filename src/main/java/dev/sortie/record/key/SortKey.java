@@ -1,19 +1,17 @@
 package dev.sortie.record.key;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.record.value.Placeholders;
 import dev.sortie.runtime.error.ProblemException;
 
 /**
- * A key whose type is settled, which can turn any value into bytes. Immutable and thread-safe.
+ * A key whose type is known, which encodes values with their direction and null order. Immutable and thread-safe.
  *
- * @param spec the key, with its type
- * @param inferred whether the data chose the type, which makes it lenient towards words
+ * @param inferred whether the type was inferred; a word among numbers or times then sorts after them instead of failing
  */
 public record SortKey(KeySpec spec, boolean inferred) {
-    /** The whole key of a record that could not be read. */
+    /** The entire key of an invalid record, which sorts after all others. */
     public static final int INVALID = 0xFF;
 
     private static final int NULL_FIRST = 0x00;
@@ -25,11 +23,11 @@ public record SortKey(KeySpec spec, boolean inferred) {
     }
 
     /**
-     * Puts the bytes of a value.
+     * Appends the encoding of {@code value} to {@code key}.
      *
-     * @param tieBreakByText whether equal values of an inferred type are told apart by how they are written
-     * @return false if it is no value
-     * @throws ProblemException if the value has no place in this order
+     * @param tieBreakByText whether equal values of an inferred type, such as 1.0 and 1.00, get different keys
+     * @return false if the value is null, missing or a placeholder
+     * @throws ProblemException if the value is invalid for the type
      */
     public boolean append(Value value, boolean tieBreakByText, KeyBuffer key) {
         Value.Kind kind = value.kind();
@@ -48,8 +46,8 @@ public record SortKey(KeySpec spec, boolean inferred) {
     }
 
     /**
-     * Whether a value is one of this key's type: neither missing, nor a placeholder, nor a word such as {@code inf}. Always
-     * false for a type that takes any text.
+     * Whether {@code value} parses as this key's type, and is not missing, a placeholder or a word such as {@code inf}.
+     * This tells data from a column name, so it is always false for a type that takes any text.
      */
     public boolean reads(Value value) {
         if (type().takesAnyText() || (value.kind() != Value.Kind.TEXT && value.kind() != Value.Kind.LITERAL)) {
@@ -57,18 +55,18 @@ public record SortKey(KeySpec spec, boolean inferred) {
         }
         String text = value.text().strip();
         return !(type() instanceof NumberType && Placeholders.isWord(text))
-                && (encode(value, new KeyBuffer()) || fits(type(), text, new KeyBuffer()));
+                && (encode(value, new KeyBuffer()) || type().accepts(text));
     }
 
     /**
-     * The arms are alike on purpose. Each is a direct call, where one through the interface takes as long as encoding a date
-     * once a process has served several types.
+     * The cases look redundant, but make each call monomorphic. Once a JVM has seen several key types, a call through the
+     * interface costs as much as encoding a date.
      */
     private boolean encode(Value value, KeyBuffer key) {
         byte[] text = value.bytes();
         return switch (spec.type()) {
             case TextType type -> type.encode(text, value.from(), value.to(), key);
-            // JSON's own numbers have a decimal point, however the key's strings are spelled.
+            // JSON numbers have a decimal point, whatever the format of the key's strings.
             case NumberType type ->
                 (value.kind() == Value.Kind.LITERAL ? NumberType.PLAIN : type)
                         .encode(text, value.from(), value.to(), key);
@@ -100,7 +98,7 @@ public record SortKey(KeySpec spec, boolean inferred) {
             return appendNull(key);
         }
         int start = key.length();
-        if (text.length() < value.to() - value.from() && fits(type(), text, key)) {
+        if (text.length() < value.to() - value.from() && type().encode(text, key)) {
             return finish(value, tieBreakByText, start, key);
         }
         key.truncate(start);
@@ -108,16 +106,11 @@ public record SortKey(KeySpec spec, boolean inferred) {
             throw KeyErrors.invalid(this, text);
         }
         key.put(WORD);
-        (spec.ignoreCase() ? DelegatingType.CASELESS_TEXT : new TextType())
-                .encode(value.bytes(), value.from(), value.to(), key);
+        KeyType asText = spec.ignoreCase() ? DelegatingType.CASELESS_TEXT : KeyTypes.TEXT;
+        asText.encode(value.bytes(), value.from(), value.to(), key);
         if (spec.descending()) {
             key.invertFrom(start + 1);
         }
         return true;
-    }
-
-    public static boolean fits(KeyType type, String text, KeyBuffer key) {
-        byte[] bytes = text.getBytes(UTF_8);
-        return type.encode(bytes, 0, bytes.length, key);
     }
 }

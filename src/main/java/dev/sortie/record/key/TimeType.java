@@ -13,32 +13,23 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Times by their instant: {@code time}, {@code time(day-first,from-1950)}. One with no offset is in UTC. */
+/** Orders times by instant: {@code time}, {@code time(day-first,from-1950)}. A time without an offset is in UTC. */
 public record TimeType(DateParser parser) implements KeyType {
     public static final TimeType PLAIN = new TimeType(DateParser.PLAIN);
 
-    /** This and the next two are types apart, because among whole dates their values have no right place. */
-    public static final KeyType CLOCK = DelegatingType.of(
-            "time(clock)",
-            "a time of day like 9:05",
-            (text, from, to, key) -> put(TimeOfDay.readAlone(text, from, to), key));
+    /** CLOCK, NO_YEAR and MONTH are separate types, because their values cannot be ordered among full dates. */
+    public static final KeyType CLOCK = parsedBy("clock", "a time of day like 9:05", TimeOfDay::readAlone);
 
-    public static final KeyType NO_YEAR = DelegatingType.of(
-            "time(no-year)",
-            "a time with no year like Apr 2 07:00:00",
-            (text, from, to, key) -> put(DateParser.readWithoutYear(text, from, to), key));
+    public static final KeyType NO_YEAR =
+            parsedBy("no-year", "a time with no year like Apr 2 07:00:00", DateParser::readWithoutYear);
+    public static final KeyType MONTH = parsedBy("month", "the name of a month", MonthNames::readAlone);
 
-    public static final KeyType MONTH = DelegatingType.of(
-            "time(month)",
-            "the name of a month",
-            (text, from, to, key) -> put(MonthNames.readAlone(text, from, to), key));
-
-    /** The first year that is offered for years of two digits. */
+    /** The start of the 100-year range that error messages suggest for two-digit years. */
     public static final int FIRST_YEAR = 1950;
 
     private static final Pattern OPTIONS = Pattern.compile("(day|month|year)-first(?:, *from-([1-9][0-9]{3}))?");
 
-    /** Reads the options of a spelling, or else a {@code java.time} pattern. */
+    /** Parses the argument of {@code time(...)}: a named format, a date order, or else a {@code java.time} pattern. */
     public static KeyType parse(String argument) {
         for (KeyType partial : List.of(CLOCK, NO_YEAR, MONTH)) {
             if (partial.toString().equals("time(" + argument + ")")) {
@@ -51,14 +42,20 @@ public record TimeType(DateParser parser) implements KeyType {
                     DateParser.Order.valueOf(options.group(1).toUpperCase(Locale.ROOT) + "_FIRST"),
                     options.start(2) < 0 ? 0 : Integer.parseInt(options.group(2))));
         }
-        TimePattern pattern = new TimePattern(argument);
-        return DelegatingType.of(
-                "time(" + argument + ")",
-                "a time of the pattern " + Problem.quote(argument),
-                (text, from, to, key) -> put(pattern.read(text, from, to), key));
+        return parsedBy(argument, "a time of the pattern " + Problem.quote(argument), new TimePattern(argument)::read);
     }
 
-    /** Each order of a date's parts. Year first needs telling only where years have two digits. */
+    private interface Parser {
+        @Nullable
+        Timestamp read(byte[] text, int from, int to);
+    }
+
+    private static KeyType parsedBy(String argument, String expectation, Parser parser) {
+        return DelegatingType.of(
+                "time(" + argument + ")", expectation, (text, from, to, key) -> put(parser.read(text, from, to), key));
+    }
+
+    /** One type per date order. Year-first is included only with two-digit years, since four digits identify the year. */
     public static List<KeyType> candidates(int firstYear) {
         return Stream.of(DateParser.Order.DAY_FIRST, DateParser.Order.MONTH_FIRST, DateParser.Order.YEAR_FIRST)
                 .filter(order -> firstYear > 0 || order != DateParser.Order.YEAR_FIRST)
@@ -83,13 +80,13 @@ public record TimeType(DateParser parser) implements KeyType {
                 : "a " + parser.order() + " time" + (parser.firstYear() == 0 ? " with a year of four digits" : "");
     }
 
-    /** Only a value that some other spelling reads is helped by the choice of one. */
+    /** Mentions the date order only if another order would accept the value. */
     @Override
     public String expectationOf(String invalid) {
         return formatsAccepting(invalid).isEmpty() ? "a time" : expectation();
     }
 
-    /** If some of them keep this type's order, only those: the values before this one were read in it. */
+    /** Prefers a format with this type's date order, since the earlier values were parsed in that order. */
     @Override
     public List<KeyType> formatsAccepting(String invalid) {
         List<KeyType> countAccepted = candidatesAccepting(invalid, parser.firstYear());
@@ -99,9 +96,7 @@ public record TimeType(DateParser parser) implements KeyType {
     }
 
     private static List<KeyType> candidatesAccepting(String text, int firstYear) {
-        return candidates(firstYear).stream()
-                .filter(reading -> SortKey.fits(reading, text, new KeyBuffer()))
-                .toList();
+        return candidates(firstYear).stream().filter(type -> type.accepts(text)).toList();
     }
 
     @Override

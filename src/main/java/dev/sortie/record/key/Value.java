@@ -2,9 +2,8 @@ package dev.sortie.record.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** What a record holds for one key: a view of bytes, which a scanner points anew for each record. */
+/** One key's value in a record: a mutable view of a byte range, which the scanner resets for each record. */
 public final class Value {
-    /** What sort of thing a field holds. */
     public enum Kind {
         /** The record has no such field. */
         MISSING,

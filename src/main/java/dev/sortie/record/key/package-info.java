@@ -1,14 +1,15 @@
 /**
- * Parses {@code by}, and turns values into bytes whose unsigned order is the sort order.
+ * Parses {@code by}, and turns values into bytes whose unsigned order is the sort order. To add a key type, see {@link
+ * dev.sortie.record.key.KeyTypes}.
  *
- * <p>The invariant: no key's bytes are a prefix of another value's bytes under the same key. So the keys of a record can
- * simply be joined, and inverting a key's bytes reverses its order. The first byte tells the class of the value:
+ * <p>The invariant: under one key, no value's encoding is a proper prefix of another's. So a record's keys can simply be
+ * concatenated, and inverting a key's bytes reverses its order. The first byte gives the class of the value:
  *
  * <pre>
- * 00      no value, under nulls-first
+ * 00      null, under nulls-first
  * 03..FC  a value of the key's type; inverted, it stays within this range
  * FD      a word in an inferred number or time key, followed by its text
- * FE      no value
+ * FE      null
  * FF      an invalid record, under invalid=last
  * </pre>
  *

@@ -14,8 +14,8 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * Fuzzes {@code by}, which is the first line of the input. It is refused as a bad request, or else its keys can be printed
- * and parsed again, as jobs store them, and then encode the values on the other lines as before.
+ * Fuzzes {@code by}, which is the first line of the input. Either it is rejected as a bad request, or its keys encode the
+ * values on the other lines identically after being printed and parsed again, as when a job stores them.
  */
 final class ByTarget implements Targets.Target {
     private static final List<String> SEEDS = List.of(

@@ -167,7 +167,7 @@ final class CellOracle {
         return cells;
     }
 
-    /** Moves past the delimiter or the terminator, and tells which it was. */
+    /** Skips the delimiter or the line terminator, and returns which it was. */
     private boolean passesDelimiter() {
         boolean delimiter = atDelimiter();
         at += delimiter ? dialect.delimiter().length() : 1;

@@ -21,7 +21,7 @@ class FuzzTest {
     private static final String GUIDING_CODE =
             "dev.sortie.record.codec.**:dev.sortie.record.format.**:dev.sortie.record.reader.**:dev.sortie.record.inference.**:dev.sortie.record.key.**:dev.sortie.record.value.**";
 
-    /** These look for injections into things that sorting never calls, and are slow to set up. */
+    /** Jazzer's sanitizers for injection into APIs that sorting never calls. They are slow to set up. */
     private static final String SANITIZERS = Stream.of(
                     "BigDecimal ClojureLangHooks Deserialization ExpressionLanguageInjection",
                     "FilePathTraversal LdapInjection NamingContextLookup OsCommandInjection ReflectiveCall RegexInjection",

@@ -21,11 +21,11 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
-/** Reads NDJSON and JSON with Jackson. Texts have one byte to a character. */
+/** Reads NDJSON and JSON with Jackson. Strings hold raw bytes, as ISO-8859-1. */
 public final class JsonOracle {
     private static final int DEEPEST_NESTING = 1000;
 
-    /** Bytes beyond ASCII pass through unchecked, so Jackson is shown private-use characters in their place. */
+    /** Sortie does not validate non-ASCII bytes, so they are mapped to private-use characters for Jackson. */
     private static final int RAW_BYTES = 0xF700;
 
     private static final Pattern ESCAPED_LIKE_RAW_BYTE = Pattern.compile("\\\\u[fF]7");
@@ -76,7 +76,7 @@ public final class JsonOracle {
         return new Reading(rows, 0, comments.toString());
     }
 
-    /** For a root of one step. An envelope is checked only for its brackets, so nothing is expected of a malformed one. */
+    /** For a one-step root. Sortie checks only an envelope's brackets, so a malformed envelope has no expected result. */
     private static Reading elementsAt(List<String> root, String body, List<Field> fields) {
         List<Row> rows = new ArrayList<>();
         try (JsonParser parser = parser(body)) {
@@ -102,7 +102,7 @@ public final class JsonOracle {
         }
     }
 
-    /** The value that starts at the parser's token, which is left at its last. */
+    /** The value that starts at the current token. Leaves the parser at the value's last token. */
     private static Row element(JsonParser parser, String body, List<Field> fields) {
         int start = (int) parser.currentTokenLocation().getCharOffset();
         String text = withoutSpace(body.substring(start, endOfValue(parser))) + "\n";
@@ -182,7 +182,7 @@ public final class JsonOracle {
         }
     }
 
-    /** Notes the values at and below a path. Of a repeated name, the last counts. */
+    /** Records the values at and below a path. If a name is repeated, the last one wins. */
     private static boolean walk(JsonParser parser, List<String> path, List<Field> fields, Value[] values) {
         JsonToken token = parser.currentToken();
         for (int key = 0; key < values.length; key++) {
@@ -227,7 +227,7 @@ public final class JsonOracle {
         return JACKSON.createParser(ObjectReadContext.empty(), characters);
     }
 
-    /** Its UTF-8, where half a surrogate pair is written like any code point. */
+    /** The text in UTF-8, with a lone surrogate encoded like any other code point. */
     private static String bytes(int point) {
         if ((point & ~0xFF) == RAW_BYTES) {
             return Character.toString(point - RAW_BYTES);

@@ -9,16 +9,16 @@ import dev.sortie.record.key.Values;
 import java.util.List;
 
 /**
- * What an oracle finds below an input's header. Texts have one byte to a character, and lines count from 1.
+ * What an oracle finds below an input's header. Strings hold raw bytes as ISO-8859-1, and lines count from 1.
  *
- * @param lostAt the line of a fault that hides where records end; 0 without one
+ * @param lostAt the line of a syntax error after which record boundaries are unknown; 0 if there is none
  * @param comments the lines that are to join the header
  */
 record Reading(List<Row> rows, long lostAt, String comments) {
-    /** An input that is not well-formed, though the oracle cannot tell which records the product will blame. */
+    /** A malformed input, for which the oracle cannot predict which record Sortie will report. */
     static final Reading MALFORMED = new Reading(List.of(), -1);
 
-    /** An input on which the manual has no opinion. */
+    /** An input for which the manual specifies no behaviour. */
     static final Reading UNSPECIFIED = new Reading(List.of(), -2);
 
     Reading(List<Row> rows, long lostAt) {

@@ -60,7 +60,7 @@ record ScannerTarget(List<Map.Entry<String, String>> dialects, List<String> fiel
             List.of("1", "a", "b", "3", "", "20", "1-2"),
             CellOracle::read);
 
-    /** For lines of text, whole or parted into fields. */
+    /** For lines of text, whole or split into fields. */
     static final ScannerTarget TEXT = new ScannerTarget(
             List.of(
                     Map.entry("&format=text", "@ one\n\n  @\t\ttwo \"three\n@"),

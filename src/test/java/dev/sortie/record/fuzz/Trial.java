@@ -29,8 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * One input, put to the scanner and to the whole engine, and held against an oracle's reading: the same records, the same
- * values, the same order, or a refusal on the same line, however the input is cut. Texts have one byte to a character.
+ * Runs one input through the scanner and the whole engine, and compares both with an oracle: the same records, values and
+ * order, or an error on the same line, for any block size. Strings hold raw bytes, as ISO-8859-1.
  */
 final class Trial {
     private static final Pattern COMPRESSED_OR_WIDE = Pattern.compile(
@@ -84,7 +84,7 @@ final class Trial {
                     true);
         } else if (reading != Reading.UNSPECIFIED) {
             int footerRows = TestEngine.request(query).options().footerRows();
-            // A footer keeps what the oracle would refuse or drop: a fault of quoting, or a copy of the header.
+            // A footer keeps what the oracle would reject or drop: a quoting error, or a copy of the header.
             String namesRow = layout.header().namesRow();
             boolean repeatsHeader = namesRow != null && input.indexOf(namesRow, header.length()) >= 0;
             if (footerRows == 0 || (reading.lostAt() == 0 && !repeatsHeader)) {
@@ -223,7 +223,7 @@ final class Trial {
         };
     }
 
-    /** What it returns, or its problem. Any other exception is a finding. */
+    /** The call's result, or the problem that it throws. Any other exception is a fuzzer finding. */
     private static Object outcome(Callable<?> action) throws Exception {
         try {
             return action.call();

@@ -11,7 +11,7 @@ import dev.sortie.record.key.Values;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Some cells under one key, settled by a vote and then read back from the key's text, as a manifest does. */
+/** A key inferred from sample cells, then printed and parsed again, as it is when a job stores it. */
 public record Column(SortKey key) {
     public static Column of(String by, boolean semicolons, List<String> sample) {
         TypeInference inference = new TypeInference(KeySpec.parse(by), semicolons);
@@ -30,7 +30,7 @@ public record Column(SortKey key) {
         return Values.of(Value.Kind.TEXT, text.getBytes(UTF_8));
     }
 
-    /** In hexadecimal, which keeps the order. */
+    /** The encoded key in hexadecimal, which preserves its order. */
     public String bytes(Value value) {
         KeyBuffer buffer = new KeyBuffer();
         key.append(value, false, buffer);
@@ -42,7 +42,7 @@ public record Column(SortKey key) {
     }
 
     public boolean fits(String text) {
-        return SortKey.fits(key.type(), text, new KeyBuffer());
+        return key.type().accepts(text);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.sortie.record.key.KeyBuffer;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.Value;
 import dev.sortie.record.key.Values;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Placeholders decide no type, text is no silent fallback, and what a refusal advises works. */
+/** Placeholders do not affect the type, nothing falls back to text silently, and every suggested fix works. */
 class InferenceTest {
     @ParameterizedTest
     @ValueSource(
@@ -111,7 +112,7 @@ class InferenceTest {
         return inference;
     }
 
-    /** Each sample is in its right order. */
+    /** Each sample is listed in its correct sort order. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             Jan 2 & Feb 4 & March 3 & April 1          | time([MMMM][MMM] d)
@@ -211,7 +212,15 @@ class InferenceTest {
         }
     }
 
-    /** The keys among a problem's fixes, each of which its detail must name. */
+    @Test
+    void distinguishesAnAmbiguousFormatFromAnInvalidValue() {
+        for (String value : List.of("01/02/2024", "Q1 2024", "1h30m")) {
+            assertThat(problem(() -> Column.of("v", value)).code()).isEqualTo(ErrorCode.AMBIGUOUS_INPUT);
+        }
+        assertThat(problem(() -> Column.of("v", "1", "2").bytes("3x4")).code()).isEqualTo(ErrorCode.INVALID_RECORD);
+    }
+
+    /** The {@code by} values among a problem's fixes. Also checks that the detail mentions each. */
     private static List<String> advised(Problem problem) {
         List<String> keys = problem.fixes().stream()
                 .filter(fix -> fix.containsKey("by"))

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each spelling of a number or time gives the bytes of its plain form, and doubt is never settled by a guess. */
+/** Every format of a number or time encodes like its plain form, and an ambiguous format is never guessed. */
 class ValueFormatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** The bytes of numbers, which are stored, and which are made a word at a time. */
+/** Pins the encoding of numbers, which is part of the stored format and is computed eight digits at a time. */
 class DecimalEncoderTest {
     @Test
     void theDigitsArePairedWhereverThePointStands() {

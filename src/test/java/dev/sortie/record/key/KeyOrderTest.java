@@ -32,15 +32,15 @@ class KeyOrderTest {
 
     private final Random random = new Random(1);
 
-    /** A value, or null for none, and one way to write it. */
-    private record Sample<T>(T value, byte[] spelling) {
-        Sample(T value, String spelling) {
-            this(value, spelling.getBytes(UTF_8));
+    /** A value (null if missing) and one text that denotes it. */
+    private record Sample<T>(T value, byte[] written) {
+        Sample(T value, String written) {
+            this(value, written.getBytes(UTF_8));
         }
 
         @Override
         public String toString() {
-            return new String(spelling, UTF_8);
+            return new String(written, UTF_8);
         }
     }
 
@@ -177,7 +177,7 @@ class KeyOrderTest {
             Comparator<T> order = nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values);
             byte[] none = encode(key, new Value());
             List<byte[]> keys = samples.stream()
-                    .map(sample -> encode(key, Values.of(Value.Kind.TEXT, sample.spelling())))
+                    .map(sample -> encode(key, Values.of(Value.Kind.TEXT, sample.written())))
                     .toList();
             for (int first = 0; first < keys.size(); first++) {
                 T value = samples.get(first).value();

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The orders that only a request can choose. */
+/** The key types that are never inferred, such as natural, semver, ip, size and collated text. */
 class KeyTypesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

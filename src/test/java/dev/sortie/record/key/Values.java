@@ -1,6 +1,6 @@
 package dev.sortie.record.key;
 
-/** Makes values as a scanner would point them. */
+/** Builds a {@link Value} as a scanner would. */
 public final class Values {
     private Values() {}
 
