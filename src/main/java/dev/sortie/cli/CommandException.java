@@ -1,6 +1,9 @@
 package dev.sortie.cli;
 
+import dev.sortie.client.ServerException;
+import dev.sortie.client.StallTimer;
 import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -25,6 +28,10 @@ final class CommandException extends RuntimeException {
         return new CommandException(ExitCode.USAGE, message);
     }
 
+    static CommandException failed(String message) {
+        return new CommandException(ExitCode.FAILED, message);
+    }
+
     /** A fault in a file, on a line if one is known. */
     static CommandException in(String file, @Nullable Long line, ExitCode exit, String detail) {
         return new CommandException(exit, file + (line == null ? "" : ":" + line) + ": " + detail);
@@ -32,40 +39,38 @@ final class CommandException extends RuntimeException {
 
     /** What went wrong while this file was being read or written. */
     static CommandException in(String file, Exception fault) {
-        return switch (fault) {
-            case ProblemException e
-            when ExitCode.of(e.kind()) == ExitCode.BAD_DATA ->
-                in(
-                        file,
-                        e.problem().line(),
-                        ExitCode.BAD_DATA,
-                        Advice.asOptions(e.problem().detail(), e.problem().fixes()));
-            case IOException e -> in(file, null, ExitCode.FAILED, reason(e));
-            default -> of(fault);
-        };
+        if (fault instanceof ProblemException e && ExitCode.of(e.kind()) == ExitCode.BAD_DATA) {
+            Problem problem = e.problem();
+            return in(file, problem.line(), ExitCode.BAD_DATA, Advice.asOptions(problem.detail(), problem.fixes()));
+        }
+        return fault instanceof IOException e ? in(file, null, ExitCode.FAILED, reason(e)) : of(fault);
     }
 
     static CommandException of(Throwable fault) {
         return switch (fault) {
             case CommandException failure -> failure;
-            case ServerException refusal -> refusal.failure();
-            // The engine's own words are about a service's disk.
-            case ProblemException e
-            when e.getCause() instanceof IOException cause
-                    && (e.kind() == ErrorKind.INTERNAL || e.kind() == ErrorKind.DISK_FULL) ->
-                new CommandException(
-                        ExitCode.FAILED,
-                        "A temporary file failed: " + reason(cause) + ". Choose another place with --temp-dir.");
-            case ProblemException e ->
-                new CommandException(
-                        ExitCode.of(e.kind()),
-                        Advice.asOptions(e.problem().sentence(), e.problem().fixes()));
+            case ServerException e
+            when e.isUnauthorized() -> failed("The server wants a valid key in " + ServerOptions.KEY_VARIABLE + ".");
+            case ServerException e
+            when e.isRedirect() -> failed("The server redirects, which is not followed. Give --server the final URL.");
+            case ServerException e -> ofProblem(new ProblemException(e.problem()));
+            case ProblemException e -> ofProblem(e);
             case FileSystemException e -> in(String.valueOf(e.getFile()), e);
-            case IOException e -> new CommandException(ExitCode.FAILED, reason(e));
-            case OutOfMemoryError e ->
-                new CommandException(ExitCode.FAILED, "Out of memory: " + e.getMessage() + ". Try a smaller --memory.");
-            default -> new CommandException(ExitCode.FAILED, fault.toString());
+            case IOException e -> failed(reason(e));
+            case OutOfMemoryError e -> failed("Out of memory: " + e.getMessage() + ". Try a smaller --memory.");
+            default -> failed(fault.toString());
         };
+    }
+
+    private static CommandException ofProblem(ProblemException e) {
+        // The engine's own message speaks of a server's data directory.
+        if (e.getCause() instanceof IOException cause
+                && (e.kind() == ErrorKind.INTERNAL || e.kind() == ErrorKind.DISK_FULL)) {
+            return failed("A temporary file failed: " + reason(cause) + ". Choose another place with --temp-dir.");
+        }
+        String hint = e.getCause() instanceof StallTimer.Stall ? " To wait longer, raise --timeout." : "";
+        String message = Advice.asOptions(e.problem().sentence(), e.problem().fixes());
+        return new CommandException(ExitCode.of(e.kind()), message + hint);
     }
 
     private static String reason(IOException fault) {
@@ -81,13 +86,9 @@ final class CommandException extends RuntimeException {
     int report() {
         String message = String.valueOf(getMessage());
         if (!message.isEmpty()) {
-            print(message);
+            // A file name or a server's text must not break the line or send escape sequences to the terminal.
+            System.err.println("sortie: " + message.replaceAll("\\p{Cc}+", " "));
         }
         return exit.code;
-    }
-
-    /** A file's name or a server's words cannot break the line or steer the terminal. */
-    static void print(String message) {
-        System.err.println("sortie: " + message.replaceAll("\\p{Cc}+", " "));
     }
 }

@@ -1,7 +1,6 @@
 package dev.sortie.cli;
 
 import dev.sortie.runtime.error.ErrorKind;
-import org.jspecify.annotations.Nullable;
 
 /** The exit codes. */
 enum ExitCode {
@@ -19,9 +18,11 @@ enum ExitCode {
         this.code = code;
     }
 
-    static ExitCode of(@Nullable ErrorKind kind) {
-        return kind == ErrorKind.BAD_REQUEST
-                ? USAGE
-                : kind == ErrorKind.BAD_DATA || kind == ErrorKind.TOO_LARGE ? BAD_DATA : FAILED;
+    static ExitCode of(ErrorKind kind) {
+        return switch (kind) {
+            case BAD_REQUEST -> USAGE;
+            case BAD_DATA, TOO_LARGE -> BAD_DATA;
+            default -> FAILED;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.client.PartSource;
 import dev.sortie.engine.Body;
 import dev.sortie.io.BulkInputStream;
 import java.io.FileDescriptor;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * A file to be sorted, or standard input.
@@ -19,7 +21,7 @@ import java.util.List;
  * @param length its bytes; -1 for what is no regular file, and so can be read only once
  * @param mediaType the type that its name stands for; empty if its content is to decide
  */
-record InputFile(String argument, long length, String mediaType) {
+record InputFile(String argument, long length, String mediaType) implements PartSource {
     static final String STANDARD = "-";
 
     /** Refuses a file that is not there before any other is read. */
@@ -44,7 +46,8 @@ record InputFile(String argument, long length, String mediaType) {
                 : sources.stream().mapToLong(InputFile::length).sum();
     }
 
-    String name() {
+    @Override
+    public String name() {
         return argument.equals(STANDARD) ? "standard input" : argument;
     }
 
@@ -53,8 +56,8 @@ record InputFile(String argument, long length, String mediaType) {
         return new Body(opened, -1, mediaType);
     }
 
-    /** Its bytes, which are counted as progress. */
-    InputStream open(Progress progress) throws IOException {
+    @Override
+    public InputStream open(LongConsumer onRead) throws IOException {
         FileChannel channel = argument.equals(STANDARD)
                 ? new FileInputStream(FileDescriptor.in).getChannel()
                 : FileChannel.open(Path.of(argument));
@@ -62,7 +65,7 @@ record InputFile(String argument, long length, String mediaType) {
             @Override
             public int read(byte[] bytes, int from, int wanted) throws IOException {
                 int count = channel.read(ByteBuffer.wrap(bytes, from, wanted));
-                progress.advance(Math.max(0, count));
+                onRead.accept(Math.max(0, count));
                 return count;
             }
 

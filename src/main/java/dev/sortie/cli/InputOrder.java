@@ -44,7 +44,7 @@ record InputOrder(List<InputFile> sources, boolean allEmpty) {
         if (source.length() < 0) {
             return false;
         }
-        try (InputStream stream = source.open(progress);
+        try (InputStream stream = source.open(progress::advance);
                 InputReader inputReader = engine.admit(source.body(stream), options, new InputPart.Whole())) {
             return inputReader.isBlank() || !hasRecord(inputReader.records(), engine.settings());
         } catch (ProblemException _) {

@@ -102,7 +102,7 @@ final class InstallCommand implements Callable<Integer> {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String said = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
-            throw new CommandException(ExitCode.FAILED, "The installation failed: " + said.strip());
+            throw CommandException.failed("The installation failed: " + said.strip());
         }
     }
 }

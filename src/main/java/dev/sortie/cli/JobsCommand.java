@@ -1,5 +1,8 @@
 package dev.sortie.cli;
 
+import dev.sortie.client.RemoteJob;
+import dev.sortie.client.ServerException;
+import dev.sortie.client.SortieClient;
 import dev.sortie.runtime.error.ErrorKind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +40,7 @@ final class JobsCommand {
             footer = {"%nExample:", LIST})
     void list() throws IOException, InterruptedException {
         try (SortieClient server = service.connect();
-                OutputFile target = OutputFile.open(null)) {
+                CommandOutput target = CommandOutput.open(null)) {
             JsonNode page = server.get("/v1/jobs", "jobs");
             writeRow(target, COLUMNS.stream());
             while (true) {
@@ -47,16 +50,14 @@ final class JobsCommand {
                 if (!page.hasNonNull("next")) {
                     return;
                 }
-                page = server.get(
-                        "/v1/jobs"
-                                + SortieClient.query(Map.of(
-                                        "after", List.of(page.path("next").asString()))),
-                        "jobs");
+                String after = SortieClient.query(
+                        Map.of("after", List.of(page.path("next").asString())));
+                page = server.get("/v1/jobs" + after, "jobs");
             }
         }
     }
 
-    private static void writeRow(OutputFile target, Stream<String> cells) {
+    private static void writeRow(CommandOutput target, Stream<String> cells) {
         List<String> plain = cells.map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList();
         target.write(StandardCharsets.UTF_8.encode(String.join("\t", plain) + "\n"));
     }
@@ -68,11 +69,12 @@ final class JobsCommand {
     void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output)
             throws IOException, InterruptedException {
         try (SortieClient server = service.connect();
-                OutputFile target = output.open();
+                CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
-            ResultDownload download = new ResultDownload(server, SortieClient.jobPath(id), output, target, progress);
-            new NameCheck(output, true).check(server, SortieClient.jobPath(id));
-            download.run();
+            RemoteJob job = new RemoteJob(server, id);
+            Map<String, List<String>> compression = output.downloadParameters();
+            new OutputNameCheck(output, true).check(job);
+            RemoteSort.download(job, compression, target, progress);
             target.commit();
         }
     }
@@ -84,15 +86,15 @@ final class JobsCommand {
     int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) throws InterruptedException {
         try (SortieClient server = service.connect()) {
             int exit = ExitCode.DONE.code;
-            for (String job : ids.stream().map(SortieClient::jobPath).toList()) {
+            for (RemoteJob job :
+                    ids.stream().map(id -> new RemoteJob(server, id)).toList()) {
                 try {
-                    server.persist(
-                            () -> server.call(server.request("DELETE", job).timeout(SortieClient.SHORT_CALL)));
-                } catch (ServerException refusal) {
-                    if (refusal.kind != ErrorKind.NOT_FOUND) {
-                        throw refusal;
+                    job.delete();
+                } catch (ServerException e) {
+                    if (e.problem().kind() != ErrorKind.NOT_FOUND) {
+                        throw e;
                     }
-                    exit = refusal.failure().report();
+                    exit = CommandException.of(e).report();
                 }
             }
             return exit;

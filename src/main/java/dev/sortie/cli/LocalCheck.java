@@ -32,7 +32,7 @@ record LocalCheck(Engine engine, SortRequest request) {
 
     private Optional<OrderCheck.Disorder> check(InputFile source) {
         try (Progress progress = Progress.start();
-                InputStream stream = source.open(progress)) {
+                InputStream stream = source.open(progress::advance)) {
             progress.begin("checking", source.length());
             try (InputReader inputReader =
                     engine.admit(source.body(stream), request.options(), new InputPart.Whole())) {

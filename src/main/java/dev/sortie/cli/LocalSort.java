@@ -7,8 +7,6 @@ import dev.sortie.engine.InputReader;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.result.Result;
-import dev.sortie.job.request.Parameters;
-import dev.sortie.job.request.SortParameters;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.reader.InputStats;
@@ -21,16 +19,15 @@ import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(InputOrder lineup, NameCheck names, OutputFile target) {
-        Compression compression =
-                SortParameters.compression(new Parameters(names.output().parameters()), engine.settings());
+    void run(InputOrder lineup, OutputNameCheck names, CommandOutput target) {
+        Compression compression = names.output().compression(engine.settings());
         List<InputFile> sources = lineup.sources();
         progress.begin("reading", InputFile.totalLength(sources));
         for (int index = 0; index < sources.size(); index++) {
             InputFile first = sources.get(index);
             List<InputFile> later = sources.subList(index + 1, sources.size());
             InputPart inputPart = later.isEmpty() || lineup.allEmpty() ? new InputPart.Whole() : new InputPart.First();
-            try (InputStream stream = first.open(progress);
+            try (InputStream stream = first.open(progress::advance);
                     InputReader inputReader = engine.admit(first.body(stream), request.options(), inputPart)) {
                 // A pipe is known to be empty only now. It leaves the layout to the next file.
                 if (inputReader.size() > 0 || inputPart instanceof InputPart.Whole) {
@@ -44,7 +41,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         }
     }
 
-    private void sort(RecordInput first, List<InputFile> later, Compression compression, OutputFile target)
+    private void sort(RecordInput first, List<InputFile> later, Compression compression, CommandOutput target)
             throws IOException {
         RecordInput all =
                 later.isEmpty() ? first : new RecordInput(first.blocks(), first.layout(), first.reservation(), -1);
@@ -65,7 +62,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
                 new MemoryBudget(engine.settings().memory(), Duration.ZERO),
                 engine.storage(),
                 Long.MAX_VALUE);
-        try (InputStream stream = source.open(progress);
+        try (InputStream stream = source.open(progress::advance);
                 InputReader inputReader =
                         reader.admit(source.body(stream), request.options(), new InputPart.Later(layout))) {
             return sort.readNext(
@@ -75,11 +72,8 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         }
     }
 
-    private void write(Result result, OutputFile target) throws IOException {
+    private void write(Result result, CommandOutput target) throws IOException {
         progress.beginWriting("writing", result.length().orElse(-1L), target);
-        result.writeTo(bytes -> {
-            progress.advance(bytes.remaining());
-            target.write(bytes);
-        });
+        result.writeTo(bytes -> target.write(progress.count(bytes)));
     }
 }

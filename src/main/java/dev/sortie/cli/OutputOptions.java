@@ -1,5 +1,9 @@
 package dev.sortie.cli;
 
+import dev.sortie.engine.EngineSettings;
+import dev.sortie.job.request.Parameters;
+import dev.sortie.job.request.SortParameters;
+import dev.sortie.record.codec.Compression;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,9 +42,9 @@ final class OutputOptions {
     }
 
     /** Refuses a directory, and a name that no result could live up to. */
-    OutputFile open() {
+    CommandOutput open() {
         if (file == null) {
-            return OutputFile.open(null);
+            return CommandOutput.open(null);
         }
         if (file.endsWith("/") || file.endsWith("/.") || Files.isDirectory(Path.of(file))) {
             throw refuse("--output takes the name of a file, not of a directory.");
@@ -56,15 +60,23 @@ final class OutputOptions {
             throw refuse("A result keeps its input's format, and is not converted to "
                     + extension().format() + ". Use another name.");
         }
-        return OutputFile.open(Path.of(file));
+        return CommandOutput.open(Path.of(file));
     }
 
     CommandException refuse(String detail) {
         return CommandException.in(String.valueOf(file), null, ExitCode.USAGE, detail);
     }
 
-    /** The parameter {@code compress}, if it is asked for. */
-    Map<String, List<String>> parameters() {
+    Compression compression(EngineSettings settings) {
+        return SortParameters.compression(new Parameters(parameters()), settings);
+    }
+
+    /** The query parameters of a download. Rejects an invalid {@code --compress} now, before anything is uploaded. */
+    Map<String, List<String>> downloadParameters() {
+        return compression(EngineSettings.derive(null, null, null, null)).isNone() ? Map.of() : parameters();
+    }
+
+    private Map<String, List<String>> parameters() {
         String codec = compress != null ? compress : extension().codec();
         return codec == null ? Map.of() : Map.of("compress", List.of(codec));
     }

@@ -4,6 +4,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -40,7 +41,7 @@ final class Progress implements AutoCloseable {
     }
 
     /** The same for the step that writes the result, which must not be drawn over if it goes to the terminal. */
-    synchronized void beginWriting(String newStep, long bytes, OutputFile target) {
+    synchronized void beginWriting(String newStep, long bytes, CommandOutput target) {
         begin(newStep, bytes);
         mayMeetRecords = !target.isSeekable();
         clear();
@@ -48,6 +49,12 @@ final class Progress implements AutoCloseable {
 
     void advance(long bytes) {
         done.addAndGet(bytes);
+    }
+
+    /** Counts the remaining bytes as done, and returns the same buffer. */
+    ByteBuffer count(ByteBuffer bytes) {
+        advance(bytes.remaining());
+        return bytes;
     }
 
     private void keepDrawing() {

@@ -1,110 +1,97 @@
 package dev.sortie.cli;
 
-import dev.sortie.runtime.error.ErrorKind;
-import java.io.IOException;
+import dev.sortie.client.RemoteJob;
+import dev.sortie.client.ServerException;
+import dev.sortie.client.SortieClient;
+import dev.sortie.runtime.error.ProblemException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
+import java.util.function.LongConsumer;
 
-/** Sorts files on a service, as the parts of a job that lasts no longer than the command. */
+/** Sorts files on a server, as the parts of a temporary job. The job is deleted when the command ends, even by a signal. */
 final class RemoteSort {
-    private static final Duration DELETION_TIME = Duration.ofSeconds(5);
+    private static final Duration DELETE_TIMEOUT = Duration.ofSeconds(5);
 
-    private final SortieClient server;
-    private final Progress progress;
-
-    /** Chosen here, so that the job can be deleted even if the answer to its making is lost. */
+    /** Chosen by the client, so that the job can be deleted even if the response to its creation is lost. */
     private final String id = "cli-" + UUID.randomUUID();
 
-    private final String job = SortieClient.jobPath(id);
+    private final SortieClient client;
+    private final RemoteJob job;
+    private final Progress progress;
     private volatile boolean mayExist;
     private volatile boolean stopping;
 
-    RemoteSort(SortieClient server, Progress progress) {
-        this.server = server;
+    RemoteSort(SortieClient client, Progress progress) {
+        this.client = client;
+        this.job = new RemoteJob(client, id);
         this.progress = progress;
     }
 
-    void run(List<InputFile> sources, Map<String, List<String>> parameters, NameCheck names, OutputFile target)
+    void run(List<InputFile> sources, Map<String, List<String>> parameters, OutputNameCheck names, CommandOutput target)
             throws InterruptedException {
-        ResultDownload download = new ResultDownload(server, job, names.output(), target, progress);
+        Map<String, List<String>> compression = names.output().downloadParameters();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             stopping = true;
             delete();
         }));
         try {
-            create(parameters, sources.size());
-            upload(sources);
-            names.check(server, job);
-            download.run();
-        } catch (ServerException | CommandException e) {
-            if (stopping) {
-                throw new CommandException(ExitCode.FAILED, "");
-            }
-            throw e instanceof ServerException refusal ? refusal.failure(sources) : e;
+            create(parameters);
+            progress.begin("uploading", InputFile.totalLength(sources));
+            job.upload(sources, progress::advance);
+            names.check(job);
+            download(job, compression, target, progress);
+        } catch (RuntimeException e) {
+            // Once the shutdown hook has deleted the job, the transfers' errors are not worth a message.
+            throw stopping ? CommandException.failed("") : describe(e, sources);
         } finally {
             delete();
         }
     }
 
-    private void create(Map<String, List<String>> parameters, int parts) throws InterruptedException {
-        Map<String, List<String>> all = new TreeMap<>(parameters);
-        all.put("parts", List.of(String.valueOf(parts)));
+    private void create(Map<String, List<String>> parameters) throws InterruptedException {
         mayExist = true;
         try {
-            server.persist(() -> server.call(
-                    server.request("PUT", job + SortieClient.query(all)).timeout(SortieClient.SHORT_CALL)));
-        } catch (ServerException refusal) {
-            // A conflict is with an earlier try, whose answer was lost.
-            if (refusal.kind != ErrorKind.CONFLICT) {
-                mayExist = refusal.isInDoubt();
-                throw refusal;
-            }
+            job.create(parameters);
+        } catch (ServerException e) {
+            mayExist = e.isInDoubt();
+            throw e;
         }
     }
 
-    /** The service reads no other part before the opening of the first. */
-    private void upload(List<InputFile> sources) throws InterruptedException {
-        progress.begin("uploading", InputFile.totalLength(sources));
-        CountDownLatch opened = new CountDownLatch(1);
-        List<Callable<?>> uploads = new ArrayList<>();
-        for (InputFile source : sources) {
-            boolean first = uploads.isEmpty();
-            PartUpload upload = new PartUpload(server, job, uploads.size() + 1, source, progress);
-            uploads.add(() -> {
-                if (!first) {
-                    opened.await();
-                }
-                upload.run(opened::countDown);
-                opened.countDown();
-                return null;
-            });
+    /** Downloads a result: in parallel shards if it is uncompressed and goes to a file, and otherwise as one stream. */
+    static void download(RemoteJob job, Map<String, List<String>> compression, CommandOutput target, Progress progress)
+            throws InterruptedException {
+        LongConsumer onLength = length -> progress.beginWriting("downloading", length, target);
+        onLength.accept(-1);
+        if (!target.isSeekable()
+                || !compression.isEmpty()
+                || !job.downloadShards(onLength, (bytes, offset) -> target.write(progress.count(bytes), offset))) {
+            job.download(compression, bytes -> target.write(progress.count(bytes)));
         }
-        Transfers.run(uploads);
     }
 
-    /** Tries only twice and briefly, as someone may be waiting after Ctrl-C. */
+    /** Names the file that an error is in, as a local sort does. A data error without a part goes to the first file. */
+    private static CommandException describe(RuntimeException error, List<InputFile> sources) {
+        if (error instanceof ServerException e && ExitCode.of(e.problem().kind()) == ExitCode.BAD_DATA) {
+            int part = Objects.requireNonNullElse(e.problem().part(), 1);
+            InputFile source = sources.get(part >= 1 && part <= sources.size() ? part - 1 : 0);
+            return CommandException.in(source.name(), new ProblemException(e.problem()));
+        }
+        return error instanceof UncheckedIOException e
+                ? CommandException.in(String.valueOf(e.getMessage()), Objects.requireNonNull(e.getCause()))
+                : CommandException.of(error);
+    }
+
+    /** Makes only two short attempts, since the user may be waiting after Ctrl-C. */
     private synchronized void delete() {
-        if (mayExist && !tryToDelete() && !tryToDelete() && server.wasReached()) {
-            server.failure("The job " + id + " could not be deleted, and stays until it expires.")
-                    .report();
+        if (mayExist && !job.tryDelete(DELETE_TIMEOUT) && !job.tryDelete(DELETE_TIMEOUT) && client.wasReached()) {
+            String detail = "The job " + id + " could not be deleted, and stays until it expires.";
+            CommandException.of(client.failure(detail)).report();
         }
         mayExist = false;
-    }
-
-    private boolean tryToDelete() {
-        try {
-            server.call(server.request("DELETE", job).timeout(DELETION_TIME));
-            return true;
-        } catch (ServerException refusal) {
-            return refusal.kind == ErrorKind.NOT_FOUND;
-        } catch (IOException | InterruptedException e) {
-            return false;
-        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.sortie.cli;
 
-import java.time.Duration;
+import dev.sortie.client.SortieClient;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
@@ -9,6 +11,8 @@ import picocli.CommandLine.ScopeType;
 
 /** The service to call. These options may stand before or after a subcommand. */
 final class ServerOptions {
+    static final String KEY_VARIABLE = "SORTIE_API_KEY";
+
     /** Long, because a service is silent while it merges a large job's runs. */
     private static final String USUAL_TIMEOUT = "10m";
 
@@ -36,7 +40,24 @@ final class ServerOptions {
         if (!time.matches("[1-9][0-9]{0,4}[smhd]?")) {
             throw CommandException.usage("--timeout takes a time such as 90s, 30m or 24h.");
         }
-        Duration limit = DurationStyle.SIMPLE.parse(time, ChronoUnit.SECONDS);
-        return new SortieClient(url, limit);
+        // The message does not quote the URL, which may hold a password.
+        if (!isServerUrl(url)) {
+            throw CommandException.usage("--server takes a URL such as http://localhost:8080, with no user or query."
+                    + " A key goes in " + KEY_VARIABLE + ".");
+        }
+        String key = System.getenv().getOrDefault(KEY_VARIABLE, "").strip();
+        if (!key.matches("[ -~]*")) {
+            throw CommandException.usage(KEY_VARIABLE + " has a character that cannot be sent in a header.");
+        }
+        return new SortieClient(url, key, DurationStyle.SIMPLE.parse(time, ChronoUnit.SECONDS));
+    }
+
+    private static boolean isServerUrl(String url) {
+        try {
+            URI uri = new URI(url);
+            return url.matches("(?i)https?://[^?#@]+") && uri.getHost() != null && uri.getPort() <= 0xFFFF;
+        } catch (URISyntaxException _) {
+            return false;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.client.SortieClient;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.request.Parameters;
@@ -98,8 +99,8 @@ final class SortCommand implements Callable<Integer> {
             }
             return new LocalCheck(machine.engine(), request).run(sources).code;
         }
-        NameCheck names = new NameCheck(output, sort.declaresFormat());
-        try (OutputFile target = output.open();
+        OutputNameCheck names = new OutputNameCheck(output, sort.declaresFormat());
+        try (CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
             InputOrder lineup = InputOrder.of(sources, machine::engine, request.options(), progress);
             // A job of several parts cannot do without a record, and there is nothing to sort.
@@ -113,7 +114,7 @@ final class SortCommand implements Callable<Integer> {
         return ExitCode.DONE.code;
     }
 
-    private void sortRemotely(List<InputFile> parts, NameCheck names, OutputFile target, Progress progress)
+    private void sortRemotely(List<InputFile> parts, OutputNameCheck names, CommandOutput target, Progress progress)
             throws InterruptedException {
         if (parts.size() > JobRequest.MOST_PARTS) {
             throw CommandException.usage("--server takes at most " + JobRequest.MOST_PARTS
@@ -121,6 +122,7 @@ final class SortCommand implements Callable<Integer> {
         }
         Map<String, List<String>> job = remote.parameters();
         job.putAll(sort.parameters());
+        job.put("parts", List.of(String.valueOf(parts.size())));
         try (SortieClient client = service.connect()) {
             new RemoteSort(client, progress).run(parts, job, names, target);
         }

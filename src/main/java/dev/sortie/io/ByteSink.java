@@ -2,10 +2,16 @@ package dev.sortie.io;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 
 /** Where the bytes of a result go. Called by one thread at a time, though not always the same one. */
 @FunctionalInterface
 public interface ByteSink {
     /** Writes all that remains of the bytes, which may be none, and keeps no hold of them. */
     void write(ByteBuffer bytes) throws IOException;
+
+    /** A sink that appends to an open channel, such as standard output or a device, and does not close it. */
+    static ByteSink of(FileChannel channel) {
+        return new LocalDisk.OpenFile(channel)::write;
+    }
 }

@@ -57,7 +57,7 @@ class SecurityConfig {
             @Qualifier("errorFilter") Filter errorFilter) {
         makeStateless(http);
         http.addFilterBefore(errorFilter, SecurityContextHolderFilter.class);
-        http.addFilterAfter(new ContentPolicyFilter(), SecurityContextHolderFilter.class);
+        http.addFilterAfter(new ResponseHeadersFilter(), SecurityContextHolderFilter.class);
         http.addFilterAfter(new NoStoreFilter(), SecurityContextHolderFilter.class);
         if (keys.isEmpty()) {
             return http.addFilterBefore(

@@ -1,4 +1,4 @@
-package dev.sortie.cli;
+package dev.sortie.client;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,17 +15,17 @@ import java.util.regex.Pattern;
 final class ResumedStream {
     private static final Pattern RANGE = Pattern.compile("bytes ([0-9]{1,18})-[0-9]+/([0-9]{1,18})");
 
-    private final SortieClient server;
+    private final SortieClient client;
     private final String path;
     private final ObjLongConsumer<ByteBuffer> sink;
-    private final RetryPolicy patience = new RetryPolicy();
+    private final RetryPolicy retries = new RetryPolicy();
     private String tag;
     private long length;
     private long received;
 
     /** The tag is empty and the length -1 if they are not known. The sink gets each piece with its offset, in order. */
-    ResumedStream(SortieClient server, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
-        this.server = server;
+    ResumedStream(SortieClient client, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
+        this.client = client;
         this.path = path;
         this.tag = tag;
         this.length = length;
@@ -43,17 +43,17 @@ final class ResumedStream {
 
     /** Returns how many bytes there were. */
     long run() throws InterruptedException {
-        return server.persist(patience, () -> {
+        return client.retry(retries, () -> {
             try {
                 attempt();
-            } catch (ServerException refusal) {
+            } catch (ServerException e) {
                 // It broke after the last byte, but before the mark of the end.
-                if (!refusal.header("Content-Range").equals("bytes */" + received)) {
-                    throw refusal;
+                if (!e.header("Content-Range").equals("bytes */" + received)) {
+                    throw e;
                 }
             } catch (IOException e) {
                 if (received > 0 && tag.isEmpty()) {
-                    throw server.failure("The download broke, and this result cannot be resumed." + StallTimer.note(e));
+                    throw client.failure("The download broke, and this result cannot be resumed.", e);
                 }
                 throw e;
             }
@@ -62,24 +62,24 @@ final class ResumedStream {
     }
 
     private void attempt() throws IOException, InterruptedException {
-        HttpRequest.Builder request = server.request("GET", path);
+        HttpRequest.Builder request = client.request("GET", path);
         if (!tag.isEmpty()) {
             request.header("If-Match", tag);
         }
         if (received > 0) {
             request.header("Range", "bytes=" + received + "-").header("If-Range", tag);
         }
-        HttpResponse<InputStream> response = server.send(request);
+        HttpResponse<InputStream> response = client.send(request, client.stallTimer());
         try (InputStream body = response.body()) {
             accept(response, body);
             byte[] buffer = new byte[SortieClient.BUFFER_BYTES];
             for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
                 if (length >= 0 && received + count > length) {
-                    throw server.failure("The result is longer than was announced.");
+                    throw client.failure("The result is longer than was announced.");
                 }
                 sink.accept(ByteBuffer.wrap(buffer, 0, count), received);
                 received += count;
-                patience.renew();
+                retries.renew();
             }
         }
         if (received < length) {
@@ -93,17 +93,17 @@ final class ResumedStream {
         Matcher range = RANGE.matcher(headers.firstValue("Content-Range").orElse(""));
         boolean whole = response.statusCode() == 200;
         if (!whole && !(range.matches() && Long.parseLong(range.group(1)) == received)) {
-            throw server.failure("The answer is not the part of the result that was asked for.");
+            throw client.failure("The answer is not the part of the result that was asked for.");
         }
         long announced = whole ? length(headers) : Long.parseLong(range.group(2));
         if ((!tag.isEmpty() && !tag.equals(strongTag(headers)))
                 || (length >= 0 && announced >= 0 && announced != length)) {
-            throw server.failure("The result has changed during the download.");
+            throw client.failure("The result has changed during the download.");
         }
         tag = strongTag(headers);
         length = Math.max(length, announced);
         if (length < 0 && headers.firstValue("Transfer-Encoding").isEmpty()) {
-            throw server.failure("The result comes with no mark of its end, so a broken download would look whole.");
+            throw client.failure("The result comes with no mark of its end, so a broken download would look whole.");
         }
         if (whole) {
             body.skipNBytes(received);

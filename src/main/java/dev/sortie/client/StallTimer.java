@@ -1,4 +1,4 @@
-package dev.sortie.cli;
+package dev.sortie.client;
 
 import dev.sortie.io.BulkInputStream;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
  * Ends one call once it has waited for the service too long with no byte moving. The wait for a slow input, or for a slow
  * reader of the result, does not count. The HTTP client's own timeout would bound a whole upload, and no download.
  */
-final class StallTimer {
+public final class StallTimer {
     private static final ScheduledThreadPoolExecutor ALARMS =
             new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().daemon().factory());
 
@@ -29,21 +29,16 @@ final class StallTimer {
     private volatile boolean expired;
 
     /** The call has stalled. */
-    static final class Stall extends HttpTimeoutException {
+    public static final class Stall extends HttpTimeoutException {
         private static final long serialVersionUID = 1;
 
         Stall(Duration limit) {
-            super("Nothing was sent or received for " + limit.toSeconds() + " s. To wait longer, raise --timeout.");
+            super("Nothing was sent or received for " + limit.toSeconds() + " s.");
         }
     }
 
     StallTimer(Duration limit) {
         this.limit = limit;
-    }
-
-    /** A sentence to add to a failure's message if a stall is its cause, and else nothing. */
-    static String note(IOException cause) {
-        return cause instanceof Stall ? " " + cause.getMessage() : "";
     }
 
     /** A request's body. The client reads on only as it gets rid of what it has read. */
@@ -91,14 +86,7 @@ final class StallTimer {
         return new BulkInputStream() {
             @Override
             public int read(byte[] bytes, int from, int length) throws IOException {
-                Future<?> alarm = ALARMS.schedule(
-                        () -> {
-                            expired = true;
-                            body.close();
-                            return null;
-                        },
-                        limit.toNanos(),
-                        TimeUnit.NANOSECONDS);
+                Future<?> alarm = ALARMS.schedule(this::expire, limit.toNanos(), TimeUnit.NANOSECONDS);
                 try {
                     int count = body.read(bytes, from, length);
                     if (expired) {
@@ -110,6 +98,12 @@ final class StallTimer {
                 } finally {
                     alarm.cancel(false);
                 }
+            }
+
+            private boolean expire() throws IOException {
+                expired = true;
+                body.close();
+                return true;
             }
 
             @Override

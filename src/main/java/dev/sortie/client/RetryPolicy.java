@@ -1,4 +1,4 @@
-package dev.sortie.cli;
+package dev.sortie.client;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.sortie.cli;
+package dev.sortie.client;
 
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -9,14 +9,14 @@ import java.util.concurrent.Future;
 
 /** Runs uploads or downloads, a few at a time. */
 final class Transfers {
-    static final int AT_ONCE = 4;
+    static final int MAX_PARALLEL = 4;
 
     private Transfers() {}
 
     /** They start in order. The failure of the earliest in that order is thrown, and the rest are given up. */
     static void run(List<Callable<?>> transfers) throws InterruptedException {
         ExecutorService threads = Executors.newFixedThreadPool(
-                AT_ONCE, Thread.ofPlatform().daemon().factory());
+                MAX_PARALLEL, Thread.ofPlatform().daemon().factory());
         try {
             for (Future<?> transfer : transfers.stream().map(threads::submit).toList()) {
                 transfer.get();

@@ -8,7 +8,7 @@ import java.io.IOException;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Tells browsers to run only this service's own files, to call no other site, and to let no page frame it. */
-final class ContentPolicyFilter extends OncePerRequestFilter {
+final class ResponseHeadersFilter extends OncePerRequestFilter {
     /** The icons of the API reference are data URLs in its style sheet. */
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

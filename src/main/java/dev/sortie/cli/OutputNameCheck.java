@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.client.RemoteJob;
 import dev.sortie.record.format.Layout;
 import tools.jackson.databind.JsonNode;
 
@@ -8,16 +9,16 @@ import tools.jackson.databind.JsonNode;
  *
  * @param declared whether the options say how the input is to be read, so that reading it as text is no accident
  */
-record NameCheck(OutputOptions output, boolean declared) {
+record OutputNameCheck(OutputOptions output, boolean declared) {
     void check(Layout layout) {
         checkOutput(layout.dialect().format().toString(), layout.dialect().delimiter());
     }
 
     /** Asks the service only if a name says anything. */
-    void check(SortieClient server, String job) throws InterruptedException {
+    void check(RemoteJob job) throws InterruptedException {
         Extension named = output.extension();
         if (named.isStructured() || named.format().equals("ndjson")) {
-            JsonNode described = server.get(job, "state");
+            JsonNode described = job.describe();
             if (described.hasNonNull("dialect")) {
                 String format = described.path("format").asString();
                 checkOutput(format, described.at("/dialect/delimiter").asString(""));

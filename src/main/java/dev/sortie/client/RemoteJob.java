@@ -1,0 +1,140 @@
+package dev.sortie.client;
+
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import java.io.IOException;
+import java.net.http.HttpHeaders;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
+import tools.jackson.databind.JsonNode;
+
+/** One job on a server: creates it, uploads its parts, downloads its result and deletes it. */
+public final class RemoteJob {
+    /** A smaller shard would not repay the two requests that it costs. */
+    private static final long MIN_SHARD_BYTES = 4 << 20;
+
+    private final SortieClient client;
+    private final String path;
+
+    public RemoteJob(SortieClient client, String id) {
+        if (!id.matches("[A-Za-z0-9_-]+")) {
+            throw ErrorCode.INVALID_PARAMETER.because("A job's id has only letters, digits, - and _.");
+        }
+        this.client = client;
+        this.path = "/v1/jobs/" + id;
+    }
+
+    /** Creates the job. The id must be unique: a conflict is taken for an earlier attempt whose response was lost. */
+    public void create(Map<String, List<String>> parameters) throws InterruptedException {
+        try {
+            client.retry(() -> client.call("PUT", path + SortieClient.query(parameters), SortieClient.SHORT_CALL));
+        } catch (ServerException e) {
+            if (e.problem().kind() != ErrorKind.CONFLICT) {
+                throw e;
+            }
+        }
+    }
+
+    /** Returns the job as the API shows it. */
+    public JsonNode describe() throws InterruptedException {
+        return client.get(path, "state");
+    }
+
+    /**
+     * Uploads the parts in parallel. Part 1 starts first, because the server needs its sample to read the other parts.
+     *
+     * @param progress gets each count of bytes read, and a negative count when a part starts over
+     * @throws UncheckedIOException if a source cannot be read, with the source's name as its message
+     */
+    public void upload(List<? extends PartSource> sources, LongConsumer progress) throws InterruptedException {
+        CountDownLatch firstStarted = new CountDownLatch(1);
+        List<Callable<?>> uploads = new ArrayList<>();
+        for (PartSource source : sources) {
+            int number = uploads.size() + 1;
+            uploads.add(() -> {
+                if (number > 1) {
+                    firstStarted.await();
+                }
+                new PartUpload(client, path, number, source, progress).run(firstStarted::countDown);
+                firstStarted.countDown();
+                return null;
+            });
+        }
+        Transfers.run(uploads);
+    }
+
+    /** Downloads the result as one stream. {@code sink} gets the bytes in order. */
+    public void download(Map<String, List<String>> parameters, Consumer<ByteBuffer> sink) throws InterruptedException {
+        String target = path + "/result" + SortieClient.query(parameters);
+        new ResumedStream(client, target, "", -1, (bytes, _) -> sink.accept(bytes)).run();
+    }
+
+    /**
+     * Downloads the uncompressed result as parallel shards. Returns false, with nothing written, if the result is small
+     * or the shards' lengths are unknown; the caller then uses {@link #download}.
+     *
+     * @param onLength gets the length of the whole result, or -1, before any bytes arrive
+     * @param sink gets bytes with their offset in the result, from several threads
+     */
+    public boolean downloadShards(LongConsumer onLength, ObjLongConsumer<ByteBuffer> sink) throws InterruptedException {
+        HttpHeaders whole;
+        try {
+            whole = head(path + "/result");
+        } catch (ServerException _) {
+            // A response to HEAD has no body. The GET of the single stream will report the error in full.
+            return false;
+        }
+        long total = ResumedStream.length(whole);
+        String tag = ResumedStream.strongTag(whole);
+        onLength.accept(total);
+        long count = Math.min(Transfers.MAX_PARALLEL, total / MIN_SHARD_BYTES);
+        if (count < 2 || tag.isEmpty()) {
+            return false;
+        }
+        List<Callable<?>> shards = new ArrayList<>();
+        long end = 0;
+        for (int number = 1; number <= count; number++) {
+            String shard = path + "/result?shard=" + number + "&shards=" + count;
+            long start = end;
+            long length = ResumedStream.length(head(shard));
+            if (length < 0) {
+                return false;
+            }
+            end += length;
+            shards.add(
+                    new ResumedStream(client, shard, tag, length, (bytes, at) -> sink.accept(bytes, start + at))::run);
+        }
+        if (end == total) {
+            Transfers.run(shards);
+        }
+        return end == total;
+    }
+
+    private HttpHeaders head(String target) throws InterruptedException {
+        return client.retry(() -> client.call(client.request("HEAD", target), client.stallTimer()));
+    }
+
+    public void delete() throws InterruptedException {
+        client.retry(() -> client.call("DELETE", path, SortieClient.SHORT_CALL));
+    }
+
+    /** Makes one attempt to delete the job, and returns whether the job is known to be gone. */
+    public boolean tryDelete(Duration timeout) {
+        try {
+            client.call("DELETE", path, timeout);
+            return true;
+        } catch (ServerException e) {
+            return e.problem().kind() == ErrorKind.NOT_FOUND;
+        } catch (IOException | InterruptedException _) {
+            return false;
+        }
+    }
+}
