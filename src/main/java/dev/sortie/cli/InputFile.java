@@ -33,10 +33,8 @@ record InputFile(String argument, long length, String mediaType) implements Part
         if (file.isDirectory()) {
             throw CommandException.in(argument, null, ExitCode.FAILED, "Is a directory");
         }
-        return new InputFile(
-                argument,
-                file.isRegularFile() ? file.size() : -1,
-                byName ? Extension.of(argument).mediaType() : "");
+        String mediaType = byName ? Extension.of(argument).mediaType() : "";
+        return new InputFile(argument, file.isRegularFile() ? file.size() : -1, mediaType);
     }
 
     /** Their bytes together, or -1 if that is not known. */

@@ -10,7 +10,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -48,29 +47,17 @@ final class InstallCommand implements Callable<Integer> {
         if (built.startsWith(home.toRealPath()) || !Files.isRegularFile(built) || !isBuilt(built)) {
             throw CommandException.usage("Install from the built jar: java -jar sortie.jar install.");
         }
-        run(List.of(
-                java,
-                "-Djarmode=tools",
-                "-jar",
-                built.toString(),
-                "extract",
-                "--force",
-                "--application-filename",
-                JAR,
-                "--destination",
-                home.toString()));
-        List<String> rehearsal =
-                new ArrayList<>(command(home, "-XX:AOTCacheOutput=").toList());
-        rehearsal.add(1, Launcher.flagForChild());
-        rehearsal.add(TrainingRun.ARGUMENT);
-        run(rehearsal);
-        Path launcher = write(
-                root.resolve("bin/sortie"),
-                Launcher.script(command(home, "-XX:AOTCache=").toList()));
+        List<String> extract = new ArrayList<>(List.of(java, "-Djarmode=tools", "-jar", built.toString(), "extract"));
+        extract.addAll(List.of("--force", "--application-filename", JAR, "--destination", home.toString()));
+        run(extract);
+        List<String> training = command(home, "-XX:AOTCacheOutput=");
+        training.add(1, Launcher.flagForChild());
+        training.add(TrainingRun.ARGUMENT);
+        run(training);
+        Path launcher = write(root.resolve("bin/sortie"), Launcher.script(command(home, "-XX:AOTCache=")));
         Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwxr-xr-x"));
-        write(
-                root.resolve("share/bash-completion/completions/sortie"),
-                AutoComplete.bash("sortie", SortieCommand.commandLine()));
+        String completion = AutoComplete.bash("sortie", SortieCommand.commandLine(true));
+        write(root.resolve("share/bash-completion/completions/sortie"), completion);
         System.out.println("Installed " + launcher);
         return ExitCode.DONE.code;
     }
@@ -81,16 +68,12 @@ final class InstallCommand implements Callable<Integer> {
         }
     }
 
-    private Stream<String> command(Path home, String cacheFlag) {
-        return Stream.of(
-                        List.of(java),
-                        JVM_FLAGS,
-                        List.of(
-                                cacheFlag + home.resolve("sortie.aot"),
-                                "-cp",
-                                home.resolve(JAR).toString(),
-                                SortieCommand.class.getName()))
-                .flatMap(List::stream);
+    private List<String> command(Path home, String cacheFlag) {
+        List<String> command = new ArrayList<>(List.of(java));
+        command.addAll(JVM_FLAGS);
+        command.add(cacheFlag + home.resolve("sortie.aot"));
+        command.addAll(List.of("-cp", home.resolve(JAR).toString(), SortieCommand.class.getName()));
+        return command;
     }
 
     private static Path write(Path file, String text) throws IOException {

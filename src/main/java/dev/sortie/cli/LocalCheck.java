@@ -4,7 +4,6 @@ import dev.sortie.engine.Engine;
 import dev.sortie.engine.InputPart;
 import dev.sortie.engine.InputReader;
 import dev.sortie.engine.OrderCheck;
-import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
@@ -17,14 +16,13 @@ record LocalCheck(Engine engine, SortRequest request) {
     ExitCode run(List<InputFile> sources) {
         ExitCode exit = ExitCode.DONE;
         for (InputFile source : sources) {
-            Optional<OrderCheck.Disorder> found = check(source);
-            if (found.isPresent()) {
-                String fault = found.get().repeats()
+            OrderCheck.Disorder found = check(source).orElse(null);
+            if (found != null) {
+                String detail = found.repeats()
                         ? "This record repeats the key of the one before."
                         : "This record belongs before the one that it follows.";
                 exit = ExitCode.DISORDER;
-                CommandException.in(source.name(), found.get().line(), exit, fault)
-                        .report();
+                CommandException.in(source.name(), found.line(), exit, detail).report();
             }
         }
         return exit;
@@ -36,8 +34,7 @@ record LocalCheck(Engine engine, SortRequest request) {
             progress.begin("checking", source.length());
             try (InputReader inputReader =
                     engine.admit(source.body(stream), request.options(), new InputPart.Whole())) {
-                RecordInput input = inputReader.records();
-                return new OrderCheck(engine.settings(), input).run();
+                return new OrderCheck(engine.settings(), inputReader.records()).run();
             }
         } catch (IOException | ProblemException e) {
             throw CommandException.in(source.name(), e);

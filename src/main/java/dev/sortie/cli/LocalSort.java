@@ -57,11 +57,8 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
 
     /** The sample of a later file is paid for apart, as the sort may have borrowed all that there is. */
     private InputStats readLater(ExternalSort sort, Layout layout, InputFile source) {
-        Engine reader = new Engine(
-                engine.settings(),
-                new MemoryBudget(engine.settings().memory(), Duration.ZERO),
-                engine.storage(),
-                Long.MAX_VALUE);
+        MemoryBudget ownBudget = new MemoryBudget(engine.settings().memory(), Duration.ZERO);
+        Engine reader = new Engine(engine.settings(), ownBudget, engine.storage(), Long.MAX_VALUE);
         try (InputStream stream = source.open(progress::advance);
                 InputReader inputReader =
                         reader.admit(source.body(stream), request.options(), new InputPart.Later(layout))) {

@@ -30,7 +30,9 @@ record OutputNameCheck(OutputOptions output, boolean declared) {
         Extension named = output.extension();
         boolean json = format.equals("json") || format.equals("ndjson");
         if (format.equals("text") && named.isStructured() && !declared) {
-            throw output.refuse("The input is read as lines of text, not as " + named.format() + ". " + advice(named));
+            throw output.refuse("The input is read as lines of text, not as " + named.format() + ". Add --format "
+                    + named.format() + (named.format().equals("json") ? "" : " to keep a header on top")
+                    + ", or --format text if lines are meant.");
         }
         boolean fits = format.equals("text")
                 || switch (named.format()) {
@@ -46,10 +48,5 @@ record OutputNameCheck(OutputOptions output, boolean declared) {
             throw output.refuse(
                     "The result is " + actual + ", and is not converted. Use a name that ends in ." + actual + ".");
         }
-    }
-
-    private static String advice(Extension named) {
-        return "Add --format " + named.format() + (named.format().equals("json") ? "" : " to keep a header on top")
-                + ", or --format text if lines are meant.";
     }
 }

@@ -84,13 +84,10 @@ final class Progress implements AutoCloseable {
         }
         long bytes = done.get();
         if (total > 0) {
-            int filled = (int) (Math.min(bytes, total) * WIDTH / total);
+            long capped = Math.min(bytes, total);
+            int filled = (int) (capped * WIDTH / total);
             show("%s [%s%s] %d%%"
-                    .formatted(
-                            step,
-                            "#".repeat(filled),
-                            " ".repeat(WIDTH - filled),
-                            Math.min(bytes, total) * 100 / total));
+                    .formatted(step, "#".repeat(filled), " ".repeat(WIDTH - filled), capped * 100 / total));
         } else if (!typed || bytes >= 1_000_000) {
             show(step + " " + bytes / 1_000_000 + " MB");
         }

@@ -8,6 +8,7 @@ import dev.sortie.job.request.SortParameters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -83,14 +84,12 @@ final class SortCommand implements Callable<Integer> {
                     "--check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
         }
         SortRequest request = SortParameters.parse(new Parameters(sort.parameters()));
+        Path standardInput = Path.of(InputFile.STANDARD);
         List<InputFile> sources = new ArrayList<>();
-        for (Path file : files.isEmpty() ? List.of(Path.of(InputFile.STANDARD)) : files) {
+        for (Path file : files.isEmpty() ? List.of(standardInput) : files) {
             sources.add(InputFile.of(file.toString(), !sort.hasDelimiter()));
         }
-        if (sources.stream()
-                        .filter(source -> source.argument().equals(InputFile.STANDARD))
-                        .count()
-                > 1) {
+        if (Collections.frequency(files, standardInput) > 1) {
             throw CommandException.usage("Standard input can be read only once.");
         }
         if (check) {

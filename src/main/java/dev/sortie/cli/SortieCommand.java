@@ -41,12 +41,8 @@ public final class SortieCommand {
         return commandLine(!sorts).execute(arguments);
     }
 
-    static CommandLine commandLine() {
-        return commandLine(true);
-    }
-
     /** A sort starts sooner for not loading the other commands. */
-    private static CommandLine commandLine(boolean withAll) {
+    static CommandLine commandLine(boolean withAll) {
         CommandLine root = new CommandLine(new SortieCommand());
         if (withAll) {
             CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());

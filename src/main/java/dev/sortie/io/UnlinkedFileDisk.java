@@ -1,11 +1,15 @@
 package dev.sortie.io;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,14 +23,8 @@ public final class UnlinkedFileDisk implements Disk {
     @Override
     public Output create(Path file) throws IOException {
         // On Unix, the JDK unlinks such a file right after opening it.
-        FileChannel channel = FileChannel.open(
-                file,
-                Set.of(
-                        StandardOpenOption.CREATE_NEW,
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE),
-                LocalDisk.PRIVATE);
+        FileChannel channel =
+                FileChannel.open(file, Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE), LocalDisk.PRIVATE);
         SharedFile shared = new SharedFile(new LocalDisk.OpenFile(channel), new AtomicInteger(1));
         files.put(file, shared);
         return shared.use();
@@ -43,12 +41,12 @@ public final class UnlinkedFileDisk implements Disk {
 
     @Override
     public Editor edit(Path file) {
-        throw new UnsupportedOperationException("Nothing lasting is kept here");
+        throw new UnsupportedOperationException("Only temporary files are supported");
     }
 
     @Override
     public void replace(Path source, Path target) {
-        throw new UnsupportedOperationException("Nothing lasting is kept here");
+        throw new UnsupportedOperationException("Only temporary files are supported");
     }
 
     @Override

@@ -12,15 +12,10 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** The replicas. */
 @RestController
-class ClusterController {
-    private final Cluster cluster;
-
-    ClusterController(Cluster cluster) {
-        this.cluster = cluster;
-    }
+record ClusterController(Cluster cluster) {
 
     @GetMapping("/v1/cluster")
-    ResponseEntity<ClusterStatus> cluster(HttpServletRequest request) {
+    ResponseEntity<ClusterStatus> status(HttpServletRequest request) {
         Requests.refuseQuery(request);
         return JsonResponses.current(request, cluster.view().status());
     }
@@ -29,8 +24,7 @@ class ClusterController {
     ResponseEntity<Void> remove(@PathVariable String name, HttpServletRequest request) {
         Requests.refuseQuery(request);
         // For a replica that is not missing, the 404 or 409 comes before any precondition.
-        if (cluster.roster().missing().stream()
-                .anyMatch(replica -> replica.name().equals(name))) {
+        if (cluster.roster().missing().stream().anyMatch(each -> each.name().equals(name))) {
             Preconditions.require(request, Target.UNTAGGED);
         }
         cluster.roster().remove(name);

@@ -7,6 +7,7 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.tomcat.util.http.parser.MediaType;
@@ -29,21 +30,17 @@ final class ContentTypes {
             throw ErrorCode.UNSUPPORTED_BODY.because(
                     "Send the file itself as the body, as curl -T does, not as a form.");
         }
-        String charset = type.getCharset();
-        return new ContentType(
-                (type.getType() + "/" + type.getSubtype()).toLowerCase(Locale.ROOT),
-                charset == null || NO_CHARSETS.contains(charset)
-                        ? null
-                        : Charsets.named(charset, ErrorCode.UNSUPPORTED_BODY),
-                hasHeader(type.getParameterValue("header")));
+        String name = type.getCharset();
+        Charset charset =
+                name == null || NO_CHARSETS.contains(name) ? null : Charsets.named(name, ErrorCode.UNSUPPORTED_BODY);
+        String mediaType = (type.getType() + "/" + type.getSubtype()).toLowerCase(Locale.ROOT);
+        return new ContentType(mediaType, charset, hasHeader(type.getParameterValue("header")));
     }
 
     /** The type of a result. */
     static String of(Dialect dialect) {
-        return dialect.format().mediaType()
-                + (dialect.charset() == null
-                        ? ""
-                        : ";charset=" + dialect.charset().name());
+        Charset charset = dialect.charset();
+        return dialect.format().mediaType() + (charset == null ? "" : ";charset=" + charset.name());
     }
 
     private static @Nullable Boolean hasHeader(@Nullable String parameter) {

@@ -27,14 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Submitting, watching, listing and deleting jobs. */
 @RestController
 @RequestMapping("/v1/jobs")
-class JobController {
-    private final Jobs jobs;
-    private final DownloadPasses passes;
-
-    JobController(Jobs jobs, DownloadPasses passes) {
-        this.passes = passes;
-        this.jobs = jobs;
-    }
+record JobController(Jobs jobs, DownloadPasses passes) {
 
     @PostMapping
     ResponseEntity<JobView> submit(HttpServletRequest request) throws IOException {

@@ -33,14 +33,11 @@ record JobPage(List<JobView> jobs, @Nullable String next) {
 
     static JobPage of(Jobs all, String owner, Query query) {
         List<JobStatus> following = all.list(owner, query.after(), query.limit() + 1);
-        return new JobPage(
-                following.stream().limit(query.limit()).map(JobView::of).toList(),
-                following.size() > query.limit()
-                        ? cursor(following
-                                .get((int) query.limit() - 1)
-                                .manifest()
-                                .job())
-                        : null);
+        List<JobStatus> page = following.stream().limit(query.limit()).toList();
+        String next = following.size() > page.size()
+                ? cursor(page.getLast().manifest().job())
+                : null;
+        return new JobPage(page.stream().map(JobView::of).toList(), next);
     }
 
     private static String cursor(Job job) {

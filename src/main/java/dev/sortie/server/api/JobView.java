@@ -9,6 +9,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.server.error.ProblemView;
 import java.time.Instant;
@@ -45,14 +46,13 @@ record JobView(
         Layout layout = manifest.layout();
         SortedData contents = manifest.contents();
         Problem problem = manifest.problem();
+        ReadOptions options = job.request().sort().options();
         return new JobView(
                 job.name().id(),
                 manifest.state(),
                 job.request().filename(),
-                layout == null
-                        ? job.request().sort().options().format()
-                        : layout.dialect().format(),
-                layout == null ? null : layout.parameters(job.request().sort().options(), contents.footerRows()),
+                layout == null ? options.format() : layout.dialect().format(),
+                layout == null ? null : layout.parameters(options, contents.footerRows()),
                 layout == null ? null : layout.order(),
                 contents.inputBytes() + status.progress().bytes(),
                 contents.inputStats().records() + status.progress().records(),

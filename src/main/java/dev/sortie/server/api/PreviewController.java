@@ -3,6 +3,7 @@ package dev.sortie.server.api;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import dev.sortie.server.api.Preconditions.Target;
 import dev.sortie.server.preview.Preview;
@@ -15,24 +16,21 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** The dry run. */
 @RestController
-class PreviewController {
-    private final Engine engine;
+record PreviewController(Engine engine) {
 
-    PreviewController(Engine engine) {
-        this.engine = engine;
+    private record Query(SortRequest sort, boolean whole) {
+        Query(Parameters parameters) {
+            this(
+                    SortParameters.parse(parameters),
+                    parameters.choice("whole", List.of(true, false)).orElse(false));
+        }
     }
-
-    private record Asked(SortRequest sort, boolean whole) {}
 
     @PostMapping("/v1/preview")
     ResponseEntity<Preview> preview(HttpServletRequest request) throws IOException {
-        Asked asked = Requests.query(
-                request,
-                parameters -> new Asked(
-                        SortParameters.parse(parameters),
-                        parameters.choice("whole", List.of(true, false)).orElse(false)));
+        Query query = Requests.query(request, Query::new);
         Body body = Requests.body(request);
         Preconditions.require(request, Target.ABSENT);
-        return JsonResponses.json(ResponseEntity.ok(), Preview.of(engine, asked.sort(), body, asked.whole()));
+        return JsonResponses.json(ResponseEntity.ok(), Preview.of(engine, query.sort(), body, query.whole()));
     }
 }

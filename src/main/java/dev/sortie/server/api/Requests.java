@@ -48,8 +48,7 @@ final class Requests {
         refuseRange(request);
         boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
         long length = chunked ? -1 : request.getContentLengthLong();
-        boolean meantEmpty = !request.getProtocol().equals("HTTP/1.0");
-        if (!chunked && length < 0 && !meantEmpty) {
+        if (!chunked && length < 0 && request.getProtocol().equals("HTTP/1.0")) {
             throw ErrorCode.MALFORMED_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
         return new Body(

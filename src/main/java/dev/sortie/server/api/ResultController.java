@@ -30,19 +30,11 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** A job's result: whole, by page, by shard, and any of those by a range of bytes. */
 @RestController
-class ResultController {
+record ResultController(Jobs jobs, Engine engine) {
     private static final int MOST_SHARDS = 100_000;
 
     /** The caller's own cache may keep a result, but must ask before each use: the job or the key may be gone. */
     private static final String REVALIDATE = "private, no-cache";
-
-    private final Jobs jobs;
-    private final Engine engine;
-
-    ResultController(Jobs jobs, Engine engine) {
-        this.jobs = jobs;
-        this.engine = engine;
-    }
 
     /** The part of the result that the query asks for. With no shards, it is a page. */
     private record Wanted(long offset, long limit, int shard, int shards, Compression compression) {

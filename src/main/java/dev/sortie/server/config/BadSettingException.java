@@ -1,11 +1,19 @@
 package dev.sortie.server.config;
 
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+
 /** Stops the start. Its message is all that is printed, so it says what to do, and never quotes a secret. */
 public final class BadSettingException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public BadSettingException(String message) {
         super(message);
+    }
+
+    /** The message of a {@link FileSystemException} may be only a path, so its class name is included. */
+    static String reason(IOException e) {
+        return String.valueOf(e instanceof FileSystemException ? e : e.getMessage());
     }
 
     public static void require(boolean holds, String rule) {

@@ -6,7 +6,6 @@ import dev.sortie.engine.Engine;
 import dev.sortie.runtime.error.FatalError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -58,17 +57,9 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
         ClusterSettings settings() {
             try {
                 String own = Objects.requireNonNullElse(address, "");
-                ClusterSettings settings = new ClusterSettings(
-                        own,
-                        peerPort,
-                        members,
-                        dns,
-                        secret,
-                        encrypt,
-                        new ClusterSettings.Policy(
-                                size != null ? size : ClusterSettings.defaultSize(own, members),
-                                lostAfter,
-                                repairDelay));
+                int replicas = size != null ? size : ClusterSettings.defaultSize(own, members);
+                ClusterSettings.Policy policy = new ClusterSettings.Policy(replicas, lostAfter, repairDelay);
+                ClusterSettings settings = new ClusterSettings(own, peerPort, members, dns, secret, encrypt, policy);
                 settings.checkPortsAreFree();
                 return settings;
             } catch (IllegalArgumentException e) {
@@ -92,13 +83,8 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
                 cluster.recover(properties.recover());
             }
         } catch (IOException e) {
-            throw cannotStart(e);
+            throw new BadSettingException(BadSettingException.reason(e) + ".");
         }
-    }
-
-    /** The message of the file system's own exceptions may be no more than a path. */
-    private static BadSettingException cannotStart(IOException cause) {
-        return new BadSettingException((cause instanceof FileSystemException ? cause : cause.getMessage()) + ".");
     }
 
     @Bean
@@ -117,7 +103,7 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
         try {
             cluster.start();
         } catch (IOException e) {
-            throw cannotStart(e);
+            throw new BadSettingException(BadSettingException.reason(e) + ".");
         }
         running = true;
     }

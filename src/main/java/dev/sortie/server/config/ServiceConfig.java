@@ -11,8 +11,8 @@ import dev.sortie.server.connection.DrainValve;
 import dev.sortie.server.error.ProblemValve;
 import dev.sortie.server.warmup.WarmUp;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -27,25 +27,19 @@ class ServiceConfig {
     @Bean
     Storage storage(Settings settings) {
         try {
-            return new Storage(
-                    new LocalDisk(),
-                    settings.dataDirs().stream().map(Path::of).toList(),
-                    Settings.bytes(settings.diskQuota()));
+            List<Path> directories = settings.dataDirs().stream().map(Path::of).toList();
+            return new Storage(new LocalDisk(), directories, Settings.bytes(settings.diskQuota()));
         } catch (IOException e) {
-            // The message of the file system's own exceptions may be no more than a path.
-            throw new BadSettingException(
-                    "sortie.data-dirs cannot be used. " + (e instanceof FileSystemException ? e : e.getMessage()));
+            throw new BadSettingException("sortie.data-dirs cannot be used. " + BadSettingException.reason(e));
         }
     }
 
     @Bean
     Engine engine(Settings settings, Storage storage) throws IOException {
         EngineSettings derived = settings.engine();
-        Engine engine = new Engine(
-                derived,
-                new MemoryBudget(derived.memory(), settings.longestWait()),
-                storage,
-                Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota()));
+        long maxInputSize = Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota());
+        Engine engine =
+                new Engine(derived, new MemoryBudget(derived.memory(), settings.longestWait()), storage, maxInputSize);
         if (settings.warmUp()) {
             WarmUp.run(engine);
         }
@@ -58,12 +52,10 @@ class ServiceConfig {
     }
 
     @Bean
-    TomcatContextCustomizer draining() {
-        return context -> context.getPipeline().addValve(new DrainValve());
-    }
-
-    @Bean
-    TomcatContextCustomizer reportingProblems() {
-        return context -> ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
+    TomcatContextCustomizer valves() {
+        return context -> {
+            context.getPipeline().addValve(new DrainValve());
+            ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
+        };
     }
 }

@@ -20,6 +20,9 @@ class Connectors implements TomcatConnectorCustomizer {
     /** Probes and scrapes are sent at once, and a silent connection holds a place that one of them may need. */
     private static final Duration MANAGEMENT_TIMEOUT = Duration.ofSeconds(5);
 
+    /** Ends the threads of a burst soon after it. With Tomcat's default of a minute, a trickle of requests keeps all alive. */
+    private static final Duration MAX_THREAD_IDLE = Duration.ofSeconds(2);
+
     private final ConnectionBudget budget = ConnectionBudget.ofThisProcess();
     private final Binder settings;
 
@@ -30,6 +33,7 @@ class Connectors implements TomcatConnectorCustomizer {
     /** Spring applies its own defaults after this, so the work waits until the connector is initialised. */
     @Override
     public void customize(Connector connector) {
+        connector.setProperty("threadsMaxIdleTime", String.valueOf(MAX_THREAD_IDLE.toMillis()));
         connector.addLifecycleListener(event -> {
             if (event.getType().equals(Lifecycle.BEFORE_INIT_EVENT)) {
                 if (connector.getPort() == setting("server.port", DEFAULT_PORT)) {
@@ -59,12 +63,11 @@ class Connectors implements TomcatConnectorCustomizer {
         if (wanted > 0 && wanted <= budget.highestLimit()) {
             return wanted;
         }
-        LOG.warn(
-                "{} is lowered from {} to {}, which is what the memory holds. More need a larger container or heap.",
-                MAX_CONNECTIONS,
-                wanted,
-                budget.highestLimit());
-        return budget.highestLimit();
+        int highest = budget.highestLimit();
+        String warning =
+                "{} is lowered from {} to {}, which is what the memory holds. More need a larger container or heap.";
+        LOG.warn(warning, MAX_CONNECTIONS, wanted, highest);
+        return highest;
     }
 
     /** Its buffers add a sixteenth to the API's. */

@@ -22,9 +22,10 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
-import org.springframework.stereotype.Component;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.filter.OncePerRequestFilter;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -32,11 +33,12 @@ import tools.jackson.databind.json.JsonMapper;
  * The outermost filter, through which every failure leaves: as a problem if the response has not begun, and else as a
  * broken connection, so that a short result never looks whole.
  */
-@Component
+@RestControllerAdvice
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class ErrorFilter extends OncePerRequestFilter {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorFilter.class);
 
+    private static final String FAILURE = ErrorFilter.class.getName() + ".failure";
     private static final String RETRY_AFTER_SECONDS = "2";
 
     /** Headers that a handler sets for the sake of its problem. */
@@ -58,13 +60,22 @@ class ErrorFilter extends OncePerRequestFilter {
         }
     }
 
+    /**
+     * Passes a handler's exception out to the filter, because Spring would swallow one thrown after the first byte. The
+     * unused {@code response} tells Spring that there is no view to render.
+     */
+    @ExceptionHandler(Throwable.class)
+    void relay(Throwable failure, HttpServletRequest request, HttpServletResponse response) {
+        request.setAttribute(FAILURE, failure);
+    }
+
     private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException {
         // Once the stream has been asked for, Tomcat no longer eats a body that curl has labelled as a form.
         request.getInputStream();
         Throwable failure;
         try {
             chain.doFilter(request, response);
-            failure = (Throwable) request.getAttribute(ErrorRelay.FAILURE);
+            failure = (Throwable) request.getAttribute(FAILURE);
         } catch (IOException | ServletException | RuntimeException e) {
             failure = e;
         }
@@ -87,16 +98,14 @@ class ErrorFilter extends OncePerRequestFilter {
     private static ProblemView describe(Throwable failure, HttpServletRequest request) {
         return switch (failure) {
             case ProblemException e -> ProblemView.of(e.problem());
-            case HttpRequestMethodNotSupportedException e ->
-                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, otherMethods(e, request));
-            case ErrorResponse e ->
-                ProblemView.of(e.getStatusCode().value(), ErrorCode.NO_SUCH_CALL, ProblemView.NO_SUCH_CALL);
+            case HttpRequestMethodNotSupportedException e -> ProblemView.wrongMethod(otherMethods(e, request));
+            case ErrorResponse e -> ProblemView.noSuchCall(e.getStatusCode().value());
             case InvalidParameterException _ ->
-                ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The query is not properly percent-encoded UTF-8.");
-            case IOException _ -> ProblemView.of(400, ErrorCode.MALFORMED_REQUEST, "The body broke off.");
+                ProblemView.of(ErrorCode.MALFORMED_REQUEST, "The query is not properly percent-encoded UTF-8.");
+            case IOException _ -> ProblemView.of(ErrorCode.MALFORMED_REQUEST, "The body broke off.");
             default -> {
                 LOG.error("A request failed", failure);
-                yield ProblemView.of(500, ErrorCode.INTERNAL_ERROR, ProblemView.SERVICE_FAILED);
+                yield ProblemView.INTERNAL_ERROR;
             }
         };
     }

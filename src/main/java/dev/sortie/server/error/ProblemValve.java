@@ -1,6 +1,5 @@
 package dev.sortie.server.error;
 
-import dev.sortie.runtime.error.ErrorCode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import org.apache.catalina.connector.Request;
@@ -29,26 +28,11 @@ public final class ProblemValve extends ErrorReportValve {
             response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
             PrintWriter writer = response.getReporter();
             if (writer != null) {
-                writer.write(JsonMapper.shared().writeValueAsString(describe(status)));
+                writer.write(JsonMapper.shared().writeValueAsString(ProblemView.ofTomcatStatus(status)));
                 response.finishResponse();
             }
         } catch (IOException | IllegalStateException e) {
             LOG.debug("The client has gone without its answer", e);
         }
-    }
-
-    private static ProblemView describe(int status) {
-        return switch (HttpStatus.valueOf(status)) {
-            case BAD_REQUEST ->
-                ProblemView.of(
-                        status,
-                        ErrorCode.MALFORMED_REQUEST,
-                        "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
-                                + " and send the whole body.");
-            case REQUEST_TIMEOUT ->
-                ProblemView.of(status, ErrorCode.TRANSFER_TOO_SLOW, "The body stopped arriving. Send it again.");
-            case INTERNAL_SERVER_ERROR -> ProblemView.of(status, ErrorCode.INTERNAL_ERROR, ProblemView.SERVICE_FAILED);
-            default -> ProblemView.of(status, ErrorCode.NO_SUCH_CALL, ProblemView.NO_SUCH_CALL);
-        };
     }
 }

@@ -21,8 +21,15 @@ public record ProblemView(
         @Nullable Integer part,
         @Nullable Long limit,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes) {
-    static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
-    static final String SERVICE_FAILED = "The service failed. Its log has the cause.";
+    static final ProblemView INTERNAL_ERROR =
+            of(ErrorCode.INTERNAL_ERROR, "The service failed. Its log has the cause.");
+    private static final List<ProblemView> TOMCAT_ERRORS = List.of(
+            INTERNAL_ERROR,
+            of(ErrorCode.TRANSFER_TOO_SLOW, "The body stopped arriving. Send it again."),
+            of(
+                    ErrorCode.MALFORMED_REQUEST,
+                    "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
+                            + " and send the whole body."));
 
     public static ProblemView of(Problem problem) {
         int status = statusOf(problem.kind());
@@ -38,9 +45,30 @@ public record ProblemView(
                 problem.fixes());
     }
 
-    /** For what Tomcat or Spring refuses, with a status of their choice. */
-    public static ProblemView of(int status, ErrorCode code, String detail) {
-        return new ProblemView(title(status), status, code.toString(), detail, null, null, null, null, List.of());
+    static ProblemView of(ErrorCode code, String detail) {
+        return of(code.because(detail).problem());
+    }
+
+    /** The problem for a request that Tomcat has rejected, of which only the status is known. */
+    static ProblemView ofTomcatStatus(int status) {
+        return TOMCAT_ERRORS.stream()
+                .filter(known -> known.status == status)
+                .findFirst()
+                .orElse(noSuchCall(status));
+    }
+
+    static ProblemView wrongMethod(String detail) {
+        return noSuchCall(HttpStatus.METHOD_NOT_ALLOWED.value(), detail);
+    }
+
+    /** For a request that reaches no handler. Tomcat or Spring has chosen the status. */
+    static ProblemView noSuchCall(int status) {
+        return noSuchCall(status, "There is no such call. /openapi.yaml lists them all.");
+    }
+
+    private static ProblemView noSuchCall(int status, String detail) {
+        String code = ErrorCode.NO_SUCH_CALL.toString();
+        return new ProblemView(title(status), status, code, detail, null, null, null, null, List.of());
     }
 
     private static int statusOf(ErrorKind kind) {

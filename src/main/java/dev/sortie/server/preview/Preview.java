@@ -16,6 +16,7 @@ import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.inference.LayoutInference;
+import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.RecordSource;
@@ -53,11 +54,8 @@ public record Preview(
     /** One key of the order, taken apart. */
     public record Key(String by, String type, boolean inferred, boolean descending) {
         static Key of(SortKey key) {
-            return new Key(
-                    key.spec().field().toString(),
-                    key.type().toString(),
-                    key.inferred(),
-                    key.spec().descending());
+            KeySpec spec = key.spec();
+            return new Key(spec.field().toString(), key.type().toString(), key.inferred(), spec.descending());
         }
     }
 
@@ -115,9 +113,7 @@ public record Preview(
     private static byte[] withoutKeptLines(Result result, UnsortedLines around) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         result.writeTo(Channels.newChannel(text)::write);
-        return Arrays.copyOfRange(
-                text.toByteArray(),
-                around.top().length(),
-                text.size() - around.footer().length());
+        int end = text.size() - around.footer().length();
+        return Arrays.copyOfRange(text.toByteArray(), around.top().length(), end);
     }
 }

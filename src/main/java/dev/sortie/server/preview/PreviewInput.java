@@ -30,20 +30,13 @@ import org.jspecify.annotations.Nullable;
  * The opening of a file, decompressed and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
  * once, and each layer drops what the cut has spoilt.
  */
-final class PreviewInput {
+@SuppressWarnings("ArrayRecordComponent")
+record PreviewInput(byte[] bytes, boolean whole) {
     /** The most bytes that are taken, and the most that are decompressed: all that settles a layout. */
     private static final int LONGEST = InputSample.LENGTH;
 
     /** A decoder that comes to the cut loses what it has decompressed in that read, so reads are short. */
     private static final int STEP = 64;
-
-    private final byte[] bytes;
-    private final boolean whole;
-
-    private PreviewInput(byte[] bytes, boolean whole) {
-        this.bytes = bytes;
-        this.whole = whole;
-    }
 
     /** The body, which is refused once it is known to be too long. */
     static Body limited(Body body) {
@@ -55,7 +48,7 @@ final class PreviewInput {
     private static void checkLength(long length) {
         if (length > LONGEST) {
             throw ErrorCode.INPUT_TOO_LARGE
-                    .because("A preview takes at most " + LONGEST + " bytes. Send the file's opening, as head -c "
+                    .because("A preview takes at most " + LONGEST + " bytes. Send the start of the file, as head -c "
                             + LONGEST + " gives it.")
                     .pastLimit(LONGEST);
         }
@@ -82,23 +75,13 @@ final class PreviewInput {
         boolean whole = sentWhole && text.size() <= LONGEST;
         byte[] bytes = text.toByteArray();
         int length = whole ? bytes.length : Utf16.wholeCharacters(bytes, charset);
-        return new PreviewInput(
-                Utf16.convert(new ByteArrayInputStream(bytes, 0, length), charset)
-                        .readAllBytes(),
-                whole);
+        InputStream utf8 = Utf16.convert(new ByteArrayInputStream(bytes, 0, length), charset);
+        return new PreviewInput(utf8.readAllBytes(), whole);
     }
 
     /** What the conversion to UTF-8 has made longer than a sample. */
     InputStream afterSample() {
         return new ByteArrayInputStream(bytes, Math.min(bytes.length, InputSample.LENGTH), bytes.length);
-    }
-
-    byte[] bytes() {
-        return bytes;
-    }
-
-    boolean whole() {
-        return whole;
     }
 
     LayoutInference inference(ReadOptions options, Body body) throws IOException {

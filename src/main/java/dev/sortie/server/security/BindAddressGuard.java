@@ -22,9 +22,8 @@ class BindAddressGuard implements ApplicationContextInitializer<ConfigurableAppl
         boolean managementPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
         if (managementPort) {
             // Spring's own default is every address.
-            environment
-                    .getPropertySources()
-                    .addLast(new MapPropertySource("listening", Map.of(MANAGEMENT_ADDRESS, "${server.address}")));
+            Map<String, Object> fallback = Map.of(MANAGEMENT_ADDRESS, "${server.address}");
+            environment.getPropertySources().addLast(new MapPropertySource("listening", fallback));
         }
         if (new ApiKeys(environment).isEmpty() && !allowsAnonymous(environment)) {
             requireLoopback(environment, "server.address");

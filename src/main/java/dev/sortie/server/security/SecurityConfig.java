@@ -58,11 +58,10 @@ class SecurityConfig {
         makeStateless(http);
         http.addFilterBefore(errorFilter, SecurityContextHolderFilter.class);
         http.addFilterAfter(new ResponseHeadersFilter(), SecurityContextHolderFilter.class);
-        http.addFilterAfter(new NoStoreFilter(), SecurityContextHolderFilter.class);
+
         if (keys.isEmpty()) {
-            return http.addFilterBefore(
-                            new CrossOriginFilter(BindAddressGuard.allowsAnonymous(environment)),
-                            AnonymousAuthenticationFilter.class)
+            Filter crossOrigin = new CrossOriginFilter(BindAddressGuard.allowsAnonymous(environment));
+            return http.addFilterBefore(crossOrigin, AnonymousAuthenticationFilter.class)
                     .build();
         }
         RequestMatcher open = openPaths(environment);

@@ -29,18 +29,16 @@ public final class WarmUp {
     /** It uses the engine's memory and disk, but not its metrics. */
     public static void run(Engine engine) throws IOException {
         EngineSettings own = engine.settings();
-        Engine withoutLimits = new Engine(
-                EngineSettings.derive(own.memory(), own.threads(), null, null),
-                engine.budget(),
-                engine.storage(),
-                Long.MAX_VALUE);
+        EngineSettings defaults = EngineSettings.derive(own.memory(), own.threads(), null, null);
+        Engine withoutLimits = new Engine(defaults, engine.budget(), engine.storage(), Long.MAX_VALUE);
         try {
             for (int round = 0; round < ROUNDS; round++) {
                 for (SyntheticInput input : SyntheticInput.values()) {
                     sort(input, withoutLimits);
                 }
             }
-            LOG.info("Warmed up on {} made-up records", withoutLimits.metrics().total(Count.INPUT_RECORDS));
+            LOG.info(
+                    "Warmed up on {} synthetic records", withoutLimits.metrics().total(Count.INPUT_RECORDS));
         } catch (ProblemException e) {
             // Small requests may still fit, so this is no reason not to start.
             LOG.warn("The warm-up was refused ({}), as large requests may be", e.kind());

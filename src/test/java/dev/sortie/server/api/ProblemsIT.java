@@ -39,6 +39,37 @@ class ProblemsIT extends SharedService {
                 .contains(mention);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "POST, /v1/sort?limit=-1, 400, invalid-parameter",
+        "POST, /v1/sort?by=%FF, 400, malformed-request",
+        "PUT, /v1/jobs/a%2Fb, 400, malformed-request",
+        "GET, /v1/jobs/none, 404, job-not-found",
+        "DELETE, /v1/cluster/replicas/none, 404, replica-not-found",
+        "GET, /v1/none, 404, no-such-call",
+        "GET, /v1/sort, 405, no-such-call",
+        "POST, /v1/sort?by=:number, 422, invalid-record",
+        "POST, /v1/sort?format=csv&by=none, 422, field-not-found"
+    })
+    void aCommonErrorHasItsCode(String method, String target, int status, String code) {
+        assertCode(client.send(method, target, BodyPublishers.ofString("x\ny\n")), status, code);
+    }
+
+    @Test
+    void anErrorInHeadersOrStateHasItsCode() {
+        assertCode(client.post("/v1/sort", "x\n", "Content-Encoding", "br"), 415, "unsupported-body");
+        assertCode(client.post("/v1/sort", "b".repeat(1 << 20) + "\n"), 413, "record-too-large");
+        client.put("/v1/jobs/taken", "x\n").expect(201);
+        assertCode(client.put("/v1/jobs/taken", "x\n"), 409, "job-exists");
+        assertCode(client.get("/v1/jobs/taken/result", "If-Match", "\"other\""), 412, "precondition-failed");
+        assertCode(client.get("/v1/jobs/taken/result", "Range", "bytes=9-"), 416, "range-not-satisfiable");
+        client.delete("/v1/jobs/taken").expect(204);
+    }
+
+    private static void assertCode(Response response, int status, String code) {
+        assertThat(response.expect(status).json().get("code").asString()).isEqualTo(code);
+    }
+
     @Test
     void aWrongMethodIsToldTheRightOnes() {
         Response answer = client.put("/v1/jobs", "x\n").expect(405);

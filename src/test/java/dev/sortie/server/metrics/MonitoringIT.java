@@ -110,7 +110,7 @@ class MonitoringIT extends SharedService {
                         "--sortie.max-record-size=10B")
                 .withVariable("SORTIE_WARM_UP", "true")) {
             warmed.restart();
-            assertThat(warmed.log()).containsPattern("Warmed up on [1-9][0-9]+ made-up records");
+            assertThat(warmed.log()).containsPattern("Warmed up on [1-9][0-9]+ synthetic records");
             assertThat(scrape(warmed.client()))
                     .containsEntry("input_records_total", 0.0)
                     .containsEntry("phase_seconds_total{phase=read}", 0.0)
