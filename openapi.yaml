@@ -81,7 +81,7 @@ paths:
   /v1/preview:
     post:
       operationId: preview
-      summary: Try a sort on the start of a file, of at most 1 MiB, which may be cut anywhere.
+      summary: Try a sort on the start of a file, of at most 1 MiB, which may be truncated anywhere.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/format'
@@ -100,7 +100,7 @@ paths:
         - $ref: '#/components/parameters/invalid'
         - name: whole
           in: query
-          description: Whether the body is the whole file. Otherwise a last record without an end is taken to be cut, and left out.
+          description: Whether the body is the whole file. Otherwise a last record without an end is treated as truncated, and left out.
           schema: {type: boolean, default: false}
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
@@ -168,7 +168,7 @@ paths:
       parameters:
         - name: limit
           in: query
-          description: The most jobs on a page.
+          description: The maximum number of jobs on a page.
           schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
         - name: after
           in: query
@@ -273,7 +273,7 @@ paths:
       operationId: addPart
       summary: Upload one part, which is a whole file.
       description: |
-        The first part that is not empty settles the format and the types. A later one waits up to 30 s for it to begin, and
+        The format and types are inferred from the first non-empty part. A later part waits up to 30 s for it to begin, and
         then gets a 409.
         A part that failed can be sent again; one that is accepted or under way gets a 409.
       requestBody: {$ref: '#/components/requestBodies/Records'}
@@ -333,7 +333,7 @@ paths:
           schema: {type: integer, minimum: 1, maximum: 100000}
         - name: shards
           in: query
-          description: Into how many slices to cut the result. Joined in order, they are the whole of it.
+          description: The number of shards to split the result into. Concatenated in order, they are the whole result.
           schema: {type: integer, minimum: 1, maximum: 100000}
         - $ref: '#/components/parameters/compress'
         - name: Range
@@ -342,12 +342,12 @@ paths:
           schema: {type: string}
         - name: If-Range
           in: header
-          description: The `ETag` without which `Range` is ignored.
+          description: An `ETag`. Unless it matches, `Range` is ignored.
           schema: {type: string}
         - $ref: '#/components/parameters/If-Match'
         - name: If-None-Match
           in: header
-          description: An `ETag`, or `*`, for which a 304 will do.
+          description: An `ETag`, or `*`, that gives a 304 if it matches.
           schema: {type: string}
       responses:
         '200':
@@ -554,7 +554,7 @@ components:
       name: comment
       in: query
       description: |
-        Lines that start with this prefix, of up to 8 bytes, are no records, and go above them in input order. If it is empty,
+        Lines that start with this prefix, of up to 8 bytes, are not records, and go above them in input order. If it is empty,
         no line is a comment.
       allowEmptyValue: true
       schema: {type: string, maxLength: 8}
@@ -578,7 +578,7 @@ components:
     limit:
       name: limit
       in: query
-      description: The most records to return.
+      description: The maximum number of records to return.
       schema: {$ref: '#/components/schemas/Count'}
     unique:
       name: unique
@@ -603,12 +603,12 @@ components:
     ttl:
       name: ttl
       in: query
-      description: How long the job is kept. The setting `job-ttl` is the default and the most.
+      description: How long the job is kept. The setting `job-ttl` is the default and the maximum.
       schema: {type: string, pattern: '^[0-9]{1,9}[smhd]$'}
     parts:
       name: parts
       in: query
-      description: Make a job that waits for so many parts. The request then has no body.
+      description: Make a job that waits for this number of parts. The request then has no body.
       schema: {type: integer, minimum: 1, maximum: 10000}
     copies:
       name: copies
@@ -651,7 +651,7 @@ components:
       description: The keys with the types that were applied, percent-encoded.
       schema: {type: string}
     Sortie-Records:
-      description: How many records follow. Like `Content-Length`, it is absent if only a merge would tell.
+      description: How many records follow. Like `Content-Length`, it is omitted when not known in advance, as with `unique`.
       schema: {$ref: '#/components/schemas/Count'}
     Sortie-Invalid:
       description: Under `invalid=last`, how many of the input's records could not be read.
@@ -731,9 +731,9 @@ components:
         format: {$ref: '#/components/schemas/Format'}
         dialect:
           type: object
-          description: The parameters under which `/v1/preview` reads a page of the result, once the input has settled them.
+          description: The parameters with which `/v1/preview` reads a page of the result. Omitted until the format has been inferred.
           additionalProperties: {type: string}
-        order: {type: string, description: 'The keys with their types, once the input has settled them.'}
+        order: {type: string, description: 'The keys with their types. Omitted until the types have been inferred.'}
         inputBytes: {$ref: '#/components/schemas/Count'}
         inputRecords: {$ref: '#/components/schemas/Count'}
         invalidRecords:
@@ -750,7 +750,7 @@ components:
             accepted: {type: array, items: {type: integer, minimum: 1}}
         replicas:
           type: array
-          description: Who sorted how many records.
+          description: The number of records that each replica sorted.
           items:
             type: object
             additionalProperties: false
@@ -777,7 +777,7 @@ components:
         format: {$ref: '#/components/schemas/Format'}
         dialect:
           type: object
-          description: The parameters under which a result of this input is read alike.
+          description: The parameters that read a result of this input in the same format.
           additionalProperties: {type: string}
         fields:
           type: array
@@ -838,13 +838,13 @@ components:
           type: array
           items: {type: string}
         majority:
-          description: Whether this replica is with a majority of the voters. Without one, calls on jobs get a 503.
+          description: Whether this replica can reach a majority of the voters. Without one, calls on jobs get a 503.
           type: boolean
         runsShortOfCopies:
-          description: The runs that have fewer copies in reach than their jobs ask for. Damaged copies do not count.
+          description: The runs that have fewer reachable copies than their jobs ask for. Damaged copies do not count.
           type: integer
         replicas:
-          description: Those that answer now.
+          description: The replicas that respond now.
           type: array
           items:
             type: object
@@ -859,7 +859,7 @@ components:
               diskQuota: {$ref: '#/components/schemas/Count'}
               voter: {type: boolean, description: Whether it counts towards the majority. At most five do.}
               leader: {type: boolean, description: Whether it leads the voters.}
-              full: {type: boolean, description: 'Whether it has under 1 MiB of room, and so is passed over.'}
+              full: {type: boolean, description: 'Whether it has under 1 MiB of room, and so gets no new data.'}
               clockSkewSeconds:
                 description: How far its clock is ahead of the time that most replicas agree on; negative if behind.
                 type: integer
@@ -884,10 +884,10 @@ components:
         line: {type: integer, format: int64, minimum: 1, description: 'The line of the input, as an editor counts.'}
         key: {type: string, description: The sort key concerned.}
         part: {type: integer, minimum: 1}
-        limit: {type: integer, format: int64, description: The limit that was passed.}
+        limit: {type: integer, format: int64, description: The limit that was exceeded.}
         fixes:
           type: array
           description: >-
-            The alternatives that the detail advises, each as the parameters to set. A `by` among them is one key, which
+            The fixes that the detail suggests, each as the parameters to set. A `by` among them is one key, which
             replaces the one that `key` names.
           items: {type: object, additionalProperties: {type: string}}

@@ -3,9 +3,9 @@ server:
   tomcat:
     # max-connections and threads.max follow from the memory: see Connectors.
     keep-alive-timeout: 60s
-    # Connections that arrive in a burst wait here. The usual 100 would make the rest try again a second later.
+    # Connections that arrive in a burst wait here. The default of 100 would make the rest try again a second later.
     accept-count: 1000
-    # The buffers of so many finished requests are kept. The usual 200 would stay on the heap after a burst.
+    # The buffers of this many finished requests are cached. The default of 200 would stay on the heap after a burst.
     processor-cache: 32
     # Sortie-Order repeats the request's keys.
     max-http-response-header-size: 32KB
@@ -17,12 +17,12 @@ server:
 spring:
   application:
     name: sortie
-  # Errors are problems, which FailureFilter and ProblemValve write.
+  # Errors are problems, which ErrorFilter and ProblemValve write.
   autoconfigure:
     exclude: org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   main:
     banner-mode: off
-  # The jar's files all have one date in every version, so a browser must not keep the console by it.
+  # The jar's files all have one date in every version, so Last-Modified cannot validate a cached console.
   web:
     resources:
       cache:
@@ -57,13 +57,13 @@ logging:
     # The job's id in brackets, on the lines that have one.
     correlation: "%replace([%X{job_id}] ){'^\\[] $', ''}"
   level:
-    # It would log a malformed request, with its keys and a stack trace.
+    # This logger would print a malformed request, with its keys and a stack trace.
     org.apache.coyote.http11.Http11Processor: warn
-    # It would repeat a failure to start, wrapped in the names of beans.
+    # This logger would repeat a failure to start, wrapped in the names of beans.
     org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
-    # Its warnings tell of elections and lost messages, which are routine. Sortie logs what comes of them.
+    # MicroRaft warns of elections and lost messages, which are routine. Sortie logs their outcome.
     io.microraft: error
-    # Likewise, of members that come and go.
+    # Hazelcast warns of members that join and leave, which is routine too.
     com.hazelcast: error
-    # A client that goes away fails a Jet job, which is no error of ours.
+    # A client that goes away fails a Jet job, which is not an error of the service.
     com.hazelcast.jet: "off"

@@ -2,7 +2,7 @@
 
 import {apiKey, askForKey} from './key.js';
 
-/** The most that /v1/preview takes. */
+/** The maximum size of a body for /v1/preview. */
 export const SAMPLE_BYTES = 1 << 20;
 
 /** A `by` for a preview that is only to show records. No record fails it, and no type is inferred. */
@@ -23,7 +23,7 @@ export function jobPath(id) {
   return `/v1/jobs/${encodeURIComponent(id)}`;
 }
 
-/** The type keeps the browser's own guess at a file's format out of the sort. */
+/** A neutral Content-Type, so that the browser's guess at the file's format does not affect the sort. */
 function headers() {
   return {'Content-Type': 'application/octet-stream', ...(apiKey() && {Authorization: `Bearer ${apiKey()}`})};
 }
@@ -93,7 +93,7 @@ export function upload(path, file, onProgress, signal) {
   }));
 }
 
-/** Repeats a step until it returns true, what it asks for is gone, or the signal fires. Its failures go to a problem box. */
+/** Repeats a step until it returns true, its resource is gone, or the signal fires. Errors go to a problem box. */
 export async function poll(step, problem, signal) {
   while (!signal.aborted) {
     try {

@@ -1,4 +1,4 @@
-// The same sort as a command.
+// Shows the current sort as a curl command.
 
 import {target} from './api.js';
 import {el} from './dom.js';
@@ -17,8 +17,8 @@ async function copy({currentTarget: button}) {
 }
 
 /**
- * The key is named by its variable, so that the command can be shared. `--fail` keeps an error out of the output file, which is
- * named for the `format` of the result.
+ * The command refers to the API key by its variable, so that it can be shared. `--fail` keeps an error out of the output
+ * file, whose extension comes from the result's `format`.
  */
 export function curlCommand(fileName, parameters, format = 'text') {
   const output = `sorted-${stem(fileName)}.${format === 'text' ? 'txt' : format}`;

@@ -66,7 +66,7 @@ export function message(kind, text, buttons = []) {
     buttons.length > 0 && el('div.actions', {}, buttons.map(([label, onclick]) => el('button', {onclick}, label))));
 }
 
-/** A place for an error. */
+/** An element that shows an error. */
 export function problemBox() {
   const element = el('div');
   return {

@@ -6,9 +6,9 @@ import {byParameter, carriedOver, uniqueParameter} from './keys.js';
 export class Draft {
   keys = [];
   options = {};
-  /** The last preview that succeeded. It stays under an error, so that its columns can still be clicked. */
+  /** The last successful preview. It stays visible during an error, so that its columns can still be clicked. */
   preview = null;
-  /** Whether that preview is of the present keys and options. */
+  /** Whether the preview matches the current keys and options. */
   isCurrent = false;
   /** The format, delimiter and header that the service finds in the file when there are no keys. */
   detected = {};
@@ -72,7 +72,7 @@ export class Draft {
     try {
       this.preview = await preview(this.file, {...this.parameters([]), by: ANY_ORDER}, signal);
     } catch (error) {
-      // The keys may settle what the service refused without them.
+      // A preview that fails without keys may still succeed with them.
       if (error.status && this.keys.length) return;
       throw error;
     }

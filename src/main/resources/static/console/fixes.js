@@ -1,4 +1,4 @@
-// The fixes that a problem advises. Each is the parameters to set, in which `by` replaces the key that the problem names.
+// The fixes that an error suggests. Each is a set of parameters; its `by` replaces the key that the error names.
 
 import {fieldName} from './grid.js';
 import {keyOn, parseKey} from './keys.js';

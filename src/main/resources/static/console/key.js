@@ -10,7 +10,7 @@ export function apiKey() {
   return sessionStorage.getItem(ITEM);
 }
 
-/** Resolves to whether a key was entered. Calls that are refused together share one question. */
+/** Resolves to whether a key was entered. Calls that are rejected at the same time share one prompt. */
 export function askForKey() {
   asking ??= new Promise((resolve) => {
     const answer = (entered) => {

@@ -22,7 +22,7 @@ export function byParameter(keys) {
   return keys.map((key) => `${key.by}${key.type && `:${key.type}`}${key.descending ? ':desc' : ''}` || ':asc').join(',');
 }
 
-/** The value of `unique`. A modifier tells a field from `true`, `false` and no value. */
+/** The value of `unique`. A modifier is added where a field's name would read as `true`, `false` or empty. */
 export function uniqueParameter(keys) {
   return keys.filter((key) => key.grouped).map(({by}) => ['', 'true', 'false'].includes(by) ? `${by}:asc` : by).join(',');
 }
@@ -35,7 +35,7 @@ export function pick(keys, field) {
   else keys.splice(keys.indexOf(key), 1);
 }
 
-/** Moves the key on a field to a position, and returns it. It is made if there is none. */
+/** Moves a field's key to a position, creating the key if needed, and returns it. */
 export function moveKey(keys, field, position) {
   const index = keys.findIndex((key) => key.by === field.by);
   const key = index < 0 ? keyOn(field) : keys.splice(index, 1)[0];
@@ -44,8 +44,8 @@ export function moveKey(keys, field, position) {
 }
 
 /**
- * The keys for a file that is now read differently, and has the fields `after` where it had `before`. A key follows its field by
- * name, or else by position if there are as many. It is dropped if its field is gone.
+ * Maps the keys from the fields `before` to the fields `after`, when other options have changed how the file is read. A
+ * key follows its field by name, or by position if the number of fields is the same. Otherwise it is dropped.
  */
 export function carriedOver(keys, before, after) {
   return keys.flatMap((key) => {

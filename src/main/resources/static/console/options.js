@@ -5,7 +5,7 @@ import {el, select} from './dom.js';
 const FOR_CELLS = ['delimiter', 'header', 'footer', 'quote', 'escape'];
 const NUMBER = {type: 'number', min: 0, placeholder: 'None'};
 
-/** Each is a menu of `choices` or an `input`. One that is `rare` shows once it is set, or under "More options". */
+/** Each option is a menu of `choices` or an `input`. A `rare` option shows only when set, or under "More options". */
 const OPTIONS = new Map(Object.entries({
   format: {label: 'Format', choices: [['', 'Automatic'], ['csv', 'CSV'], ['tsv', 'TSV'], ['ndjson', 'NDJSON'], ['json', 'JSON'], ['text', 'Text']]},
   delimiter: {label: 'Delimiter', choices: [['', 'Automatic'], [',', 'Comma'], [';', 'Semicolon'], ['tab', 'Tab'], ['|', 'Bar'], ['blanks', 'Blanks']]},
@@ -26,13 +26,13 @@ const OPTIONS = new Map(Object.entries({
 
 let showsAll = false;
 
-/** An option and its value, as its control has them. */
+/** An option and its value, in the words of its control. */
 export function optionName(name, value) {
   const {label = name, choices} = OPTIONS.get(name) ?? {};
   return `${label}: ${choices?.find(([each]) => each === value)?.[1] ?? value}`;
 }
 
-/** Sets an option, or with `undefined` leaves it to the service. JSON has no cells, so it takes none of their options. */
+/** Sets an option; `undefined` lets the service infer it. Choosing JSON clears the options of delimited text. */
 export function setOption(options, name, value) {
   if (name === 'format' && value?.endsWith('json')) for (const each of FOR_CELLS) delete options[each];
   options[name] = value;
@@ -50,8 +50,8 @@ function control(name, value, detected, onChange) {
 }
 
 /**
- * Controls that call `onChange` with an option's name and value. `detected` has the values that the service chose. An option
- * that only a fix knows gets a plain input. `onToggle` is to draw them again.
+ * Controls that call `onChange` with an option's name and value. `detected` has the values that the service inferred. An
+ * option that a fix has set, and that has no control, gets a plain input. `onToggle` must redraw the controls.
  */
 export function optionsEditor(options, detected, onChange, onToggle) {
   const format = options.format ?? detected.format;

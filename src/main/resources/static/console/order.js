@@ -5,7 +5,7 @@ import {fieldName} from './grid.js';
 import {keyOn} from './keys.js';
 import {TYPES, timePattern, typeName} from './types.js';
 
-/** Where a pattern starts from. */
+/** The initial value of a custom time pattern. */
 const EXAMPLE_PATTERN = 'time(dd/MM/yyyy HH:mm)';
 
 function typeControls(key, index, inferred, onChange) {
@@ -52,7 +52,7 @@ function keyItem(keys, index, settled, onChange) {
     button('remove', `Remove ${key.name}`, '×', () => keys.splice(index, 1)));
 }
 
-/** A field that the preview lacks is taken as a path. Quotes keep a comma or colon in it from ending the key. */
+/** A field that is not in the preview is read as a path. It is quoted so that a comma or colon does not end the key. */
 function typedField(text, fields) {
   const by = text.startsWith("'") ? text : text.replace(/[^.]*[,:][^.]*/g, (step) => `'${step.replaceAll("'", "''")}'`);
   return fields.find((field) => fieldName(field) === text) ?? {name: text, by};
@@ -74,7 +74,7 @@ function fieldAdder(keys, fields, onChange) {
     el('button', {}, 'Add'));
 }
 
-/** The keys as controls, which change the list and then call `onChange`. `settled` are the keys of the last preview. */
+/** Controls that edit the list of keys and then call `onChange`. `settled` holds the keys as the last preview typed them. */
 export function orderEditor(keys, fields, settled, onChange) {
   return el('div.order', {},
     el('h2', {}, 'Order'),

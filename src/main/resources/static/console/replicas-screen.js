@@ -5,7 +5,7 @@ import {el, gauge, message, problemBox, redraw} from './dom.js';
 import {jobLink, shares} from './job-screen.js';
 import {count, size} from './units.js';
 
-/** The bound of the alert SortieClockSkew. */
+/** The threshold of the alert SortieClockSkew. */
 const TOLERATED_SKEW_SECONDS = 30;
 
 /** The service waits a second for the other replicas. One that takes much longer has hung. */
@@ -65,7 +65,7 @@ function live(path, draw, problem, signal) {
 
 export function replicasScreen(signal) {
   const problem = problemBox();
-  // The list of jobs fails along with the cluster or its majority, and the screen already tells of both.
+  // The list of jobs fails when the cluster is down or has no majority, and the screen already shows both.
   const unshown = problemBox();
   return el('section', {},
     el('h1.title', {}, 'Replicas'),

@@ -1,4 +1,4 @@
-// A job's result, a page at a time. The service cuts each page into cells, so the page parses nothing.
+// A job's result, a page at a time. /v1/preview splits each page into cells, so the browser parses nothing.
 
 import {ANY_ORDER, call, jobPath, preview, SAMPLE_BYTES, target} from './api.js';
 import {el, problemBox, redraw} from './dom.js';
@@ -36,7 +36,7 @@ export function resultPages(job, signal) {
     try {
       total ??= (await call('HEAD', path, {signal})).headers.get('Sortie-Records');
       const text = await sample(await call('GET', target(path, {offset, limit: PAGE}), {signal}));
-      // Invalid records come last. After `limit` or `unique` their position is unknown, and only the keys can tell them.
+      // Invalid records come last. With `limit` or `unique` their position is unknown, so the keys must identify them.
       const needsKeys = job.invalidRecords > 0 && Number(total) !== job.inputRecords;
       const page = await preview(text, {...reading, by: needsKeys ? job.order : ANY_ORDER}, signal);
       if (turn !== latest) return;

@@ -23,7 +23,7 @@ export async function runJob(file, parameters, place) {
   try {
     return await upload(target(jobPath(id), {...parameters, filename: file.name}), file, draw, running.signal);
   } catch (error) {
-    // A job that outlives this is still in the list of jobs, and expires.
+    // If this deletion fails, the job stays in the list until it expires.
     if (running.signal.aborted) call('DELETE', jobPath(id)).catch(() => {});
     throw error;
   } finally {

@@ -1,4 +1,4 @@
-// From a file to a job. Its state outlasts a visit to another screen.
+// The screen that turns a file into a job. Its state survives a visit to another screen.
 
 import {curlCommand} from './curl.js';
 import {el, message, redraw} from './dom.js';
@@ -29,7 +29,7 @@ const screen = el('section', {}, picker, title, progress, workbench);
 let draft = null;
 /** The error of the last preview or upload. */
 let problem = null;
-/** What has just been done, as {text, buttons}. */
+/** The notice about the last action, as {text, buttons}. */
 let notice = null;
 let isRunning = false;
 

@@ -1,4 +1,4 @@
-// Light or dark: as the system has it, until the button says otherwise.
+// The light or dark theme. It follows the system until the user presses the button.
 
 const ITEM = 'sortie-theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
@@ -8,7 +8,7 @@ function isDark() {
   return localStorage.getItem(ITEM) ? localStorage.getItem(ITEM) === 'dark' : system.matches;
 }
 
-/** Swagger UI goes by the same class. */
+/** Swagger UI uses the same CSS class for its dark mode. */
 function applyTheme() {
   document.documentElement.className = isDark() ? 'dark-mode' : 'light-mode';
   button.ariaPressed = isDark();

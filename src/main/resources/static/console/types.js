@@ -11,7 +11,7 @@ const WORDS = new Map([
   ['nulls-first', 'empty values first'], ['nulls-last', 'empty values last'],
 ]);
 
-/** An argument of `time` that is none of its keywords. */
+/** Whether an argument of `time` is a pattern rather than a keyword. */
 const TIME_PATTERN = /^time\((?!(?:clock|month|no-year)\)|(?:day|month|year)-first|from-\d)(.*)\)/;
 
 /** The pattern in a type such as `time(dd/MM/yyyy)`, or undefined. */

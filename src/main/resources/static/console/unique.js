@@ -18,7 +18,7 @@ function menu(id, ariaLabel, choices, onChange) {
   });
 }
 
-/** What a record is kept for: any one field, which becomes the first key, or several leading keys. */
+/** The choice of what to group by: any one field, which becomes the first key, or several leading keys. */
 function groupChoices(keys, fields, grouped) {
   const groupBy = (length) => {
     for (const [index, key] of keys.entries()) key.grouped = index < length;
@@ -44,8 +44,8 @@ function groupChoices(keys, fields, grouped) {
 }
 
 /**
- * Which record of a group is kept. The latest is the first under a descending key: `keep=last` would choose a record that has no
- * value, as those sort last.
+ * The choice of which record of a group to keep. "Latest" is the first record under a descending key, because `keep=last`
+ * would choose a record with a missing value, which sorts last.
  */
 function winnerChoices({keys, options}, fields, grouped) {
   const next = keys[grouped];

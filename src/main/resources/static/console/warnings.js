@@ -1,4 +1,4 @@
-// What a sort that succeeds may still have to say about its file.
+// Warnings about a file that sorted successfully.
 
 import {message} from './dom.js';
 import {count} from './units.js';

@@ -8,22 +8,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Spells the parameters in a problem's detail as options: {@code footer=1} becomes {@code --footer 1}. */
+/** Rewrites the query parameters in an error message as options: {@code footer=1} becomes {@code --footer 1}. */
 final class Advice {
     private static final String NAMES = "by|format|delimiter|header|footer|comment|root|record-end|quote|escape|charset"
             + "|limit|unique|keep|invalid|compress|ttl|copies";
 
-    /** The user's own text, which stays as it is. */
+    /** Quoted user data in the message, which must not be rewritten. */
     private static final String QUOTATION = "(?<![^ =(])\".*?\"(?![^ .,;:)])";
 
-    /** Up to a space outside brackets and quotes, less the sentence's punctuation. */
+    /** A parameter's value: up to the first space outside parentheses and quotes, without trailing punctuation. */
     private static final String VALUE = "(?:\\((?:'[^']*'|[^)])*\\)|'[^']*'|[^ &).,;]|[.,;](?=[^ ]))*";
 
     private static final Pattern ONLY_FOR_URLS = Pattern.compile(" \\(in a URL, [^)]*\\)");
 
     private Advice() {}
 
-    /** The fixes tell where a value ends that has spaces or punctuation in it. */
+    /** The values in {@code fixes} are matched first, so that a value with spaces or punctuation stays in one piece. */
     static String asOptions(String detail, List<Map<String, String>> fixes) {
         String advised = fixes.stream()
                 .flatMap(fix -> fix.values().stream())
@@ -45,7 +45,7 @@ final class Advice {
         return found.group(1).replace('&', ' ') + "--" + name + (attached ? "=" : " ") + value;
     }
 
-    /** Quoted for a POSIX shell, if it needs that. */
+    /** Quotes {@code word} for a POSIX shell, if necessary. */
     static String shellWord(String word) {
         return word.matches("[\\p{L}\\p{N}_.,:/=+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }

@@ -12,13 +12,13 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Why a command ends without success, as one line for standard error. */
+/** A command's failure: one line for standard error, and an exit code. */
 final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final ExitCode exit;
 
-    /** An empty message is not shown. */
+    /** An empty {@code message} makes the command exit silently. */
     CommandException(ExitCode exit, String message) {
         super(message, null, true, false);
         this.exit = exit;
@@ -32,12 +32,12 @@ final class CommandException extends RuntimeException {
         return new CommandException(ExitCode.FAILED, message);
     }
 
-    /** A fault in a file, on a line if one is known. */
+    /** An error located in a file, printed as {@code file:line: detail}. */
     static CommandException in(String file, @Nullable Long line, ExitCode exit, String detail) {
         return new CommandException(exit, file + (line == null ? "" : ":" + line) + ": " + detail);
     }
 
-    /** What went wrong while this file was being read or written. */
+    /** Converts an exception thrown while {@code file} was read or written. */
     static CommandException in(String file, Exception fault) {
         if (fault instanceof ProblemException e && ExitCode.of(e.kind()) == ExitCode.BAD_DATA) {
             Problem problem = e.problem();
@@ -82,7 +82,7 @@ final class CommandException extends RuntimeException {
         };
     }
 
-    /** Shows it, and gives its exit code. */
+    /** Prints the message, and returns the exit code. */
     int report() {
         String message = String.valueOf(getMessage());
         if (!message.isEmpty()) {

@@ -2,14 +2,14 @@ package dev.sortie.cli;
 
 import dev.sortie.runtime.error.ErrorKind;
 
-/** The exit codes. */
+/** The exit codes of the command. Scripts depend on the numbers. */
 enum ExitCode {
     DONE(0),
     DISORDER(1),
     USAGE(2),
     BAD_DATA(3),
     FAILED(4),
-    /** As from a process that SIGPIPE has ended. */
+    /** 128 + SIGPIPE, which a shell reports for a process that wrote to a closed pipe. */
     CLOSED_PIPE(141);
 
     final int code;

@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's name says of it. {@code a.csv.gz} has the format {@code csv} and the codec {@code gzip}.
+ * The extensions of a file name. {@code a.csv.gz} has the format {@code csv} and the codec {@code gzip}.
  *
- * @param format the extension before any of compression, in lower case; empty if there is none
+ * @param format the extension before the compression suffix, in lower case; empty if there is none
  */
 record Extension(String format, @Nullable String codec) {
     private static final Map<String, String> CODECS =
@@ -27,7 +27,7 @@ record Extension(String format, @Nullable String codec) {
                 SYNONYMS.getOrDefault(format, format), end.group(2) == null ? null : CODECS.get(end.group(2)));
     }
 
-    /** Empty if the name says nothing of the format. */
+    /** The media type of the format, or the empty string for an unknown extension. */
     String mediaType() {
         return switch (format) {
             case "csv" -> Format.CSV.mediaType();
@@ -38,7 +38,7 @@ record Extension(String format, @Nullable String codec) {
         };
     }
 
-    /** Whether the file has more to it than lines, so that sorting it as text would spoil it. */
+    /** Whether a record may span lines or a header may lead, so that sorting lines of text would corrupt the file. */
     boolean isStructured() {
         return format.equals("csv") || format.equals("tsv") || format.equals("json");
     }

@@ -8,13 +8,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
-/** The options with which GNU sort gives an order. Each is answered with the {@code --by} that does the same. */
+/** GNU sort's ordering options. They are rejected, with a message that gives the equivalent {@code --by}. */
 final class GnuOptions {
-    /** The first field and its letters, then the last field and its letters. */
+    /** A value of {@code -k}, such as {@code 2n,3r}. The groups are the first field, its flags, the last field, its flags. */
     private static final Pattern KEY =
             Pattern.compile("([1-9][0-9]{0,5})(?:\\.1)?([bfghnrV]*)(?:,([1-9][0-9]{0,5})(?:\\.0)?([bfghnrV]*))?");
 
-    /** A range may end beyond the last field, so this stands for the end of the line. */
+    /** Stands for "to the end of the line", since a range may end past the last field. */
     private static final String LAST_FIELD = "999";
 
     @Option(
@@ -42,7 +42,7 @@ final class GnuOptions {
             hidden = true)
     private boolean ignoreCase;
 
-    /** Refuses any that is given. {@code reverse} is {@code -r}, which the answer takes in. */
+    /** Throws a usage error if any of these options is given. {@code reverse} is {@code -r}, which the advice includes. */
     void refuse(boolean reverse) {
         String letters = (numeric ? "n" : "") + (human ? "h" : "") + (version ? "V" : "") + (ignoreCase ? "f" : "");
         if (keys.isEmpty() && letters.isEmpty()) {
@@ -59,7 +59,7 @@ final class GnuOptions {
                 + ". See sortie sort --help.");
     }
 
-    /** A key with letters of its own takes none of the global ones. */
+    /** Translates one {@code -k}. As in GNU sort, a key with flags of its own ignores the global flags. */
     private static String translate(String key, String global) {
         Matcher parts = KEY.matcher(key);
         if (!parts.matches()) {
@@ -77,7 +77,7 @@ final class GnuOptions {
         return (first.equals("1") && last.equals(LAST_FIELD) ? "" : first + "-" + last) + typed(letters);
     }
 
-    /** A field's type would be inferred, where GNU sort takes text. */
+    /** Adds {@code :text} unless a flag gives a type: GNU sort compares text, whereas Sortie would infer the type. */
     private static String typed(String letters) {
         return (letters.matches(".*[ghnV].*") ? "" : ":text") + modifiers(letters);
     }

@@ -16,15 +16,15 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /**
- * A file to be sorted, or standard input.
+ * A file to sort, or standard input.
  *
- * @param length its bytes; -1 for what is no regular file, and so can be read only once
- * @param mediaType the type that its name stands for; empty if its content is to decide
+ * @param length the size in bytes; -1 if it is not a regular file, and so can be read only once
+ * @param mediaType the type that the extension implies; empty if the format is to be inferred from the content
  */
 record InputFile(String argument, long length, String mediaType) implements PartSource {
     static final String STANDARD = "-";
 
-    /** Refuses a file that is not there before any other is read. */
+    /** Fails now if the file is missing, before any is read. {@code byName} takes the media type from the extension. */
     static InputFile of(String argument, boolean byName) throws IOException {
         if (argument.equals(STANDARD)) {
             return new InputFile(argument, -1, "");
@@ -37,7 +37,7 @@ record InputFile(String argument, long length, String mediaType) implements Part
         return new InputFile(argument, file.isRegularFile() ? file.size() : -1, mediaType);
     }
 
-    /** Their bytes together, or -1 if that is not known. */
+    /** The sum of the files' sizes, or -1 if any is unknown. */
     static long totalLength(List<InputFile> sources) {
         return sources.stream().anyMatch(source -> source.length < 0)
                 ? -1
@@ -49,7 +49,7 @@ record InputFile(String argument, long length, String mediaType) implements Part
         return argument.equals(STANDARD) ? "standard input" : argument;
     }
 
-    /** The length is left open, as a file may grow, and those in /proc show none. */
+    /** The body's length is unknown, because a file may grow, and files in /proc report a size of 0. */
     Body body(InputStream opened) {
         return new Body(opened, -1, mediaType);
     }

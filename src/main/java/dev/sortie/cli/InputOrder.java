@@ -18,10 +18,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The files of a sort, in the order in which they are read. The first settles the types, which a file without records
- * cannot do. So those that lead go to the back, where they add only their comments and footers.
+ * The order in which the input files are read. Types are inferred from the first file, so leading files without records
+ * move to the end, where they add only their comments and footers.
  *
- * @param allEmpty whether there are several files and none has a record; then the longest, which may have a header, is first
+ * @param allEmpty true for several files without any record; the longest, which may have a header, then comes first
  */
 record InputOrder(List<InputFile> sources, boolean allEmpty) {
     static InputOrder of(List<InputFile> given, Supplier<Engine> engines, ReadOptions options, Progress progress) {
@@ -39,7 +39,7 @@ record InputOrder(List<InputFile> sources, boolean allEmpty) {
         return new InputOrder(sources, empty == given.size());
     }
 
-    /** False for what can be read only once. */
+    /** Returns false for a pipe, since looking would consume its data. */
     private static boolean hasNoRecords(InputFile source, Engine engine, ReadOptions options, Progress progress) {
         if (source.length() < 0) {
             return false;
@@ -48,14 +48,14 @@ record InputOrder(List<InputFile> sources, boolean allEmpty) {
                 InputReader inputReader = engine.admit(source.body(stream), options, new InputPart.Whole())) {
             return inputReader.isBlank() || !hasRecord(inputReader.records(), engine.settings());
         } catch (ProblemException _) {
-            // The sort meets it again, and knows its line.
+            // The sort will hit the same error, and report it with its line number.
             return false;
         } catch (IOException e) {
             throw CommandException.in(source.name(), e);
         }
     }
 
-    /** A block may hold only comments. */
+    /** Scans block after block, since a block may hold only comments. */
     private static boolean hasRecord(RecordInput input, EngineSettings settings) throws IOException {
         Block block = new Block(settings.chunkSize(), input.reservation()::reserveHeap);
         KeyExtractor records = new KeyExtractor(input.layout(), settings.maxRecordSize());

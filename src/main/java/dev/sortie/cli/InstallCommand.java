@@ -15,7 +15,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** {@code sortie install}. An extracted jar with an ahead-of-time cache starts several times as fast as the built one. */
+/** {@code sortie install}: extracts the jar and builds an ahead-of-time cache, for a start several times as fast. */
 @Command(
         name = "install",
         mixinStandardHelpOptions = true,
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 final class InstallCommand implements Callable<Integer> {
     private static final String JAR = "sortie.jar";
 
-    /** A cache that no longer fits the JDK is passed over in silence, as a warning would go into the result. */
+    /** JVM logging is off: a warning about a stale cache would go to standard output, and so into the result. */
     private static final List<String> JVM_FLAGS = List.of(
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",

@@ -11,21 +11,21 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The script {@code launcher.sh}, and this process's side of what the two agree on. */
+/** Generates the wrapper script {@code launcher.sh}, and implements the JVM's side of the contract with it. */
 final class Launcher {
-    /** The script turns it into {@link ExitCode#DISORDER}. */
+    /** A JVM that crashes exits with 1. So "not in order" leaves the JVM as 101, which the script turns into 1. */
     private static final int DISORDER = 101;
 
     private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
 
     private static final String PID_PROPERTY = "sortie.launcher";
 
-    /** Null if this process was started without the script. */
+    /** The script's process id, or null if the JVM was started without the script. */
     private static final @Nullable Long PID = Long.getLong(PID_PROPERTY);
 
     private Launcher() {}
 
-    /** The script for this JVM command, which starts with the executable. */
+    /** Returns the script that runs {@code command}, whose first element is the path of {@code java}. */
     static String script(List<String> command) throws IOException {
         try (InputStream template = requireNonNull(Launcher.class.getResourceAsStream("launcher.sh"))) {
             return new String(template.readAllBytes(), UTF_8)
@@ -36,12 +36,12 @@ final class Launcher {
         }
     }
 
-    /** Makes a child JVM take this process for its launcher, so that a rehearsal loads what a real run does. */
+    /** A flag that names this process as a child JVM's launcher, so that a training run loads what a real run does. */
     static String flagForChild() {
         return "-D" + PID_PROPERTY + "=" + ProcessHandle.current().pid();
     }
 
-    /** The size that {@code ulimit -v} allows, if it sets one. */
+    /** The limit of {@code ulimit -v} as the script passed it, such as {@code 2097152KB}, or null. */
     static @Nullable String addressSpace() {
         return System.getProperty("sortie.address-space");
     }
@@ -50,7 +50,7 @@ final class Launcher {
         return PID != null && exitCode == ExitCode.DISORDER.code ? DISORDER : exitCode;
     }
 
-    /** Ends this process once the script is gone, as after {@code kill -9}, which the script cannot pass on. */
+    /** Exits when the script has died. The script forwards signals, but cannot forward {@code kill -9}. */
     static void exitWithScript() {
         if (PID != null) {
             long pid = PID;
@@ -63,7 +63,7 @@ final class Launcher {
         }
     }
 
-    /** True as well where there is no process table to ask. */
+    /** Also returns true if the parent is unknown, as it is without /proc. */
     private static boolean isChildOf(long pid) {
         return ProcessHandle.current()
                 .parent()

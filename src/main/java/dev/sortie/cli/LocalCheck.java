@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 
-/** Checks files, each by itself. */
+/** {@code sortie sort --check}: reports the first record of each file that is out of order. */
 record LocalCheck(Engine engine, SortRequest request) {
     ExitCode run(List<InputFile> sources) {
         ExitCode exit = ExitCode.DONE;

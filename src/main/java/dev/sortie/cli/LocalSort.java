@@ -29,7 +29,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
             InputPart inputPart = later.isEmpty() || lineup.allEmpty() ? new InputPart.Whole() : new InputPart.First();
             try (InputStream stream = first.open(progress::advance);
                     InputReader inputReader = engine.admit(first.body(stream), request.options(), inputPart)) {
-                // A pipe is known to be empty only now. It leaves the layout to the next file.
+                // A pipe is known to be empty only now. The layout is then inferred from the next file.
                 if (inputReader.size() > 0 || inputPart instanceof InputPart.Whole) {
                     names.check(inputReader.records().layout());
                     sort(inputReader.records(), later, compression, target);
@@ -55,7 +55,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         }
     }
 
-    /** The sample of a later file is paid for apart, as the sort may have borrowed all that there is. */
+    /** A later file's sample gets a memory budget of its own, since the sort may hold all of the shared budget. */
     private InputStats readLater(ExternalSort sort, Layout layout, InputFile source) {
         MemoryBudget ownBudget = new MemoryBudget(engine.settings().memory(), Duration.ZERO);
         Engine reader = new Engine(engine.settings(), ownBudget, engine.storage(), Long.MAX_VALUE);

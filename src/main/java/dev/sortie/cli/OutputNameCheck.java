@@ -5,16 +5,16 @@ import dev.sortie.record.format.Layout;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Refuses an output whose name contradicts the format that the result turned out to have.
+ * Rejects an output file whose extension contradicts the format of the result.
  *
- * @param declared whether the options say how the input is to be read, so that reading it as text is no accident
+ * @param declared whether an option gives the input's format, so that reading it as text is deliberate
  */
 record OutputNameCheck(OutputOptions output, boolean declared) {
     void check(Layout layout) {
         checkOutput(layout.dialect().format().toString(), layout.dialect().delimiter());
     }
 
-    /** Asks the service only if a name says anything. */
+    /** Checks a remote job's format. The server is asked only if the extension names a format. */
     void check(RemoteJob job) throws InterruptedException {
         Extension named = output.extension();
         if (named.isStructured() || named.format().equals("ndjson")) {
@@ -39,7 +39,7 @@ record OutputNameCheck(OutputOptions output, boolean declared) {
                     case "csv" -> !json;
                     case "tsv" -> !json && delimiter.equals("\t");
                     case "ndjson" -> json;
-                    // NDJSON often goes by this name, but whoever gave an array would expect one back.
+                    // NDJSON files are often named .json. A JSON array is rejected, since its result is not an array.
                     case "json" -> format.equals("ndjson");
                     default -> true;
                 };

@@ -19,7 +19,7 @@ final class OutputOptions {
             "parquet", "orc", "avro", "arrow", "feather", "xls", "xlsx", "ods", "sqlite", "duckdb", "tar", "tgz", "7z",
             "rar", "lzma", "br");
 
-    /** Not a path, which would lose a slash at the end. */
+    /** A string, because a {@code Path} would drop a trailing slash. */
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT",
@@ -41,7 +41,7 @@ final class OutputOptions {
         return Extension.of(file == null ? "" : file);
     }
 
-    /** Refuses a directory, and a name that no result could live up to. */
+    /** Opens the output. Rejects a directory, and an extension whose format or compression cannot be written. */
     CommandOutput open() {
         if (file == null) {
             return CommandOutput.open(null);

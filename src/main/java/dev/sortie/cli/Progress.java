@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
-/** A bar on standard error, if that is a terminal and the work takes long enough to want one. Thread-safe. */
+/** A progress bar on standard error, shown only on a terminal and after a short delay. Thread-safe. */
 final class Progress implements AutoCloseable {
     private static final Duration FIRST_SHOWN_AFTER = Duration.ofMillis(500);
     private static final Duration REDRAWN_EVERY = Duration.ofMillis(100);
@@ -33,14 +33,14 @@ final class Progress implements AutoCloseable {
         return progress;
     }
 
-    /** Starts a step of so many bytes, or -1 if that is not known. */
+    /** Starts a step that will process {@code bytes} bytes, or -1 if the size is unknown. */
     synchronized void begin(String newStep, long bytes) {
         step = newStep;
         total = bytes;
         done.set(0);
     }
 
-    /** The same for the step that writes the result, which must not be drawn over if it goes to the terminal. */
+    /** Starts the step that writes the result. Unless {@code target} is a file the bar stops, as it could mix with records. */
     synchronized void beginWriting(String newStep, long bytes, CommandOutput target) {
         begin(newStep, bytes);
         mayMeetRecords = !target.isSeekable();
@@ -67,7 +67,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    /** Sees to it that Ctrl-C leaves no bar behind. Returns false if the process is ending already. */
+    /** Erases the bar on Ctrl-C. Returns false if the JVM is already shutting down. */
     private boolean closeOnExit() {
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -77,7 +77,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    /** Returns whether to go on. What a pipe gets may come to the terminal too, so only a file's writing is shown. */
+    /** Returns whether to keep drawing. If {@code typed}, the user may be typing the input, so small counts are hidden. */
     private synchronized boolean draw(boolean typed) {
         if (closed || mayMeetRecords) {
             return false;
@@ -106,7 +106,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    /** The JDK tells this only of standard input and output together. */
+    /** Calls isatty(3), because the JDK can only test standard input and output together. */
     private static boolean isTerminal(int descriptor) {
         Linker linker = Linker.nativeLinker();
         MethodHandle isatty = linker.downcallHandle(

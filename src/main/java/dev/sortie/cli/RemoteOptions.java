@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The parameters that only a job has. */
+/** The options that apply only to a job on a server. */
 final class RemoteOptions {
     @Option(
             names = "--ttl",
@@ -17,7 +17,7 @@ final class RemoteOptions {
     @Option(names = "--copies", paramLabel = "N", description = "With --server: on how many replicas the job is kept.")
     private @Nullable String copies;
 
-    /** As in a query, with those left out that are not given. */
+    /** The options that were given, as query parameters. */
     Map<String, List<String>> parameters() {
         Map<String, List<String>> given = new TreeMap<>();
         if (ttl != null) {

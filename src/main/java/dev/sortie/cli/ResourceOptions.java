@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine.Option;
 
-/** What a local sort may use of this machine. */
+/** The memory, threads and temporary directory of a local sort. */
 final class ResourceOptions {
-    /** Buffers map several times what they may use, and the JVM needs its own share. */
+    /** Under {@code ulimit -v}, memory defaults to 1/16 of the limit: buffers map more than they use, and so does the JVM. */
     private static final int ADDRESS_SPACE_SHARE = 16;
 
     @Option(
@@ -57,7 +57,7 @@ final class ResourceOptions {
         return EngineSettings.derive(budget, threads, null, bytes("--max-record-size", maxRecordSize));
     }
 
-    /** As in the service's settings, and also with one letter, as {@code sort -S} has it. */
+    /** Parses a size such as {@code 500MB}, or {@code 500M} as GNU {@code sort -S} takes it. */
     private static @Nullable Long bytes(String option, @Nullable String size) {
         try {
             return size == null

@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 final class ServerOptions {
     static final String KEY_VARIABLE = "SORTIE_API_KEY";
 
-    /** Long, because a service is silent while it merges a large job's runs. */
+    /** Long, because the server sends nothing while it merges a large job's runs. */
     private static final String USUAL_TIMEOUT = "10m";
 
     @Option(

@@ -65,7 +65,7 @@ final class SortCommand implements Callable<Integer> {
     @Mixin
     private GnuOptions gnu = new GnuOptions();
 
-    // These two have no short names here, where -h and -V are GNU sort's.
+    // These two have no short names here, because GNU sort uses -h and -V for orderings.
     @Option(names = "--help", usageHelp = true, description = "Show this help message and exit.")
     boolean help;
 
@@ -102,7 +102,7 @@ final class SortCommand implements Callable<Integer> {
         try (CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
             InputOrder lineup = InputOrder.of(sources, machine::engine, request.options(), progress);
-            // A job of several parts cannot do without a record, and there is nothing to sort.
+            // A job with several parts needs at least one record, so empty inputs are handled locally.
             if (server == null || lineup.allEmpty()) {
                 new LocalSort(machine.engine(), request, progress).run(lineup, names, target);
             } else {

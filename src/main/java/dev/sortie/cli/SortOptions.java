@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** The parameters of a sort as options. They stay text, for the one parser to read. */
+/** The sort's parameters as options. Values stay strings, so that the parser of the HTTP API validates them. */
 final class SortOptions {
     @Option(
             names = {"-b", "--by"},
@@ -102,7 +102,7 @@ final class SortOptions {
     @Option(names = "--limit", paramLabel = "N", description = "Keep only the first N records.")
     private List<String> limit = new ArrayList<>();
 
-    /** Apart from the long option, whose value it would look for in a bundle such as {@code -uc}. */
+    /** Separate from {@code --unique}, or picocli would take the {@code c} of {@code -uc} as its value. */
     @Option(names = "-u", description = "The same as --unique.")
     private boolean uniqueByAll;
 
@@ -124,7 +124,7 @@ final class SortOptions {
             description = "Whether a record that cannot be read fails the sort, or goes to the end.")
     private List<String> invalid = new ArrayList<>();
 
-    /** As in a query, with those left out that are not given. */
+    /** The options that were given, as query parameters. */
     Map<String, List<String>> parameters() {
         Map<String, List<String>> all = new TreeMap<>();
         all.put("by", reverse ? reversed(by) : by);
@@ -146,12 +146,12 @@ final class SortOptions {
         return all;
     }
 
-    /** Whether an option says what the input is. */
+    /** Whether an option gives the input's format, directly or by implication. */
     boolean declaresFormat() {
         return !format.isEmpty() || !delimiter.isEmpty() || !header.isEmpty();
     }
 
-    /** With a delimiter the command stands in for GNU sort, which reads a file as it does standard input. */
+    /** With a delimiter the file's extension is ignored, as in GNU sort, so that a file is read like standard input. */
     boolean hasDelimiter() {
         return !delimiter.isEmpty();
     }
@@ -166,7 +166,7 @@ final class SortOptions {
                         .toList();
     }
 
-    /** Takes a value even if it looks like an option, as {@code --} does. */
+    /** Takes the next argument as the value even if it looks like an option, as in {@code --comment --}. */
     static final class Verbatim implements IParameterConsumer {
         @Override
         @SuppressWarnings("JdkObsolete")
@@ -181,7 +181,7 @@ final class SortOptions {
         }
     }
 
-    /** An optional value is taken after an equals sign, or where it is no file, so that {@code --unique FILE} means the file. */
+    /** Keeps an option with an optional value from consuming a file: in {@code --unique data.csv}, the file is an input. */
     static final class Attached implements IParameterPreprocessor {
         @Override
         @SuppressWarnings("JdkObsolete")

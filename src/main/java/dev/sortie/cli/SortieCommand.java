@@ -4,7 +4,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** The root of the commands. */
+/** The entry point of the command line, and the parent of its subcommands. */
 @Command(
         name = "sortie",
         description =
@@ -30,7 +30,7 @@ public final class SortieCommand {
         } catch (RuntimeException | Error e) {
             CommandException.of(e).report();
         } finally {
-            // Left to itself, the JVM would exit with 1, which means "out of order".
+            // After an uncaught error the JVM would exit with 1, which means "not in order".
             System.exit(Launcher.status(exit));
         }
     }
@@ -41,7 +41,7 @@ public final class SortieCommand {
         return commandLine(!sorts).execute(arguments);
     }
 
-    /** A sort starts sooner for not loading the other commands. */
+    /** Without {@code withAll} only {@code sort} is registered, which makes it start sooner. */
     static CommandLine commandLine(boolean withAll) {
         CommandLine root = new CommandLine(new SortieCommand());
         if (withAll) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Sorts a few made-up files, so that the JVM can put the classes and the profiles of real use into its cache. */
+/** Sorts a few synthetic files, so that the JVM records their classes and profiles in its ahead-of-time cache. */
 final class TrainingRun {
     static final String ARGUMENT = "--rehearse";
 

@@ -1,6 +1,6 @@
 /**
- * The command line. It starts no Spring context, and hands its options as they are to the engine's parser or to a server's.
- * Every failure leaves as a {@link dev.sortie.cli.CommandException}: one line, and an exit code.
+ * The command line. It starts no Spring context. A sort runs in this process ({@code LocalSort}) or on a server ({@code
+ * RemoteSort}). Every failure becomes a {@code CommandException}. Subcommands are registered in {@code SortieCommand}.
  */
 @NullMarked
 package dev.sortie.cli;

@@ -11,7 +11,10 @@ import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One download, which goes on from where it broke. It ends well only with every byte of one and the same result. */
+/**
+ * A download that resumes with a range request after a broken connection. The ETag and the length are checked on each
+ * attempt, so success means that every byte of one and the same result has arrived.
+ */
 final class ResumedStream {
     private static final Pattern RANGE = Pattern.compile("bytes ([0-9]{1,18})-[0-9]+/([0-9]{1,18})");
 
@@ -23,7 +26,7 @@ final class ResumedStream {
     private long length;
     private long received;
 
-    /** The tag is empty and the length -1 if they are not known. The sink gets each piece with its offset, in order. */
+    /** {@code tag} is empty and {@code length} is -1 if unknown. {@code sink} gets each chunk with its offset, in order. */
     ResumedStream(SortieClient client, String path, String tag, long length, ObjLongConsumer<ByteBuffer> sink) {
         this.client = client;
         this.path = path;
@@ -36,18 +39,18 @@ final class ResumedStream {
         return headers.firstValueAsLong("Content-Length").orElse(-1);
     }
 
-    /** Empty if there is none, as for a compressed result. */
+    /** The ETag if it is strong, or the empty string. A compressed result has a weak ETag, and cannot be resumed. */
     static String strongTag(HttpHeaders headers) {
         return headers.firstValue("ETag").filter(tag -> tag.startsWith("\"")).orElse("");
     }
 
-    /** Returns how many bytes there were. */
+    /** Downloads to the end, and returns the number of bytes. */
     long run() throws InterruptedException {
         return client.retry(retries, () -> {
             try {
                 attempt();
             } catch (ServerException e) {
-                // It broke after the last byte, but before the mark of the end.
+                // A range that starts at the end is no error: the connection broke after the last byte of data.
                 if (!e.header("Content-Range").equals("bytes */" + received)) {
                     throw e;
                 }
@@ -87,7 +90,7 @@ final class ResumedStream {
         }
     }
 
-    /** Makes sure that the body goes on from what has been received, and that its end can be told from a break. */
+    /** Checks that the response continues the same result at {@code received}, and that truncation would be detected. */
     private void accept(HttpResponse<?> response, InputStream body) throws IOException {
         HttpHeaders headers = response.headers();
         Matcher range = RANGE.matcher(headers.firstValue("Content-Range").orElse(""));

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 
-/** How often one call is tried again, and after what pause. Each wait returns whether another try is due. */
+/** Counts the retries of one call, and sleeps between them. The boolean methods return whether to try again. */
 final class RetryPolicy {
     private static final int MOST_BREAKS = 6;
     private static final int MOST_REFUSALS = 20;
@@ -16,7 +16,7 @@ final class RetryPolicy {
     private int refusals;
     private boolean stalled;
 
-    /** A stall has taken long already, so it gets one more try. */
+    /** A stall has already cost a full timeout, so it is retried only once. */
     boolean retryAfterStall() {
         boolean first = !stalled;
         stalled = true;
@@ -27,7 +27,7 @@ final class RetryPolicy {
         return breaks < MOST_BREAKS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
     }
 
-    /** Without a readable {@code Retry-After}, it counts as a break. */
+    /** Waits as long as {@code Retry-After} asks. If the header is missing or malformed, backs off as after a break. */
     boolean waitWhileBusy(String retryAfter) throws InterruptedException {
         try {
             Duration asked = retryAfter.matches("[0-9]{1,18}")
@@ -40,7 +40,7 @@ final class RetryPolicy {
         }
     }
 
-    /** For a call that has come further than before. */
+    /** Resets the counts, after a transfer has made progress. */
     void renew() {
         breaks = 0;
         refusals = 0;

@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
-/** A service as its client sees it: the address, the key, and calls that are tried again. Thread-safe. */
+/** Sends requests to one server with its API key, and retries them. Thread-safe. */
 public final class SortieClient implements AutoCloseable {
     static final int BUFFER_BYTES = 256 * 1024;
     static final Duration SHORT_CALL = Duration.ofSeconds(30);
@@ -42,7 +42,7 @@ public final class SortieClient implements AutoCloseable {
     private final Duration longestStall;
     private volatile boolean reached;
 
-    /** One try at a call. */
+    /** One attempt at a call. An {@link IOException} makes it eligible for a retry. */
     interface Attempt<T> {
         T run() throws IOException, InterruptedException;
     }
@@ -61,7 +61,7 @@ public final class SortieClient implements AutoCloseable {
                 .build();
     }
 
-    /** The client insists on a context. For plain HTTP it gets one that trusts nobody, and so reads no certificates. */
+    /** {@link HttpClient} always needs a context. For plain HTTP it gets an empty one, which saves loading certificates. */
     private static SSLContext tlsFor(URI uri) {
         try {
             if ("https".equalsIgnoreCase(uri.getScheme())) {
@@ -75,13 +75,13 @@ public final class SortieClient implements AutoCloseable {
         }
     }
 
-    /** The JVM's exit would wait 0.3 s for the client's selector thread. */
+    /** Stops the selector thread, for which the JVM's exit would otherwise wait 0.3 s. */
     @Override
     public void close() {
         http.shutdownNow();
     }
 
-    /** With its question mark, or empty. */
+    /** Encodes a query string with its leading {@code ?}. Returns the empty string for no parameters. */
     public static String query(Map<String, List<String>> parameters) {
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         parameters.forEach(
@@ -95,7 +95,7 @@ public final class SortieClient implements AutoCloseable {
         return key.isEmpty() ? request : request.header("Authorization", "Bearer " + key);
     }
 
-    /** Whether any call has had an answer. */
+    /** Whether any request has had a response. */
     public boolean wasReached() {
         return reached;
     }
@@ -132,7 +132,7 @@ public final class SortieClient implements AutoCloseable {
         return response.headers();
     }
 
-    /** The JSON at this target, which must have this member. */
+    /** Gets the JSON at {@code target}, with retries. A response without {@code member} is not from Sortie, and fails. */
     public JsonNode get(String target, String member) throws InterruptedException {
         JsonNode answer = retry(() -> json(send(request("GET", target).timeout(SHORT_CALL), stallTimer())));
         if (!answer.has(member)) {
@@ -153,7 +153,7 @@ public final class SortieClient implements AutoCloseable {
         return retry(new RetryPolicy(), attempt);
     }
 
-    /** Tries while the service is busy or the connection breaks. One that has never answered gets no second try. */
+    /** Retries while the server is busy or the connection breaks. A server that has never responded is not retried. */
     <T> T retry(RetryPolicy retries, Attempt<T> attempt) throws InterruptedException {
         while (true) {
             try {

@@ -12,8 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Ends one call once it has waited for the service too long with no byte moving. The wait for a slow input, or for a slow
- * reader of the result, does not count. The HTTP client's own timeout would bound a whole upload, and no download.
+ * Fails a call when no byte has been sent or received for {@code limit}. Time spent waiting for a slow input, or for a
+ * slow consumer of the result, does not count. The timeout of the JDK's client cannot do this: it bounds a whole upload,
+ * and does not cover a response's body.
  */
 public final class StallTimer {
     private static final ScheduledThreadPoolExecutor ALARMS =
@@ -28,7 +29,7 @@ public final class StallTimer {
     private volatile boolean readingInput;
     private volatile boolean expired;
 
-    /** The call has stalled. */
+    /** Thrown when the limit has passed. */
     public static final class Stall extends HttpTimeoutException {
         private static final long serialVersionUID = 1;
 
@@ -41,7 +42,7 @@ public final class StallTimer {
         this.limit = limit;
     }
 
-    /** A request's body. The client reads on only as it gets rid of what it has read. */
+    /** Wraps a request's body. The HTTP client reads more only after it has sent the last read, so a read is progress. */
     InputStream sending(InputStream input) {
         return new BulkInputStream() {
             @Override
@@ -57,7 +58,7 @@ public final class StallTimer {
         };
     }
 
-    /** Waits for the head of the response. */
+    /** Waits for the response's headers, for as long as the upload makes progress. */
     <T> T await(Future<T> response) throws IOException, InterruptedException {
         try {
             for (long left = nanosLeft(); left > 0; left = nanosLeft()) {
@@ -81,7 +82,7 @@ public final class StallTimer {
         return limit.toNanos() - (readingInput ? 0 : System.nanoTime() - lastMove);
     }
 
-    /** A response's body, which is closed under a read that takes too long. */
+    /** Wraps a response's body. A read that blocks for {@code limit} is aborted by closing the stream. */
     InputStream receiving(InputStream body) {
         return new BulkInputStream() {
             @Override

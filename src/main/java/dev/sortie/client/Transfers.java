@@ -13,7 +13,7 @@ final class Transfers {
 
     private Transfers() {}
 
-    /** They start in order. The failure of the earliest in that order is thrown, and the rest are given up. */
+    /** Starts the transfers in list order. Throws the failure of the earliest in the list, and cancels the rest. */
     static void run(List<Callable<?>> transfers) throws InterruptedException {
         ExecutorService threads = Executors.newFixedThreadPool(
                 MAX_PARALLEL, Thread.ofPlatform().daemon().factory());

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.IntConsumer;
 
-/** A stream that is written in terms of reading many bytes. */
+/** An {@link InputStream} whose subclasses implement only the read into an array. */
 public abstract class BulkInputStream extends InputStream {
-    /** A stream whose watcher is told how many bytes each read gave, and may throw. Closing it leaves the source open. */
+    /** Reports the size of each read to {@code watcher}, which may throw. Closing the result leaves {@code source} open. */
     public static InputStream watched(InputStream source, IntConsumer watcher) {
         return new BulkInputStream() {
             @Override

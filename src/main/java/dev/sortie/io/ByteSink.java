@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
-/** Where the bytes of a result go. Called by one thread at a time, though not always the same one. */
+/** A destination for a result's bytes. Called by one thread at a time, though not always the same one. */
 @FunctionalInterface
 public interface ByteSink {
-    /** Writes all that remains of the bytes, which may be none, and keeps no hold of them. */
+    /** Writes all remaining bytes, which may be none. The caller may reuse the buffer as soon as this returns. */
     void write(ByteBuffer bytes) throws IOException;
 
     /** A sink that appends to an open channel, such as standard output or a device, and does not close it. */

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
-/** The few things that are asked of a file system. Files and directories are made private to their owner. */
+/** The file operations that storage needs, so that tests can inject faults. New files are private to their owner. */
 public interface Disk {
-    /** Makes a file that does not exist yet, to be written from start to end. */
+    /** Creates a new file for sequential writing. Fails if it exists. */
     Output create(Path file) throws IOException;
 
     Input open(Path file) throws IOException;
@@ -15,13 +15,13 @@ public interface Disk {
     /** Opens a file that exists, to be changed in place. */
     Editor edit(Path file) throws IOException;
 
-    /** Moves a file over another, all at once. */
+    /** Renames {@code source} over {@code target} atomically. */
     void replace(Path source, Path target) throws IOException;
 
-    /** Removes a file, if it is there. Those who have it open can go on reading. */
+    /** Deletes a file if it exists. Readers that have it open can keep reading. */
     void delete(Path file) throws IOException;
 
-    /** Makes a file's content, or a directory's list of names, survive a loss of power. */
+    /** Calls fsync on a file or a directory. */
     void sync(Path path) throws IOException;
 
     /** A file being written. */
@@ -37,7 +37,7 @@ public interface Disk {
         /** Writes all that remains of the buffer, extending the file if need be. */
         void write(ByteBuffer bytes, long position) throws IOException;
 
-        /** Makes what has been written survive a loss of power. */
+        /** Calls fdatasync, so that what has been written survives a loss of power. */
         void sync() throws IOException;
     }
 

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Files that lose their names as soon as they are made, and live only as long as this process holds them open. */
+/** Temporary files that are unlinked as soon as they are created, so that even a killed process leaves none behind. */
 public final class UnlinkedFileDisk implements Disk {
     private final Map<Path, SharedFile> files = new ConcurrentHashMap<>();
 
@@ -60,7 +60,7 @@ public final class UnlinkedFileDisk implements Disk {
     @Override
     public void sync(Path path) {}
 
-    /** A file with the count of its users, of which the map is one. */
+    /** A reference-counted open file. The entry in {@code files} holds one reference. */
     private record SharedFile(LocalDisk.OpenFile file, AtomicInteger users) {
         Use use() {
             users.incrementAndGet();

@@ -13,7 +13,7 @@ if [ "${kib:-unlimited}" != unlimited ]; then
   limits="$limits -Dsortie.address-space=${kib}KB"
 fi
 
-# A JVM that fails exits with 1, which means "out of order" here. So it runs as a child, and says that with 101.
+# A JVM that fails exits with 1, which means "out of order" here. So it runs as a child, and exits with 101 for that.
 stop() {
   trap '' HUP INT TERM
   kill "$!" 2>/dev/null
@@ -30,7 +30,7 @@ wait "$!"
 status=$?
 case $status in
   101) exit 1 ;;
-  # Also a Java that is missing, or that ends by SIGABRT or SIGSEGV.
+  # Java failed, is missing, or died of SIGABRT or SIGSEGV.
   1 | 126 | 127 | 134 | 139)
     echo "sortie: Java failed${limits:+, perhaps because ulimit -v is only $kib}." >&2
     exit 4

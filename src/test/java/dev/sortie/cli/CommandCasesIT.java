@@ -23,10 +23,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** The command, run in this process, gives what the service gives, whether it sorts by itself or with {@code --server}. */
+/** Runs the cases through the command in this process, both locally and with {@code --server}. */
 @Tag("slow")
 class CommandCasesIT extends SharedService {
-    /** What a content type says, as options. Any other says nothing that the content does not. */
+    /** The options that are equivalent to a content type. Other types do not affect how the input is read. */
     private static final Map<String, List<String>> TYPES =
             Map.of("text/csv; header=absent", List.of("--format=csv", "--header=false"));
 
@@ -35,7 +35,7 @@ class CommandCasesIT extends SharedService {
     @TempDir
     Path directory;
 
-    /** The result has one character for each byte. */
+    /** The output is decoded as one character for each byte. */
     private record Outcome(int exit, String result, String error) {}
 
     @ParameterizedTest

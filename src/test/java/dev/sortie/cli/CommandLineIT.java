@@ -62,7 +62,7 @@ class CommandLineIT {
                 .filter(line -> line.endsWith("sortie.jar install"))
                 .findFirst()
                 .orElseThrow();
-        // Java takes the home for Maven's repository from the user's account, so only the installation moves.
+        // Java finds Maven's repository through the user's account, so changing HOME moves only the installation.
         Outcome installed = run("git clone -q \"file://$CHECKOUT\" clone && export HOME=$PWD && cd clone &&" + install
                 + " && rm -r target");
         assertThat(installed.exit).as(installed.text).isZero();
@@ -139,7 +139,7 @@ class CommandLineIT {
         expectFailure("ulimit -v 2000000; sortie sort \"$LARGE\" -S 8G", 4, "Out of memory");
     }
 
-    /** The output's pipe ends only when the JVM does, and its input is still open. */
+    /** The input stays open, so the output pipe closes only if the JVM exits. */
     @Test
     void theJvmEndsWhenItsLauncherIsKilled() throws Exception {
         expect("""
@@ -171,7 +171,7 @@ class CommandLineIT {
         expectFailure("sortie sort crlf.csv bad.csv -b k:number", 3, "bad.csv:3: ");
     }
 
-    /** More files than 15 bits can number. The large one forces a merge, which breaks ties by position. */
+    /** More than 2^15 files. The large one forces a merge, which must break ties by input position. */
     @Test
     void equalKeysKeepTheOrderOfAnyNumberOfFiles() throws Exception {
         write("early", "k early\n");
@@ -246,7 +246,7 @@ class CommandLineIT {
         expectFailure("echo a | sortie sort > /dev/full", 4, "standard output: ");
     }
 
-    /** The input stays open until the bar is seen on a terminal, by when the sort that began earlier would show one too. */
+    /** The input stays open until the bar shows on a terminal. By then the earlier sort would have shown a bar too. */
     @Test
     void progressShowsOnlyOnATerminal() throws Exception {
         expect("""
@@ -303,7 +303,7 @@ class CommandLineIT {
         return shell(directory, prefix, script);
     }
 
-    /** The script goes by a file, so that its bytes do not depend on this JVM's locale. */
+    /** The script is passed in a file, so that its bytes do not depend on this JVM's locale. */
     private static Outcome shell(Path where, Path installed, String script) throws Exception {
         Path file = Files.writeString(shared.resolve("script"), script);
         Path said = shared.resolve("said");

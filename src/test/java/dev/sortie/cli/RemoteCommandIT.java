@@ -168,7 +168,7 @@ class RemoteCommandIT {
         assertThat(home.resolve("x.csv")).doesNotExist();
     }
 
-    /** The mock falls silent in the call of this method, before its answer or within it. */
+    /** The mock stalls on requests with this method, either before its response or in the middle of it. */
     @ParameterizedTest
     @CsvSource({"PUT, /parts/1", "GET, /result"})
     void givesUpATransferThatStalls(String method, String path) throws Exception {

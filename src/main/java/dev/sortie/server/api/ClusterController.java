@@ -10,7 +10,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The replicas. */
+/** {@code /v1/cluster}: shows the replicas, and removes a missing one. */
 @RestController
 record ClusterController(Cluster cluster) {
 

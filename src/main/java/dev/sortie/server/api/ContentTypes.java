@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code Content-Type} of an upload and of a result. */
 final class ContentTypes {
-    /** What {@code file --mime} says where it cannot tell. */
+    /** The charsets that {@code file --mime} reports when it cannot tell. They are ignored. */
     private static final Set<String> NO_CHARSETS = Set.of("binary", "unknown-8bit");
 
     private ContentTypes() {}
 
-    /** Spring's parser would throw for a charset that Java does not know, so this is Tomcat's. A malformed type says nothing. */
+    /** Ignores a malformed header. Uses Tomcat's parser, because Spring's throws for a charset unknown to Java. */
     static ContentType parse(@Nullable String header) throws IOException {
         MediaType type = header == null ? null : MediaType.parseMediaType(new StringReader(header));
         if (type == null) {
@@ -37,7 +37,6 @@ final class ContentTypes {
         return new ContentType(mediaType, charset, hasHeader(type.getParameterValue("header")));
     }
 
-    /** The type of a result. */
     static String of(Dialect dialect) {
         Charset charset = dialect.charset();
         return dialect.format().mediaType() + (charset == null ? "" : ";charset=" + charset.name());

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class DownloadName {
     private static final Pattern COMPRESSED = Pattern.compile("(?i)(?<=.)\\.(gz|zstd?|xz|bz2|lz4|zip)\\z");
 
-    /** The ends of {@code syslog.1} and {@code Report v2.0 final} are no extensions. */
+    /** A letter and up to 7 more characters, so that {@code syslog.1} and {@code Report v2.0 final} have no extension. */
     private static final Pattern EXTENSION = Pattern.compile("(?i)(?<=.)\\.[a-z][a-z0-9]{0,7}\\z");
 
     private DownloadName() {}
@@ -19,7 +19,7 @@ final class DownloadName {
         return stem + ".sorted" + extension(format, plain.substring(stem.length())) + extension(compression);
     }
 
-    /** Text can be of any kind, such as a log or a VCF file, and is still of that kind once it is sorted. */
+    /** Text keeps the input's extension, since a sorted .log or .vcf file is still of that kind. */
     private static String extension(Format format, String ofInput) {
         return switch (format) {
             case TEXT -> ofInput.isEmpty() ? ".txt" : ofInput;

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Submitting, watching, listing and deleting jobs. */
+/** {@code /v1/jobs}: creates, shows, lists and deletes jobs. */
 @RestController
 @RequestMapping("/v1/jobs")
 record JobController(Jobs jobs, DownloadPasses passes) {

@@ -14,16 +14,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some of a caller's jobs, newest first.
+ * One page of a caller's jobs, newest first.
  *
- * @param next the {@code after} that gives the following page; null on the last
+ * @param next the value of {@code after} for the next page; null on the last page
  */
 record JobPage(List<JobView> jobs, @Nullable String next) {
     private static final long USUAL_SIZE = 100;
     private static final long LARGEST_SIZE = 1000;
     private static final Pattern CURSOR = Pattern.compile("(0[0-9]{18})-([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
-    /** Which page is wanted. A cursor is a place in the order, so it stays good if its job is deleted. */
+    /** The requested page. {@code after} is a position in the list, so it stays valid if its job is deleted. */
     record Query(long limit, @Nullable ListPosition after) {
         static Query parse(Parameters parameters) {
             ListPosition after = parameters.text("after").map(JobPage::position).orElse(null);

@@ -6,7 +6,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 
-/** Answers in JSON whatever is asked for: a job that has been made must not be answered with 406. */
+/** JSON responses that ignore {@code Accept}: a request that has created a job must not then fail with 406. */
 final class JsonResponses {
     private JsonResponses() {}
 
@@ -14,7 +14,7 @@ final class JsonResponses {
         return answer.contentType(MediaType.APPLICATION_JSON).body(body);
     }
 
-    /** The answer to a GET of something that changes as work goes on, and so has no ETag. */
+    /** The response to a GET of a resource that keeps changing, and therefore has no ETag. */
     static <T> ResponseEntity<T> current(HttpServletRequest request, T body) {
         return Preconditions.isNotModified(request, Target.UNTAGGED)
                 ? ResponseEntity.status(HttpStatus.NOT_MODIFIED).build()

@@ -10,9 +10,8 @@ import org.springframework.http.ETag;
 import org.springframework.http.HttpHeaders;
 
 /**
- * Evaluates {@code If-Match} and {@code If-None-Match} in the order of RFC 9110, 13.2.2. The conditions on dates are
- * ignored, as they must be where there is no {@code Last-Modified}. Spring's own check will not do: on a GET it passes
- * over {@code If-Match} and {@code If-None-Match: *}.
+ * Evaluates {@code If-Match} and {@code If-None-Match} as in RFC 9110, 13.2.2. Date conditions are ignored, as there is
+ * no {@code Last-Modified}. Spring's own check ignores {@code If-Match} and {@code If-None-Match: *} on a GET.
  */
 final class Preconditions {
     private Preconditions() {}
@@ -33,17 +32,17 @@ final class Preconditions {
         }
     }
 
-    /** A result never changes, and a later job of the same id has another UUID. */
+    /** The job's UUID is a strong ETag: a result never changes, and a later job with the same id has another UUID. */
     static ETag tagOf(Job job) {
         return new ETag(job.uuid().toString(), false);
     }
 
-    /** Whether there is anything to evaluate. Looking up a target may cost a round trip in the cluster. */
+    /** Whether the request has a precondition. If not, callers skip the target's lookup, which may be a remote call. */
     static boolean areGiven(HttpServletRequest request) {
         return request.getHeader(HttpHeaders.IF_MATCH) != null || request.getHeader(HttpHeaders.IF_NONE_MATCH) != null;
     }
 
-    /** For a GET or HEAD: whether the answer is a 304. Throws the 412. */
+    /** For GET and HEAD: returns whether to respond with 304. Throws if {@code If-Match} fails. */
     static boolean isNotModified(HttpServletRequest request, Target target) {
         List<String> required = Collections.list(request.getHeaders(HttpHeaders.IF_MATCH));
         if (!required.isEmpty() && !target.matches(required, true)) {
@@ -55,7 +54,7 @@ final class Preconditions {
         return target.matches(Collections.list(request.getHeaders(HttpHeaders.IF_NONE_MATCH)), false);
     }
 
-    /** For any other method: throws the 412 unless the request may go ahead. */
+    /** For the other methods: throws {@code PRECONDITION_FAILED} unless both preconditions hold. */
     static void require(HttpServletRequest request, Target target) {
         if (isNotModified(request, target)) {
             throw ErrorCode.PRECONDITION_FAILED.because("This exists already, and If-None-Match rules that out.");

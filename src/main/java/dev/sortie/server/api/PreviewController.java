@@ -14,7 +14,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The dry run. */
+/** {@code /v1/preview}: sorts a sample, to show how a file would be read. */
 @RestController
 record PreviewController(Engine engine) {
 

@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
 
-/** Reads the parts of an HTTP request that the engine takes. */
+/** Extracts the query, the body and the caller from an HTTP request. */
 final class Requests {
     /** RFC 9110, 8.4.1.3, makes x-gzip another name for gzip. */
     private static final Set<String> ENCODINGS = Set.of("", "gzip", "x-gzip", "zstd");
 
     private Requests() {}
 
-    /** Reads the query by a parser, and refuses any parameter that the parser did not ask for. */
+    /** Parses the query with {@code parser}, and rejects any parameter that the parser did not read. */
     static <T> T query(HttpServletRequest request, Function<Parameters, T> parser) {
         Map<String, List<String>> values = new LinkedHashMap<>();
         request.getParameterMap().forEach((name, given) -> values.put(name, List.of(given)));
@@ -55,7 +55,7 @@ final class Requests {
                 MinRateGuard.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), type);
     }
 
-    /** Only refuses: how a body is decompressed follows from its first bytes. */
+    /** Only validates the header. The codec is detected from the body's first bytes. */
     private static void checkEncoding(HttpServletRequest request) {
         String encoding = Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)).stream()
                 .flatMap(field -> Stream.of(StringUtils.tokenizeToStringArray(field, ",")))
@@ -67,7 +67,7 @@ final class Requests {
         }
     }
 
-    /** A piece of a file would be sorted as if it were all of it. RFC 9110, 14.5, asks for the 400. */
+    /** Rejects a partial upload, which would be sorted as if it were the whole file (RFC 9110, 14.5). */
     private static void refuseRange(HttpServletRequest request) {
         if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
             throw ErrorCode.MALFORMED_REQUEST.because(
@@ -76,7 +76,7 @@ final class Requests {
         }
     }
 
-    /** The name of the caller's API key; empty where there are none. */
+    /** The name of the caller's API key, or the empty string if the service has no keys. */
     static String owner(HttpServletRequest request) {
         return Objects.requireNonNullElse(request.getRemoteUser(), "");
     }

@@ -28,15 +28,15 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** A job's result: whole, by page, by shard, and any of those by a range of bytes. */
+/** {@code /v1/jobs/{id}/result}: the whole result, a page or a shard, or a byte range of any of these. */
 @RestController
 record ResultController(Jobs jobs, Engine engine) {
     private static final int MOST_SHARDS = 100_000;
 
-    /** The caller's own cache may keep a result, but must ask before each use: the job or the key may be gone. */
+    /** A private cache may keep a result, but must revalidate each use, since the job or the API key may be gone. */
     private static final String REVALIDATE = "private, no-cache";
 
-    /** The part of the result that the query asks for. With no shards, it is a page. */
+    /** The part of the result that the query selects: a shard, or a page if {@code shards == 0}. */
     private record Wanted(long offset, long limit, int shard, int shards, Compression compression) {
         static Wanted parse(Parameters parameters, EngineSettings settings) {
             Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
@@ -69,7 +69,7 @@ record ResultController(Jobs jobs, Engine engine) {
         boolean plain = wanted.compression().isNone();
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
             ETag tag = Preconditions.tagOf(job.manifest().job());
-            // Compressed bytes depend on the threads that made them, so their tag is weak.
+            // The compressed bytes vary with the number of threads, so their ETag is weak.
             response.setHeader(HttpHeaders.ETAG, new ETag(tag.tag(), !plain).formattedTag());
             response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
             response.setHeader(HttpHeaders.CACHE_CONTROL, REVALIDATE);
@@ -87,7 +87,7 @@ record ResultController(Jobs jobs, Engine engine) {
         }
     }
 
-    /** The one range that is to be served. RFC 9110 lets a server ignore several, or one that it cannot read. */
+    /** The range to serve, or null for the whole. RFC 9110 lets a server ignore multiple or malformed ranges. */
     private static @Nullable HttpRange range(HttpServletRequest request, String tag) {
         String condition = request.getHeader(HttpHeaders.IF_RANGE);
         if (!request.getMethod().equals("GET") || (condition != null && !condition.equals(tag))) {

@@ -34,7 +34,7 @@ record ResultResponse(
         HttpServletResponse response,
         Compression compression,
         @Nullable String inputName) {
-    /** The checkpoint is run before each write, and may throw to break the download off. */
+    /** {@code checkpoint} runs before each write, and may throw to abort the download. */
     void send(Layout layout, InputStats inputStats, Result plain, Runnable checkpoint) throws IOException {
         Result result = plain.compressed(compression);
         if (result.length().isEmpty() && request.getProtocol().equals("HTTP/1.0")) {
@@ -69,7 +69,7 @@ record ResultResponse(
         return attachment.build();
     }
 
-    /** The stream of Spring's wrapper takes only arrays, so it would copy each buffer into a new one. */
+    /** Unwraps to Tomcat's stream. Spring's wrapper takes only arrays, and would copy each buffer. */
     private static ServletOutputStream containerStream(ServletResponse response) throws IOException {
         return response instanceof ServletResponseWrapper wrapper
                 ? containerStream(wrapper.getResponse())

@@ -14,7 +14,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The single call. */
+/** {@code /v1/sort}: sorts the request's body into the response, and keeps nothing. */
 @RestController
 record SortController(Engine engine) {
 

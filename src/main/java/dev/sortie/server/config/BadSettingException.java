@@ -3,7 +3,7 @@ package dev.sortie.server.config;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 
-/** Stops the start. Its message is all that is printed, so it says what to do, and never quotes a secret. */
+/** Aborts startup. Only the message is printed, so it must say how to fix the setting, and never quote a secret. */
 public final class BadSettingException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -23,7 +23,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.Ordered;
 
-/** Makes this a lone replica or, if it has a cluster address, a member of a cluster. */
+/** Starts and stops the {@link Cluster}: a standalone replica, or a member if {@code sortie.cluster} is configured. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ClusterConfig.Properties.class)
 class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosedEvent>, Ordered {
@@ -67,7 +67,7 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
             }
         }
 
-        /** Without the secret. */
+        /** Leaves out the values, so that the secret is never logged. */
         @Override
         public String toString() {
             return "sortie.cluster";
@@ -133,7 +133,7 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
         return running;
     }
 
-    /** Low, so that the member joins before the web server starts, and leaves after its requests have ended. */
+    /** A low phase, so that the replica joins before the web server starts, and leaves after the last request has ended. */
     @Override
     public int getPhase() {
         return 0;

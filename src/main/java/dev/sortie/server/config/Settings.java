@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The settings under {@code sortie}. Those that are null are derived from the container.
+ * The settings under {@code sortie}. A null value is derived from the container's memory, cores and disk.
  *
  * @param longestWait how long a request waits for memory before it is refused
  * @param warmUp whether to run the {@link WarmUp}

@@ -1,4 +1,4 @@
-/** Refusing to start, with one message, when the settings are wrong. */
+/** Binds the settings and builds the service from them. An invalid setting aborts startup with one message. */
 @NullMarked
 package dev.sortie.server.config;
 

@@ -5,18 +5,18 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
 /**
- * How many connections the memory allows, and with what buffers. A connection has a read and a write buffer in direct
- * memory from the moment it is accepted. From the first byte of a request, it also has a copy of the read buffer and
- * {@link #HEAP_PER_REQUEST} on the heap. Both come before any key is checked, and lie outside {@code sortie.memory}.
+ * Derives the connection limit and the socket buffer size from the available memory. With buffers of size {@code b}, a
+ * connection costs {@code 2 * b} of direct memory once accepted, and {@code b + HEAP_PER_REQUEST} of heap from its
+ * request's first byte. Both are spent before the API key is checked, and are not part of {@code sortie.memory}.
  *
  * @param bufferMemory the bytes for the socket buffers of all connections together
  * @param requestHeap the bytes of heap for the requests of all connections together
  */
 record ConnectionBudget(long bufferMemory, long requestHeap) {
-    /** Tomcat's own size, which takes a system call for every eighty lines. */
+    /** Tomcat's default. It is slow for bulk data: one system call for about eighty lines. */
     static final int SMALLEST_BUFFER = 8 << 10;
 
-    /** By default, connections are given up before buffers shrink below this. */
+    /** The default limit on connections is the number that leaves buffers of this size. */
     private static final int USUAL_BUFFER = 64 << 10;
 
     private static final int LARGEST_BUFFER = 128 << 10;
@@ -24,16 +24,16 @@ record ConnectionBudget(long bufferMemory, long requestHeap) {
     /** Tomcat's buffers for the headers and bodies of a request and its response. */
     private static final int HEAP_PER_REQUEST = 112 << 10;
 
-    /** What the service takes of the heap by itself, with room to collect garbage. */
+    /** The heap that the idle service needs, with headroom for the garbage collector. */
     private static final long RESERVED_HEAP = 64 << 20;
 
-    /** Each connection may take a thread. */
+    /** A cap, since each connection may occupy a thread. */
     private static final int LARGEST_DEFAULT_LIMIT = 1000;
 
     /**
-     * The buffers get at most half of the direct memory, as the sockets between replicas need it too; a quarter of the
-     * heap's size, for their copies there; and a sixteenth of the container, which sort memory and the JVM leave free.
-     * Requests get two thirds of the heap that is not reserved, or a third of a small one.
+     * {@code bufferMemory = min(direct / 2, heap / 4, container / 16)}: sockets between replicas also need direct memory,
+     * read buffers are copied to the heap, and the sort and the JVM leave only a sixteenth of the container free. {@code
+     * requestHeap} is two thirds of the unreserved heap, and at least a third of the whole heap.
      */
     static ConnectionBudget ofThisProcess() {
         long heap = Runtime.getRuntime().maxMemory();
@@ -59,7 +59,7 @@ record ConnectionBudget(long bufferMemory, long requestHeap) {
         return Math.clamp(fitting, 1, Integer.MAX_VALUE);
     }
 
-    /** The size of each buffer with so many connections: a multiple of the smallest. */
+    /** The largest buffer size that fits {@code limit} connections, rounded down to a multiple of the minimum. */
     int bufferSize(int limit) {
         long fitting = Math.min(bufferMemory / limit / 2, requestHeap / limit - HEAP_PER_REQUEST);
         return Math.clamp(fitting, SMALLEST_BUFFER, LARGEST_BUFFER) / SMALLEST_BUFFER * SMALLEST_BUFFER;

@@ -8,8 +8,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * Ends the process if the acceptor or the poller of a port dies, as an {@link OutOfMemoryError} makes them. Tomcat starts
- * no other, so the port would stay open and answer nobody. It offers no hook either, so the threads are known by name.
+ * Exits if Tomcat's acceptor or poller thread dies, as after an {@link OutOfMemoryError}. Tomcat does not restart them,
+ * so the port would stay open without serving. Tomcat has no hook for this, so the threads are recognized by name.
  */
 @Component
 class ConnectorThreads implements Thread.UncaughtExceptionHandler {
@@ -17,7 +17,7 @@ class ConnectorThreads implements Thread.UncaughtExceptionHandler {
     private static final String ACCEPTOR = "-Acceptor";
     private static final String POLLER = "-Poller";
 
-    /** A constant, like the names, because the heap may be full by the time it is needed. */
+    /** A constant, because the heap may be too full to build a string when it is needed. */
     private static final String REASON = "Tomcat's acceptor or poller has died, so the process exits.";
 
     @PostConstruct

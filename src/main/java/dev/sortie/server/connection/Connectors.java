@@ -17,7 +17,7 @@ class Connectors implements TomcatConnectorCustomizer {
     private static final String MAX_CONNECTIONS = "server.tomcat.max-connections";
     private static final int DEFAULT_PORT = 8080;
 
-    /** Probes and scrapes are sent at once, and a silent connection holds a place that one of them may need. */
+    /** Probes and scrapes send their request at once, so a silent connection only occupies a slot that they may need. */
     private static final Duration MANAGEMENT_TIMEOUT = Duration.ofSeconds(5);
 
     /** Ends the threads of a burst soon after it. With Tomcat's default of a minute, a trickle of requests keeps all alive. */
@@ -52,7 +52,7 @@ class Connectors implements TomcatConnectorCustomizer {
         // A thread for each connection, so that clients that stall or wait for memory leave threads for the others.
         set(connector, "maxThreads", setting("server.tomcat.threads.max", limit));
         setBuffers(connector, bufferSize);
-        // A request that is refused for its parameters or for want of room is then refused before its upload.
+        // Delay "100 Continue" until the body is read, so that a rejected request is rejected before its upload.
         set(connector, "continueResponseTiming", "onRead");
         LOG.info("The API takes {} connections at once, with buffers of {} KB.", limit, bufferSize >> 10);
     }
@@ -70,7 +70,7 @@ class Connectors implements TomcatConnectorCustomizer {
         return highest;
     }
 
-    /** Its buffers add a sixteenth to the API's. */
+    /** The management port's buffers add at most 1/16 to the memory of the API's buffers. */
     private void configureManagement(Connector connector) {
         set(connector, "maxConnections", Math.ceilDiv(budget.defaultLimit(), 2));
         setBuffers(connector, ConnectionBudget.SMALLEST_BUFFER);

@@ -12,9 +12,9 @@ import org.apache.tomcat.util.net.ApplicationBufferHandler;
 import org.springframework.http.HttpStatus;
 
 /**
- * Reads on, for a while, in a body that has been refused. Many clients look for no answer until they have sent
- * everything, and would see only a reset if we hung up. It is a valve because the servlet's own stream is closed once the
- * answer is complete, and Tomcat's own swallowing is bounded by size, not by time.
+ * After an error response, reads and discards the rest of the request's body for up to 30 s. Many clients read no
+ * response until they have sent everything, and would see only a reset. This is a valve because the servlet's stream is
+ * closed once the response is complete, and Tomcat's own draining is bounded by size, not by time.
  */
 public final class DrainValve extends ValveBase {
     private static final Duration LONGEST = Duration.ofSeconds(30);

@@ -11,14 +11,15 @@ import java.nio.ByteBuffer;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /**
- * Holds one request's client to the minimum rate. The client starts with the grace time as credit. Time spent in a read
- * or write uses credit up, and bytes earn it back, but never beyond the grace time, so a fast start buys no slow end.
- * A call that never returns is ended by the socket's timeout. One thread at a time may use it.
+ * Enforces the minimum transfer rate on one request, with a token bucket measured in seconds. The credit starts at {@code
+ * grace}. After each read or write, {@code credit = min(grace, credit - secondsBlocked + bytes / minRate)}, and the
+ * request fails if it is negative. The cap keeps a fast start from paying for a slow end. A call that never returns is
+ * ended by the socket's timeout instead. For one thread at a time.
  */
 public final class MinRateGuard {
     static final String ATTRIBUTE = MinRateGuard.class.getName();
 
-    /** A write returns only when all of it is sent, so a long one is judged piece by piece. */
+    /** A write blocks until all is sent, so a large one is split to check the rate in between. */
     private static final int LARGEST_WRITE = 128 << 10;
 
     private final long bytesPerSecond;
@@ -35,7 +36,7 @@ public final class MinRateGuard {
         return (MinRateGuard) requireNonNull(request.getAttribute(ATTRIBUTE));
     }
 
-    /** The same bytes, from a stream that throws a problem once they come too slowly. */
+    /** Wraps {@code body} in a stream that throws {@code TRANSFER_TOO_SLOW} if the client sends too slowly. */
     public InputStream watch(InputStream body) {
         return new ProxyInputStream(body) {
             private long start;
@@ -54,7 +55,7 @@ public final class MinRateGuard {
         };
     }
 
-    /** Writes all the bytes, or throws a problem once they are taken too slowly. */
+    /** Writes all remaining bytes, or throws {@code TRANSFER_TOO_SLOW} if the client reads too slowly. */
     public void write(ByteBuffer bytes, ServletOutputStream stream) throws IOException {
         while (bytes.hasRemaining()) {
             int count = Math.min(bytes.remaining(), LARGEST_WRITE);

@@ -4,8 +4,8 @@ import java.time.Duration;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * Gives a load balancer time to notice that the service is stopping. Spring takes readiness down, then stops this, whose
- * default phase is the first to stop, and only then has the server refuse connections.
+ * Delays shutdown until a load balancer has noticed it. Spring first fails the readiness probe, then stops this bean,
+ * whose default phase stops first, and only then closes the port.
  */
 final class ShutdownDelay implements SmartLifecycle {
     private final Duration delay;

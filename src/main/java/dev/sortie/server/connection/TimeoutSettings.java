@@ -8,11 +8,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The settings under {@code sortie} that say how long to wait.
+ * The timeouts under {@code sortie}.
  *
- * @param minRate the bytes that a client must move for each second that it is waited for; zero for any rate
- * @param minRateGrace how far it may fall behind that, and how long it may be silent
- * @param shutdownDelay how long requests are still accepted once readiness is down
+ * @param minRate the bytes a client must transfer per second that the service waits for it; 0 disables the check
+ * @param minRateGrace how far a client may fall behind that rate, and how long it may be silent
+ * @param shutdownDelay how long requests are still accepted after the readiness probe starts to fail
  * @param shutdownGrace how long running requests then have to finish
  */
 @ConfigurationProperties("sortie")

@@ -1,4 +1,4 @@
-/** How long the service waits: for a slow client, and for running requests when it stops. */
+/** Protects the service from its connections: limits on their number and memory, timeouts, and graceful shutdown. */
 @NullMarked
 package dev.sortie.server.connection;
 

@@ -30,8 +30,8 @@ import org.springframework.web.filter.OncePerRequestFilter;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The outermost filter, through which every failure leaves: as a problem if the response has not begun, and else as a
- * broken connection, so that a short result never looks whole.
+ * The outermost filter, which handles every exception. If the response has not started, it sends a {@link ProblemView}.
+ * Otherwise it breaks the connection, so that a truncated result never looks complete.
  */
 @RestControllerAdvice
 @Order(Ordered.HIGHEST_PRECEDENCE)
@@ -41,7 +41,7 @@ class ErrorFilter extends OncePerRequestFilter {
     private static final String FAILURE = ErrorFilter.class.getName() + ".failure";
     private static final String RETRY_AFTER_SECONDS = "2";
 
-    /** Headers that a handler sets for the sake of its problem. */
+    /** Headers that belong to an error, and so survive the reset of the response. */
     private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
 
     private final JsonMapper json;
@@ -70,7 +70,7 @@ class ErrorFilter extends OncePerRequestFilter {
     }
 
     private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException {
-        // Once the stream has been asked for, Tomcat no longer eats a body that curl has labelled as a form.
+        // Claim the stream first, or Tomcat would consume a body that curl has labelled as a form.
         request.getInputStream();
         Throwable failure;
         try {
@@ -86,7 +86,7 @@ class ErrorFilter extends OncePerRequestFilter {
         ProblemView problem = describe(failure, request);
         watch.ended(request, problem.status());
         if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
-            // Tomcat has refused a body that broke off or fell silent, and ProblemValve will say which.
+            // Tomcat has already rejected a truncated or stalled body, and ProblemValve writes that response.
             return;
         }
         if (response.isCommitted()) {

@@ -12,7 +12,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Answers with a problem, not a page of HTML, where Tomcat itself refuses a request. Tomcat makes it from its name. */
+/** Replaces Tomcat's HTML error page with a {@link ProblemView}. Tomcat instantiates this class by name. */
 public final class ProblemValve extends ErrorReportValve {
     private static final Logger LOG = LoggerFactory.getLogger(ProblemValve.class);
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
-/** A problem in the form of RFC 9457. */
+/** The body of an error response (RFC 9457), and the one place that maps errors to statuses. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ProblemView(
         String title,

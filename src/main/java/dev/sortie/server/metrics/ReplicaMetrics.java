@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
-/** Publishes this replica's counts and levels. A scrape asks no other replica, so it works while they do not. */
+/** Publishes this replica's counters and gauges. A scrape calls no other replica, so it works while they are down. */
 @Component
 record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
 

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /**
- * Counts the API's requests by how they ended, and names their job in the log. The status alone would not do, as a
- * download that fails halfway has sent 200.
+ * Counts API requests by outcome, and tags their log lines with the job's id. Spring's own metric goes by the status
+ * sent, which is 200 for a download that fails halfway.
  */
 @Component
 public class RequestMetrics {
@@ -54,7 +54,7 @@ public class RequestMetrics {
         }
     }
 
-    /** Every series starts at 0, or a rate would miss its first event. */
+    /** Registers every series at 0, or Prometheus's {@code rate()} would miss its first event. */
     RequestMetrics(MeterRegistry registry) {
         this.registry = registry;
         for (Call call : Call.values()) {
@@ -69,7 +69,7 @@ public class RequestMetrics {
         return JobLogContext.enter(job.matches() ? job.group(1) : null);
     }
 
-    /** The status is that of the request's failure, even if it came too late to be sent. */
+    /** Counts a finished request. {@code status} is that of its error, even if the error came too late to be sent. */
     public void ended(HttpServletRequest request, int status) {
         String path = request.getRequestURI();
         if (path.startsWith("/v1/")) {

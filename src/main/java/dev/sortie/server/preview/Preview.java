@@ -30,14 +30,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A dry run on the opening of a file.
+ * The result of sorting a sample from the start of a file.
  *
- * @param dialect the parameters under which a result of this input is read alike
- * @param order the keys with their types, as they are written in {@code by}
- * @param records the first records, as they came
- * @param sorted the first records of the sorted opening
- * @param inputRecords how many whole records the opening has
- * @param whole whether those are all the records of the file
+ * @param dialect the query parameters that read a result of this input in the same format
+ * @param order the keys with their types, in the syntax of {@code by}
+ * @param records the first records, in input order
+ * @param sorted the first records of the sorted sample
+ * @param inputRecords the number of complete records in the sample
+ * @param whole whether the sample is the entire file
  */
 public record Preview(
         Format format,
@@ -51,7 +51,7 @@ public record Preview(
         long invalidRecords,
         boolean whole) {
 
-    /** One key of the order, taken apart. */
+    /** One key of {@code order}, split into its parts. */
     public record Key(String by, String type, boolean inferred, boolean descending) {
         static Key of(SortKey key) {
             KeySpec spec = key.spec();
@@ -60,7 +60,7 @@ public record Preview(
     }
 
     /**
-     * Sorts the whole records of a body.
+     * Sorts the complete records of {@code body}. Unless {@code whole}, the body may be truncated anywhere.
      *
      * @param whole whether the body is all of its file, so that its end is no cut
      */
@@ -80,7 +80,7 @@ public record Preview(
             byte[] records = fragment.records(layout);
             reservation.reserveHeap(-(InputReader.SAMPLE_COPIES - 1) * sample);
 
-            // The footer of a file that was cut off is not here.
+            // A truncated file has lost its footer.
             Integer footerRows = fragment.whole() ? options.footerRows() : (Integer) 0;
             BlockSource blocks =
                     new RecordSource(new ByteArrayInputStream(records), layout, footerRows, "", maxRecordSize);

@@ -27,18 +27,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The opening of a file, decompressed and in UTF-8. A cut may fall inside a compressed stream, a character and a record at
- * once, and each layer drops what the cut has spoilt.
+ * The sample of a preview, decompressed and in UTF-8. The client may have truncated the file inside a compressed block, a
+ * character and a record at once, so each step of decoding drops its own incomplete tail.
  */
 @SuppressWarnings("ArrayRecordComponent")
 record PreviewInput(byte[] bytes, boolean whole) {
-    /** The most bytes that are taken, and the most that are decompressed: all that settles a layout. */
+    /** The limit on both the body and its decompressed size. Inference looks at no more than this. */
     private static final int LONGEST = InputSample.LENGTH;
 
-    /** A decoder that comes to the cut loses what it has decompressed in that read, so reads are short. */
+    /** Reads are short, because a decoder that hits the truncation loses the output of that read. */
     private static final int STEP = 64;
 
-    /** The body, which is refused once it is known to be too long. */
+    /** Wraps {@code body} so that it fails as soon as it is known to exceed the limit. */
     static Body limited(Body body) {
         checkLength(body.length());
         AtomicLong read = new AtomicLong();
@@ -54,7 +54,7 @@ record PreviewInput(byte[] bytes, boolean whole) {
         }
     }
 
-    /** Reads the decompressed stream of a body, which its sender has said to be whole or not. */
+    /** Reads the sample. Unless {@code sentWhole}, a decoding error at the very end of the body counts as truncation. */
     static PreviewInput read(InputStream decompressed, Body body, @Nullable Charset charset, boolean sentWhole)
             throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
@@ -79,7 +79,7 @@ record PreviewInput(byte[] bytes, boolean whole) {
         return new PreviewInput(utf8.readAllBytes(), whole);
     }
 
-    /** What the conversion to UTF-8 has made longer than a sample. */
+    /** The bytes beyond {@link InputSample#LENGTH}, which exist if conversion to UTF-8 has expanded the sample. */
     InputStream afterSample() {
         return new ByteArrayInputStream(bytes, Math.min(bytes.length, InputSample.LENGTH), bytes.length);
     }
@@ -89,7 +89,7 @@ record PreviewInput(byte[] bytes, boolean whole) {
                 InputSample.read(new ByteArrayInputStream(bytes), options), options, body.type(), null);
     }
 
-    /** Drops a last record that has no end, so that it has no vote on the types. JSON's is dropped as it is converted. */
+    /** Drops an incomplete last record, so that it cannot affect type inference. For JSON, {@link #records} drops it. */
     PreviewInput wholeRecords(ReadOptions options, Body body) throws IOException {
         if (whole) {
             return this;
@@ -113,7 +113,7 @@ record PreviewInput(byte[] bytes, boolean whole) {
         return new PreviewInput(Arrays.copyOf(bytes, end), false);
     }
 
-    /** What follows the header, as the scanners take it. */
+    /** The records after the header, with JSON converted to NDJSON. */
     byte[] records(Layout layout) throws IOException {
         Dialect dialect = layout.dialect();
         InputStream input = new ByteArrayInputStream(bytes);

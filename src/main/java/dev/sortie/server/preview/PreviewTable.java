@@ -24,9 +24,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays the first records of some texts out as cells under common columns, as the scanners of a sort see them. */
+/** Splits records into cells under common columns, with the same scanners as a sort. */
 public final class PreviewTable {
-    /** How many records of each text are laid out. */
+    /** The number of rows in a preview. */
     public static final int ROWS = 100;
 
     private static final int MOST_COLUMNS = 1000;
@@ -38,7 +38,7 @@ public final class PreviewTable {
     private boolean someHaveNoFields;
 
     /**
-     * A field that can be sorted by.
+     * A field to sort by. {@code name} is its label, empty for the whole record; {@code by} is its syntax as a key.
      *
      * @param name what to call it; empty for the whole record
      * @param by how it is written in {@code by}
@@ -57,7 +57,7 @@ public final class PreviewTable {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String invalid) {}
 
-    /** Finds the columns of a text, which is whole records without a header. */
+    /** Finds the columns in {@code text}, which holds complete records and no header. */
     public PreviewTable(Layout layout, byte[] text) throws IOException {
         this.layout = layout;
         Set<String> seen = new LinkedHashSet<>();
@@ -83,7 +83,7 @@ public final class PreviewTable {
         }
     }
 
-    /** A column goes by its number unless its name leads to it: the name may be empty, repeated or not in UTF-8. */
+    /** A column is keyed by name, or by number if its name is empty, too long, a duplicate or not valid UTF-8. */
     private void addColumn(int index) {
         Header header = layout.header();
         String number = String.valueOf(index + 1);
@@ -96,7 +96,7 @@ public final class PreviewTable {
         add(name.isEmpty() ? number : name, usable ? named : new Field(List.of(number)));
     }
 
-    /** An array or object is left out for its members, unless some record has a plain value in its place. */
+    /** Adds a column for each JSON path. An array or object with members gets none, unless it is a scalar in some record. */
     private void addPaths(List<String> paths, byte[] text) throws IOException {
         List<Field> all = paths.stream()
                 .map(path -> KeyParser.parse(path).getFirst().field())
@@ -125,7 +125,7 @@ public final class PreviewTable {
         return columns;
     }
 
-    /** The first rows of a text, of which no more than so many are records. The rest is a footer. */
+    /** The first rows of {@code text}. Only its first {@code records} rows are records; any others are the footer. */
     public List<Row> rows(byte[] text, long records) throws IOException {
         List<Row> rows = new ArrayList<>();
         KeyExtractor keys = new KeyExtractor(

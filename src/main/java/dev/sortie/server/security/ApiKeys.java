@@ -20,9 +20,9 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.token.Sha512DigestUtils;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 
-/** The API keys, by name. They are bound here and not with the other settings, whose faults Spring reports by value. */
+/** The API keys, by name. They are not bound with the other settings, because Spring's errors would print their values. */
 final class ApiKeys implements AuthenticationManager {
-    /** The second is how Spring reads {@code SORTIE_API_KEYS_NAME}. */
+    /** Spring reads the variable {@code SORTIE_API_KEYS_NAME} as {@code sortie.api.keys.name}, hence the second prefix. */
     private static final List<String> PREFIXES = List.of("sortie.api-keys", "sortie.api.keys");
 
     private static final String NAMELESS =
@@ -58,12 +58,12 @@ final class ApiKeys implements AuthenticationManager {
         return digests.keySet();
     }
 
-    /** A signature that only a holder of this owner's key can make, in hexadecimal. */
+    /** The HMAC of {@code message} under the key of {@code owner}, in hexadecimal. */
     String sign(String owner, String message) {
         return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, digests.get(owner)).hmacHex(message);
     }
 
-    /** Compares digests, and all of them, so that the time taken tells nothing of any key. */
+    /** Compares against every key's digest in constant time, so that timing reveals nothing about any key. */
     @Override
     public Authentication authenticate(Authentication offer) {
         byte[] offered = Sha512DigestUtils.sha(String.valueOf(offer.getCredentials()));

@@ -12,7 +12,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 
-/** Keeps a service without keys off the network. It runs before any bean is made, and so before any port is bound. */
+/** Aborts startup, before any port is bound, if a service without API keys would listen beyond loopback. */
 class BindAddressGuard implements ApplicationContextInitializer<ConfigurableApplicationContext> {
     private static final String MANAGEMENT_ADDRESS = "management.server.address";
 

@@ -11,8 +11,8 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
- * Stops a web page from using a service without keys through its visitor's browser: directly, which shows in
- * {@code Origin}, or by pointing its own name at loopback, which shows in {@code Host}.
+ * Keeps a web page from calling a service without API keys through its visitor's browser. {@code Origin} reveals a
+ * cross-site request, and {@code Host} reveals DNS rebinding.
  */
 final class CrossOriginFilter extends OncePerRequestFilter {
     private static final Pattern LOOPBACK =

@@ -22,12 +22,11 @@ import org.springframework.web.util.WebUtils;
 /**
  * Cookies that let a browser follow a plain link to one job's result, since a link cannot carry an API key.
  *
- * <p>A pass is its expiry and a signature, under its owner's key, of that and the result's path. So nothing is stored,
- * every replica can check it, and it dies with the key. The answer to the download removes the cookie, so that it is
- * not there for the next person at that browser.
+ * <p>A pass is {@code expiry + "." + HMAC(owner's key, expiry + " " + path)}. Nothing is stored, any replica can verify a
+ * pass, and removing the key revokes it. The download's response deletes the cookie from the browser.
  */
 public final class DownloadPasses {
-    /** The link is followed at once. This allows for the 30 s by which a replica's clock may be off. */
+    /** The link is followed at once. A minute allows for 30 s of clock skew between replicas. */
     static final Duration LIFE = Duration.ofMinutes(1);
 
     private static final String COOKIE = "sortie-pass";
@@ -41,13 +40,13 @@ public final class DownloadPasses {
         this.clock = clock;
     }
 
-    /** The cookie for the caller's job of this id; none where there are no keys. */
+    /** The cookie for the caller's job {@code id}, or empty if the service has no API keys. */
     public Optional<ResponseCookie> issue(HttpServletRequest request, String id) {
         if (keys.isEmpty()) {
             return Optional.empty();
         }
         String path = "/v1/jobs/" + id + "/result";
-        // Behind a proxy that ends TLS, only the page's origin tells of it.
+        // Behind a proxy that terminates TLS, only the Origin header shows that the browser uses HTTPS.
         boolean secure = request.isSecure()
                 || String.valueOf(request.getHeader(HttpHeaders.ORIGIN)).startsWith("https:");
         return Optional.of(ResponseCookie.from(COOKIE, pass(request.getRemoteUser(), path))
@@ -67,7 +66,7 @@ public final class DownloadPasses {
         return expiry + "." + keys.sign(owner, expiry + " " + path);
     }
 
-    /** The owner of the request's pass, if it has one that is good for it. */
+    /** Authenticates a request by its pass. Returns null unless the pass is valid for this path and method. */
     @Nullable
     Authentication admit(HttpServletRequest request) {
         Cookie cookie = WebUtils.getCookie(request, COOKIE);
@@ -79,7 +78,7 @@ public final class DownloadPasses {
                 .orElse(null);
     }
 
-    /** Has the browser drop the pass that came with an admitted request, if one did. */
+    /** Tells the browser to delete the pass, if the request carried one. */
     void withdraw(HttpServletRequest request, HttpServletResponse response) {
         if (WebUtils.getCookie(request, COOKIE) != null) {
             ResponseCookie expired = ResponseCookie.from(COOKIE)

@@ -8,7 +8,10 @@ import java.io.IOException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Tells browsers to run only this service's own files, to call no other site, and to let no page frame it. */
+/**
+ * Sets the security headers of every response. Browsers may load only this service's files, and may not frame them.
+ * Caching is off unless a handler turns it on, because job ids are per caller, so one URL can name many callers' data.
+ */
 final class ResponseHeadersFilter extends OncePerRequestFilter {
     /** The icons of the API reference are data URLs in its style sheet. */
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"

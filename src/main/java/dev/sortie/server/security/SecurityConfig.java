@@ -32,7 +32,7 @@ import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatchers;
 
-/** Sets up Spring Security. Refusals are thrown as problems, for the failure filter around it to write. */
+/** Configures Spring Security. A rejection is thrown as an exception, which {@code ErrorFilter} turns into the response. */
 @Configuration(proxyBeanMethods = false)
 class SecurityConfig {
     private static final Pattern BEARER = Pattern.compile("Bearer +(\\S+)", Pattern.CASE_INSENSITIVE);
@@ -47,7 +47,7 @@ class SecurityConfig {
         return new DownloadPasses(keys, Clock.systemUTC());
     }
 
-    /** A separate management port gets this chain but no other filter, so the failure filter is made part of it. */
+    /** The error filter is part of this chain, because a separate management port gets no other filter. */
     @Bean
     SecurityFilterChain chain(
             HttpSecurity http,
@@ -95,7 +95,7 @@ class SecurityConfig {
                 RequestMatchers.allOf(pathPattern("/actuator/prometheus"), onManagementPort));
     }
 
-    /** The CSRF filter would look for a form in the body, and the header filter would wrap the stream of the result. */
+    /** Besides sessions, disables CSRF, which would parse the body as a form, and headers, which would wrap the output. */
     private static void makeStateless(HttpSecurity http) {
         http.csrf(AbstractHttpConfigurer::disable)
                 .headers(AbstractHttpConfigurer::disable)
@@ -114,7 +114,7 @@ class SecurityConfig {
         throw ErrorCode.UNAUTHORIZED.because(detail);
     }
 
-    /** Strict about paths, on which access depends. Methods, headers and parameters get better answers further in. */
+    /** Strict only about paths, which decide access. Bad methods, headers and parameters get clearer errors later. */
     @Bean
     HttpFirewall firewall() {
         StrictHttpFirewall firewall = new StrictHttpFirewall();

@@ -1,4 +1,4 @@
-/** Who may call: the holders of API keys or, where there are none, programs on this machine. */
+/** Authentication and browser protections. Callers need an API key; with no keys configured, only loopback is served. */
 @NullMarked
 package dev.sortie.server.security;
 

@@ -8,7 +8,7 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.SplittableRandom;
 
-/** Random records of the commonest kinds, for the JVM to learn the engine on before real input comes. */
+/** Random records in the common formats, for warming up the JIT and for training the ahead-of-time cache. */
 public enum SyntheticInput {
     TEXT(":text", "", "@@@@@@@@@@@@@@@@ 1#### @@@@@@@@@@@@@@@@@@@@@@@@ @*"),
     CSV("day,total:desc", "id,name,day,total,note\n", "1#####,@@@@@@@@,203#-10-1#,1###.##,@@@@@@@@@@@@@@@@*"),
@@ -27,19 +27,19 @@ public enum SyntheticInput {
         this.template = template + "\n";
     }
 
-    /** The keys to sort it by. */
+    /** The value of {@code by} for this input. */
     public String by() {
         return by;
     }
 
-    /** Whole records, up to the one that reaches so many bytes. */
+    /** Returns complete records, ending with the first that brings their total to {@code length} bytes. */
     public InputStream open(long length) {
         return new SequenceInputStream(
                 new ByteArrayInputStream(header.getBytes(US_ASCII)), new Records(template.getBytes(US_ASCII), length));
     }
 
     private static final class Records extends BulkInputStream {
-        /** One letter in so many ends what a * stands for. */
+        /** The mean number of letters that a * expands to. */
         private static final int USUAL_RUN = 8;
 
         private final SplittableRandom random = new SplittableRandom(1);

@@ -13,20 +13,20 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sorts made-up records before the service opens its port, so that its first request finds the engine compiled. */
+/** Sorts synthetic records before the port opens, so that the JIT has compiled the engine by the first request. */
 public final class WarmUp {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
     private static final long MOST_BYTES = 12 << 20;
 
-    /** Each format undoes some of what was compiled for the others, until all have been seen. */
+    /** A new format deoptimizes code compiled for the others, so it takes several rounds for the code to be stable. */
     private static final int ROUNDS = 3;
 
-    /** Inputs of this share of the memory stay off the disk, which may be full. */
+    /** An input of at most {@code memory / 16} never spills to the disk, which may be full. */
     private static final int SHARE_OF_MEMORY = 16;
 
     private WarmUp() {}
 
-    /** It uses the engine's memory and disk, but not its metrics. */
+    /** Uses the memory and disk of {@code engine}, but does not add to its metrics. */
     public static void run(Engine engine) throws IOException {
         EngineSettings own = engine.settings();
         EngineSettings defaults = EngineSettings.derive(own.memory(), own.threads(), null, null);

@@ -31,7 +31,7 @@ class ClientsIT extends SharedService {
 
     /** One client's process, with a directory of its own for the result. */
     private record Run(String client, Process process, Path results) {
-        /** Holds that it fails and leaves no file, and returns what it printed. */
+        /** Asserts that the client fails and leaves no file, and returns its output. */
         String failure() throws Exception {
             String printed = new String(process.getInputStream().readAllBytes());
             assertThat(process.waitFor()).as(client).isNotZero();

@@ -24,7 +24,7 @@ class OpenApiIT extends SharedService {
     private static final String INPUT = "a;b\nz;1\n\"x;1\n\"x;2\ny;3\n";
     private static final String OUTPUT = "a;b\n\"x;1\ny;3\n";
 
-    /** It can succeed only in a cluster. */
+    /** This operation can succeed only in a cluster. */
     private static final Contract.Operation REMOVE_REPLICA =
             new Contract.Operation("DELETE", "/v1/cluster/replicas/{name}");
 
@@ -78,7 +78,7 @@ class OpenApiIT extends SharedService {
                         .toList());
     }
 
-    /** These do not all go together, so each group has an input of its own. */
+    /** Some of these parameters exclude each other, so each group gets its own input. */
     private static void useReadingParameters(Client client) {
         useEverywhere(
                 client,

@@ -94,7 +94,7 @@ class ConnectionLimitIT {
             await().atMost(PATIENCE).until(() -> service.log().contains("Started Sortie"));
 
             throwOutOfMemoryError(process, thread);
-            // The acceptor meets the error only once it returns from the kernel.
+            // The acceptor receives the error only when its system call returns.
             await().atMost(PATIENCE).ignoreExceptions().until(() -> {
                 if (process.isAlive()) {
                     new Socket("127.0.0.1", service.port()).close();
@@ -121,7 +121,7 @@ class ConnectionLimitIT {
                 .isEqualTo("a\nb\n");
     }
 
-    /** Throws it, through the debugger, in the thread whose name ends so. */
+    /** Uses the debugger to throw the error in the thread whose name has this suffix. */
     private static void throwOutOfMemoryError(Process process, String nameEnd) throws Exception {
         AttachingConnector byPid = Bootstrap.virtualMachineManager().attachingConnectors().stream()
                 .filter(connector -> connector.name().equals("com.sun.jdi.ProcessAttach"))
@@ -130,7 +130,7 @@ class ConnectionLimitIT {
         Map<String, Connector.Argument> arguments = byPid.defaultArguments();
         arguments.get("pid").setValue(String.valueOf(process.pid()));
         VirtualMachine jvm = byPid.attach(arguments);
-        // The JVM makes some in advance.
+        // The JVM preallocates some instances of the error.
         ObjectReference error = jvm.classesByName(OutOfMemoryError.class.getName())
                 .getFirst()
                 .instances(1)

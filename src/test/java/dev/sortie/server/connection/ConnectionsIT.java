@@ -60,7 +60,7 @@ class ConnectionsIT extends SharedService {
         }
     }
 
-    /** Under {@code unique} the length is not known, so only a missing last chunk tells. */
+    /** With {@code unique} the length is unknown, so only the missing last chunk reveals the truncation. */
     @ParameterizedTest
     @ValueSource(strings = {"", "?unique=true"})
     void damageLateInARunBreaksTheConnection(String query) throws IOException {

@@ -132,7 +132,7 @@ class CrowdIT {
 
     @Test
     void aRequestThatWaitsTooLongIsToldToComeBack() throws Exception {
-        // Each of these holds a floor, and only nine floors fit. The rest are refused in their turn.
+        // Each request holds a minimum reservation, and only nine fit. The rest time out and are rejected.
         for (int count = 0; count < 12; count++) {
             stalled.add(send(TINY, NEVER_REACHED));
         }
@@ -201,7 +201,7 @@ class CrowdIT {
                 .isEqualTo(-1);
     }
 
-    /** A number from the kernel's account of the process. */
+    /** A field of the process's {@code /proc/PID/status}. */
     private static long status(String name) throws IOException {
         return Files.readAllLines(Path.of("/proc/" + service.pid() + "/status")).stream()
                 .filter(line -> line.startsWith(name + ":"))

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A service with little disk and little patience. */
+/** A service with a small disk quota and short timeouts. */
 @Timeout(120)
 @Tag("slow")
 class LimitsIT {

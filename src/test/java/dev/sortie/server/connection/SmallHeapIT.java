@@ -85,7 +85,7 @@ class SmallHeapIT {
         }
     }
 
-    /** Each is only a frame's header, which asks for 4 GiB, for 2 TiB, or for one segment of 1 TiB. */
+    /** Each input is only a frame header, which asks for 4 GiB, for 2 TiB, or for one segment of 1 TiB. */
     @ParameterizedTest
     @ValueSource(strings = {"00b0", "00f8", "e00000000000010000"})
     void refusesAHugeZstdWindow(String header) {
@@ -141,7 +141,7 @@ class SmallHeapIT {
         sort("by=:size", "9".repeat(41)).expect(422);
     }
 
-    /** Collation makes eighteen letters of the ligature, and case folding makes three of the iota. */
+    /** Collation expands the ligature to eighteen letters, and case folding expands the iota to three. */
     @ParameterizedTest
     @CsvSource({"'v,v,v,v,v', xyz", "v:text(ar), \uFDFA", "v:ignore-case, \u0390a"})
     void refusesKeysThatOutgrowTheirRecord(String by, String threeBytes) {
@@ -167,7 +167,7 @@ class SmallHeapIT {
                 .contains("No record has the field");
     }
 
-    /** Vietnamese has its accents put in order, which for a run this long would outlast the timeout. */
+    /** Vietnamese collation reorders accents, which for a sequence this long would exceed the timeout. */
     @Test
     void collatesAnEndlessRunOfAccents() {
         String accents = "\u0301\u0316".repeat(100_000);
@@ -182,7 +182,7 @@ class SmallHeapIT {
         return service.client().send("POST", "/v1/sort?" + query, BodyPublishers.ofByteArray(body));
     }
 
-    /** The start, and then the filler for about a gigabyte, in members of one megabyte. */
+    /** The start, followed by about a gigabyte of filler, as gzip members of one megabyte. */
     private static byte[] bomb(Codec codec, String start, String filler, Charset charset) throws IOException {
         byte[] member = pack(
                 codec,

@@ -47,7 +47,7 @@ class ConsoleReadingIT extends ConsoleSession {
         assertThat(column(2)).hasText(new String[] {"a", "m", "z"});
     }
 
-    /** Showing records must not depend on what a whole record looks like. */
+    /** Records must be shown even if their text looks like a number, a time or another type. */
     @Test
     void recordsThatResembleTimesAreShown() throws IOException {
         choose("zoned.ndjson", "{\"v\":\"2024-03-01T10:00:00Z[UTC]\"}\n{\"v\":\"2024-03-01T09:00:00Z[UTC]\"}\n");

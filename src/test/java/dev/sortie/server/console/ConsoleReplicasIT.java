@@ -40,7 +40,7 @@ class ConsoleReplicasIT extends ConsoleSession {
         assertThat(card("<b>d:5701")).containsText("missing");
     }
 
-    /** Under so long a {@code lost-after}, the dead replica is never missing. */
+    /** {@code lost-after} is so long that the dead replica stays unresponsive, and never becomes missing. */
     @Test
     @Timeout(300)
     void aDeadReplicaShowsBeforeItIsLost() throws IOException {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A preview shows whole records only, wherever its body was cut. */
+/** A preview shows only complete records, wherever its body was truncated. */
 class PreviewTest {
     private static final List<List<String>> CELLS =
             List.of(List.of("30", "é\n\"😀"), List.of("4", "b,c"), List.of("100", "d"));

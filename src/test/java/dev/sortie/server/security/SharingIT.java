@@ -27,7 +27,7 @@ class SharingIT {
     private static final String[] CAROL = {"Authorization", "Bearer " + Lines.SECRET + "-of-carol"};
     private static final String AS_CAROL = String.join(": ", CAROL);
 
-    /** More than the buffers of both sockets hold. */
+    /** More bytes than the client's and the server's socket buffers hold together. */
     private static final String LARGE = Lines.random(200_000);
 
     private static Service service;

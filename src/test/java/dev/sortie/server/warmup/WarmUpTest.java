@@ -12,7 +12,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The warm-up where large sorts cannot be had. */
+/** The warm-up when there are too few resources for a large sort. */
 class WarmUpTest {
     @Test
     void aRefusalDoesNotStopTheStart(@TempDir Path directory) {
