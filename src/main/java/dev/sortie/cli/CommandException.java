@@ -38,16 +38,16 @@ final class CommandException extends RuntimeException {
     }
 
     /** Converts an exception thrown while {@code file} was read or written. */
-    static CommandException in(String file, Exception fault) {
-        if (fault instanceof ProblemException e && ExitCode.of(e.kind()) == ExitCode.BAD_DATA) {
+    static CommandException in(String file, Exception error) {
+        if (error instanceof ProblemException e && ExitCode.of(e.kind()) == ExitCode.BAD_DATA) {
             Problem problem = e.problem();
             return in(file, problem.line(), ExitCode.BAD_DATA, Advice.asOptions(problem.detail(), problem.fixes()));
         }
-        return fault instanceof IOException e ? in(file, null, ExitCode.FAILED, reason(e)) : of(fault);
+        return error instanceof IOException e ? in(file, null, ExitCode.FAILED, reason(e)) : of(error);
     }
 
-    static CommandException of(Throwable fault) {
-        return switch (fault) {
+    static CommandException of(Throwable error) {
+        return switch (error) {
             case CommandException failure -> failure;
             case ServerException e
             when e.isUnauthorized() -> failed("The server wants a valid key in " + ServerOptions.KEY_VARIABLE + ".");
@@ -58,7 +58,7 @@ final class CommandException extends RuntimeException {
             case FileSystemException e -> in(String.valueOf(e.getFile()), e);
             case IOException e -> failed(reason(e));
             case OutOfMemoryError e -> failed("Out of memory: " + e.getMessage() + ". Try a smaller --memory.");
-            default -> failed(fault.toString());
+            default -> failed(error.toString());
         };
     }
 
@@ -73,12 +73,12 @@ final class CommandException extends RuntimeException {
         return new CommandException(ExitCode.of(e.kind()), message + hint);
     }
 
-    private static String reason(IOException fault) {
-        return switch (fault) {
+    private static String reason(IOException error) {
+        return switch (error) {
             case NoSuchFileException _ -> "No such file or directory";
             case AccessDeniedException _ -> "Permission denied";
             case FileSystemException e when e.getReason() != null -> e.getReason();
-            default -> Objects.requireNonNullElse(fault.getMessage(), fault.toString());
+            default -> Objects.requireNonNullElse(error.getMessage(), error.toString());
         };
     }
 

@@ -83,9 +83,9 @@ final class InstallCommand implements Callable<Integer> {
 
     private static void run(List<String> command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
-            throw CommandException.failed("The installation failed: " + said.strip());
+            throw CommandException.failed("The installation failed: " + output.strip());
         }
     }
 }

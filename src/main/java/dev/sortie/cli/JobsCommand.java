@@ -39,9 +39,9 @@ final class JobsCommand {
             description = "List the jobs as TSV, newest first.",
             footer = {"%nExample:", LIST})
     void list() throws IOException, InterruptedException {
-        try (SortieClient server = service.connect();
+        try (SortieClient client = service.connect();
                 CommandOutput target = CommandOutput.open(null)) {
-            JsonNode page = server.get("/v1/jobs", "jobs");
+            JsonNode page = client.get("/v1/jobs", "jobs");
             writeRow(target, COLUMNS.stream());
             while (true) {
                 for (JsonNode job : page.path("jobs")) {
@@ -52,7 +52,7 @@ final class JobsCommand {
                 }
                 String after = SortieClient.query(
                         Map.of("after", List.of(page.path("next").asString())));
-                page = server.get("/v1/jobs" + after, "jobs");
+                page = client.get("/v1/jobs" + after, "jobs");
             }
         }
     }
@@ -68,10 +68,10 @@ final class JobsCommand {
             footer = {"%nExample:", GET})
     void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output)
             throws IOException, InterruptedException {
-        try (SortieClient server = service.connect();
+        try (SortieClient client = service.connect();
                 CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
-            RemoteJob job = new RemoteJob(server, id);
+            RemoteJob job = new RemoteJob(client, id);
             Map<String, List<String>> compression = output.downloadParameters();
             new OutputNameCheck(output, true).check(job);
             RemoteSort.download(job, compression, target, progress);
@@ -84,10 +84,10 @@ final class JobsCommand {
             description = "Delete jobs.",
             footer = {"%nExample:", DELETE})
     int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) throws InterruptedException {
-        try (SortieClient server = service.connect()) {
+        try (SortieClient client = service.connect()) {
             int exit = ExitCode.DONE.code;
             for (RemoteJob job :
-                    ids.stream().map(id -> new RemoteJob(server, id)).toList()) {
+                    ids.stream().map(id -> new RemoteJob(client, id)).toList()) {
                 try {
                     job.delete();
                 } catch (ServerException e) {

@@ -19,14 +19,14 @@ import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(InputOrder lineup, OutputNameCheck names, CommandOutput target) {
+    void run(InputOrder order, OutputNameCheck names, CommandOutput target) {
         Compression compression = names.output().compression(engine.settings());
-        List<InputFile> sources = lineup.sources();
+        List<InputFile> sources = order.sources();
         progress.begin("reading", InputFile.totalLength(sources));
         for (int index = 0; index < sources.size(); index++) {
             InputFile first = sources.get(index);
             List<InputFile> later = sources.subList(index + 1, sources.size());
-            InputPart inputPart = later.isEmpty() || lineup.allEmpty() ? new InputPart.Whole() : new InputPart.First();
+            InputPart inputPart = later.isEmpty() || order.allEmpty() ? new InputPart.Whole() : new InputPart.First();
             try (InputStream stream = first.open(progress::advance);
                     InputReader inputReader = engine.admit(first.body(stream), request.options(), inputPart)) {
                 // A pipe is known to be empty only now. The layout is then inferred from the next file.

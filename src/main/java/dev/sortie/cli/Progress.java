@@ -21,7 +21,7 @@ final class Progress implements AutoCloseable {
     private final AtomicLong done = new AtomicLong();
     private String step = "";
     private long total;
-    private boolean mayMeetRecords;
+    private boolean mayMixWithRecords;
     private boolean shown;
     private boolean closed;
 
@@ -43,7 +43,7 @@ final class Progress implements AutoCloseable {
     /** Starts the step that writes the result. Unless {@code target} is a file the bar stops, as it could mix with records. */
     synchronized void beginWriting(String newStep, long bytes, CommandOutput target) {
         begin(newStep, bytes);
-        mayMeetRecords = !target.isSeekable();
+        mayMixWithRecords = !target.isSeekable();
         clear();
     }
 
@@ -79,7 +79,7 @@ final class Progress implements AutoCloseable {
 
     /** Returns whether to keep drawing. If {@code typed}, the user may be typing the input, so small counts are hidden. */
     private synchronized boolean draw(boolean typed) {
-        if (closed || mayMeetRecords) {
+        if (closed || mayMixWithRecords) {
             return false;
         }
         long bytes = done.get();

@@ -14,7 +14,7 @@ final class ServerOptions {
     static final String KEY_VARIABLE = "SORTIE_API_KEY";
 
     /** Long, because the server sends nothing while it merges a large job's runs. */
-    private static final String USUAL_TIMEOUT = "10m";
+    private static final String DEFAULT_TIMEOUT = "10m";
 
     @Option(
             names = "--server",
@@ -28,7 +28,7 @@ final class ServerOptions {
             names = "--timeout",
             paramLabel = "TIME",
             scope = ScopeType.INHERIT,
-            description = "With --server: how long a transfer may stall. The default is " + USUAL_TIMEOUT + ".")
+            description = "With --server: how long a transfer may stall. The default is " + DEFAULT_TIMEOUT + ".")
     @Nullable
     String timeout;
 
@@ -36,7 +36,7 @@ final class ServerOptions {
         if (url == null) {
             throw CommandException.usage("Name the service, as in --server http://localhost:8080.");
         }
-        String time = timeout == null ? USUAL_TIMEOUT : timeout;
+        String time = timeout == null ? DEFAULT_TIMEOUT : timeout;
         if (!time.matches("[1-9][0-9]{0,4}[smhd]?")) {
             throw CommandException.usage("--timeout takes a time such as 90s, 30m or 24h.");
         }

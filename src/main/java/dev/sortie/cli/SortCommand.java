@@ -101,12 +101,12 @@ final class SortCommand implements Callable<Integer> {
         OutputNameCheck names = new OutputNameCheck(output, sort.declaresFormat());
         try (CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
-            InputOrder lineup = InputOrder.of(sources, machine::engine, request.options(), progress);
+            InputOrder order = InputOrder.of(sources, machine::engine, request.options(), progress);
             // A job with several parts needs at least one record, so empty inputs are handled locally.
-            if (server == null || lineup.allEmpty()) {
-                new LocalSort(machine.engine(), request, progress).run(lineup, names, target);
+            if (server == null || order.allEmpty()) {
+                new LocalSort(machine.engine(), request, progress).run(order, names, target);
             } else {
-                sortRemotely(lineup.sources(), names, target, progress);
+                sortRemotely(order.sources(), names, target, progress);
             }
             target.commit();
         }

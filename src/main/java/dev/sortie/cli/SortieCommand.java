@@ -53,11 +53,11 @@ public final class SortieCommand {
         }
         return root.setExpandAtFiles(false)
                 .setUsageHelpAutoWidth(true)
-                .setParameterExceptionHandler((fault, _) -> CommandException.usage(fault.getMessage() + ". See "
-                                + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help.")
+                .setParameterExceptionHandler((error, _) -> CommandException.usage(error.getMessage() + ". See "
+                                + error.getCommandLine().getCommandSpec().qualifiedName() + " --help.")
                         .report())
                 .setExecutionExceptionHandler(
-                        (fault, _, _) -> CommandException.of(fault).report());
+                        (error, _, _) -> CommandException.of(error).report());
     }
 
     /** The version in the jar's manifest. */

@@ -82,7 +82,7 @@ final class ResumedStream {
                 }
                 sink.accept(ByteBuffer.wrap(buffer, 0, count), received);
                 received += count;
-                retries.renew();
+                retries.reset();
             }
         }
         if (received < length) {

@@ -7,13 +7,13 @@ import java.time.format.DateTimeParseException;
 
 /** Counts the retries of one call, and sleeps between them. The boolean methods return whether to try again. */
 final class RetryPolicy {
-    private static final int MOST_BREAKS = 6;
-    private static final int MOST_REFUSALS = 20;
+    private static final int MAX_BROKEN_CONNECTIONS = 6;
+    private static final int MAX_BUSY_RESPONSES = 20;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(5);
 
     private int breaks;
-    private int refusals;
+    private int busyResponses;
     private boolean stalled;
 
     /** A stall has already cost a full timeout, so it is retried only once. */
@@ -24,7 +24,7 @@ final class RetryPolicy {
     }
 
     boolean waitAfterBreak() throws InterruptedException {
-        return breaks < MOST_BREAKS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
+        return breaks < MAX_BROKEN_CONNECTIONS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
     }
 
     /** Waits as long as {@code Retry-After} asks. If the header is missing or malformed, backs off as after a break. */
@@ -34,16 +34,16 @@ final class RetryPolicy {
                     ? Duration.ofSeconds(Long.parseLong(retryAfter))
                     : Duration.between(
                             Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from));
-            return refusals++ < MOST_REFUSALS && asked.compareTo(LONGEST_PAUSE) <= 0 && pause(asked);
+            return busyResponses++ < MAX_BUSY_RESPONSES && asked.compareTo(MAX_PAUSE) <= 0 && pause(asked);
         } catch (DateTimeParseException unreadable) {
             return waitAfterBreak();
         }
     }
 
     /** Resets the counts, after a transfer has made progress. */
-    void renew() {
+    void reset() {
         breaks = 0;
-        refusals = 0;
+        busyResponses = 0;
         stalled = false;
     }
 

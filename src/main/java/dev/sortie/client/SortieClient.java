@@ -34,12 +34,12 @@ public final class SortieClient implements AutoCloseable {
     static final int BUFFER_BYTES = 256 * 1024;
     static final Duration SHORT_CALL = Duration.ofSeconds(30);
 
-    private static final int LONGEST_JSON = 64 << 20;
+    private static final int MAX_JSON_BYTES = 64 << 20;
 
     private final String base;
     private final String key;
     private final HttpClient http;
-    private final Duration longestStall;
+    private final Duration stallTimeout;
     private volatile boolean reached;
 
     /** One attempt at a call. An {@link IOException} makes it eligible for a retry. */
@@ -48,10 +48,10 @@ public final class SortieClient implements AutoCloseable {
     }
 
     /** {@code url} is an http or https URL without a query. {@code key} is the API key, or the empty string. */
-    public SortieClient(String url, String key, Duration longestStall) {
+    public SortieClient(String url, String key, Duration stallTimeout) {
         this.base = url.replaceFirst("/+$", "");
         this.key = key;
-        this.longestStall = longestStall;
+        this.stallTimeout = stallTimeout;
         System.setProperty("jdk.httpclient.bufsize", String.valueOf(BUFFER_BYTES));
         http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
@@ -101,7 +101,7 @@ public final class SortieClient implements AutoCloseable {
     }
 
     StallTimer stallTimer() {
-        return new StallTimer(longestStall);
+        return new StallTimer(stallTimeout);
     }
 
     /** Sends a request once, and throws {@link ServerException} unless the status is 2xx. The caller closes the body. */
@@ -127,7 +127,7 @@ public final class SortieClient implements AutoCloseable {
     HttpHeaders call(HttpRequest.Builder request, StallTimer timer) throws IOException, InterruptedException {
         HttpResponse<InputStream> response = send(request, timer);
         try (InputStream body = response.body()) {
-            body.readNBytes(LONGEST_JSON);
+            body.readNBytes(MAX_JSON_BYTES);
         }
         return response.headers();
     }
@@ -143,7 +143,7 @@ public final class SortieClient implements AutoCloseable {
 
     private static JsonNode json(HttpResponse<InputStream> response) throws IOException {
         try (InputStream body = response.body()) {
-            return JsonMapper.shared().readTree(body.readNBytes(LONGEST_JSON));
+            return JsonMapper.shared().readTree(body.readNBytes(MAX_JSON_BYTES));
         } catch (JacksonException notJson) {
             return MissingNode.getInstance();
         }

@@ -60,7 +60,7 @@ public final class UnlinkedFileDisk implements Disk {
     @Override
     public void sync(Path path) {}
 
-    /** A reference-counted open file. The entry in {@code files} holds one reference. */
+    /** A reference-counted open file. Its entry in the map holds one reference. */
     private record SharedFile(LocalDisk.OpenFile file, AtomicInteger users) {
         Use use() {
             users.incrementAndGet();

@@ -21,8 +21,8 @@ class AdviceTest {
             limit="x y" is not a number.                | --limit "x y" is not a number.
             "a format=csv" is no number. Add by=v:text. | "a format=csv" is no number. Add --by v:text.
             """)
-    void spellsParametersAsOptions(String detail, String spelt) {
-        assertThat(Advice.asOptions(detail, List.of())).isEqualTo(spelt);
+    void rewritesParametersAsOptions(String detail, String rewritten) {
+        assertThat(Advice.asOptions(detail, List.of())).isEqualTo(rewritten);
     }
 
     @Test

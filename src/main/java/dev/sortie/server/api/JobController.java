@@ -41,13 +41,13 @@ record JobController(Jobs jobs, DownloadPasses passes) {
 
     private ResponseEntity<JobView> create(@Nullable String id, HttpServletRequest request) throws IOException {
         String owner = Requests.owner(request);
-        JobRequest asked = Requests.query(request, jobs::parse);
+        JobRequest jobRequest = Requests.query(request, jobs::parse);
         Body body = Requests.body(request);
         if (Preconditions.areGiven(request)) {
             // The target of a POST is the list of jobs.
             Preconditions.require(request, id == null ? Target.UNTAGGED : target(new JobName(owner, id)));
         }
-        JobView job = JobView.of(jobs.submit(owner, id, asked, body));
+        JobView job = JobView.of(jobs.submit(owner, id, jobRequest, body));
         return json(ResponseEntity.created(URI.create("/v1/jobs/" + job.id())), job);
     }
 

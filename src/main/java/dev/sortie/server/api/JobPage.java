@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param next the value of {@code after} for the next page; null on the last page
  */
 record JobPage(List<JobView> jobs, @Nullable String next) {
-    private static final long USUAL_SIZE = 100;
-    private static final long LARGEST_SIZE = 1000;
+    private static final long DEFAULT_SIZE = 100;
+    private static final long MAX_SIZE = 1000;
     private static final Pattern CURSOR = Pattern.compile("(0[0-9]{18})-([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
     /** The requested page. {@code after} is a position in the list, so it stays valid if its job is deleted. */
     record Query(long limit, @Nullable ListPosition after) {
         static Query parse(Parameters parameters) {
             ListPosition after = parameters.text("after").map(JobPage::position).orElse(null);
-            return new Query(parameters.number("limit", 1, LARGEST_SIZE).orElse(USUAL_SIZE), after);
+            return new Query(parameters.number("limit", 1, MAX_SIZE).orElse(DEFAULT_SIZE), after);
         }
     }
 

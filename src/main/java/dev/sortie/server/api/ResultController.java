@@ -31,18 +31,18 @@ import org.springframework.web.bind.annotation.RestController;
 /** {@code /v1/jobs/{id}/result}: the whole result, a page or a shard, or a byte range of any of these. */
 @RestController
 record ResultController(Jobs jobs, Engine engine) {
-    private static final int MOST_SHARDS = 100_000;
+    private static final int MAX_SHARDS = 100_000;
 
     /** A private cache may keep a result, but must revalidate each use, since the job or the API key may be gone. */
     private static final String REVALIDATE = "private, no-cache";
 
     /** The part of the result that the query selects: a shard, or a page if {@code shards == 0}. */
-    private record Wanted(long offset, long limit, int shard, int shards, Compression compression) {
-        static Wanted parse(Parameters parameters, EngineSettings settings) {
+    private record Query(long offset, long limit, int shard, int shards, Compression compression) {
+        static Query parse(Parameters parameters, EngineSettings settings) {
             Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
             Optional<Long> limit = parameters.number("limit", 0, Long.MAX_VALUE);
-            Optional<Long> shards = parameters.number("shards", 1, MOST_SHARDS);
-            Optional<Long> shard = parameters.number("shard", 1, shards.orElse((long) MOST_SHARDS));
+            Optional<Long> shards = parameters.number("shards", 1, MAX_SHARDS);
+            Optional<Long> shard = parameters.number("shard", 1, shards.orElse((long) MAX_SHARDS));
             if (shard.isPresent() != shards.isPresent()) {
                 throw ErrorCode.INVALID_PARAMETER.because("shard and shards go together.");
             }
@@ -50,7 +50,7 @@ record ResultController(Jobs jobs, Engine engine) {
                 throw ErrorCode.INVALID_PARAMETER.because(
                         "Ask for a shard, or for a page by offset and limit, not for both.");
             }
-            return new Wanted(
+            return new Query(
                     offset.orElse(0L),
                     limit.orElse(LimitSpec.NO_LIMIT),
                     shard.orElse(0L).intValue(),
@@ -65,8 +65,8 @@ record ResultController(Jobs jobs, Engine engine) {
 
     @GetMapping("/v1/jobs/{id}/result")
     void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Wanted wanted = Requests.query(request, parameters -> Wanted.parse(parameters, engine.settings()));
-        boolean plain = wanted.compression().isNone();
+        Query query = Requests.query(request, parameters -> Query.parse(parameters, engine.settings()));
+        boolean plain = query.compression().isNone();
         try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
             ETag tag = Preconditions.tagOf(job.manifest().job());
             // The compressed bytes vary with the number of threads, so their ETag is weak.
@@ -77,12 +77,12 @@ record ResultController(Jobs jobs, Engine engine) {
                 response.setStatus(HttpServletResponse.SC_NOT_MODIFIED);
                 return;
             }
-            ResultPart excerpt = wanted.from(job.merged());
+            ResultPart part = query.from(job.merged());
             HttpRange range = plain ? range(request, tag.formattedTag()) : null;
-            Result result = range == null ? excerpt.whole() : partial(excerpt, range, response);
+            Result result = range == null ? part.whole() : partial(part, range, response);
             String inputName =
                     Objects.requireNonNullElse(job.manifest().job().request().filename(), id);
-            new ResultResponse(engine.metrics(), request, response, wanted.compression(), inputName)
+            new ResultResponse(engine.metrics(), request, response, query.compression(), inputName)
                     .send(job.layout(), job.manifest().contents().inputStats(), result, job::checkNotDeleted);
         }
     }
@@ -101,9 +101,8 @@ record ResultController(Jobs jobs, Engine engine) {
         }
     }
 
-    private static Result partial(ResultPart excerpt, HttpRange range, HttpServletResponse response)
-            throws IOException {
-        long length = excerpt.length();
+    private static Result partial(ResultPart part, HttpRange range, HttpServletResponse response) throws IOException {
+        long length = part.length();
         long first = range.getRangeStart(length);
         if (first >= length) {
             response.setHeader(HttpHeaders.CONTENT_RANGE, "bytes */" + length);
@@ -112,6 +111,6 @@ record ResultController(Jobs jobs, Engine engine) {
         long last = range.getRangeEnd(length);
         response.setStatus(HttpServletResponse.SC_PARTIAL_CONTENT);
         response.setHeader(HttpHeaders.CONTENT_RANGE, "bytes " + first + "-" + last + "/" + length);
-        return excerpt.range(first, last + 1);
+        return part.range(first, last + 1);
     }
 }

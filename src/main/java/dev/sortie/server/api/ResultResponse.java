@@ -78,11 +78,11 @@ record ResultResponse(
 
     private ByteSink body(Runnable checkpoint) throws IOException {
         ServletOutputStream stream = containerStream(response);
-        MinRateGuard pace = MinRateGuard.of(request);
+        MinRateGuard guard = MinRateGuard.of(request);
         return bytes -> {
             checkpoint.run();
             int count = bytes.remaining();
-            pace.write(bytes, stream);
+            guard.write(bytes, stream);
             metrics.add(Count.OUTPUT_BYTES, count);
         };
     }

@@ -14,12 +14,12 @@ import java.lang.management.ManagementFactory;
  */
 record ConnectionBudget(long bufferMemory, long requestHeap) {
     /** Tomcat's default. It is slow for bulk data: one system call for about eighty lines. */
-    static final int SMALLEST_BUFFER = 8 << 10;
+    static final int MIN_BUFFER = 8 << 10;
 
     /** The default limit on connections is the number that leaves buffers of this size. */
-    private static final int USUAL_BUFFER = 64 << 10;
+    private static final int PREFERRED_BUFFER = 64 << 10;
 
-    private static final int LARGEST_BUFFER = 128 << 10;
+    private static final int MAX_BUFFER = 128 << 10;
 
     /** Tomcat's buffers for the headers and bodies of a request and its response. */
     private static final int HEAP_PER_REQUEST = 112 << 10;
@@ -28,7 +28,7 @@ record ConnectionBudget(long bufferMemory, long requestHeap) {
     private static final long RESERVED_HEAP = 64 << 20;
 
     /** A cap, since each connection may occupy a thread. */
-    private static final int LARGEST_DEFAULT_LIMIT = 1000;
+    private static final int MAX_DEFAULT_LIMIT = 1000;
 
     /**
      * {@code bufferMemory = min(direct / 2, heap / 4, container / 16)}: sockets between replicas also need direct memory,
@@ -49,19 +49,18 @@ record ConnectionBudget(long bufferMemory, long requestHeap) {
     }
 
     int defaultLimit() {
-        return Math.clamp(bufferMemory / (2 * USUAL_BUFFER), 1, LARGEST_DEFAULT_LIMIT);
+        return Math.clamp(bufferMemory / (2 * PREFERRED_BUFFER), 1, MAX_DEFAULT_LIMIT);
     }
 
     /** The most connections that fit with the smallest buffers. */
-    int highestLimit() {
-        long fitting =
-                Math.min(bufferMemory / (2 * SMALLEST_BUFFER), requestHeap / (HEAP_PER_REQUEST + SMALLEST_BUFFER));
+    int maxLimit() {
+        long fitting = Math.min(bufferMemory / (2 * MIN_BUFFER), requestHeap / (HEAP_PER_REQUEST + MIN_BUFFER));
         return Math.clamp(fitting, 1, Integer.MAX_VALUE);
     }
 
     /** The largest buffer size that fits {@code limit} connections, rounded down to a multiple of the minimum. */
     int bufferSize(int limit) {
         long fitting = Math.min(bufferMemory / limit / 2, requestHeap / limit - HEAP_PER_REQUEST);
-        return Math.clamp(fitting, SMALLEST_BUFFER, LARGEST_BUFFER) / SMALLEST_BUFFER * SMALLEST_BUFFER;
+        return Math.clamp(fitting, MIN_BUFFER, MAX_BUFFER) / MIN_BUFFER * MIN_BUFFER;
     }
 }

@@ -60,10 +60,10 @@ class Connectors implements TomcatConnectorCustomizer {
     private int apiLimit() {
         int wanted = setting(MAX_CONNECTIONS, budget.defaultLimit());
         // To Tomcat, -1 means no limit.
-        if (wanted > 0 && wanted <= budget.highestLimit()) {
+        if (wanted > 0 && wanted <= budget.maxLimit()) {
             return wanted;
         }
-        int highest = budget.highestLimit();
+        int highest = budget.maxLimit();
         String warning =
                 "{} is lowered from {} to {}, which is what the memory holds. More need a larger container or heap.";
         LOG.warn(warning, MAX_CONNECTIONS, wanted, highest);
@@ -73,7 +73,7 @@ class Connectors implements TomcatConnectorCustomizer {
     /** The management port's buffers add at most 1/16 to the memory of the API's buffers. */
     private void configureManagement(Connector connector) {
         set(connector, "maxConnections", Math.ceilDiv(budget.defaultLimit(), 2));
-        setBuffers(connector, ConnectionBudget.SMALLEST_BUFFER);
+        setBuffers(connector, ConnectionBudget.MIN_BUFFER);
         set(connector, "connectionTimeout", MANAGEMENT_TIMEOUT.toMillis());
         set(connector, "maxKeepAliveRequests", 1);
     }

@@ -17,7 +17,7 @@ import org.springframework.http.HttpStatus;
  * closed once the response is complete, and Tomcat's own draining is bounded by size, not by time.
  */
 public final class DrainValve extends ValveBase {
-    private static final Duration LONGEST = Duration.ofSeconds(30);
+    private static final Duration MAX_DRAIN_TIME = Duration.ofSeconds(30);
 
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {
@@ -30,7 +30,7 @@ public final class DrainValve extends ValveBase {
         try {
             Discard discard = new Discard();
             boolean more = !connection.isFinished();
-            while (more && System.nanoTime() - start < LONGEST.toNanos()) {
+            while (more && System.nanoTime() - start < MAX_DRAIN_TIME.toNanos()) {
                 more = connection.doRead(discard) >= 0;
             }
         } catch (IOException clientHungUp) {

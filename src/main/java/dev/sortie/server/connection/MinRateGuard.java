@@ -20,7 +20,7 @@ public final class MinRateGuard {
     static final String ATTRIBUTE = MinRateGuard.class.getName();
 
     /** A write blocks until all is sent, so a large one is split to check the rate in between. */
-    private static final int LARGEST_WRITE = 128 << 10;
+    private static final int MAX_WRITE = 128 << 10;
 
     private final long bytesPerSecond;
     private final double graceSeconds;
@@ -58,7 +58,7 @@ public final class MinRateGuard {
     /** Writes all remaining bytes, or throws {@code TRANSFER_TOO_SLOW} if the client reads too slowly. */
     public void write(ByteBuffer bytes, ServletOutputStream stream) throws IOException {
         while (bytes.hasRemaining()) {
-            int count = Math.min(bytes.remaining(), LARGEST_WRITE);
+            int count = Math.min(bytes.remaining(), MAX_WRITE);
             long start = System.nanoTime();
             stream.write(bytes.slice(bytes.position(), count));
             bytes.position(bytes.position() + count);

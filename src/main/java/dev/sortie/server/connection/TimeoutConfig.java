@@ -13,7 +13,7 @@ import org.springframework.context.support.DefaultLifecycleProcessor;
 @EnableConfigurationProperties(TimeoutSettings.class)
 class TimeoutConfig {
     @Bean
-    Filter pacing(TimeoutSettings settings) {
+    Filter minRateFilter(TimeoutSettings settings) {
         return (request, response, chain) -> {
             request.setAttribute(MinRateGuard.ATTRIBUTE, new MinRateGuard(settings));
             chain.doFilter(request, response);
@@ -21,7 +21,7 @@ class TimeoutConfig {
     }
 
     @Bean
-    TomcatConnectorCustomizer longestSilence(TimeoutSettings settings) {
+    TomcatConnectorCustomizer socketTimeout(TimeoutSettings settings) {
         return connector -> connector.setProperty(
                 "connectionTimeout", String.valueOf(settings.minRateGrace().toMillis()));
     }

@@ -45,17 +45,17 @@ class ErrorFilter extends OncePerRequestFilter {
     private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
 
     private final JsonMapper json;
-    private final RequestMetrics watch;
+    private final RequestMetrics metrics;
 
-    ErrorFilter(JsonMapper json, RequestMetrics watch) {
-        this.watch = watch;
+    ErrorFilter(JsonMapper json, RequestMetrics metrics) {
+        this.metrics = metrics;
         this.json = json;
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException {
-        try (JobLogContext _ = watch.enter(request)) {
+        try (JobLogContext _ = metrics.enter(request)) {
             serve(request, response, chain);
         }
     }
@@ -80,11 +80,11 @@ class ErrorFilter extends OncePerRequestFilter {
             failure = e;
         }
         if (failure == null) {
-            watch.ended(request, response.getStatus());
+            metrics.ended(request, response.getStatus());
             return;
         }
         ProblemView problem = describe(failure, request);
-        watch.ended(request, problem.status());
+        metrics.ended(request, problem.status());
         if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
             // Tomcat has already rejected a truncated or stalled body, and ProblemValve writes that response.
             return;
@@ -110,8 +110,8 @@ class ErrorFilter extends OncePerRequestFilter {
         };
     }
 
-    private static String otherMethods(HttpRequestMethodNotSupportedException refusal, HttpServletRequest request) {
-        String allowed = refusal.getHeaders().getAllow().stream()
+    private static String otherMethods(HttpRequestMethodNotSupportedException rejection, HttpServletRequest request) {
+        String allowed = rejection.getHeaders().getAllow().stream()
                 .map(HttpMethod::name)
                 .sorted()
                 .collect(Collectors.joining(", "));

@@ -65,23 +65,23 @@ public record Preview(
      * @param whole whether the body is all of its file, so that its end is no cut
      */
     public static Preview of(Engine engine, SortRequest request, Body body, boolean whole) throws IOException {
-        try (DecodedInput decodedInput = new DecodedInput(engine, PreviewInput.limited(body), unpacked -> unpacked)) {
+        try (DecodedInput decodedInput =
+                new DecodedInput(engine, PreviewInput.limited(body), decompressed -> decompressed)) {
             MemoryReservation reservation = decodedInput.reservation();
             long sample = InputReader.costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
             reservation.reserveHeap(InputReader.SAMPLE_COPIES * sample);
             ReadOptions options = request.options();
             int maxRecordSize = engine.settings().maxRecordSize();
-            PreviewInput fragment = PreviewInput.read(
-                            decodedInput.stream(), body, options.charsetOf(body.type()), whole)
+            PreviewInput input = PreviewInput.read(decodedInput.stream(), body, options.charsetOf(body.type()), whole)
                     .wholeRecords(options, body);
-            LayoutInference inference = fragment.inference(options, body);
+            LayoutInference inference = input.inference(options, body);
             Layout layout = inference.infer(
-                    fragment.afterSample(), new Block(fragment.bytes().length + 1, _ -> {}), maxRecordSize, false);
-            byte[] records = fragment.records(layout);
+                    input.afterSample(), new Block(input.bytes().length + 1, _ -> {}), maxRecordSize, false);
+            byte[] records = input.records(layout);
             reservation.reserveHeap(-(InputReader.SAMPLE_COPIES - 1) * sample);
 
             // A truncated file has lost its footer.
-            Integer footerRows = fragment.whole() ? options.footerRows() : (Integer) 0;
+            Integer footerRows = input.whole() ? options.footerRows() : (Integer) 0;
             BlockSource blocks =
                     new RecordSource(new ByteArrayInputStream(records), layout, footerRows, "", maxRecordSize);
             LimitSpec asked = request.limitSpec();
@@ -89,7 +89,7 @@ public record Preview(
             try (ExternalSort sort = new ExternalSort(
                     engine, new RecordInput(blocks, layout, reservation, records.length), first, _ -> {})) {
                 InputStats inputStats = sort.read(0);
-                if (fragment.whole()) {
+                if (input.whole()) {
                     inputStats.checkFieldsFound(layout);
                 }
                 UnsortedLines kept = blocks.keptLines();
@@ -105,7 +105,7 @@ public record Preview(
                         grid.rows(sorted, inputStats.records()),
                         inputStats.records(),
                         inputStats.invalidRecords(),
-                        fragment.whole());
+                        input.whole());
             }
         }
     }

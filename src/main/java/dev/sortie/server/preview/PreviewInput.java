@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent")
 record PreviewInput(byte[] bytes, boolean whole) {
     /** The limit on both the body and its decompressed size. Inference looks at no more than this. */
-    private static final int LONGEST = InputSample.LENGTH;
+    private static final int MAX_BYTES = InputSample.LENGTH;
 
     /** Reads are short, because a decoder that hits the truncation loses the output of that read. */
     private static final int STEP = 64;
@@ -46,11 +46,11 @@ record PreviewInput(byte[] bytes, boolean whole) {
     }
 
     private static void checkLength(long length) {
-        if (length > LONGEST) {
+        if (length > MAX_BYTES) {
             throw ErrorCode.INPUT_TOO_LARGE
-                    .because("A preview takes at most " + LONGEST + " bytes. Send the start of the file, as head -c "
-                            + LONGEST + " gives it.")
-                    .pastLimit(LONGEST);
+                    .because("A preview takes at most " + MAX_BYTES + " bytes. Send the start of the file, as head -c "
+                            + MAX_BYTES + " gives it.")
+                    .pastLimit(MAX_BYTES);
         }
     }
 
@@ -60,19 +60,19 @@ record PreviewInput(byte[] bytes, boolean whole) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         byte[] step = new byte[STEP];
         try {
-            for (int count = 0; count >= 0 && text.size() <= LONGEST; count = decompressed.read(step)) {
+            for (int count = 0; count >= 0 && text.size() <= MAX_BYTES; count = decompressed.read(step)) {
                 text.write(step, 0, count);
             }
         } catch (ProblemException e) {
-            boolean atTheCut = !sentWhole
+            boolean truncated = !sentWhole
                     && e.kind() == ErrorKind.BAD_DATA
                     && e.getCause() instanceof IOException
                     && body.stream().read() < 0;
-            if (!atTheCut) {
+            if (!truncated) {
                 throw e;
             }
         }
-        boolean whole = sentWhole && text.size() <= LONGEST;
+        boolean whole = sentWhole && text.size() <= MAX_BYTES;
         byte[] bytes = text.toByteArray();
         int length = whole ? bytes.length : Utf16.wholeCharacters(bytes, charset);
         InputStream utf8 = Utf16.convert(new ByteArrayInputStream(bytes, 0, length), charset);

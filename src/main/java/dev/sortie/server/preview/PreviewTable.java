@@ -29,8 +29,8 @@ public final class PreviewTable {
     /** The number of rows in a preview. */
     public static final int ROWS = 100;
 
-    private static final int MOST_COLUMNS = 1000;
-    private static final int LONGEST_CELL = 500;
+    private static final int MAX_COLUMNS = 1000;
+    private static final int MAX_CELL_LENGTH = 500;
 
     private final Layout layout;
     private final List<Field> fields = new ArrayList<>();
@@ -63,10 +63,10 @@ public final class PreviewTable {
         Set<String> seen = new LinkedHashSet<>();
         scan(text, List.of(Field.WHOLE_RECORD), Integer.MAX_VALUE, record -> {
             if (record.error == null
-                    && seen.size() < MOST_COLUMNS
+                    && seen.size() < MAX_COLUMNS
                     && layout.header().names().isEmpty()) {
-                List<String> own = record.fieldNames(MOST_COLUMNS);
-                own.stream().takeWhile(_ -> seen.size() < MOST_COLUMNS).forEach(seen::add);
+                List<String> own = record.fieldNames(MAX_COLUMNS);
+                own.stream().takeWhile(_ -> seen.size() < MAX_COLUMNS).forEach(seen::add);
                 someHaveNoFields |= own.isEmpty();
             }
         });
@@ -78,7 +78,7 @@ public final class PreviewTable {
         if (format.isJson()) {
             addPaths(List.copyOf(seen), text);
         } else {
-            int width = names.isEmpty() ? seen.size() : Math.min(names.size(), MOST_COLUMNS);
+            int width = names.isEmpty() ? seen.size() : Math.min(names.size(), MAX_COLUMNS);
             IntStream.range(0, width).forEach(this::addColumn);
         }
     }
@@ -90,7 +90,7 @@ public final class PreviewTable {
         String name = index < header.names().size() ? header.names().get(index) : "";
         Field named = new Field(List.of(name));
         boolean usable = !name.isEmpty()
-                && name.length() <= LONGEST_CELL
+                && name.length() <= MAX_CELL_LENGTH
                 && !name.contains("\uFFFD")
                 && header.columnNamed(named) == index;
         add(name.isEmpty() ? number : name, usable ? named : new Field(List.of(number)));
@@ -157,9 +157,9 @@ public final class PreviewTable {
     }
 
     private static String shortened(String text) {
-        return text.codePointCount(0, text.length()) <= LONGEST_CELL
+        return text.codePointCount(0, text.length()) <= MAX_CELL_LENGTH
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, MAX_CELL_LENGTH)) + "…";
     }
 
     private Block blockOf(byte[] text) throws IOException {
@@ -168,11 +168,11 @@ public final class PreviewTable {
         return block;
     }
 
-    private void scan(byte[] text, List<Field> wanted, int mostRows, Consumer<RecordScanner> visitor)
+    private void scan(byte[] text, List<Field> wanted, int maxRows, Consumer<RecordScanner> visitor)
             throws IOException {
         RecordScanner scanner = Scanners.forFields(layout.dialect(), layout.header(), wanted);
         scanner.begin(blockOf(text));
-        for (int row = 0; row < mostRows && scanner.next(); row++) {
+        for (int row = 0; row < maxRows && scanner.next(); row++) {
             visitor.accept(scanner);
         }
     }

@@ -27,7 +27,7 @@ import org.springframework.web.util.WebUtils;
  */
 public final class DownloadPasses {
     /** The link is followed at once. A minute allows for 30 s of clock skew between replicas. */
-    static final Duration LIFE = Duration.ofMinutes(1);
+    static final Duration LIFETIME = Duration.ofMinutes(1);
 
     private static final String COOKIE = "sortie-pass";
     private static final Pattern PASS = Pattern.compile("([0-9]{1,18})\\.[0-9a-f]+");
@@ -51,7 +51,7 @@ public final class DownloadPasses {
                 || String.valueOf(request.getHeader(HttpHeaders.ORIGIN)).startsWith("https:");
         return Optional.of(ResponseCookie.from(COOKIE, pass(request.getRemoteUser(), path))
                 .path(path)
-                .maxAge(LIFE)
+                .maxAge(LIFETIME)
                 .httpOnly(true)
                 .secure(secure)
                 .sameSite("Strict")
@@ -59,7 +59,7 @@ public final class DownloadPasses {
     }
 
     String pass(String owner, String path) {
-        return pass(owner, path, clock.instant().plus(LIFE).getEpochSecond());
+        return pass(owner, path, clock.instant().plus(LIFETIME).getEpochSecond());
     }
 
     private String pass(String owner, String path, long expiry) {

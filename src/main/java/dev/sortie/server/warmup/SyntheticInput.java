@@ -40,7 +40,7 @@ public enum SyntheticInput {
 
     private static final class Records extends BulkInputStream {
         /** The mean number of letters that a * expands to. */
-        private static final int USUAL_RUN = 8;
+        private static final int MEAN_REPEATS = 8;
 
         private final SplittableRandom random = new SplittableRandom(1);
         private final byte[] template;
@@ -63,7 +63,7 @@ public enum SyntheticInput {
 
         private byte next() {
             byte mark = template[place];
-            if (mark != '*' || random.nextInt(USUAL_RUN) == 0) {
+            if (mark != '*' || random.nextInt(MEAN_REPEATS) == 0) {
                 place = place == template.length - 1 ? 0 : place + 1;
             }
             return switch (mark) {

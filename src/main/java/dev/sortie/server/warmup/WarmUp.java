@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Sorts synthetic records before the port opens, so that the JIT has compiled the engine by the first request. */
 public final class WarmUp {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
-    private static final long MOST_BYTES = 12 << 20;
+    private static final long MAX_BYTES = 12 << 20;
 
     /** A new format deoptimizes code compiled for the others, so it takes several rounds for the code to be stable. */
     private static final int ROUNDS = 3;
@@ -48,7 +48,7 @@ public final class WarmUp {
     private static void sort(SyntheticInput input, Engine engine) throws IOException {
         engine.sort(
                 SortParameters.parse(new Parameters(Map.of("by", List.of(input.by())))),
-                new Body(input.open(Math.min(MOST_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
+                new Body(input.open(Math.min(MAX_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
                 (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
     }
 }

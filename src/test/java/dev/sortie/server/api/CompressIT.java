@@ -18,37 +18,38 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Results as compressed files. */
 class CompressIT extends SharedService {
-    private static String unpack(String packing, byte[] file) throws IOException {
-        InputStream packed = new ByteArrayInputStream(file);
-        try (InputStream plain = packing.equals("gzip") ? new GZIPInputStream(packed) : new ZstdInputStream(packed)) {
+    private static String decompress(String codec, byte[] file) throws IOException {
+        InputStream compressed = new ByteArrayInputStream(file);
+        try (InputStream plain =
+                codec.equals("gzip") ? new GZIPInputStream(compressed) : new ZstdInputStream(compressed)) {
             return new String(plain.readAllBytes(), UTF_8);
         }
     }
 
     @ParameterizedTest
     @CsvSource({"gzip,1", "zstd,1", "gzip,200000", "zstd,200000"})
-    void theSingleCallPacksItsResult(String packing, int records) throws IOException {
+    void theSingleCallCompressesItsResult(String codec, int records) throws IOException {
         String input = Lines.random(records);
 
-        Response answer = client.post("/v1/sort?compress=" + packing, input).expect(200);
+        Response answer = client.post("/v1/sort?compress=" + codec, input).expect(200);
 
-        assertThat(unpack(packing, answer.body())).isEqualTo(Lines.sorted(input));
-        assertThat(answer.header("Content-Type")).isEqualTo("application/" + packing);
+        assertThat(decompress(codec, answer.body())).isEqualTo(Lines.sorted(input));
+        assertThat(answer.header("Content-Type")).isEqualTo("application/" + codec);
         assertThat(answer.header("Content-Encoding")).isNull();
         assertThat(answer.header("Sortie-Records")).isEqualTo(String.valueOf(records));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"gzip", "zstd"})
-    void aJobsResultIsPackedByPageAndHasNoRanges(String packing) throws IOException {
+    void aJobsResultIsCompressedByPageAndHasNoRanges(String codec) throws IOException {
         client.put("/v1/jobs/packed?by=n", "n\n10\n9\n8\n").expect(201);
-        String result = "/v1/jobs/packed/result?compress=" + packing;
+        String result = "/v1/jobs/packed/result?compress=" + codec;
 
         Response whole = client.get(result, "Range", "bytes=2-").expect(200);
 
-        assertThat(unpack(packing, whole.body())).isEqualTo("n\n8\n9\n10\n");
+        assertThat(decompress(codec, whole.body())).isEqualTo("n\n8\n9\n10\n");
         assertThat(whole.header("Accept-Ranges")).isEqualTo("none");
-        assertThat(unpack(packing, client.get(result + "&offset=2").body())).isEqualTo("n\n10\n");
+        assertThat(decompress(codec, client.get(result + "&offset=2").body())).isEqualTo("n\n10\n");
     }
 
     @Test
@@ -60,7 +61,7 @@ class CompressIT extends SharedService {
     }
 
     @Test
-    void aFaultInTheDataIsStillAProblem() {
+    void anErrorInTheDataIsStillAProblem() {
         assertThat(client.post("/v1/sort?by=a:number&compress=gzip", "a\nx1\n")
                         .expect(422)
                         .detail())

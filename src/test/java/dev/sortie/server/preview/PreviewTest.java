@@ -116,10 +116,10 @@ class PreviewTest {
     }
 
     @Test
-    void onlyAnOpeningIsTakenOrUnpacked() throws IOException {
+    void onlyASampleIsAcceptedOrDecompressed() throws IOException {
         String lines = "0123456\n".repeat(1 << 18);
-        byte[] packed = gzip(lines);
-        Preview preview = preview("by=1", packed, packed.length, true);
+        byte[] compressed = gzip(lines);
+        Preview preview = preview("by=1", compressed, compressed.length, true);
         assertThat(preview.whole()).isFalse();
         assertThat(preview.inputRecords()).isBetween(1L << 17, (1L << 17) + 8);
         assertThat(preview.sorted()).hasSize(PreviewTable.ROWS);
@@ -142,10 +142,10 @@ class PreviewTest {
     }
 
     private static byte[] gzip(String text) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (GZIPOutputStream stream = new GZIPOutputStream(packed)) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (GZIPOutputStream stream = new GZIPOutputStream(compressed)) {
             stream.write(text.getBytes(UTF_8));
         }
-        return packed.toByteArray();
+        return compressed.toByteArray();
     }
 }

@@ -27,9 +27,9 @@ class DownloadPassesTest {
 
     @Test
     void anotherReplicaTakesItUntilItExpires() {
-        assertThat(replica(KEY, DownloadPasses.LIFE.minusSeconds(1)).ownerOf(pass, PATH))
+        assertThat(replica(KEY, DownloadPasses.LIFETIME.minusSeconds(1)).ownerOf(pass, PATH))
                 .contains("alice");
-        assertThat(replica(KEY, DownloadPasses.LIFE).ownerOf(pass, PATH)).isEmpty();
+        assertThat(replica(KEY, DownloadPasses.LIFETIME).ownerOf(pass, PATH)).isEmpty();
     }
 
     @Test
