@@ -5,6 +5,7 @@ import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.model.Claim;
+import dev.sortie.runtime.error.ErrorCode;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -142,7 +143,7 @@ public final class PeerMonitor {
     /** Refuses to keep runs for another catalog than this replica's, to which they would be orphans. */
     public void checkSameCluster(Claim claim) {
         if (!claim.cluster().equals(cluster.get())) {
-            throw PeerClient.lost();
+            throw ErrorCode.UNAVAILABLE.because("A replica belongs to another cluster. Try again shortly.");
         }
     }
 
@@ -209,7 +210,7 @@ public final class PeerMonitor {
     public Peer caller(String process) {
         PeerHealth health = byProcess(process);
         if (health == null) {
-            throw PeerClient.lost();
+            throw ErrorCode.UNAVAILABLE.because("The replicas do not all know each other yet. Try again shortly.");
         }
         return health.peer();
     }

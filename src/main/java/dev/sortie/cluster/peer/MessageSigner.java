@@ -2,7 +2,6 @@ package dev.sortie.cluster.peer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.security.MessageDigest;
 
 /**
@@ -22,9 +21,7 @@ final class MessageSigner {
         return ClusterSecret.mac(key, (count++ + " " + context).getBytes(UTF_8), message);
     }
 
-    void verify(String context, byte[] message, byte[] signature) throws IOException {
-        if (!MessageDigest.isEqual(sign(context, message), signature)) {
-            throw new IOException("A message has a wrong signature");
-        }
+    boolean verify(String context, byte[] message, byte[] signature) {
+        return MessageDigest.isEqual(sign(context, message), signature);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingDeque;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -26,8 +28,6 @@ import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Calls the peer ports of other replicas, and keeps some connections open to each. Thread-safe.
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * the replica is found to be unresponsive or lost.
  */
 public final class PeerClient {
-    private static final Logger LOG = LoggerFactory.getLogger(PeerClient.class);
+
     private static final int CONNECT_MILLIS = 2000;
     private static final int MOST_IDLE = 8;
 
@@ -44,6 +44,7 @@ public final class PeerClient {
     private final Supplier<PeerSecurity> security;
     private final Map<Peer, BlockingDeque<Connection>> idle = new ConcurrentHashMap<>();
     private final Map<Connection, Wait> busy = new ConcurrentHashMap<>();
+    private final PeerFaults faults = new PeerFaults();
     private final Executor threads = Executors.newVirtualThreadPerTaskExecutor();
 
     /** How long a call waits for a silent replica. */
@@ -91,7 +92,7 @@ public final class PeerClient {
         try (ResponseReader<A> response = open(peer, endpoint, request, wait)) {
             A answer = response.nextMessage();
             if (answer == null || response.nextMessage() != null) {
-                throw broken(new IOException("The response is not one message"));
+                throw faults.report(peer, endpoint.path(), new IOException("The response is not one message"));
             }
             return answer;
         }
@@ -107,18 +108,30 @@ public final class PeerClient {
         Connection reused = idleTo(peer).pollFirst();
         Connection connection = reused != null ? reused : new Connection(peer);
         busy.put(connection, wait);
+        Function<Exception, ProblemException> failure = cause -> classify(connection, endpoint.path(), wait, cause);
         try {
             InputStream content = exchange(connection, endpoint.path(), body, wait);
+            MessageSigner signer = requireNonNull(connection.signer);
             return new ResponseReader<>(
-                    content, requireNonNull(connection.signer), endpoint.answer(), ended -> release(connection, ended));
+                    content, signer, endpoint.answer(), failure, ended -> release(connection, ended));
         } catch (IOException | HttpException e) {
             boolean mayHaveBeenStale = reused != null && !reused.aborted && !(e instanceof SocketTimeoutException);
+            ProblemException problem = mayHaveBeenStale ? null : failure.apply(e);
             release(connection, false);
-            if (mayHaveBeenStale) {
-                return open(peer, endpoint, request, wait);
+            if (problem != null) {
+                throw problem;
             }
-            throw broken(e);
+            return open(peer, endpoint, request, wait);
         }
+    }
+
+    /** Decides whether a failed call means that the peer is gone, or is a fault that an operator should see. */
+    private ProblemException classify(Connection connection, String path, Wait wait, Exception cause) {
+        Peer peer = connection.peer;
+        if (connection.aborted) {
+            return wait == Wait.UNTIL_LOST ? lost() : faults.report(peer, path, new IOException("It is unresponsive"));
+        }
+        return faults.meansGone(peer, connection.signer != null, cause) ? lost() : faults.report(peer, path, cause);
     }
 
     private InputStream exchange(Connection connection, String path, byte[] body, Wait wait)
@@ -130,14 +143,18 @@ public final class PeerClient {
         request.setHeader(HttpHeaders.HOST, connection.peer.name());
         request.setHeader(HttpHeaders.CONTENT_LENGTH, body.length);
         request.setHeader(Wire.FROM, process);
+        request.setHeader(Wire.TO, to);
         request.setHeader(Wire.SIGNATURE, HexFormat.of().formatHex(signer.sign(Wire.context(path, process, to), body)));
         request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
         connection.http.sendRequestHeader(request);
         connection.http.sendRequestEntity(request);
         connection.http.flush();
         ClassicHttpResponse response = connection.http.receiveResponseHeader();
-        if (response == null || response.getCode() != HttpStatus.SC_OK) {
-            throw new IOException("The request was not taken");
+        if (response == null || response.getCode() == HttpStatus.SC_GONE) {
+            throw new EOFException("The process no longer answers at this address");
+        }
+        if (response.getCode() != HttpStatus.SC_OK) {
+            throw new IOException("The request was rejected: " + response.getReasonPhrase());
         }
         connection.http.receiveResponseEntity(response);
         return response.getEntity().getContent();
@@ -149,6 +166,7 @@ public final class PeerClient {
         PeerSecurity.Secured secured = security.get().connect(connection.plain);
         connection.http.bind(secured.socket());
         connection.signer = secured.signer();
+        faults.connected(connection.peer);
         return secured.signer();
     }
 
@@ -177,11 +195,6 @@ public final class PeerClient {
         if (connections != null) {
             connections.forEach(Connection::abort);
         }
-    }
-
-    static ProblemException broken(Exception cause) {
-        LOG.debug("A connection to another replica broke", cause);
-        return lost().causedBy(cause);
     }
 
     public static ProblemException lost() {

@@ -1,7 +1,5 @@
 package dev.sortie.cluster.peer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.Problem;
@@ -20,6 +18,7 @@ import java.util.function.BiFunction;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
@@ -30,6 +29,7 @@ import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
 
 /** Serves the peer port, with a thread for each connection that has passed the challenge. Thread-safe. */
 public final class PeerServer implements AutoCloseable {
@@ -39,7 +39,7 @@ public final class PeerServer implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
     private final String process;
-    private final Map<String, Handler<byte[]>> handlers = new ConcurrentHashMap<>();
+    private final Map<String, Route<?>> routes = new ConcurrentHashMap<>();
 
     /** The open connections, each with the process at its other end. */
     private final Map<Socket, String> callers = new ConcurrentHashMap<>();
@@ -52,6 +52,8 @@ public final class PeerServer implements AutoCloseable {
     public interface Handler<Q> {
         void handle(String caller, Q request, ResponseWriter response) throws IOException;
     }
+
+    private record Route<Q>(Endpoint<Q, ?> endpoint, Handler<Q> handler) {}
 
     public PeerServer(String process) {
         this.process = process;
@@ -76,10 +78,7 @@ public final class PeerServer implements AutoCloseable {
     }
 
     private <Q> void register(Endpoint<Q, ?> endpoint, Handler<Q> handler) {
-        handlers.put(
-                endpoint.path(),
-                (caller, body, response) ->
-                        handler.handle(caller, endpoint.json().readValue(body, endpoint.request()), response));
+        routes.put(endpoint.path(), new Route<>(endpoint, handler));
     }
 
     public boolean isStreaming() {
@@ -127,16 +126,13 @@ public final class PeerServer implements AutoCloseable {
             http.bind(secured.socket());
             for (ClassicHttpRequest request; (request = http.receiveRequestHeader()) != null; ) {
                 http.receiveRequestEntity(request);
-                byte[] body = EntityUtils.toByteArray(request.getEntity());
-                String caller = request.getHeader(Wire.FROM).getValue();
-                String signature = request.getHeader(Wire.SIGNATURE).getValue();
-                secured.signer()
-                        .verify(
-                                Wire.context(request.getPath(), caller, process),
-                                body,
-                                HexFormat.of().parseHex(signature));
-                callers.put(plain, caller);
-                respond(http, plain, request.getPath(), caller, body, secured.signer());
+                ClassicHttpResponse response = respond(request, plain, secured.signer());
+                http.sendResponseHeader(response);
+                http.sendResponseEntity(response);
+                http.flush();
+                if (response.getCode() != HttpStatus.SC_OK) {
+                    return;
+                }
             }
         } catch (IOException | HttpException | ProblemException e) {
             LOG.debug("A connection from another replica ended", e);
@@ -146,32 +142,47 @@ public final class PeerServer implements AutoCloseable {
         }
     }
 
-    private void respond(
-            DefaultBHttpServerConnection http,
-            BatchingSocket plain,
-            String path,
-            String caller,
-            byte[] body,
-            MessageSigner signer)
+    /** A request that is rejected gets a status with the reason, which the caller logs. */
+    private ClassicHttpResponse respond(ClassicHttpRequest request, BatchingSocket plain, MessageSigner signer)
             throws IOException, HttpException {
+        byte[] body = EntityUtils.toByteArray(request.getEntity());
+        String caller = request.getHeader(Wire.FROM).getValue();
+        byte[] signature =
+                HexFormat.of().parseHex(request.getHeader(Wire.SIGNATURE).getValue());
+        if (!signer.verify(Wire.context(request.getPath(), caller, process), body, signature)) {
+            Header to = request.getHeader(Wire.TO);
+            boolean misaddressed = to != null && !to.getValue().equals(process);
+            return new BasicClassicHttpResponse(
+                    misaddressed ? HttpStatus.SC_GONE : HttpStatus.SC_FORBIDDEN, "wrong signature");
+        }
+        callers.put(plain, caller);
+        Route<?> route = routes.get(request.getPath());
+        return route == null
+                ? new BasicClassicHttpResponse(HttpStatus.SC_NOT_FOUND, "unknown endpoint")
+                : invoke(route, caller, body, plain, signer);
+    }
+
+    private <Q> ClassicHttpResponse invoke(
+            Route<Q> route, String caller, byte[] body, BatchingSocket plain, MessageSigner signer) {
+        Q request;
+        try {
+            request = route.endpoint.json().readValue(body, route.endpoint.request());
+        } catch (JacksonException e) {
+            return new BasicClassicHttpResponse(HttpStatus.SC_BAD_REQUEST, "unreadable JSON");
+        }
         ClassicHttpResponse response = new BasicClassicHttpResponse(HttpStatus.SC_OK);
         response.setHeader(HttpHeaders.TRANSFER_ENCODING, "chunked");
         response.setEntity(new EntityTemplate(-1, ContentType.APPLICATION_OCTET_STREAM, null, output -> {
             ResponseWriter writer = new ResponseWriter(output, plain, signer);
-            writer.end(handle(path, caller, body, writer));
+            Problem problem = null;
+            try {
+                route.handler.handle(caller, request, writer);
+            } catch (IOException | RuntimeException e) {
+                problem = problemOf(e);
+            }
+            writer.end(problem);
         }));
-        http.sendResponseHeader(response);
-        http.sendResponseEntity(response);
-        http.flush();
-    }
-
-    private @Nullable Problem handle(String path, String caller, byte[] body, ResponseWriter writer) {
-        try {
-            requireNonNull(handlers.get(path), path).handle(caller, body, writer);
-            return null;
-        } catch (IOException | RuntimeException e) {
-            return problemOf(e);
-        }
+        return response;
     }
 
     /** What another replica is told of a failure. One that is no {@link ProblemException} is logged here. */

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * Reads a response from another replica. One thread at a time. That replica's own problem is thrown as it is, and a broken
@@ -18,22 +20,37 @@ public final class ResponseReader<A> implements AutoCloseable {
     private final DataInputStream input;
     private final MessageSigner signer;
     private final Class<A> type;
+    private final Function<Exception, ProblemException> failure;
     private final Consumer<Boolean> onClose;
     private byte[] piece = {};
     private byte[] content = {};
     private boolean ended;
 
     /** On closing, the listener is told whether the response was read to its end. */
-    ResponseReader(InputStream input, MessageSigner signer, Class<A> type, Consumer<Boolean> onClose) {
+    ResponseReader(
+            InputStream input,
+            MessageSigner signer,
+            Class<A> type,
+            Function<Exception, ProblemException> failure,
+            Consumer<Boolean> onClose) {
         this.input = new DataInputStream(input);
         this.signer = signer;
         this.type = type;
+        this.failure = failure;
         this.onClose = onClose;
     }
 
     /** The next message, or null at the end. */
     public @Nullable A nextMessage() {
-        return next(Wire.MESSAGE) < 0 ? null : SchemaJson.MAPPER.readValue(content, type);
+        return next(Wire.MESSAGE) < 0 ? null : parse(type);
+    }
+
+    private <T> T parse(Class<T> as) {
+        try {
+            return SchemaJson.MAPPER.readValue(content, as);
+        } catch (JacksonException e) {
+            throw failure.apply(e);
+        }
     }
 
     /** The length of the next frame of data, which must then be {@link #read}, or -1 at the end. */
@@ -50,7 +67,11 @@ public final class ResponseReader<A> implements AutoCloseable {
             int length = input.readInt();
             if (kind != Wire.DATA) {
                 content = input.readNBytes(length);
-                signer.verify("frame " + kind, content, input.readNBytes(ClusterSecret.MAC_LENGTH));
+                byte[] signature = new byte[ClusterSecret.MAC_LENGTH];
+                input.readFully(signature);
+                if (!signer.verify("frame " + kind, content, signature)) {
+                    throw new IOException("A response has a wrong signature");
+                }
             }
             if (kind == expected) {
                 return length;
@@ -59,12 +80,12 @@ public final class ResponseReader<A> implements AutoCloseable {
                 throw new IOException("A frame of the kind " + kind + " is out of place");
             }
             if (kind == Wire.PROBLEM) {
-                throw new ProblemException(SchemaJson.MAPPER.readValue(content, Problem.class));
+                throw new ProblemException(parse(Problem.class));
             }
             ended = true;
             return -1;
         } catch (IOException e) {
-            throw PeerClient.broken(e);
+            throw failure.apply(e);
         }
     }
 
@@ -82,7 +103,7 @@ public final class ResponseReader<A> implements AutoCloseable {
                 into.put(piece, 0, count);
             }
         } catch (IOException e) {
-            throw PeerClient.broken(e);
+            throw failure.apply(e);
         }
     }
 

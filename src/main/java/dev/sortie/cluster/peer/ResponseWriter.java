@@ -37,7 +37,7 @@ public final class ResponseWriter {
             }
             socket.uncork();
         } catch (IOException e) {
-            throw PeerClient.broken(e);
+            throw PeerClient.lost().causedBy(e);
         }
     }
 
@@ -58,7 +58,7 @@ public final class ResponseWriter {
         try {
             output.flush();
         } catch (IOException e) {
-            throw PeerClient.broken(e);
+            throw PeerClient.lost().causedBy(e);
         }
     }
 
@@ -77,7 +77,7 @@ public final class ResponseWriter {
             output.write(content);
             output.write(signer.sign("frame " + kind, content));
         } catch (IOException e) {
-            throw PeerClient.broken(e);
+            throw PeerClient.lost().causedBy(e);
         }
     }
 }

@@ -9,6 +9,9 @@ final class Wire {
     /** The id of the process that asks. */
     static final String FROM = "Sortie-From";
 
+    /** The id of the process that is asked. A process that has taken over its address answers 410. */
+    static final String TO = "Sortie-To";
+
     static final String SIGNATURE = "Sortie-Signature";
 
     /** JSON, followed by its signature. */
