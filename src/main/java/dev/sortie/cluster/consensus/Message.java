@@ -1,6 +1,7 @@
 package dev.sortie.cluster.consensus;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sortie.job.catalog.Chunk;
 import dev.sortie.job.catalog.Proposal;
 import io.microraft.model.message.RaftMessage;
@@ -10,9 +11,10 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What replicas say to each other about the log. Each may be lost or repeated without harm. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 public sealed interface Message {
     /** One of MicroRaft's own. */
+    @JsonTypeName("Raft")
     record Raft(Member to, RaftMessage message) implements Message {}
 
     /**
@@ -21,6 +23,7 @@ public sealed interface Message {
      * @param heard before the founding: the members that it has heard from, and itself
      * @param application null unless it is an observer
      */
+    @JsonTypeName("Hello")
     record Hello(Member member, Set<Member> heard, @Nullable Application application) implements Message {}
 
     /**
@@ -34,26 +37,34 @@ public sealed interface Message {
      *
      * @param membersIndex the index of the log at which these members were committed
      */
+    @JsonTypeName("View")
     record View(Founding founding, long membersIndex, List<Member> members, boolean fromLeader) implements Message {}
 
     /** To the leader. An observer wants a {@link Committed} for it. */
+    @JsonTypeName("Propose")
     record Propose(Proposal proposal, boolean fromObserver) implements Message {}
 
     /** Tells an observer that there is something to fetch. */
+    @JsonTypeName("Committed")
     record Committed() implements Message {}
 
     /** To the leader. */
+    @JsonTypeName("ReadRequest")
     record ReadRequest(long id) implements Message {}
 
     /** A state with this applied index has all that was committed before the request. */
+    @JsonTypeName("ReadReply")
     record ReadReply(long id, long appliedIndex) implements Message {}
 
     /** From an observer to the leader, which answers with {@link Entries} or with the parts of a snapshot. */
+    @JsonTypeName("Fetch")
     record Fetch(long appliedIndex) implements Message {}
 
     /** Committed proposals by their index, with none left out after the index {@code after}. */
+    @JsonTypeName("Entries")
     record Entries(long after, SortedMap<Long, Proposal> entries) implements Message {}
 
     /** Chunk {@code number}, counted from 0, of a snapshot. */
+    @JsonTypeName("SnapshotPart")
     record SnapshotPart(long transfer, int number, int count, Chunk chunk) implements Message {}
 }

@@ -1,6 +1,7 @@
 package dev.sortie.cluster.exchange;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sortie.cluster.peer.Endpoint;
 import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
@@ -13,7 +14,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Work for another replica, as that one fetches it. The runs that it writes belong to the claim. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 sealed interface Task {
     /** Gives the caller's task in a group, followed by its blocks. */
     Endpoint<UUID, Task> FETCH = new Endpoint<>("/v1/task", UUID.class, Task.class);
@@ -25,9 +26,11 @@ sealed interface Task {
     Claim claim();
 
     /** Sorts the blocks that follow, which belong to the part with this number. */
+    @JsonTypeName("Sort")
     record Sort(Job job, Layout layout, int part, Claim claim) implements Task {}
 
     /** Merges runs that the replica holds until they are within the fan-in. */
+    @JsonTypeName("Compact")
     record Compact(Job job, List<Run> runs, Claim claim) implements Task {}
 
     /** How a task ended: with a result, or else with a problem. */

@@ -74,33 +74,24 @@ final class InputSchemaV2 {
 
     /** In each pair of conversions, {@code d} is the domain's value and {@code s} the stored one. */
     static void register(SchemaJson json) {
-        json.map(
-                SortRequest.class,
-                SortV2.class,
-                d -> new SortV2(d.options(), d.limitSpec()),
-                s -> new SortRequest(s.options, s.selection));
-        json.map(
-                LimitSpec.class,
-                LimitV2.class,
-                d -> new LimitV2(d.keep(), d.skip(), d.limit()),
-                s -> new LimitSpec(s.keep, s.skip, s.limit));
-        json.map(ReadOptions.class, OptionsV2.class, InputSchemaV2::write, InputSchemaV2::read);
-        json.map(Field.class, FieldV2.class, d -> new FieldV2(d.path()), s -> new Field(s.path));
-        json.map(KeySpec.class, String.class, KeySpec::toString, KeySpec::parse);
-        json.map(
-                SortKey.class,
-                KeyV2.class,
-                d -> new KeyV2(d.spec(), d.inferred()),
-                s -> new SortKey(s.spec, s.inferred));
-        json.map(
-                Layout.class,
-                LayoutV2.class,
-                d -> new LayoutV2(d.dialect(), d.header(), d.keys(), d.uniqueKeys(), d.keepInvalid(), d.fieldsSeen()),
-                s -> new Layout(s.dialect, s.header, s.keys, s.uniqueKeys, s.keepInvalid, s.fieldsSeen));
-        json.map(
-                Dialect.class,
-                DialectV2.class,
-                d -> new DialectV2(
+        json.map(SortRequest.class, SortV2.class)
+                .write(d -> new SortV2(d.options(), d.limitSpec()))
+                .read(s -> new SortRequest(s.options, s.selection));
+        json.map(LimitSpec.class, LimitV2.class)
+                .write(d -> new LimitV2(d.keep(), d.skip(), d.limit()))
+                .read(s -> new LimitSpec(s.keep, s.skip, s.limit));
+        json.map(ReadOptions.class, OptionsV2.class).write(InputSchemaV2::write).read(InputSchemaV2::read);
+        json.map(Field.class, FieldV2.class).write(d -> new FieldV2(d.path())).read(s -> new Field(s.path));
+        json.map(KeySpec.class, String.class).write(KeySpec::toString).read(KeySpec::parse);
+        json.map(SortKey.class, KeyV2.class)
+                .write(d -> new KeyV2(d.spec(), d.inferred()))
+                .read(s -> new SortKey(s.spec, s.inferred));
+        json.map(Layout.class, LayoutV2.class)
+                .write(d -> new LayoutV2(
+                        d.dialect(), d.header(), d.keys(), d.uniqueKeys(), d.keepInvalid(), d.fieldsSeen()))
+                .read(s -> new Layout(s.dialect, s.header, s.keys, s.uniqueKeys, s.keepInvalid, s.fieldsSeen));
+        json.map(Dialect.class, DialectV2.class)
+                .write(d -> new DialectV2(
                         d.format(),
                         d.delimiter(),
                         d.quoted(),
@@ -108,18 +99,15 @@ final class InputSchemaV2 {
                         d.escape(),
                         d.comment(),
                         d.root(),
-                        d.charset()),
-                s -> new Dialect(s.format, s.delimiter, s.quoted, s.lineEnd, s.escape, s.comment, s.root, s.charset));
-        json.map(
-                Header.class,
-                HeaderV2.class,
-                d -> new HeaderV2(d.text(), d.lines(), d.names(), d.namesRow(), d.refusesComments()),
-                s -> new Header(s.text, s.lines, s.names, s.namesRow, Boolean.TRUE.equals(s.refusesComments)));
-        json.map(
-                UnsortedLines.class,
-                LinesV2.class,
-                d -> new LinesV2(d.top(), d.footer(), d.footerRows()),
-                s -> new UnsortedLines(s.top, s.footer, s.footerRows));
+                        d.charset()))
+                .read(s -> new Dialect(
+                        s.format, s.delimiter, s.quoted, s.lineEnd, s.escape, s.comment, s.root, s.charset));
+        json.map(Header.class, HeaderV2.class)
+                .write(d -> new HeaderV2(d.text(), d.lines(), d.names(), d.namesRow(), d.refusesComments()))
+                .read(s -> new Header(s.text, s.lines, s.names, s.namesRow, Boolean.TRUE.equals(s.refusesComments)));
+        json.map(UnsortedLines.class, LinesV2.class)
+                .write(d -> new LinesV2(d.top(), d.footer(), d.footerRows()))
+                .read(s -> new UnsortedLines(s.top, s.footer, s.footerRows));
     }
 
     private static OptionsV2 write(ReadOptions d) {

@@ -102,118 +102,80 @@ final class JobSchemaV2 {
 
     /** In each pair of conversions, {@code d} is the domain's value and {@code s} the stored one. */
     static void register(SchemaJson json) {
-        json.map(
-                Manifest.class,
-                ManifestV2.class,
-                d -> new ManifestV2(
-                        d.job(), d.state(), d.layout(), d.accepted(), d.contents(), d.attempts(), d.problem()),
-                s -> new Manifest(s.job, s.state, s.layout, s.accepted, s.contents, s.attempts, s.problem));
-        json.map(
-                Job.class,
-                JobV2.class,
-                d -> new JobV2(d.uuid(), d.name(), d.createdAt(), d.request(), d.keyEncoding()),
-                s -> new Job(s.uuid, s.name, s.createdAt, s.request, s.keyEncoding));
-        json.map(JobName.class, NameV2.class, d -> new NameV2(d.owner(), d.id()), s -> new JobName(s.owner, s.id));
-        json.map(
-                JobRequest.class,
-                RequestV2.class,
-                d -> new RequestV2(d.sort(), d.ttl(), d.parts(), d.copies(), d.filename()),
-                s -> new JobRequest(s.sort, s.ttl, s.parts, s.copies, s.filename));
-        json.map(
-                Attempt.class,
-                AttemptV2.class,
-                d -> new AttemptV2(d.id(), d.process()),
-                s -> new Attempt(s.id, s.process));
-        json.map(
-                Claim.class,
-                ClaimV2.class,
-                d -> new ClaimV2(d.cluster(), d.attempt(), d.logIndex()),
-                s -> new Claim(s.cluster, s.attempt, s.logIndex));
-        json.map(
-                Progress.class,
-                ProgressV2.class,
-                d -> new ProgressV2(d.bytes(), d.records()),
-                s -> new Progress(s.bytes, s.records));
-        json.map(
-                Problem.class,
-                ProblemV2.class,
-                d -> new ProblemV2(
-                        d.kind(),
-                        d.detail(),
-                        d.line(),
-                        d.key(),
-                        d.part(),
-                        d.limit(),
-                        d.fixes().isEmpty() ? null : d.fixes(),
-                        d.code().name()),
-                s -> new Problem(
-                        s.code == null ? ErrorCode.of(s.category) : ErrorCode.valueOf(s.code),
-                        s.detail,
-                        s.line,
-                        s.key,
-                        s.part,
-                        s.limit,
-                        requireNonNullElse(s.fixes, List.of())));
+        json.map(Manifest.class, ManifestV2.class)
+                .write(d -> new ManifestV2(
+                        d.job(), d.state(), d.layout(), d.accepted(), d.contents(), d.attempts(), d.problem()))
+                .read(s -> new Manifest(s.job, s.state, s.layout, s.accepted, s.contents, s.attempts, s.problem));
+        json.map(Job.class, JobV2.class)
+                .write(d -> new JobV2(d.uuid(), d.name(), d.createdAt(), d.request(), d.keyEncoding()))
+                .read(s -> new Job(s.uuid, s.name, s.createdAt, s.request, s.keyEncoding));
+        json.map(JobName.class, NameV2.class)
+                .write(d -> new NameV2(d.owner(), d.id()))
+                .read(s -> new JobName(s.owner, s.id));
+        json.map(JobRequest.class, RequestV2.class)
+                .write(d -> new RequestV2(d.sort(), d.ttl(), d.parts(), d.copies(), d.filename()))
+                .read(s -> new JobRequest(s.sort, s.ttl, s.parts, s.copies, s.filename));
+        json.map(Attempt.class, AttemptV2.class)
+                .write(d -> new AttemptV2(d.id(), d.process()))
+                .read(s -> new Attempt(s.id, s.process));
+        json.map(Claim.class, ClaimV2.class)
+                .write(d -> new ClaimV2(d.cluster(), d.attempt(), d.logIndex()))
+                .read(s -> new Claim(s.cluster, s.attempt, s.logIndex));
+        json.map(Progress.class, ProgressV2.class)
+                .write(d -> new ProgressV2(d.bytes(), d.records()))
+                .read(s -> new Progress(s.bytes, s.records));
+        json.map(Problem.class, ProblemV2.class).write(JobSchemaV2::write).read(JobSchemaV2::read);
         registerRuns(json);
     }
 
+    private static ProblemV2 write(Problem d) {
+        List<Map<String, String>> fixes = d.fixes().isEmpty() ? null : d.fixes();
+        String code = d.code().name();
+        return new ProblemV2(d.kind(), d.detail(), d.line(), d.key(), d.part(), d.limit(), fixes, code);
+    }
+
+    private static Problem read(ProblemV2 s) {
+        ErrorCode code = s.code == null ? ErrorCode.of(s.category) : ErrorCode.valueOf(s.code);
+        return new Problem(code, s.detail, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of()));
+    }
+
     private static void registerRuns(SchemaJson json) {
-        json.map(
-                SortedData.class,
-                ContentsV2.class,
-                d -> new ContentsV2(
+        json.map(SortedData.class, ContentsV2.class)
+                .write(d -> new ContentsV2(
                         d.runs(),
                         d.inputBytes(),
                         d.inputStats(),
                         d.stats(),
                         d.shares(),
-                        d.keptLines().isEmpty() ? null : d.keptLines()),
-                s -> new SortedData(
+                        d.keptLines().isEmpty() ? null : d.keptLines()))
+                .read(s -> new SortedData(
                         s.runs, s.inputBytes, s.tally, s.stats, s.shares, requireNonNullElse(s.keptLines, Map.of())));
-        json.map(
-                RunChange.class,
-                RunChangeV2.class,
-                d -> new RunChangeV2(d.merged(), d.added()),
-                s -> new RunChange(s.merged, s.added));
-        json.map(
-                InputStats.class,
-                TallyV2.class,
-                d -> new TallyV2(d.records(), d.recordBytes(), d.invalidRecords(), d.keysFound()),
-                s -> new InputStats(s.records, s.recordBytes, s.invalidRecords, s.keysFound));
-        json.map(
-                SortStats.class,
-                StatsV2.class,
-                d -> new StatsV2(d.runs(), d.spilledBytes(), d.mergePasses()),
-                s -> new SortStats(s.runs, s.spilledBytes, s.mergePasses));
-        json.map(
-                StoredRun.class,
-                CopiesV2.class,
-                d -> new CopiesV2(d.run(), d.holders()),
-                s -> new StoredRun(s.run, s.holders));
-        json.map(
-                Run.class,
-                RunV2.class,
-                d -> new RunV2(d.id(), d.end(), d.blocks(), d.largestBlock()),
-                s -> new Run(s.id, s.end, s.blocks, s.largestBlock));
-        json.map(
-                RunOffset.class,
-                OffsetV2.class,
-                d -> new OffsetV2(d.records(), d.bytes(), d.offset()),
-                s -> new RunOffset(s.records, s.bytes, s.offset));
-        json.map(
-                RunSlice.class,
-                SliceV2.class,
-                d -> new SliceV2(d.run(), d.from(), d.to()),
-                s -> new RunSlice(s.run, s.from, s.to));
-        json.map(
-                SortPosition.class,
-                PositionV2.class,
-                d -> new PositionV2(d.key(), d.position()),
-                s -> new SortPosition(s.key, s.position));
-        json.map(
-                MergeLimit.class,
-                MergeLimitV2.class,
-                d -> new MergeLimitV2(d.fanIn(), d.blockBytes()),
-                s -> new MergeLimit(s.fanIn, s.blockBytes));
+        json.map(RunChange.class, RunChangeV2.class)
+                .write(d -> new RunChangeV2(d.merged(), d.added()))
+                .read(s -> new RunChange(s.merged, s.added));
+        json.map(InputStats.class, TallyV2.class)
+                .write(d -> new TallyV2(d.records(), d.recordBytes(), d.invalidRecords(), d.keysFound()))
+                .read(s -> new InputStats(s.records, s.recordBytes, s.invalidRecords, s.keysFound));
+        json.map(SortStats.class, StatsV2.class)
+                .write(d -> new StatsV2(d.runs(), d.spilledBytes(), d.mergePasses()))
+                .read(s -> new SortStats(s.runs, s.spilledBytes, s.mergePasses));
+        json.map(StoredRun.class, CopiesV2.class)
+                .write(d -> new CopiesV2(d.run(), d.holders()))
+                .read(s -> new StoredRun(s.run, s.holders));
+        json.map(Run.class, RunV2.class)
+                .write(d -> new RunV2(d.id(), d.end(), d.blocks(), d.largestBlock()))
+                .read(s -> new Run(s.id, s.end, s.blocks, s.largestBlock));
+        json.map(RunOffset.class, OffsetV2.class)
+                .write(d -> new OffsetV2(d.records(), d.bytes(), d.offset()))
+                .read(s -> new RunOffset(s.records, s.bytes, s.offset));
+        json.map(RunSlice.class, SliceV2.class)
+                .write(d -> new SliceV2(d.run(), d.from(), d.to()))
+                .read(s -> new RunSlice(s.run, s.from, s.to));
+        json.map(SortPosition.class, PositionV2.class)
+                .write(d -> new PositionV2(d.key(), d.position()))
+                .read(s -> new SortPosition(s.key, s.position));
+        json.map(MergeLimit.class, MergeLimitV2.class)
+                .write(d -> new MergeLimitV2(d.fanIn(), d.blockBytes()))
+                .read(s -> new MergeLimit(s.fanIn, s.blockBytes));
     }
 }

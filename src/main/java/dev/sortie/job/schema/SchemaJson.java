@@ -2,6 +2,8 @@ package dev.sortie.job.schema;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -14,6 +16,8 @@ import tools.jackson.databind.module.SimpleModule;
 
 /** The mapper that writes domain types as their records of format 2, leaving out members that are null. */
 public final class SchemaJson {
+    private static final Map<Class<?>, Class<?>> STORED_TYPES = new HashMap<>();
+
     private final SimpleModule module = new SimpleModule();
 
     public static final JsonMapper MAPPER = new SchemaJson().build();
@@ -31,19 +35,35 @@ public final class SchemaJson {
                 .build();
     }
 
-    /** Has a domain type written and read as a stored type, whose components may be domain types again. */
-    <D, S> void map(Class<D> domain, Class<S> stored, Function<D, S> write, Function<S, D> read) {
-        module.addSerializer(domain, new ValueSerializer<>() {
-            @Override
-            public void serialize(D value, JsonGenerator generator, SerializationContext context) {
-                context.writeValue(generator, write.apply(value));
-            }
-        });
-        module.addDeserializer(domain, new ValueDeserializer<D>() {
-            @Override
-            public D deserialize(JsonParser parser, DeserializationContext context) {
-                return read.apply(context.readValue(parser, stored));
-            }
-        });
+    /** The type that a domain type is written as, or the type itself if it has no mapping. */
+    public static Class<?> storedTypeOf(Class<?> type) {
+        return STORED_TYPES.getOrDefault(type, type);
+    }
+
+    /** Starts the mapping of a domain type to a stored type, whose components may be domain types again. */
+    <D, S> Mapping<D, S> map(Class<D> domain, Class<S> stored) {
+        STORED_TYPES.put(domain, stored);
+        return new Mapping<>(module, domain, stored);
+    }
+
+    record Mapping<D, S>(SimpleModule module, Class<D> domain, Class<S> stored) {
+        Mapping<D, S> write(Function<D, S> toStored) {
+            module.addSerializer(domain, new ValueSerializer<>() {
+                @Override
+                public void serialize(D value, JsonGenerator generator, SerializationContext context) {
+                    context.writeValue(generator, toStored.apply(value));
+                }
+            });
+            return this;
+        }
+
+        void read(Function<S, D> toDomain) {
+            module.addDeserializer(domain, new ValueDeserializer<D>() {
+                @Override
+                public D deserialize(JsonParser parser, DeserializationContext context) {
+                    return toDomain.apply(context.readValue(parser, stored));
+                }
+            });
+        }
     }
 }
