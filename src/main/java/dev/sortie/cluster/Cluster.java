@@ -34,15 +34,16 @@ import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.runtime.error.FatalHandler;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,7 +75,7 @@ public final class Cluster {
     private final TaskWorker worker;
     private final Format1Upgrade upgrade;
     private final JobContext jobs;
-    private final List<PeriodicTask> rounds = new CopyOnWriteArrayList<>();
+    private final PeriodicTask rounds = new PeriodicTask();
     private volatile boolean caughtUp;
     private volatile boolean draining;
 
@@ -98,40 +99,32 @@ public final class Cluster {
         CatalogState state = new CatalogState();
         ConsensusTransport transport = new ConsensusTransport(peers, client);
         this.loop = new ThreadEventLoop(fatal);
-        this.consensus = new Consensus(
-                ConsensusContext.of(storage, loop, transport, fatal),
-                state,
-                new Consensus.Settings(self.name(), process, policy.size(), policy.repairDelay()));
+        Consensus.Settings role = new Consensus.Settings(self.name(), process, policy.size(), policy.repairDelay());
+        this.consensus = new Consensus(ConsensusContext.of(storage, loop, transport, fatal), state, role);
         transport.serveOn(server, consensus);
         Catalog catalog = new Catalog(
                 consensus, state, policy.lostAfter(), Runtime.getRuntime().maxMemory());
         this.upgrade = new Format1Upgrade(storage, catalog, peers, client, server, policy.size());
         this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
-        MajorityClock clock = MajorityClock.of(ownClock, peers, roster::expected);
+        MajorityClock clock = new MajorityClock(ownClock, peers::times, roster::expected);
 
         RunTransfer transfer = new RunTransfer(engine, client, server);
         this.collector = new RunCollector(storage, state);
         this.repairer = new RunRepairer(engine, catalog, peers, roster, transfer, collector);
         this.view = new ClusterView(peers, consensus, roster, clock, repairer);
-        LocalTasks local = new LocalTasks(
-                engine,
-                self.name(),
-                new RunReplicator(peers, client, server, transfer, collector, engine.metrics()),
-                failure -> settings == null ? failure : PlacementErrors.noRoomOn(List.of(self.name())));
+        RunReplicator replicator = new RunReplicator(peers, client, transfer, collector, engine.metrics());
+        replicator.serveOn(server);
+        UnaryOperator<ProblemException> onFullDisk =
+                failure -> settings == null ? failure : PlacementErrors.noRoomOn(List.of(self.name()));
+        LocalTasks local = new LocalTasks(engine, self.name(), replicator, onFullDisk);
         this.coordinator =
                 new TaskCoordinator(peers, server, () -> requireNonNull(ports).member());
         this.worker = new TaskWorker(engine, local, peers, client);
         new RunService(engine).serveOn(server);
 
         RunningAttempts attempts = new RunningAttempts(catalog, process);
-        ClusterReplicas replicas = new ClusterReplicas(
-                engine,
-                catalog,
-                peers,
-                client,
-                roster,
-                new DistributedTasks(engine, local, peers, coordinator),
-                collector);
+        DistributedTasks tasks = new DistributedTasks(engine, local, peers, coordinator);
+        ClusterReplicas replicas = new ClusterReplicas(engine, catalog, peers, client, roster, tasks, collector);
         replicas.serveOn(server, attempts);
         this.jobs = new JobContext(engine, catalog, replicas, attempts, clock);
     }
@@ -177,14 +170,14 @@ public final class Cluster {
                             + " if its majority is lost for good, with sortie.cluster.recover="
                             + consensus.clusterId());
         }
-        rounds.add(new PeriodicTask("upkeep", ROUND, this::upkeep));
-        rounds.add(new PeriodicTask("reporting", ROUND, view::reportChanges));
-        rounds.add(new PeriodicTask("collection", ROUND, collector::collect));
-        rounds.add(new PeriodicTask("repair", ROUND, () -> {
+        rounds.start("upkeep", ROUND, this::upkeep);
+        rounds.start("reporting", ROUND, view::reportChanges);
+        rounds.start("collection", ROUND, collector::collect);
+        rounds.start("repair", ROUND, () -> {
             if (caughtUp && !draining) {
                 repairer.round();
             }
-        }));
+        });
         while (ports == null && !caughtUp && consensus.leaderless().compareTo(ClusterView.ELECTION) < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
@@ -265,7 +258,7 @@ public final class Cluster {
     /** Finishes what it does for others, for up to so long, and stops. */
     public void stop(Duration drainTime) throws IOException {
         startDraining();
-        rounds.forEach(PeriodicTask::close);
+        rounds.close();
         if (ports != null) {
             new Drain(peers, server, worker, consensus).run(ports.member(), drainTime);
             ports.close();

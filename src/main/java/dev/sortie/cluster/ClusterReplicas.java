@@ -2,7 +2,6 @@ package dev.sortie.cluster;
 
 import dev.sortie.cluster.exchange.DistributedRuns;
 import dev.sortie.cluster.exchange.DistributedTasks;
-import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.membership.ReplicaStatus;
@@ -20,7 +19,6 @@ import dev.sortie.job.Replicas;
 import dev.sortie.job.RunningAttempt;
 import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
-import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
@@ -29,6 +27,7 @@ import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +39,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The replicas, as jobs use them. */
-final class ClusterReplicas implements Replicas {
+record ClusterReplicas(
+        Engine engine,
+        Catalog catalog,
+        PeerMonitor peers,
+        PeerClient client,
+        ReplicaRoster roster,
+        DistributedTasks tasks,
+        RunCollector collector)
+        implements Replicas {
     private static final Endpoint<Boolean, Progresses> PROGRESS =
             new Endpoint<>("/v1/progress", Boolean.class, Progresses.class);
 
@@ -50,40 +57,13 @@ final class ClusterReplicas implements Replicas {
     /** For calls that merely improve an answer. A paused replica delays it by no more than this. */
     private static final Duration BEST_EFFORT = Duration.ofMillis(500);
 
-    private final Engine engine;
-    private final Catalog catalog;
-    private final CatalogState state;
-    private final PeerMonitor peers;
-    private final PeerClient client;
-    private final ReplicaRoster roster;
-    private final DistributedTasks tasks;
-    private final RunCollector collector;
-
     /** The progress of all attempts of one process. */
     record Progresses(Map<UUID, Progress> byAttempt) {}
-
-    ClusterReplicas(
-            Engine engine,
-            Catalog catalog,
-            PeerMonitor peers,
-            PeerClient client,
-            ReplicaRoster roster,
-            DistributedTasks tasks,
-            RunCollector collector) {
-        this.engine = engine;
-        this.catalog = catalog;
-        this.state = catalog.local();
-        this.peers = peers;
-        this.client = client;
-        this.roster = roster;
-        this.tasks = tasks;
-        this.collector = collector;
-    }
 
     void serveOn(PeerServer server, RunningAttempts attempts) {
         server.answer(PROGRESS, (_, _) -> new Progresses(attempts.progress()));
         server.answer(COLLECT, (_, index) -> {
-            boolean applied = state.await(_ -> state.appliedIndex() >= index, BEST_EFFORT);
+            boolean applied = catalog.local().await(_ -> catalog.local().appliedIndex() >= index, BEST_EFFORT);
             collector.collect();
             return applied;
         });
@@ -118,14 +98,10 @@ final class ClusterReplicas implements Replicas {
 
     /** The replicas that cannot take their share, if the others cannot make up for it. None holds more than one copy. */
     private List<String> lackingRoom(long bytes, int copies) {
-        List<ReplicaStatus> all = Stream.concat(
-                        Stream.of(peers.ownStatus()), peers.reachable().stream().map(PeerHealth::status))
-                .toList();
+        List<ReplicaStatus> all = new ArrayList<>(List.of(peers.ownStatus()));
+        peers.reachable().forEach(peer -> all.add(peer.status()));
         List<ReplicaStatus> voters = all.stream().filter(ReplicaStatus::voter).toList();
-        List<String> fullVoters = voters.stream()
-                .filter(ReplicaStatus::volumeFull)
-                .map(ReplicaStatus::name)
-                .toList();
+        List<String> fullVoters = namesOf(voters, ReplicaStatus::volumeFull).toList();
         if (2 * fullVoters.size() >= voters.size() && !fullVoters.isEmpty()) {
             // More jobs would use up what their logs keep in reserve, and with the majority would go the power to
             // delete.
@@ -135,13 +111,14 @@ final class ClusterReplicas implements Replicas {
         double room = all.stream()
                 .mapToDouble(replica -> Math.min(replica.room(), bytes))
                 .sum();
-        return all.size() < copies || room >= (double) bytes * copies
-                ? List.of()
-                : all.stream()
-                        .filter(replica -> replica.room() < share)
-                        .map(ReplicaStatus::name)
-                        .sorted()
-                        .toList();
+        if (all.size() < copies || room >= (double) bytes * copies) {
+            return List.of();
+        }
+        return namesOf(all, replica -> replica.room() < share).sorted().toList();
+    }
+
+    private static Stream<String> namesOf(List<ReplicaStatus> replicas, Predicate<ReplicaStatus> test) {
+        return replicas.stream().filter(test).map(ReplicaStatus::name);
     }
 
     @Override
@@ -183,7 +160,10 @@ final class ClusterReplicas implements Replicas {
         Set<String> holders =
                 runs.stream().flatMap(held -> held.holders().stream()).collect(Collectors.toSet());
         collector.collect();
-        askBriefly(peer -> holders.contains(peer.replica()), COLLECT, state.appliedIndex());
+        askBriefly(
+                peer -> holders.contains(peer.replica()),
+                COLLECT,
+                catalog.local().appliedIndex());
     }
 
     private <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {

@@ -9,13 +9,12 @@ import dev.sortie.cluster.membership.ReplicaStatus;
 import dev.sortie.cluster.repair.RunRepairer;
 import dev.sortie.job.catalog.Registration;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,22 +46,21 @@ public final class ClusterView {
     /** Waits for up to a second for the other replicas. */
     public ClusterStatus status() {
         Set<String> answered = peers.refresh().stream().map(ReplicaStatus::name).collect(Collectors.toSet());
-        Map<Boolean, List<PeerHealth>> byAnswer = peers.reachable().stream()
-                .collect(Collectors.groupingBy(peer ->
-                        peer.isResponsive() && answered.contains(peer.peer().name())));
-        Stream<ClusterStatus.Replica> others = byAnswer.getOrDefault(true, List.of()).stream()
-                .map(peer -> ClusterStatus.Replica.of(peer.status(), clock.skewSeconds(peer.time())));
-        return new ClusterStatus(
-                Stream.concat(Stream.of(ClusterStatus.Replica.of(peers.ownStatus(), clockSkewSeconds())), others)
-                        .sorted(Comparator.comparing(ClusterStatus.Replica::name))
-                        .toList(),
-                byAnswer.getOrDefault(false, List.of()).stream()
-                        .map(peer -> peer.peer().name())
-                        .sorted()
-                        .toList(),
-                roster.missing().stream().map(Registration::name).sorted().toList(),
-                hasMajority(),
-                runsShortOfCopies());
+        List<ClusterStatus.Replica> replicas = new ArrayList<>();
+        replicas.add(ClusterStatus.Replica.of(peers.ownStatus(), clockSkewSeconds()));
+        List<String> unresponsive = new ArrayList<>();
+        for (PeerHealth peer : peers.reachable()) {
+            if (peer.isResponsive() && answered.contains(peer.peer().name())) {
+                replicas.add(ClusterStatus.Replica.of(peer.status(), clock.skewSeconds(peer.time())));
+            } else {
+                unresponsive.add(peer.peer().name());
+            }
+        }
+        replicas.sort(Comparator.comparing(ClusterStatus.Replica::name));
+        unresponsive.sort(Comparator.naturalOrder());
+        List<String> missing =
+                roster.missing().stream().map(Registration::name).sorted().toList();
+        return new ClusterStatus(replicas, unresponsive, missing, hasMajority(), runsShortOfCopies());
     }
 
     public boolean hasMajority() {

@@ -6,7 +6,6 @@ import dev.sortie.cluster.membership.ClusterSettings;
 import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
-import dev.sortie.cluster.membership.TaskLauncher;
 import dev.sortie.cluster.peer.ClusterSecret;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerSecurity;
@@ -25,9 +24,9 @@ final class Ports {
     private final ClusterSettings settings;
     private final ClusterSecret secret;
     private final PeerSecurity security;
+    private final PeriodicTask monitoring = new PeriodicTask();
     private volatile @Nullable HazelcastMember member;
     private volatile boolean takesTasks;
-    private @Nullable PeriodicTask monitoring;
 
     Ports(ClusterSettings settings) {
         this.settings = settings;
@@ -49,12 +48,13 @@ final class Ports {
     }
 
     /** Joins the members, and then opens the peer port, unless this process is a clone of one of them. */
-    void open(PeerMonitor peers, PeerServer server, TaskLauncher.Runner runner, FatalHandler fatal) throws IOException {
+    void open(PeerMonitor peers, PeerServer server, HazelcastMember.Runner runner, FatalHandler fatal)
+            throws IOException {
         HazelcastMember joined = new HazelcastMember(settings, secret, peers.self(), runner, fatal);
         member = joined;
         // The log must know of the members before it starts, or an empty replica might found a cluster beside theirs.
         peers.update(joined.members());
-        monitoring = new PeriodicTask("membership", MONITOR_EVERY, () -> {
+        monitoring.start("membership", MONITOR_EVERY, () -> {
             peers.update(joined.members());
             // The first asking has Hazelcast assign its partitions.
             takesTasks = takesTasks || joined.workers().contains(peers.self().process());
@@ -83,9 +83,7 @@ final class Ports {
     }
 
     void close() {
-        if (monitoring != null) {
-            monitoring.close();
-        }
+        monitoring.close();
         member().leave();
     }
 }

@@ -7,11 +7,16 @@ import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobOutcome;
 import java.util.List;
 
 /** What the parts of a job's life share. */
 public record JobContext(
         Engine engine, Catalog catalog, Replicas replicas, RunningAttempts attempts, AgreedClock clock) {
+
+    void report(JobOutcome outcome, Job job, String detail) {
+        engine.metrics().report(outcome, job.name().id(), detail);
+    }
 
     boolean hasExpired(Job job) {
         return !clock.earliest().isBefore(job.expiresAt());

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The work on jobs that no request waits for. The leader removes expired jobs, abandons the attempts of lost replicas, and
@@ -26,7 +25,7 @@ final class JobMaintenance implements AutoCloseable {
     private final JobContext context;
     private final Catalog catalog;
     private final RunCompactor compactor;
-    private volatile @Nullable PeriodicTask rounds;
+    private final PeriodicTask rounds = new PeriodicTask();
 
     JobMaintenance(JobContext context, RunCompactor compactor) {
         this.context = context;
@@ -35,7 +34,7 @@ final class JobMaintenance implements AutoCloseable {
     }
 
     void start() {
-        rounds = new PeriodicTask("maintenance", ROUND, this::round);
+        rounds.start("maintenance", ROUND, this::round);
     }
 
     private void round() {
@@ -74,17 +73,13 @@ final class JobMaintenance implements AutoCloseable {
     }
 
     private void expire(List<Job> jobs) {
-        Iterator<Outcome> outcomes = catalog.commitAll(
-                        jobs.stream().map(job -> new Command.Delete(job.uuid())).toList())
-                .iterator();
+        List<Command.Delete> deletes =
+                jobs.stream().map(job -> new Command.Delete(job.uuid())).toList();
+        Iterator<Outcome> outcomes = catalog.commitAll(deletes).iterator();
         for (Job job : jobs) {
             if (outcomes.next().changed()) {
-                context.engine()
-                        .metrics()
-                        .report(
-                                JobOutcome.EXPIRED,
-                                job.name().id(),
-                                "its ttl was " + job.request().ttl().toSeconds() + "s");
+                long ttl = job.request().ttl().toSeconds();
+                context.report(JobOutcome.EXPIRED, job, "its ttl was " + ttl + "s");
             }
         }
     }
@@ -99,9 +94,7 @@ final class JobMaintenance implements AutoCloseable {
             if (changed
                     && open.job().request().parts() == 0
                     && !context.attempts().isOwn(open.attempt())) {
-                context.engine()
-                        .metrics()
-                        .report(JobOutcome.FAILED, open.job().name().id(), "its replica was lost");
+                context.report(JobOutcome.FAILED, open.job(), "its replica was lost");
             }
         }
         return !lost.isEmpty();
@@ -109,9 +102,6 @@ final class JobMaintenance implements AutoCloseable {
 
     @Override
     public void close() {
-        PeriodicTask running = rounds;
-        if (running != null) {
-            running.close();
-        }
+        rounds.close();
     }
 }

@@ -37,9 +37,7 @@ public final class JobResult implements AutoCloseable {
 
     /** To be called as the result is written, so that deleting the job stops the download and frees the disk. */
     public void checkNotDeleted() {
-        if (catalog.read(jobs -> jobs.find(manifest.job().uuid()) == null)) {
-            throw manifest.job().name().notFound();
-        }
+        catalog.manifestOf(manifest.job());
     }
 
     @Override

@@ -92,7 +92,7 @@ public final class Jobs implements AutoCloseable {
         try {
             catalog.commit(command);
         } catch (ProblemException e) {
-            Manifest old = find(catalog.local(), command.job().name());
+            Manifest old = catalog.local().find(command.job().name());
             if (e.kind() != ErrorKind.CONFLICT || old == null || !maintenance.tend(old)) {
                 throw e;
             }
@@ -132,17 +132,13 @@ public final class Jobs implements AutoCloseable {
     }
 
     public Optional<Manifest> find(JobName name) {
-        Manifest manifest = find(catalog.current(), name);
+        Manifest manifest = catalog.current().find(name);
         if (manifest != null && context.hasExpired(manifest.job())) {
             // Once one replica has said that it is gone, none may show it again.
             maintenance.tend(manifest);
             return Optional.empty();
         }
         return Optional.ofNullable(manifest);
-    }
-
-    private static @Nullable Manifest find(CatalogState state, JobName name) {
-        return state.<@Nullable Manifest>read(jobs -> jobs.find(name));
     }
 
     public JobStatus status(JobName name) {
@@ -179,9 +175,7 @@ public final class Jobs implements AutoCloseable {
     public void delete(Manifest manifest) {
         List<StoredRun> runs = manifest.contents().runs();
         if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
-            context.engine()
-                    .metrics()
-                    .report(JobOutcome.DELETED, manifest.job().name().id(), runs.size() + " runs");
+            context.report(JobOutcome.DELETED, manifest.job(), runs.size() + " runs");
         }
         replicas.collectGarbage(runs);
     }

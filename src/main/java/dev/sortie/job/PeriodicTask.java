@@ -2,6 +2,8 @@ package dev.sortie.job;
 
 import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -12,13 +14,14 @@ import org.slf4j.LoggerFactory;
 public final class PeriodicTask implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicTask.class);
 
-    private final ScheduledExecutorService timer;
+    private final List<ScheduledExecutorService> timers = new CopyOnWriteArrayList<>();
 
     /** Starts at once. The pause lies between the end of one round and the start of the next. */
     @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
-    public PeriodicTask(String name, Duration pause, Runnable round) {
-        timer = Executors.newSingleThreadScheduledExecutor(
+    public void start(String name, Duration pause, Runnable round) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
                 Thread.ofPlatform().name("sortie-" + name).daemon().factory());
+        timers.add(timer);
         timer.scheduleWithFixedDelay(() -> run(name, round), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
@@ -35,6 +38,6 @@ public final class PeriodicTask implements AutoCloseable {
 
     @Override
     public void close() {
-        timer.shutdown();
+        timers.forEach(ScheduledExecutorService::shutdown);
     }
 }

@@ -79,11 +79,8 @@ final class RunCompactor implements AutoCloseable {
         } catch (ProblemException e) {
             throw abandon(attempt, e);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            throw abandon(
-                    attempt,
-                    ErrorCode.INTERNAL_ERROR
-                            .because("The job's runs could not be merged. The service's log has the cause.")
-                            .causedBy(e));
+            String detail = "The job's runs could not be merged. The service's log has the cause.";
+            throw abandon(attempt, ErrorCode.INTERNAL_ERROR.because(detail).causedBy(e));
         }
         context.replicas().collectGarbage(runs);
     }

@@ -9,7 +9,6 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import java.io.InputStream;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -80,9 +79,7 @@ public final class RunningAttempt implements AutoCloseable {
 
     /** The job as this replica knows it now. */
     Manifest manifest() {
-        return catalog.local()
-                .read(jobs -> Optional.ofNullable(jobs.find(job.uuid())))
-                .orElseThrow(job.name()::notFound);
+        return catalog.local().manifestOf(job);
     }
 
     /** The processes that are receiving parts of the same job. */

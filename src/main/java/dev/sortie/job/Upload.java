@@ -4,6 +4,7 @@ import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.InputPart;
 import dev.sortie.engine.InputReader;
+import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
@@ -56,11 +57,8 @@ final class Upload {
         Manifest manifest = attempt.manifest();
         if (outcome.state() != JobState.RECEIVING) {
             SortedData all = manifest.contents();
-            engine.metrics()
-                    .report(
-                            JobOutcome.ACCEPTED,
-                            job.name().id(),
-                            all.inputStats().records() + " records, " + all.inputBytes() + " bytes");
+            long records = all.inputStats().records();
+            context.report(JobOutcome.ACCEPTED, job, records + " records, " + all.inputBytes() + " bytes");
         }
         return manifest;
     }
@@ -68,8 +66,7 @@ final class Upload {
     /** A part can be sent again, but a job that came whole fails with its upload. */
     private void abandon(Problem cause) {
         if (job.request().parts() == 0) {
-            engine.metrics()
-                    .report(JobOutcome.FAILED, job.name().id(), cause.code().toString());
+            context.report(JobOutcome.FAILED, job, cause.code().toString());
         }
         context.abandon(attempt, cause);
     }
@@ -97,12 +94,10 @@ final class Upload {
                             && inputReader.records().knownLength() < 0)) {
                 commit(new Command.Settle(id, layout));
             }
-            contents = context.replicas()
-                    .sort(inputReader.records(), body.length(), attempt)
-                    .withInput(
-                            part,
-                            inputReader.size(),
-                            inputReader.records().blocks().keptLines());
+            RecordInput records = inputReader.records();
+            contents = context.replicas().sort(records, body.length(), attempt);
+            contents = contents.withInput(
+                    part, inputReader.size(), records.blocks().keptLines());
         }
         return commit(new Command.Accept(
                 id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));

@@ -3,6 +3,7 @@ package dev.sortie.cluster.consensus;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
+import dev.sortie.job.catalog.Proposal;
 import dev.sortie.job.catalog.Registration;
 import dev.sortie.job.catalog.ReplicatedLog;
 import dev.sortie.runtime.error.ProblemException;
@@ -59,12 +60,9 @@ public final class Consensus implements ReplicatedLog {
         this.voters = new VoterSelection(context, state, discovery, settings.replaceAfter());
         this.feed = new ObserverFeed(context, group, state, machine);
         this.reads = new ReadIndex(state, this::sendToLeader, context.random());
-        this.proposer = new Proposer(
-                context,
-                state,
-                reads,
-                proposal -> sendToLeader(new Message.Propose(proposal, group.node() == null)),
-                new Registration(context.replica(), settings.name(), settings.process(), context.newId()));
+        Registration self = new Registration(context.replica(), settings.name(), settings.process(), context.newId());
+        Consumer<Proposal> toLeader = proposal -> sendToLeader(new Message.Propose(proposal, group.node() == null));
+        this.proposer = new Proposer(context, state, reads, toLeader, self);
     }
 
     @Override
@@ -172,11 +170,8 @@ public final class Consensus implements ReplicatedLog {
             }
             case Message.ReadRequest(long id) -> {
                 if (node != null) {
-                    node.<Long>query(
-                                    CatalogStateMachine.READ_INDEX,
-                                    QueryPolicy.LINEARIZABLE,
-                                    Optional.empty(),
-                                    Optional.empty())
+                    Object query = CatalogStateMachine.READ_INDEX;
+                    node.<Long>query(query, QueryPolicy.LINEARIZABLE, Optional.empty(), Optional.empty())
                             .thenAccept(index -> send(from, new Message.ReadReply(id, index.getResult())));
                 }
             }

@@ -111,20 +111,15 @@ final class Discovery {
     }
 
     void onHello(Envelope envelope, Message.Hello hello) {
-        hellos.put(
-                envelope.from(),
-                new Heard(hello, envelope.cluster() != null, context.loop().millis()));
+        long now = context.loop().millis();
+        hellos.put(envelope.from(), new Heard(hello, envelope.cluster() != null, now));
         RaftNode node = group.node();
         Founding founding = group.founding();
         if (node != null && founding != null) {
             RaftGroupMembers members = node.getCommittedMembers();
-            group.send(
-                    envelope.from(),
-                    new Message.View(
-                            founding,
-                            members.getLogIndex(),
-                            RaftGroup.membersOf(members.getMembers()),
-                            context.replica().equals(leader())));
+            List<Member> all = RaftGroup.membersOf(members.getMembers());
+            boolean leads = context.replica().equals(leader());
+            group.send(envelope.from(), new Message.View(founding, members.getLogIndex(), all, leads));
         }
     }
 

@@ -33,7 +33,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -101,13 +100,11 @@ public final class DistributedRuns implements SortedRuns {
     public SortPosition positionOf(Run run, long record, boolean beforeGroup) {
         return retrying(() -> {
             PeerHealth holder = placement.remote().get(run);
-            return holder == null
-                    ? local().positionOf(run, record, beforeGroup)
-                    : client.call(
-                            holder.peer(),
-                            RunService.PLACE,
-                            new RunService.PlaceRequest(run, record, beforeGroup),
-                            waitFor(holder));
+            if (holder == null) {
+                return local().positionOf(run, record, beforeGroup);
+            }
+            RunService.PlaceRequest request = new RunService.PlaceRequest(run, record, beforeGroup);
+            return client.call(holder.peer(), RunService.PLACE, request, waitFor(holder));
         });
     }
 
@@ -115,26 +112,20 @@ public final class DistributedRuns implements SortedRuns {
     public List<RunOffset> locate(SortPosition place, List<RunSlice> slices) {
         return retrying(() -> {
             Map<List<RunSlice>, CompletableFuture<RunOffset[]>> asked = new HashMap<>();
-            placement
-                    .remoteSlices(slices)
-                    .forEach((holder, share) -> asked.put(
-                            share,
-                            client.callAsync(
-                                    holder.peer(),
-                                    RunService.LOCATE,
-                                    new RunService.LocateRequest(place, share),
-                                    waitFor(holder))));
+            placement.remoteSlices(slices).forEach((holder, share) -> {
+                RunService.LocateRequest request = new RunService.LocateRequest(place, share);
+                asked.put(share, client.callAsync(holder.peer(), RunService.LOCATE, request, waitFor(holder)));
+            });
             List<RunSlice> own = placement.localSlices(slices);
-            asked.put(
-                    own,
-                    CompletableFuture.completedFuture(local().locate(place, own).toArray(RunOffset[]::new)));
-            Map<Run, RunOffset> marks = new HashMap<>();
+            RunOffset[] ownOffsets = local().locate(place, own).toArray(RunOffset[]::new);
+            asked.put(own, CompletableFuture.completedFuture(ownOffsets));
+            Map<Run, RunOffset> offsets = new HashMap<>();
             asked.forEach((share, answer) -> {
                 Iterator<RunOffset> found = List.of(Futures.await(answer)).iterator();
-                share.forEach(slice -> marks.put(slice.run(), found.next()));
+                share.forEach(slice -> offsets.put(slice.run(), found.next()));
             });
             return slices.stream()
-                    .map(slice -> marks.getOrDefault(slice.run(), slice.from()))
+                    .map(slice -> offsets.getOrDefault(slice.run(), slice.from()))
                     .toList();
         });
     }
@@ -163,8 +154,7 @@ public final class DistributedRuns implements SortedRuns {
         }
         // A run that is missing may have been deleted or moved, by a command that this replica has yet to apply.
         CatalogState state = unreachable ? catalog.local() : catalog.current();
-        Manifest now =
-                state.read(jobs -> Optional.ofNullable(jobs.find(job.uuid()))).orElseThrow(job.name()::notFound);
+        Manifest now = state.manifestOf(job);
         peers.refresh();
         Placement next = Placement.forReading(peers, now.contents().runs(), engine.settings(), placement);
         if (next.equals(placement)) {

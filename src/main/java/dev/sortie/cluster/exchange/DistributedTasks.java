@@ -26,21 +26,9 @@ import java.util.List;
 import java.util.Set;
 
 /** Splits the sorting and the compaction of a job among the replicas. Thread-safe. */
-public final class DistributedTasks {
+public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peers, TaskCoordinator coordinator) {
     /** How long an upload waits for workers to find memory. It then goes ahead with those that have. */
     private static final Duration WAIT_FOR_WORKERS = Duration.ofSeconds(3);
-
-    private final Engine engine;
-    private final LocalTasks local;
-    private final PeerMonitor peers;
-    private final TaskCoordinator coordinator;
-
-    public DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peers, TaskCoordinator coordinator) {
-        this.engine = engine;
-        this.local = local;
-        this.peers = peers;
-        this.coordinator = coordinator;
-    }
 
     /** Returns once every share is sorted and copied. Takes the input's size, or -1 if that is not known. */
     public SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException {
@@ -81,11 +69,9 @@ public final class DistributedTasks {
 
     /** The first bad line, and else a failure that is not merely the consequence of another. */
     private static ProblemException rootCause(List<ProblemException> failures) {
-        return Collections.min(
-                failures,
-                Comparator.<ProblemException>comparingLong(
-                                e -> requireNonNullElse(e.problem().line(), Long.MAX_VALUE))
-                        .thenComparing(e -> e.kind() == ErrorKind.UNAVAILABLE));
+        Comparator<ProblemException> byLine =
+                Comparator.comparingLong(e -> requireNonNullElse(e.problem().line(), Long.MAX_VALUE));
+        return Collections.min(failures, byLine.thenComparing(e -> e.kind() == ErrorKind.UNAVAILABLE));
     }
 
     /**

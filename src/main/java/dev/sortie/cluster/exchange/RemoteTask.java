@@ -45,14 +45,9 @@ final class RemoteTask {
     }
 
     void send(Block block) {
-        connected
-                .resultNow()
-                .data(
-                        ByteBuffer.allocate(BLOCK_HEADER)
-                                .putLong(block.offset())
-                                .putLong(block.linesBefore().orElseThrow())
-                                .flip(),
-                        ByteBuffer.wrap(block.bytes(), 0, block.length()));
+        ByteBuffer header = ByteBuffer.allocate(BLOCK_HEADER);
+        header.putLong(block.offset()).putLong(block.linesBefore().orElseThrow());
+        connected.resultNow().data(header.flip(), ByteBuffer.wrap(block.bytes(), 0, block.length()));
     }
 
     /** The worker's side of {@link #send}. */

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,7 @@ final class RoundRobinExchange implements BlockSource {
     private static final int RECORD_OVERHEAD = 2 * Frame.HEADER;
 
     private final RecordInput input;
+    private final List<RemoteTask> tasks;
     private final LongConsumer progress;
     private final List<Share> shares = new ArrayList<>();
     private long lines;
@@ -44,6 +44,7 @@ final class RoundRobinExchange implements BlockSource {
     RoundRobinExchange(
             RecordInput input, ReplicaStatus own, List<RemoteTask> tasks, int copies, LongConsumer progress) {
         this.input = input;
+        this.tasks = tasks;
         this.progress = progress;
         this.lines = input.layout().header().lines();
         shares.add(new Share(null, own, copies));
@@ -55,10 +56,7 @@ final class RoundRobinExchange implements BlockSource {
         while (true) {
             block.follows(lines);
             if (!input.blocks().next(block)) {
-                shares.stream()
-                        .map(share -> share.task)
-                        .filter(Objects::nonNull)
-                        .forEach(RemoteTask::endInput);
+                tasks.forEach(RemoteTask::endInput);
                 return false;
             }
             int blockLines = input.layout().dialect().linesIn(block);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Searches and merges this replica's runs for a download that another is answering. Thread-safe. */
-public final class RunService {
+public record RunService(Engine engine) {
     static final Endpoint<PlaceRequest, SortPosition> PLACE =
             new Endpoint<>("/v1/place", PlaceRequest.class, SortPosition.class);
     static final Endpoint<LocateRequest, RunOffset[]> LOCATE =
@@ -27,8 +27,6 @@ public final class RunService {
     static final Endpoint<MergeRequest, Boolean> MERGE = new Endpoint<>("/v1/merge", MergeRequest.class, Boolean.class);
 
     private static final int USUAL_BLOCK = 64 << 10;
-
-    private final Engine engine;
 
     /** The arguments of {@link SortedRuns#positionOf}. */
     record PlaceRequest(Run run, long record, boolean beforeGroup) {}
@@ -46,22 +44,19 @@ public final class RunService {
         }
     }
 
-    public RunService(Engine engine) {
-        this.engine = engine;
+    public void serveOn(PeerServer server) {
+        server.answer(PLACE, (_, request) -> place(request));
+        server.answer(LOCATE, (_, request) -> locate(request));
+        server.stream(MERGE, (_, request, response) -> merge(request, response));
     }
 
-    public void serveOn(PeerServer server) {
-        server.answer(
-                PLACE,
-                (_, request) -> search(
-                        List.of(request.run()),
-                        runs -> runs.positionOf(request.run(), request.record(), request.beforeGroup())));
-        server.answer(
-                LOCATE,
-                (_, request) -> search(
-                        runsOf(request.slices()),
-                        runs -> runs.locate(request.place(), request.slices()).toArray(RunOffset[]::new)));
-        server.stream(MERGE, (_, request, response) -> merge(request, response));
+    private SortPosition place(PlaceRequest request) {
+        return search(List.of(request.run), runs -> runs.positionOf(request.run, request.record, request.beforeGroup));
+    }
+
+    private RunOffset[] locate(LocateRequest request) {
+        return search(runsOf(request.slices), runs -> runs.locate(request.place, request.slices))
+                .toArray(RunOffset[]::new);
     }
 
     private <T> T search(List<Run> runs, Function<LocalRuns, T> question) {

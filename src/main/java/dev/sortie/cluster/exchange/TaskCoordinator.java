@@ -2,9 +2,9 @@ package dev.sortie.cluster.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
-import dev.sortie.cluster.membership.TaskLauncher;
 import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
@@ -26,11 +26,11 @@ public final class TaskCoordinator {
     private static final Duration CHECK_EVERY = Duration.ofMillis(200);
 
     private final PeerMonitor peers;
-    private final Supplier<TaskLauncher> launcher;
+    private final Supplier<HazelcastMember> launcher;
     private final Map<UUID, Group> groups = new ConcurrentHashMap<>();
 
     /** The launcher is asked for only where there are other replicas. */
-    public TaskCoordinator(PeerMonitor peers, PeerServer server, Supplier<TaskLauncher> launcher) {
+    public TaskCoordinator(PeerMonitor peers, PeerServer server, Supplier<HazelcastMember> launcher) {
         this.peers = peers;
         this.launcher = launcher;
         server.stream(

@@ -2,8 +2,8 @@ package dev.sortie.cluster.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.PeerMonitor;
-import dev.sortie.cluster.membership.TaskLauncher;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Does the tasks that Jet starts on this replica. Thread-safe. */
-public final class TaskWorker implements TaskLauncher.Runner {
+public final class TaskWorker implements HazelcastMember.Runner {
     private static final Logger LOG = LoggerFactory.getLogger(TaskWorker.class);
 
     private final Engine engine;

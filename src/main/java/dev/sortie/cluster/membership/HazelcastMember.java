@@ -2,6 +2,7 @@ package dev.sortie.cluster.membership;
 
 import static java.util.Objects.requireNonNull;
 
+import com.hazelcast.cluster.Member;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.ListenerConfig;
 import com.hazelcast.core.HazelcastException;
@@ -21,12 +22,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This replica as a member of the Hazelcast cluster. Thread-safe. */
-public final class HazelcastMember implements TaskLauncher {
+public final class HazelcastMember {
     private static final Logger LOG = LoggerFactory.getLogger(HazelcastMember.class);
     private static final String NAME = "name";
     private static final String REPLICA = "replica";
@@ -37,6 +39,13 @@ public final class HazelcastMember implements TaskLauncher {
     private final Runner runner;
     private final HazelcastInstance instance;
     private volatile boolean leaving;
+
+    /** The work that {@link #launch} starts on a replica. */
+    @FunctionalInterface
+    public interface Runner {
+        /** Fetches this replica's task in {@code group} from the process {@code coordinator}, and runs it. */
+        void run(UUID group, String coordinator, BooleanSupplier cancelled);
+    }
 
     /** Joins the other members, or starts a cluster that they will join. */
     public HazelcastMember(
@@ -76,18 +85,18 @@ public final class HazelcastMember implements TaskLauncher {
     /** All members, this one included, oldest first. */
     public List<Peer> members() {
         return instance.getCluster().getMembers().stream()
-                .map(member -> new Peer(
-                        member.getAttribute(NAME),
-                        member.getAttribute(REPLICA),
-                        member.getAttribute(PROCESS),
-                        new InetSocketAddress(
-                                member.getSocketAddress().getAddress(),
-                                Integer.parseInt(member.getAttribute(PEER_PORT)))))
+                .map(HazelcastMember::peerOf)
                 .toList();
     }
 
-    /** Jet silently leaves out the members that own no partition. */
-    @Override
+    private static Peer peerOf(Member member) {
+        int port = Integer.parseInt(member.getAttribute(PEER_PORT));
+        InetSocketAddress address =
+                new InetSocketAddress(member.getSocketAddress().getAddress(), port);
+        return new Peer(member.getAttribute(NAME), member.getAttribute(REPLICA), member.getAttribute(PROCESS), address);
+    }
+
+    /** The processes on which tasks can start now. Jet silently leaves out the members that own no partition. */
     public Set<String> workers() {
         try {
             return instance.getPartitionService().getPartitions().stream()
@@ -100,7 +109,10 @@ public final class HazelcastMember implements TaskLauncher {
         }
     }
 
-    @Override
+    /**
+     * Calls the {@link Runner} on each of {@code processes}. The future completes when all have returned. Losing any member
+     * fails the future and cancels all runners, as does cancelling the future.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The caller gets the outcome through the returned future.
     public CompletableFuture<?> launch(UUID group, Set<String> processes) {
         DAG dag = new DAG();

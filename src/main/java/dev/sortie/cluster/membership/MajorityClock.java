@@ -13,22 +13,7 @@ import java.util.stream.Stream;
  * The time that most replicas agree on. With all clocks known it is their median. With some unknown it is an interval that
  * holds the median wherever those may be, as far as the known clocks can tell. Thread-safe.
  */
-public final class MajorityClock implements AgreedClock {
-    private final Clock own;
-    private final Supplier<List<Instant>> others;
-    private final IntSupplier replicas;
-
-    /** Takes what the other clocks show, as far as that is known, and how many replicas there are. */
-    MajorityClock(Clock own, Supplier<List<Instant>> others, IntSupplier replicas) {
-        this.own = own;
-        this.others = others;
-        this.replicas = replicas;
-    }
-
-    public static MajorityClock of(Clock own, PeerMonitor peers, IntSupplier replicas) {
-        return new MajorityClock(
-                own, () -> peers.answered().stream().map(PeerHealth::time).toList(), replicas);
-    }
+public record MajorityClock(Clock own, Supplier<List<Instant>> others, IntSupplier replicas) implements AgreedClock {
 
     @Override
     public Instant earliest() {

@@ -7,6 +7,7 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.model.Claim;
 import dev.sortie.runtime.error.ErrorCode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -174,6 +175,11 @@ public final class PeerMonitor {
                                 (PeerHealth health) -> health.peer().name().compareTo(self.name()) < 0)
                         .thenComparing(health -> health.peer().name()))
                 .toList();
+    }
+
+    /** The current wall-clock times of the replicas that have answered. */
+    public List<Instant> times() {
+        return answered().stream().map(PeerHealth::time).toList();
     }
 
     public Optional<PeerHealth> reachable(String replica) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,14 +80,11 @@ public final class ReplicaRoster {
 
     /** Forgets the missing replicas of a name. One that comes back after all joins anew. */
     public void remove(String name) {
-        boolean known = catalog.current().replicas().stream()
-                .anyMatch(replica -> replica.name().equals(name));
-        if (!known) {
+        Predicate<Registration> hasName = replica -> replica.name().equals(name);
+        if (catalog.current().replicas().stream().noneMatch(hasName)) {
             throw ErrorCode.REPLICA_NOT_FOUND.because("There is no replica " + Problem.quote(name) + ".");
         }
-        List<Registration> named = missing().stream()
-                .filter(replica -> replica.name().equals(name))
-                .toList();
+        List<Registration> named = missing().stream().filter(hasName).toList();
         if (named.isEmpty()) {
             throw ErrorCode.CONFLICT.because(
                     "That replica is not missing. Stop it, wait until /v1/cluster lists it as missing, and try again.");

@@ -12,6 +12,7 @@ import java.security.SecureRandom;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
+import org.apache.hc.core5.io.Closer;
 
 /**
  * Proves to each end of a new connection that the other knows the secret. Both ports begin with it. Thread-safe.
@@ -44,9 +45,8 @@ public final class Challenge {
     /** The server's side. It gives a key that belongs to this connection alone. */
     public byte[] accept(Socket socket) throws IOException {
         unproven.addLast(socket);
-        Socket oldest = unproven.size() > MOST_UNPROVEN ? unproven.pollFirst() : null;
-        if (oldest != null) {
-            Wire.abort(oldest);
+        if (unproven.size() > MOST_UNPROVEN) {
+            Closer.closeQuietly(unproven.pollFirst());
         }
         try {
             socket.setSoTimeout(TIMEOUT_MILLIS);
@@ -69,11 +69,9 @@ public final class Challenge {
         byte[] client = nonce();
         Function<String, byte[]> proof =
                 proofs(read(socket, NONCE_LENGTH), client, socket.getInetAddress(), socket.getPort());
+        ByteBuffer answer = ByteBuffer.allocate(NONCE_LENGTH + ClusterSecret.MAC_LENGTH);
         socket.getOutputStream()
-                .write(ByteBuffer.allocate(NONCE_LENGTH + ClusterSecret.MAC_LENGTH)
-                        .put(client)
-                        .put(proof.apply("client"))
-                        .array());
+                .write(answer.put(client).put(proof.apply("client")).array());
         expect(socket, proof.apply("server"));
         socket.setSoTimeout(0);
         return proof.apply("session");

@@ -24,9 +24,11 @@ import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +65,7 @@ public final class PeerClient {
     private static final class Connection {
         final Peer peer;
         final BatchingSocket plain = new BatchingSocket();
-        final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Wire.HTTP);
+        final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
 
         /** Null until it is connected. */
         @Nullable
@@ -77,7 +79,7 @@ public final class PeerClient {
 
         void abort() {
             aborted = true;
-            Wire.abort(plain);
+            Closer.closeQuietly(plain);
         }
     }
 

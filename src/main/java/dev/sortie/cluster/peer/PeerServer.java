@@ -22,10 +22,12 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
 import org.apache.hc.core5.http.io.entity.EntityTemplate;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -116,13 +118,13 @@ public final class PeerServer implements AutoCloseable {
             Thread.ofPlatform().name("sortie-peer").daemon().start(() -> serve(socket, secured));
         } catch (IOException e) {
             LOG.debug("Turned {} away", socket.getRemoteSocketAddress(), e);
-            Wire.abort(socket);
+            Closer.closeQuietly(socket);
         }
     }
 
     private void serve(BatchingSocket plain, PeerSecurity.Secured secured) {
         try {
-            DefaultBHttpServerConnection http = new DefaultBHttpServerConnection("http", Wire.HTTP);
+            DefaultBHttpServerConnection http = new DefaultBHttpServerConnection("http", Http1Config.DEFAULT);
             http.bind(secured.socket());
             for (ClassicHttpRequest request; (request = http.receiveRequestHeader()) != null; ) {
                 http.receiveRequestEntity(request);
@@ -138,7 +140,7 @@ public final class PeerServer implements AutoCloseable {
             LOG.debug("A connection from another replica ended", e);
         } finally {
             callers.remove(plain);
-            Wire.abort(plain);
+            Closer.closeQuietly(plain);
         }
     }
 
@@ -200,17 +202,14 @@ public final class PeerServer implements AutoCloseable {
     public void abort(String caller) {
         callers.forEach((socket, process) -> {
             if (process.equals(caller)) {
-                Wire.abort(socket);
+                Closer.closeQuietly(socket);
             }
         });
     }
 
     @Override
     public void close() throws IOException {
-        ServerSocket bound = listener;
-        if (bound != null) {
-            bound.close();
-        }
-        callers.keySet().forEach(Wire::abort);
+        Closer.close(listener);
+        callers.keySet().forEach(Closer::closeQuietly);
     }
 }

@@ -1,9 +1,5 @@
 package dev.sortie.cluster.peer;
 
-import java.net.Socket;
-import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.io.Closer;
-
 /** What the two ends of the peer port agree on. A frame of a response is its kind (1 byte), its length (4) and its content. */
 final class Wire {
     /** The id of the process that asks. */
@@ -28,17 +24,10 @@ final class Wire {
     /** Data passes through the heap in pieces of this size, which stay in a core's cache. */
     static final int PIECE = 128 << 10;
 
-    static final Http1Config HTTP = Http1Config.DEFAULT;
-
     private Wire() {}
 
     /** A signature names the process that is asked, as another may have taken over its address. */
     static String context(String path, String from, String to) {
         return path + " " + from + " " + to;
-    }
-
-    /** Closes a plain socket at once, which wakes any thread that is blocked on it. */
-    static void abort(Socket socket) {
-        Closer.closeQuietly(socket);
     }
 }

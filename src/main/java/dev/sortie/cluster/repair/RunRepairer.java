@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,15 +81,17 @@ public final class RunRepairer {
 
     /** Marks the copies that this replica should have, and whose files are missing or of the wrong size. */
     public void checkFiles() {
-        catalog.local()
-                .read(jobs -> jobs.runs(holders -> holders.replicas().contains(storage.id()))
-                        .map(listed -> listed.held().run())
-                        .filter(run -> storage.size(FileKind.RUN, run.id()) != run.fileSize())
-                        .toList())
-                .forEach(run -> {
-                    LOG.error("The run {} is missing, or has the wrong size", run.id());
-                    storage.markDamaged(run.id());
-                });
+        for (ListedRun listed : runsWith(holders -> holders.replicas().contains(storage.id()))) {
+            Run run = listed.held().run();
+            if (storage.size(FileKind.RUN, run.id()) != run.fileSize()) {
+                LOG.error("The run {} is missing, or has the wrong size", run.id());
+                storage.markDamaged(run.id());
+            }
+        }
+    }
+
+    private List<ListedRun> runsWith(Predicate<Holders> test) {
+        return catalog.local().read(jobs -> jobs.runs(test).toList());
     }
 
     /** How many runs have fewer good copies in reach than their jobs ask for, as far as this replica knows. */
@@ -118,11 +121,9 @@ public final class RunRepairer {
         Predicate<Holders> allGone = holders -> Collections.disjoint(holders.replicas(), counted);
         long runs = catalog.local().read(jobs -> jobs.countRuns(allGone));
         if (runs > unreadableRuns) {
-            for (JobName job : catalog.local()
-                    .read(jobs -> jobs.runs(allGone)
-                            .map(listed -> listed.job().name())
-                            .distinct()
-                            .toList())) {
+            Set<JobName> jobs = new LinkedHashSet<>();
+            runsWith(allGone).forEach(listed -> jobs.add(listed.job().name()));
+            for (JobName job : jobs) {
                 try (JobLogContext _ = JobLogContext.enter(job.id())) {
                     LOG.error("This job cannot be read until a lost replica returns, as it has runs on no other");
                 }
@@ -150,8 +151,7 @@ public final class RunRepairer {
                 && !holders.replicas().contains(storage.id())
                 && !Collections.disjoint(holders.replicas(), reachable);
         Map<String, Long> rooms = roomsOfCandidates();
-        for (ListedRun listed :
-                catalog.local().read(jobs -> jobs.runs(repairable).toList())) {
+        for (ListedRun listed : runsWith(repairable)) {
             Optional<String> gone = listed.held().holders().stream()
                     .filter(holder -> !counted.contains(holder))
                     .findFirst();
@@ -228,12 +228,11 @@ public final class RunRepairer {
 
     /** Rendezvous hashing: all replicas rank the candidates for a run alike, and only the first acts. */
     private boolean isChosen(StoredRun held, Map<String, Long> rooms) {
+        Run run = held.run();
         return rooms.entrySet().stream()
-                .filter(each -> !held.holders().contains(each.getKey())
-                        && each.getValue() >= held.run().fileSize())
+                .filter(each -> !held.holders().contains(each.getKey()) && each.getValue() >= run.fileSize())
                 .map(Map.Entry::getKey)
-                .max(Comparator.comparing(
-                        replica -> UUID.nameUUIDFromBytes((replica + held.run().id()).getBytes(UTF_8))))
+                .max(Comparator.comparing(replica -> UUID.nameUUIDFromBytes((replica + run.id()).getBytes(UTF_8))))
                 .equals(Optional.of(storage.id()));
     }
 

@@ -22,31 +22,16 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 
 /** Gives new runs their copies, each on the next replicas in the order of their names that have room. Thread-safe. */
-public final class RunReplicator implements RunPublisher {
+public record RunReplicator(
+        PeerMonitor peers, PeerClient client, RunTransfer transfer, RunCollector collector, Metrics metrics)
+        implements RunPublisher {
     private static final Endpoint<CopyRequest, Boolean> COPY =
             new Endpoint<>("/v1/copy", CopyRequest.class, Boolean.class);
-
-    private final Metrics metrics;
-    private final PeerMonitor peers;
-    private final PeerClient client;
-    private final RunTransfer transfer;
-    private final RunCollector collector;
 
     /** Asks a replica to fetch a run from the caller. */
     record CopyRequest(Run run, Claim claim) {}
 
-    public RunReplicator(
-            PeerMonitor peers,
-            PeerClient client,
-            PeerServer server,
-            RunTransfer transfer,
-            RunCollector collector,
-            Metrics metrics) {
-        this.metrics = metrics;
-        this.peers = peers;
-        this.client = client;
-        this.transfer = transfer;
-        this.collector = collector;
+    public void serveOn(PeerServer server) {
         server.stream(COPY, (caller, request, response) -> {
             takeCopy(peers.caller(caller), request);
             response.message(true);
@@ -86,20 +71,15 @@ public final class RunReplicator implements RunPublisher {
     private Set<String> replicate(CopyRequest request, int copies) {
         Set<String> holders = new LinkedHashSet<>();
         Set<String> full = new TreeSet<>();
-        for (boolean patient : new boolean[] {false, true}) {
+        for (PeerClient.Wait wait : List.of(PeerClient.Wait.WHILE_RESPONSIVE, PeerClient.Wait.UNTIL_LOST)) {
             for (PeerHealth target : peers.reachable()) {
                 Peer peer = target.peer();
-                if (holders.contains(peer.replica())
-                        || full.contains(peer.name())
-                        || !(patient || isFit(target, request.run()))) {
+                boolean eligible = wait == PeerClient.Wait.UNTIL_LOST || isFit(target, request.run());
+                if (!eligible || holders.contains(peer.replica()) || full.contains(peer.name())) {
                     continue;
                 }
                 try {
-                    client.call(
-                            peer,
-                            COPY,
-                            request,
-                            patient ? PeerClient.Wait.UNTIL_LOST : PeerClient.Wait.WHILE_RESPONSIVE);
+                    client.call(peer, COPY, request, wait);
                     holders.add(peer.replica());
                 } catch (ProblemException e) {
                     if (e.kind() == ErrorKind.DISK_FULL) {

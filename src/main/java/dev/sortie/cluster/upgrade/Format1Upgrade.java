@@ -12,6 +12,7 @@ import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Chunk;
 import dev.sortie.job.catalog.Command;
+import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,13 +79,11 @@ public final class Format1Upgrade {
             }
             replicas.add(other.peer().replica());
         }
-        List<Manifest> jobs = byJob.values().stream()
-                .collect(Collectors.toMap(
-                        manifest -> manifest.job().name(),
-                        manifest -> manifest,
-                        BinaryOperator.maxBy(Format1Manifest.AGE)))
-                .values()
-                .stream()
+        Map<JobName, Format1Manifest> byName = new HashMap<>();
+        for (Format1Manifest manifest : byJob.values()) {
+            byName.merge(manifest.job().name(), manifest, BinaryOperator.maxBy(Format1Manifest.AGE));
+        }
+        List<Manifest> jobs = byName.values().stream()
                 .filter(manifest -> !manifest.isTombstone())
                 .map(Format1Manifest::toManifest)
                 .toList();

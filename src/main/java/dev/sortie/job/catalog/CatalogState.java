@@ -2,6 +2,8 @@ package dev.sortie.job.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.Manifest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -120,6 +122,15 @@ public final class CatalogState {
     /** Answers a question about the jobs, with no command applied meanwhile. The answer must not refer to the table. */
     public synchronized <T extends @Nullable Object> T read(Function<JobTable, T> question) {
         return question.apply(jobs);
+    }
+
+    public synchronized @Nullable Manifest find(JobName name) {
+        return jobs.find(name);
+    }
+
+    /** The current manifest of {@code job}. Throws {@code JOB_NOT_FOUND} if the job is gone. */
+    public synchronized Manifest manifestOf(Job job) {
+        return Optional.ofNullable(jobs.find(job.uuid())).orElseThrow(job.name()::notFound);
     }
 
     /** Waits until a condition holds or the time is up, and tells whether it holds. It is tested after each command. */

@@ -47,11 +47,9 @@ public sealed interface Command {
     record Abandon(UUID attempt, Problem cause) implements OnJob {
         /** For an attempt that no process is making any more. */
         public static Abandon lost(Attempt attempt) {
+            String detail = "The replica that was working on the job was lost. Try again.";
             return new Abandon(
-                    attempt.id(),
-                    ErrorCode.REPLICA_LOST
-                            .because("The replica that was working on the job was lost. Try again.")
-                            .problem());
+                    attempt.id(), ErrorCode.REPLICA_LOST.because(detail).problem());
         }
     }
 

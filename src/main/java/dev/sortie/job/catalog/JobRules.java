@@ -19,22 +19,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** What each command does to the jobs. A rule refuses by throwing, and only before it has changed anything. */
-final class JobRules {
+record JobRules(JobTable jobs) {
     /** A failed job takes no disk, so the quota does not limit their number. */
     private static final int FAILURES_KEPT = 1000;
-
-    private final JobTable jobs;
-
-    JobRules(JobTable jobs) {
-        this.jobs = jobs;
-    }
 
     Outcome apply(Command.OnJob command) {
         try {
@@ -107,15 +99,13 @@ final class JobRules {
     private Outcome compact(Command.Compact command) {
         Manifest before = jobOf(attempt(command.attempt()));
         Set<UUID> merged = new HashSet<>(command.merged());
-        Map<Boolean, List<StoredRun>> runs = before.contents().runs().stream()
-                .collect(Collectors.partitioningBy(
-                        held -> merged.contains(held.run().id())));
-        Manifest after = before.withContents(before.contents()
-                        .withRuns(requireNonNull(runs.get(false)))
-                        .plus(command.added()))
+        List<StoredRun> kept = new ArrayList<>();
+        List<StoredRun> removed = new ArrayList<>();
+        before.contents().runs().forEach(held -> (merged.contains(held.run().id()) ? removed : kept).add(held));
+        Manifest after = before.withContents(before.contents().withRuns(kept).plus(command.added()))
                 .withAttempt(Attempt.COMPACTION, null)
                 .withState(JobState.SUCCEEDED, null);
-        jobs.update(after, requireNonNull(runs.get(true)), command.added().runs());
+        jobs.update(after, removed, command.added().runs());
         return Outcome.of(after);
     }
 

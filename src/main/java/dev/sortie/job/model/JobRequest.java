@@ -38,7 +38,7 @@ public record JobRequest(
                 parameters.text("ttl").map(text -> ttl(text, longestTtl)).orElse(longestTtl),
                 parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
                 parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
-                parameters.text("filename").map(JobRequest::filename).orElse(null));
+                parameters.parsed("filename", JobRequest::filename));
     }
 
     private static String filename(String text) {

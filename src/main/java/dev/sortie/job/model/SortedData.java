@@ -24,12 +24,8 @@ public record SortedData(
         Map<String, Long> shares,
 
         Map<Integer, UnsortedLines> keptLines) {
-    public static final SortedData NONE = new SortedData(List.of(), 0, InputStats.NONE, SortStats.NONE, Map.of());
-
-    public SortedData(
-            List<StoredRun> runs, long inputBytes, InputStats inputStats, SortStats stats, Map<String, Long> shares) {
-        this(runs, inputBytes, inputStats, stats, shares, Map.of());
-    }
+    public static final SortedData NONE =
+            new SortedData(List.of(), 0, InputStats.NONE, SortStats.NONE, Map.of(), Map.of());
 
     public SortedData plus(SortedData other) {
         Map<Integer, UnsortedLines> allKept = new TreeMap<>(keptLines);

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The named values of a request, from a query string or a command line. Each is checked as it is read. */
 public final class Parameters {
@@ -32,15 +34,17 @@ public final class Parameters {
         return given.isEmpty() ? Optional.empty() : Optional.of(given.getFirst());
     }
 
+    /** The parsed value of a parameter, or null if it is not given. */
+    public <T> @Nullable T parsed(String name, Function<String, T> parser) {
+        return text(name).map(parser).orElse(null);
+    }
+
     public Optional<Long> number(String name, long least, long most) {
         return text(name).map(text -> {
             boolean digits = text.matches("[0-9]{1,18}");
             if (!digits || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-                throw refuse(
-                        name,
-                        text,
-                        "a whole number from " + least
-                                + (most == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + most));
+                String upTo = most == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + most;
+                throw refuse(name, text, "a whole number from " + least + upTo);
             }
             return Long.parseLong(text);
         });
@@ -64,8 +68,10 @@ public final class Parameters {
     public void refuseOthers() {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
-                throw ErrorCode.INVALID_PARAMETER.because("There is no parameter " + Problem.quote(name) + " here. "
-                        + (known.isEmpty() ? "This call takes none." : "There are " + String.join(", ", known) + "."));
+                String valid =
+                        known.isEmpty() ? "This call takes none." : "There are " + String.join(", ", known) + ".";
+                throw ErrorCode.INVALID_PARAMETER.because(
+                        "There is no parameter " + Problem.quote(name) + " here. " + valid);
             }
         }
     }

@@ -36,12 +36,9 @@ final class ReadParameters {
                 keys,
                 format instanceof Format named ? named : null,
                 AUTO.equals(format),
-                parameters
-                        .text("charset")
-                        .map(name -> Charsets.named(name, ErrorCode.INVALID_PARAMETER))
-                        .orElse(null),
+                parameters.parsed("charset", name -> Charsets.named(name, ErrorCode.INVALID_PARAMETER)),
                 parameters.choice("record-end", List.of("nul")).isPresent(),
-                parameters.text("delimiter").map(ReadParameters::delimiter).orElse(null),
+                parameters.parsed("delimiter", ReadParameters::delimiter),
                 parameters.choice("quote", List.of("none")).isEmpty(),
                 parameters.choice("escape", List.of(Escape.values())).orElse(null),
                 header.map(text -> !text.equals("false")).orElse(null),
@@ -52,8 +49,8 @@ final class ReadParameters {
                         .number("footer", 0, MOST_FOOTER_ROWS)
                         .map(Long::intValue)
                         .orElse(null),
-                parameters.text("comment").map(ReadParameters::comment).orElse(null),
-                parameters.text("root").map(ReadParameters::root).orElse(null),
+                parameters.parsed("comment", ReadParameters::comment),
+                parameters.parsed("root", ReadParameters::root),
                 uniqueKeys,
                 parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
         if (options.escape() != null && !options.quoted()) {

@@ -24,19 +24,8 @@ import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 
 /** Sorts and compacts on this replica, and publishes the runs. Thread-safe. */
-public final class LocalTasks {
-    private final Engine engine;
-    private final String name;
-    private final RunPublisher publisher;
-    private final UnaryOperator<ProblemException> onFullDisk;
-
-    /** Takes this replica's name, and what a full disk of its own is to be reported as. */
-    public LocalTasks(Engine engine, String name, RunPublisher publisher, UnaryOperator<ProblemException> onFullDisk) {
-        this.engine = engine;
-        this.name = name;
-        this.publisher = publisher;
-        this.onFullDisk = onFullDisk;
-    }
+public record LocalTasks(
+        Engine engine, String name, RunPublisher publisher, UnaryOperator<ProblemException> onFullDisk) {
 
     /**
      * Sorts blocks of the part with this number.
@@ -59,7 +48,7 @@ public final class LocalTasks {
             throw reported(e);
         }
         List<StoredRun> held = publisher.publish(runs, job.request().copies(), claim, () -> progress.accept(0));
-        return new SortedData(held, 0, inputStats, stats, Map.of(name, inputStats.records()));
+        return new SortedData(held, 0, inputStats, stats, Map.of(name, inputStats.records()), Map.of());
     }
 
     /** Merges runs of this replica until they are within the fan-in. It deletes none of them. */
@@ -80,7 +69,8 @@ public final class LocalTasks {
         }
         List<StoredRun> held = publisher.publish(added, job.request().copies(), claim, checkpoint);
         return new RunChange(
-                merged.stream().map(Run::id).toList(), new SortedData(held, 0, InputStats.NONE, stats, Map.of()));
+                merged.stream().map(Run::id).toList(),
+                new SortedData(held, 0, InputStats.NONE, stats, Map.of(), Map.of()));
     }
 
     private void sync(List<Run> runs) {
