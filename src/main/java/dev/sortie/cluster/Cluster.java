@@ -49,14 +49,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** This replica's life, alone or among others: starting, serving, draining and stopping. Thread-safe. */
+/** Wires up one replica, alone or in a cluster, and starts, drains and stops it. Thread-safe. */
 public final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
 
-    /** A status names no more of them, so that it stays small when a whole directory is lost. */
-    private static final int MOST_DAMAGED_RUNS = 10_000;
+    /** Caps the damaged runs listed in a status, so that it stays small when a whole directory is lost. */
+    private static final int MAX_DAMAGED_RUNS = 10_000;
 
     private final Engine engine;
     private final Clock ownClock;
@@ -141,7 +141,7 @@ public final class Cluster {
         return roster;
     }
 
-    /** Before the start: if this replica belongs to the cluster with this id, founds a new one from its own log. */
+    /** Call before {@link #start}. If this replica belongs to {@code clusterId}, founds a new cluster from its log. */
     public void recover(String clusterId) throws IOException {
         if (clusterId.equals(consensus.clusterId())) {
             consensus.recover();
@@ -154,7 +154,7 @@ public final class Cluster {
         }
     }
 
-    /** Joins the others, without waiting for them. A lone replica returns once it serves, unless its disk is too full for that. */
+    /** Returns at once in a cluster. A lone replica returns when it can serve, or its disk proves too full to. */
     public void start() throws IOException {
         if (ports != null) {
             ports.open(peers, server, worker, fatal);
@@ -170,7 +170,7 @@ public final class Cluster {
                             + " if its majority is lost for good, with sortie.cluster.recover="
                             + consensus.clusterId());
         }
-        rounds.start("upkeep", ROUND, this::upkeep);
+        rounds.start("upkeep", ROUND, this::maintain);
         rounds.start("reporting", ROUND, view::reportChanges);
         rounds.start("collection", ROUND, collector::collect);
         rounds.start("repair", ROUND, () -> {
@@ -183,17 +183,17 @@ public final class Cluster {
         }
     }
 
-    private void upkeep() {
+    private void maintain() {
         if (!caughtUp) {
             catchUp();
         }
         roster.tick();
     }
 
-    /** No file is deleted before the catalog is open, and this replica has applied all that was committed before its start. */
+    /** Applies all that was committed before this process started. Only then may the collector delete files. */
     private void catchUp() {
         CatalogState state = jobs.catalog().local();
-        // This waits for the process to have joined.
+        // A commit returns only after this process has registered with the catalog.
         jobs.catalog().commit(new Command.NoOp());
         while (!state.isOpen()) {
             if (draining) {
@@ -236,7 +236,7 @@ public final class Cluster {
                 consensus.voters().contains(self.replica()),
                 consensus.isLeader(),
                 ownClock.instant(),
-                storage.damagedRuns().stream().limit(MOST_DAMAGED_RUNS).collect(Collectors.toSet()),
+                storage.damagedRuns().stream().limit(MAX_DAMAGED_RUNS).collect(Collectors.toSet()),
                 coordinator.groupIds());
     }
 
@@ -250,12 +250,12 @@ public final class Cluster {
                 && (ports == null || ports.takesTasks());
     }
 
-    /** Takes no new shares or copies from now on. Its own requests go on. */
+    /** Stops taking new tasks and copies from other replicas. Requests from this replica's clients continue. */
     public void startDraining() {
         draining = true;
     }
 
-    /** Finishes what it does for others, for up to so long, and stops. */
+    /** Waits up to {@code drainTime} for the work that this replica does for others, and then stops. */
     public void stop(Duration drainTime) throws IOException {
         startDraining();
         rounds.close();

@@ -38,7 +38,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The replicas, as jobs use them. */
+/** Implements {@link Replicas} on the cluster's membership, tasks and peer calls. Thread-safe. */
 record ClusterReplicas(
         Engine engine,
         Catalog catalog,
@@ -51,10 +51,10 @@ record ClusterReplicas(
     private static final Endpoint<Boolean, Progresses> PROGRESS =
             new Endpoint<>("/v1/progress", Boolean.class, Progresses.class);
 
-    /** Takes the index of the log that the replica is to have applied first. */
+    /** Asks a replica to delete unlisted runs, once it has applied the log index in the request. */
     private static final Endpoint<Long, Boolean> COLLECT = new Endpoint<>("/v1/collect", Long.class, Boolean.class);
 
-    /** For calls that merely improve an answer. A paused replica delays it by no more than this. */
+    /** The timeout of optional calls, and so the most that a paused replica can delay a response. */
     private static final Duration BEST_EFFORT = Duration.ofMillis(500);
 
     /** The progress of all attempts of one process. */
@@ -70,8 +70,8 @@ record ClusterReplicas(
     }
 
     @Override
-    public int mostCopies() {
-        return roster.mostCopies();
+    public int maxCopies() {
+        return roster.maxCopies();
     }
 
     @Override
@@ -84,7 +84,7 @@ record ClusterReplicas(
 
     @Override
     public void checkRoom(long bytes, int copies) {
-        if (mostCopies() == 1) {
+        if (maxCopies() == 1) {
             engine.storage().checkRoom(bytes);
             engine.storage().checkFreeSpace(bytes);
         } else if (!lackingRoom(bytes, copies).isEmpty()) {
@@ -96,15 +96,14 @@ record ClusterReplicas(
         }
     }
 
-    /** The replicas that cannot take their share, if the others cannot make up for it. None holds more than one copy. */
+    /** Names the replicas that are too full, or none if {@code copies} of {@code bytes} fit on distinct replicas. */
     private List<String> lackingRoom(long bytes, int copies) {
         List<ReplicaStatus> all = new ArrayList<>(List.of(peers.ownStatus()));
         peers.reachable().forEach(peer -> all.add(peer.status()));
         List<ReplicaStatus> voters = all.stream().filter(ReplicaStatus::voter).toList();
         List<String> fullVoters = namesOf(voters, ReplicaStatus::volumeFull).toList();
         if (2 * fullVoters.size() >= voters.size() && !fullVoters.isEmpty()) {
-            // More jobs would use up what their logs keep in reserve, and with the majority would go the power to
-            // delete.
+            // Keep the space reserved for the voters' logs. Without it, no majority could commit even a delete.
             return fullVoters;
         }
         double share = (double) bytes * copies / all.size();

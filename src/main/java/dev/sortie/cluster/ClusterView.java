@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How the cluster fares, as this replica sees it. Only {@link #status} asks the others, so metrics work while they do not. */
+/** The cluster's health as this replica sees it. Only {@link #status} calls peers, so metrics never block. */
 public final class ClusterView {
     /** An election takes less than this, and does not count as the loss of the majority. */
     static final Duration ELECTION = Duration.ofSeconds(2);

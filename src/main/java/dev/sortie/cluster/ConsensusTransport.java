@@ -26,10 +26,10 @@ final class ConsensusTransport implements Network {
     private static final Endpoint<Envelope[], Boolean> MESSAGES =
             new Endpoint<>("/v1/raft", Envelope[].class, Boolean.class, RaftJson.MAPPER);
     private static final int BATCH = 32;
-    private static final int LONGEST_QUEUE = 10_000;
+    private static final int MAX_QUEUED_MESSAGES = 10_000;
 
-    /** A thread ends after so long without a message. */
-    private static final Duration LONGEST_IDLE = Duration.ofSeconds(30);
+    /** A sender thread ends when it has had no message for this long. */
+    private static final Duration MAX_IDLE = Duration.ofSeconds(30);
 
     private final PeerMonitor peers;
     private final PeerClient client;
@@ -40,7 +40,7 @@ final class ConsensusTransport implements Network {
         this.client = client;
     }
 
-    /** Only one process is heard for each replica, so that a clone cannot vote beside its original. */
+    /** Accepts messages from only one process per replica, so that a clone cannot vote beside its original. */
     void serveOn(PeerServer server, Consensus consensus) {
         server.answer(MESSAGES, (caller, envelopes) -> {
             for (Envelope envelope : envelopes) {
@@ -65,10 +65,10 @@ final class ConsensusTransport implements Network {
     }
 
     private BlockingQueue<Envelope> startSender(String replica) {
-        BlockingQueue<Envelope> queue = new LinkedBlockingQueue<>(LONGEST_QUEUE);
+        BlockingQueue<Envelope> queue = new LinkedBlockingQueue<>(MAX_QUEUED_MESSAGES);
         Thread.ofPlatform().name("sortie-raft-sender").daemon().start(() -> {
             try {
-                for (Envelope first; (first = queue.poll(LONGEST_IDLE.toMillis(), TimeUnit.MILLISECONDS)) != null; ) {
+                for (Envelope first; (first = queue.poll(MAX_IDLE.toMillis(), TimeUnit.MILLISECONDS)) != null; ) {
                     List<Envelope> batch = new ArrayList<>(List.of(first));
                     queue.drainTo(batch, BATCH - 1);
                     deliver(replica, batch, queue);

@@ -14,16 +14,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** Lets a replica that has announced its leaving finish its work for others, so that none of their requests fails. */
+/** Lets a stopping replica finish its work for other replicas, so that none of their requests fails. */
 record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus consensus) {
-    /** Time for the others to see the announcement, and for one that has just chosen this replica to send the work. */
+    /** Long enough for peers to poll the {@code draining} flag, and for work already assigned here to arrive. */
     private static final Duration NOTICE = Duration.ofMillis(1500);
 
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
 
-    /** A Jet job fails when any member leaves, so this one also outlasts those that began before its demotion. */
-    void run(HazelcastMember member, Duration longest) {
-        long deadline = System.nanoTime() + longest.toNanos();
+    /** A Jet job fails when any member leaves, so this also waits for the jobs that began before the demotion. */
+    void run(HazelcastMember member, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         LockSupport.parkNanos(NOTICE.toNanos());
         awaitIdle(deadline, () -> !worker.isBusy());
         member.demote();

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A replica's two ports, and its membership. A lone replica has none of this. */
+/** The Hazelcast member port and the peer port of a replica. A lone replica opens neither. */
 final class Ports {
     private static final Duration MONITOR_EVERY = Duration.ofMillis(250);
 
@@ -47,24 +47,26 @@ final class Ports {
         return takesTasks;
     }
 
-    /** Joins the members, and then opens the peer port, unless this process is a clone of one of them. */
+    /** Joins Hazelcast and opens the peer port. Exits if another live process has this replica's id. */
     void open(PeerMonitor peers, PeerServer server, HazelcastMember.Runner runner, FatalHandler fatal)
             throws IOException {
         HazelcastMember joined = new HazelcastMember(settings, secret, peers.self(), runner, fatal);
         member = joined;
-        // The log must know of the members before it starts, or an empty replica might found a cluster beside theirs.
+        // Consensus must see the members before it starts, or an empty replica might found a second cluster.
         peers.update(joined.members());
         monitoring.start("membership", MONITOR_EVERY, () -> {
             peers.update(joined.members());
-            // The first asking has Hazelcast assign its partitions.
+            // The first call of workers() makes Hazelcast assign its partitions.
             takesTasks = takesTasks || joined.workers().contains(peers.self().process());
         });
-        // An older twin that answers is the original. One that does not is a last process, and will be given up.
-        for (Peer twin = olderTwin(peers.self()); twin != null; twin = olderTwin(peers.self())) {
-            PeerHealth health = peers.byProcess(twin.process());
+        // An older member with our id is either live (we are a clone) or our dead predecessor, which times out.
+        for (Peer duplicate = olderDuplicate(peers.self());
+                duplicate != null;
+                duplicate = olderDuplicate(peers.self())) {
+            PeerHealth health = peers.byProcess(duplicate.process());
             if (health != null && health.isResponsive()) {
                 fatal.exit(
-                        "The replica " + twin.name()
+                        "The replica " + duplicate.name()
                                 + " has the same identity, so one of the data directories is a copy of"
                                 + " the other. Start this replica on an empty one.",
                         null);
@@ -74,7 +76,7 @@ final class Ports {
         server.start(settings.peerAddress(), security, fatal);
     }
 
-    private @Nullable Peer olderTwin(Peer self) {
+    private @Nullable Peer olderDuplicate(Peer self) {
         return member().members().stream()
                 .filter(peer -> peer.replica().equals(self.replica()))
                 .findFirst()

@@ -2,11 +2,12 @@ package dev.sortie.job;
 
 import java.time.Instant;
 
-/** The time, as an interval, since replicas may disagree. A job is dated by its end, and expires by its start. Thread-safe. */
+/**
+ * The time as an interval, since replicas' clocks may differ. A job is dated by {@link #latest} and expires by {@link
+ * #earliest}, so it never expires early. Thread-safe.
+ */
 public interface AgreedClock {
-    /** It is at least this late. */
     Instant earliest();
 
-    /** It is no later than this. */
     Instant latest();
 }

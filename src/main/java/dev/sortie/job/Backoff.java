@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** When to try failed work again: after two seconds, and then after twice as long each time, up to a minute. Thread-safe. */
+/** Exponential backoff for each key: two seconds after the first failure, doubling up to a minute. Thread-safe. */
 public final class Backoff<K> {
     private static final Duration FIRST = Duration.ofSeconds(2);
-    private static final Duration LONGEST = Duration.ofMinutes(1);
+    private static final Duration MAX = Duration.ofMinutes(1);
 
     private final Map<K, Pause> pauses = new ConcurrentHashMap<>();
 
@@ -26,13 +26,13 @@ public final class Backoff<K> {
 
     public void failed(K work) {
         if (pauses.size() >= purgeAt) {
-            // Work that has not been tried again for so long has succeeded, or is gone.
+            // A key with no failure for ten times its pause has succeeded, or is gone.
             pauses.values().removeIf(pause -> pause.hasLasted(10));
             purgeAt = 2 * pauses.size() + 1;
         }
         pauses.merge(
                 work,
                 new Pause(System.nanoTime(), FIRST.toNanos()),
-                (last, _) -> new Pause(System.nanoTime(), Math.min(2 * last.nanos(), LONGEST.toNanos())));
+                (last, _) -> new Pause(System.nanoTime(), Math.min(2 * last.nanos(), MAX.toNanos())));
     }
 }

@@ -10,7 +10,7 @@ import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.JobOutcome;
 import java.util.List;
 
-/** What the parts of a job's life share. */
+/** The services that uploads, compaction and maintenance share. */
 public record JobContext(
         Engine engine, Catalog catalog, Replicas replicas, RunningAttempts attempts, AgreedClock clock) {
 
@@ -22,7 +22,7 @@ public record JobContext(
         return !clock.earliest().isBefore(job.expiresAt());
     }
 
-    /** Whether nobody is making this attempt any more. A wrong guess costs an upload, and never data. */
+    /** Whether no process is running {@code attempt}. A wrong guess fails an upload, but never loses data. */
     boolean isLost(Attempt attempt) {
         return attempts.isOwn(attempt) ? !attempts.isRunning(attempt) : replicas.isLost(attempt.process());
     }

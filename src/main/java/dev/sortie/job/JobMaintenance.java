@@ -15,8 +15,8 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * The work on jobs that no request waits for. The leader removes expired jobs, abandons the attempts of lost replicas, and
- * restarts compactions. Every replica abandons the attempts that it has dropped itself. Thread-safe.
+ * Background work on jobs. The leader removes expired jobs, abandons the attempts of lost replicas, and restarts
+ * compactions. Every replica abandons its own attempts that have stopped running. Thread-safe.
  */
 final class JobMaintenance implements AutoCloseable {
     private static final Duration ROUND = Duration.ofSeconds(1);
@@ -60,8 +60,8 @@ final class JobMaintenance implements AutoCloseable {
         } while (due.size() == EXPIRY_BATCH);
     }
 
-    /** Does now for one job what a round would do, and tells whether there was anything to do. */
-    boolean tend(Manifest manifest) {
+    /** Expires one job or abandons its lost attempts without waiting for a round. Returns whether it did either. */
+    boolean maintain(Manifest manifest) {
         Job job = manifest.job();
         if (context.hasExpired(job)) {
             expire(List.of(job));
@@ -84,7 +84,7 @@ final class JobMaintenance implements AutoCloseable {
         }
     }
 
-    /** Once that is committed, a lost attempt can no longer commit, and its runs are orphans. */
+    /** Once {@code Abandon} is committed, the lost attempt can no longer commit, and its runs become orphans. */
     private boolean abandonLost(List<OpenAttempt> attempts) {
         List<OpenAttempt> lost =
                 attempts.stream().filter(open -> context.isLost(open.attempt())).toList();

@@ -35,7 +35,7 @@ public final class JobResult implements AutoCloseable {
                 manifest.job().limitSpec());
     }
 
-    /** To be called as the result is written, so that deleting the job stops the download and frees the disk. */
+    /** Call periodically during a download, so that deleting the job stops the download and frees the disk. */
     public void checkNotDeleted() {
         catalog.manifestOf(manifest.job());
     }

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What callers can do with jobs. Thread-safe. */
+/** The operations on jobs: submit, add a part, list, read and delete. Thread-safe. */
 public final class Jobs implements AutoCloseable {
     /** How often a caller who waits for a compaction makes sure that there is still a majority. */
     private static final Duration RECHECK = Duration.ofSeconds(10);
@@ -38,17 +38,17 @@ public final class Jobs implements AutoCloseable {
     private final JobContext context;
     private final Catalog catalog;
     private final Replicas replicas;
-    private final Duration longestTtl;
+    private final Duration maxTtl;
     private final @Nullable Long maxInputSize;
     private final RunCompactor compactor;
     private final JobMaintenance maintenance;
 
     /** Without a {@code maxInputSize}, a job may be as large as all disk quotas together. */
-    public Jobs(JobContext context, Duration longestTtl, @Nullable Long maxInputSize) {
+    public Jobs(JobContext context, Duration maxTtl, @Nullable Long maxInputSize) {
         this.context = context;
         this.catalog = context.catalog();
         this.replicas = context.replicas();
-        this.longestTtl = longestTtl;
+        this.maxTtl = maxTtl;
         this.maxInputSize = maxInputSize;
         this.compactor = new RunCompactor(context);
         this.maintenance = new JobMaintenance(context, compactor);
@@ -60,10 +60,10 @@ public final class Jobs implements AutoCloseable {
     }
 
     public JobRequest parse(Parameters parameters) {
-        return JobRequest.parse(parameters, longestTtl, replicas.mostCopies());
+        return JobRequest.parse(parameters, maxTtl, replicas.maxCopies());
     }
 
-    /** Makes a job of a body or, with parts, one that waits for them. An id is made up if none is given. */
+    /** Creates a job from {@code body}, or an empty job that waits for its parts. A null {@code id} is generated. */
     public JobStatus submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
         UUID uuid = UUID.randomUUID();
         JobName name = new JobName(owner, id != null ? id : uuid.toString());
@@ -93,7 +93,7 @@ public final class Jobs implements AutoCloseable {
             catalog.commit(command);
         } catch (ProblemException e) {
             Manifest old = catalog.local().find(command.job().name());
-            if (e.kind() != ErrorKind.CONFLICT || old == null || !maintenance.tend(old)) {
+            if (e.kind() != ErrorKind.CONFLICT || old == null || !maintenance.maintain(old)) {
                 throw e;
             }
             catalog.commit(command);
@@ -110,7 +110,7 @@ public final class Jobs implements AutoCloseable {
             throw ErrorCode.INVALID_PARAMETER.because(
                     "The parts of this job are 1 to " + job.request().parts() + ".");
         }
-        maintenance.tend(manifest);
+        maintenance.maintain(manifest);
         try (RunningAttempt attempt = context.attempts().begin(job, part)) {
             if (!manifest.hasAccepted(part)) {
                 replicas.checkRoom(1, job.request().copies());
@@ -134,8 +134,8 @@ public final class Jobs implements AutoCloseable {
     public Optional<Manifest> find(JobName name) {
         Manifest manifest = catalog.current().find(name);
         if (manifest != null && context.hasExpired(manifest.job())) {
-            // Once one replica has said that it is gone, none may show it again.
-            maintenance.tend(manifest);
+            // Commit the deletion first, so that a replica with a slower clock cannot show the job again.
+            maintenance.maintain(manifest);
             return Optional.empty();
         }
         return Optional.ofNullable(manifest);
@@ -145,7 +145,7 @@ public final class Jobs implements AutoCloseable {
         return withProgress(List.of(get(name))).getFirst();
     }
 
-    /** So many of an owner's jobs, newest first, from the start or after a position. */
+    /** Up to {@code limit} of an owner's jobs, newest first, starting after {@code after} if that is given. */
     public List<JobStatus> list(String owner, JobTable.@Nullable ListPosition after, long limit) {
         CatalogState state = catalog.current();
         maintenance.expireAll();
@@ -171,7 +171,7 @@ public final class Jobs implements AutoCloseable {
                 .toList();
     }
 
-    /** Deletes this very job, and no later one of its name. */
+    /** Deletes the job by its UUID, so that a newer job with the same name is unaffected. */
     public void delete(Manifest manifest) {
         List<StoredRun> runs = manifest.contents().runs();
         if (catalog.commit(new Command.Delete(manifest.job().uuid())).changed()) {
@@ -191,7 +191,7 @@ public final class Jobs implements AutoCloseable {
         return new JobResult(manifest, replicas.open(manifest), catalog.local());
     }
 
-    /** Where nobody is compacting the job, the caller's own thread does, and so hears of a failure. */
+    /** If no compaction is running, runs one on the caller's thread, so that the caller sees any failure. */
     private Manifest awaitSorted(JobName name) {
         Manifest manifest = get(name);
         while (manifest.state() == JobState.SORTING) {

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work that is done again and again on a thread of its own, whatever becomes of a round. */
+/** Runs periodic tasks, each on its own thread, until closed. A failed round does not stop its task. */
 public final class PeriodicTask implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicTask.class);
 
@@ -25,7 +25,7 @@ public final class PeriodicTask implements AutoCloseable {
         timer.scheduleWithFixedDelay(() -> run(name, round), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Lets nothing escape, not even a lack of memory, as the timer would run no further round. */
+    /** Catches even {@link OutOfMemoryError}, because the executor never reschedules a task that throws. */
     private static void run(String name, Runnable round) {
         try {
             round.run();

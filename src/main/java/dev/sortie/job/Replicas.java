@@ -17,12 +17,12 @@ import java.util.UUID;
 /** The replicas that sort a job's blocks into runs, hold those, and read them back. There may be just this one. Thread-safe. */
 public interface Replicas {
     /** The most copies that a job may ask for. */
-    int mostCopies();
+    int maxCopies();
 
-    /** The sum of their disk quotas. */
+    /** The sum of all replicas' disk quotas, in bytes. */
     long totalQuota();
 
-    /** Refuses early what is known not to fit. */
+    /** Throws {@code DISK_FULL} if {@code copies} copies of {@code bytes} are known not to fit. */
     void checkRoom(long bytes, int copies);
 
     boolean isLost(String process);
@@ -33,15 +33,15 @@ public interface Replicas {
     /** Sorts all the blocks into runs, synced on as many replicas as the job asks for. The size is -1 if it is not known. */
     SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException;
 
-    /** Merges runs into new ones until they are few enough. It deletes none. */
+    /** Merges runs until no replica has more than the merge fan-in. Deletes none of the inputs. */
     RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException;
 
     /** Opens the runs of a job that has succeeded, to count and merge their frames, with the memory that this takes. */
     SortedRuns open(Manifest manifest);
 
     /**
-     * Has this replica, and the holders of these runs, delete now what the catalog has let go of. They would do so within
-     * a second anyway, but a caller who has made room expects to find it.
+     * Makes this replica and the holders of {@code runs} delete unlisted files now. They would within a second anyway,
+     * but a caller who has just deleted a job expects the space to be free.
      */
     void collectGarbage(List<StoredRun> runs);
 }

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ends the state {@code sorting}: merges a job's runs until one merge can take them all. If that fails, the job stays as it is,
- * with the problem, and is tried again. Thread-safe.
+ * Takes a job out of the state {@code sorting}, by merging its runs until one final merge can read them all. After a
+ * failure the job keeps its state, records the error, and is retried. Thread-safe.
  */
 final class RunCompactor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunCompactor.class);
@@ -57,7 +57,7 @@ final class RunCompactor implements AutoCloseable {
         }
     }
 
-    /** Compacts a job on this thread, unless another attempt is at it or has done it. */
+    /** Compacts a job on this thread, unless another attempt is compacting it or already has. */
     void compact(Manifest manifest) {
         Job job = manifest.job();
         if (manifest.problem() != null) {
@@ -85,7 +85,7 @@ final class RunCompactor implements AutoCloseable {
         context.replicas().collectGarbage(runs);
     }
 
-    /** With no disk to merge them on, runs that can be read as they are stay so. Reading merely takes more memory. */
+    /** On a full disk, leaves the runs unmerged if they can still be read, which only takes more memory. */
     private RunChange merge(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
         try {
             return context.replicas().compact(runs, attempt);
@@ -93,7 +93,7 @@ final class RunCompactor implements AutoCloseable {
             if (e.kind() == ErrorKind.DISK_FULL
                     && StoredRun.byFirstHolder(runs).stream()
                             .allMatch(context.engine().settings()::canMerge)) {
-                LOG.warn("There is no room to bring the runs of a job down to the fan-in, so they stay as they are");
+                LOG.warn("There is no disk space to compact the runs of a job, so they stay unmerged");
                 return RunChange.NONE;
             }
             throw e;
@@ -103,7 +103,7 @@ final class RunCompactor implements AutoCloseable {
     private ProblemException abandon(RunningAttempt attempt, ProblemException cause) {
         context.abandon(attempt, cause.problem());
         attempt.manifest();
-        LOG.warn("Could not bring the runs of a job down to the fan-in, and will try again", cause);
+        LOG.warn("Could not compact the runs of a job, and will try again", cause);
         return cause;
     }
 

@@ -82,7 +82,7 @@ public final class RunningAttempt implements AutoCloseable {
         return catalog.local().manifestOf(job);
     }
 
-    /** The processes that are receiving parts of the same job. */
+    /** The processes that are receiving other parts of the same job. */
     public Set<String> processesAtOtherParts() {
         return manifest().attempts().values().stream()
                 .filter(other -> !other.equals(attempt))

@@ -20,7 +20,7 @@ public final class RunningAttempts {
         this.process = process;
     }
 
-    /** To be called before the catalog hears of the attempt, which would otherwise pass for lost. */
+    /** Call before committing the attempt to the catalog, or maintenance would take it for lost. */
     RunningAttempt begin(Job job, int part) {
         Attempt attempt = new Attempt(UUID.randomUUID(), process);
         RunningAttempt begun = new RunningAttempt(catalog, job, part, attempt, () -> running.remove(attempt.id()));

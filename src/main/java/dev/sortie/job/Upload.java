@@ -63,7 +63,7 @@ final class Upload {
         return manifest;
     }
 
-    /** A part can be sent again, but a job that came whole fails with its upload. */
+    /** A failed part can be sent again, but a job without parts fails with its upload. */
     private void abandon(Problem cause) {
         if (job.request().parts() == 0) {
             context.report(JobOutcome.FAILED, job, cause.code().toString());
@@ -77,7 +77,7 @@ final class Upload {
             context.replicas().checkRoom(body.length(), job.request().copies());
         }
         UUID id = attempt.attempt().id();
-        InputPart inputPart = awaitPortion();
+        InputPart inputPart = awaitLayout();
         Body watched = body.withStream(attempt.watch(body.stream()));
         Layout layout;
         SortedData contents;
@@ -88,7 +88,7 @@ final class Upload {
             // An empty part leaves the layout to the next, unless it is the last.
             givesHeader = inputPart instanceof InputPart.Whole
                     || (!inputReader.isBlank() && !(inputPart instanceof InputPart.Later));
-            // Other parts wait for the layout, and those who watch a long upload like to see it.
+            // Publish the layout early: other parts wait for it, and a long upload's status shows it.
             if ((inputPart instanceof InputPart.First && givesHeader)
                     || (inputPart instanceof InputPart.Whole
                             && inputReader.records().knownLength() < 0)) {
@@ -103,7 +103,7 @@ final class Upload {
                 id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
     }
 
-    /** If the attempt is refused because its job has been deleted, that is what the caller is told. */
+    /** If the command is rejected because the job was deleted, throws {@code JOB_NOT_FOUND} instead. */
     private Outcome commit(Command command) {
         try {
             return context.catalog().commit(command);
@@ -113,8 +113,8 @@ final class Upload {
         }
     }
 
-    /** Waits for the layout, unless this part is to settle it. */
-    private InputPart awaitPortion() {
+    /** Waits for the job's layout, unless this part is the one to infer it, and returns the part's role. */
+    private InputPart awaitLayout() {
         if (job.request().parts() == 0) {
             return new InputPart.Whole();
         }
@@ -127,7 +127,7 @@ final class Upload {
         }
         if (!manifest.hasAcceptedAllBefore(part)) {
             throw ErrorCode.FIRST_PART_MISSING.because(
-                    "Part 1, or if that is empty the next, settles the layout, and is not under way."
+                    "The layout is inferred from part 1, or the first part that is not empty, which has not been sent."
                             + " Send it, then this part again.");
         }
         return part < job.request().parts() ? new InputPart.First() : new InputPart.Whole();

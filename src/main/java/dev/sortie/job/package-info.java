@@ -1,10 +1,10 @@
 /**
- * A job's life.
+ * Jobs: sorts whose results are stored, and can be read later from any replica.
  *
- * <p>An upload is an attempt at one part. It is entered in the {@link dev.sortie.job.catalog catalog}, sorts the part into runs,
- * has those synced on as many replicas as the job asks for, and only then commits them. The caller hears of it after that.
+ * <p>An upload is an attempt at one part. It registers in the {@link dev.sortie.job.catalog catalog}, sorts the part
+ * into runs, syncs those on as many replicas as the job asks for, and commits them. Only then is it acknowledged.
  *
- * <p>Where the work is done and the runs lie is behind {@link dev.sortie.job.Replicas}.
+ * <p>{@link dev.sortie.job.Replicas} hides where the work is done and where the runs are stored.
  */
 @NullMarked
 package dev.sortie.job;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Jobs expire by the time that most replicas agree on. libfaketime sets one wall clock, and no monotonic one, ahead. */
+/** Jobs expire by the majority's time. libfaketime advances one replica's wall clock, but not its monotonic clock. */
 @Tag("slow")
 class ClockSkewIT extends SharedFleetTests {
     @Test

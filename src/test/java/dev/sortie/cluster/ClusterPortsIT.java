@@ -89,8 +89,8 @@ class ClusterPortsIT extends SharedFleetTests {
     }
 
     /**
-     * Opens as a Hazelcast member does, with the start of a packet whose rest an unguarded port would wait for. Gives all
-     * that arrives until the replica hangs up.
+     * Sends the start of a Hazelcast packet, whose rest an unguarded port would wait for. Returns all bytes received
+     * until the replica disconnects.
      */
     private static byte[] greet(int port) throws IOException {
         byte[] opening = ByteBuffer.allocate(512)

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A replica that stands still, as in a long garbage collection, holds up nobody and undoes nothing when it wakes. */
+/** A paused replica, as in a long garbage collection, blocks no other replica and undoes nothing when it resumes. */
 @Tag("slow")
 class PausedReplicaIT extends SharedFleetTests {
     private static final Duration STATUS_BOUND = Duration.ofSeconds(3);

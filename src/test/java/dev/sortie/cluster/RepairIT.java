@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Only a whole, checked copy of a run counts, and any other is replaced. */
 @Tag("slow")
 class RepairIT extends SharedFleetTests {
-    /** So much that a run takes a while to copy. */
+    /** Large enough that copying a run takes measurable time. */
     private static final String INPUT = Lines.random(400_000);
 
     private static final String SORTED = Lines.sorted(INPUT);
@@ -122,7 +122,7 @@ class RepairIT extends SharedFleetTests {
         assertResultOn(run.spare());
     }
 
-    /** Polls without a pause to speak of, since a copy takes some tens of milliseconds. */
+    /** Polls almost continuously, since a copy takes only tens of milliseconds. */
     private static Path awaitCopying(Service replica, List<Path> before) throws IOException, InterruptedException {
         for (Instant end = Instant.now().plus(Fleet.RECOVERY); Instant.now().isBefore(end); Thread.sleep(1)) {
             for (Path file : replica.files()) {

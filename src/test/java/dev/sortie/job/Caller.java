@@ -77,7 +77,7 @@ final class Caller {
         }
     }
 
-    /** Holds a restarted machine to its promises. What was under way may have taken effect, or not. */
+    /** Checks that a restarted replica kept all that it acknowledged. A call in flight may or may not have applied. */
     void recover() {
         Manifest stored = machine.find(ID);
         Manifest found = stored != null && stored.state() == JobState.FAILED ? null : stored;

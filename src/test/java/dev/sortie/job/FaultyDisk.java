@@ -35,7 +35,7 @@ final class FaultyDisk implements Disk {
         void run() throws IOException;
     }
 
-    /** After so many more calls, so many fail. The first of them has its effect all the same if it fails late. */
+    /** Lets some calls succeed, and fails the following ones. A late failure is thrown after the call took effect. */
     synchronized void fail(long after, long count, boolean failLate) {
         firstFailing = calls + after;
         failures = count;

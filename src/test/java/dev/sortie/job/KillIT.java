@@ -28,8 +28,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Kills the service while several callers upload, wait for merges and delete, and holds it to what it had told them.
- * The system properties {@code kills} and {@code seed} make a longer or another run.
+ * Kills the service while several callers upload, wait for merges and delete, and checks that all acknowledged work
+ * survives. The system properties {@code kills} and {@code seed} make a longer or a different run.
  */
 @Tag("slow")
 class KillIT {
@@ -156,7 +156,7 @@ class KillIT {
             deleted = true;
         }
 
-        /** A whole upload that was never acknowledged has either been accepted unheard, or fails and can be sent again. */
+        /** An unacknowledged upload was either accepted with its response lost, or fails and can be sent again. */
         private void redoIfCutOff() {
             String state = await().until(
                             () -> service.client().get(path).json().get("state").asString(),
@@ -185,7 +185,7 @@ class KillIT {
                     redoIfCutOff();
                 }
                 for (int index = accepted; parts.size() > 1 && index < parts.size(); index++) {
-                    // Only the part that was under way may have been accepted unheard.
+                    // Only the part in flight may have been accepted without an acknowledgement.
                     assertThat(putPart(index).status()).isIn(200, index == accepted ? 409 : 200);
                 }
                 service.client().get(path + "/result").expectResult(Lines.sorted(String.join("", parts)));

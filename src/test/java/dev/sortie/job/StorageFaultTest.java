@@ -48,7 +48,7 @@ class StorageFaultTest {
         LOG.setLevel(null);
     }
 
-    /** Moves the fault on, call by call, until the trial ends before it. */
+    /** Repeats the trial with the fault one call later each time, until the trial ends before the fault. */
     private void atEveryCall(long failures, boolean late, Trial trial) throws IOException {
         int call = 0;
         for (boolean struck = true; struck; call++) {
@@ -108,7 +108,7 @@ class StorageFaultTest {
         });
     }
 
-    /** The disk's cache may write any of the unsynced names back by itself: those with this ending. */
+    /** The OS may persist unsynced file names by itself. Here it persists those with the given suffix. */
     @ParameterizedTest
     @CsvSource({"1, none", "1, run", "3, none", "3, run"})
     void promisesOutlastALossOfPowerAtAnyCall(int parts, String writtenBack) throws IOException {

@@ -105,7 +105,7 @@ class StoredResultIT extends SharedService {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "?unique=true"})
-    void damageBreaksADownloadWhichCurlResumesOnceItIsMended(String selection) throws Exception {
+    void damageBreaksADownloadWhichCurlResumesOnceItIsFixed(String selection) throws Exception {
         client.put("/v1/jobs/a" + selection, LARGE).expect(201);
         Path run = firstRun();
         byte[] whole = Files.readAllBytes(run);

@@ -38,7 +38,7 @@ final class SyncedFiles {
         }
     }
 
-    /** What syncs the file that has this name now, whatever it is called by then. */
+    /** Returns an action that syncs the file now at this path, even if the file is renamed in between. */
     synchronized Consumer<byte[]> syncerOf(Path file) {
         Inode inode = cached.get(file);
         return content -> {
@@ -53,7 +53,7 @@ final class SyncedFiles {
         cached.keySet().stream().filter(chosen).forEach(file -> synced.put(file, cached.get(file)));
     }
 
-    /** Puts the real files back to what was synced, and to those changes of names that got to the disk unasked. */
+    /** Simulates a power loss: keeps only synced content, and the name changes that the OS persisted by itself. */
     synchronized void losePower(Predicate<Path> writtenBack) throws IOException {
         syncNames(writtenBack);
         for (Path file : cached.keySet()) {

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds committed entries to the catalog's state, and keeps the latest for observers. Used on the event loop only. */
+/** Applies committed entries to the catalog, and keeps the recent ones for observers. Event loop only. */
 final class CatalogStateMachine implements StateMachine {
     /** The one query: the state's applied index. */
     static final Object READ_INDEX = "read index";
@@ -56,7 +56,7 @@ final class CatalogStateMachine implements StateMachine {
         recentAfter = state.appliedIndex();
     }
 
-    /** MicroRaft would log a failure and go on, with a state that differs from the other replicas'. */
+    /** Exits on a failure. MicroRaft would log it and continue, with a state that differs from the other replicas'. */
     private void change(Runnable change) {
         try {
             change.run();

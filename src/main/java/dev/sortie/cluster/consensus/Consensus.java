@@ -71,12 +71,12 @@ public final class Consensus implements ReplicatedLog {
         return founding == null ? null : founding.cluster();
     }
 
-    /** Before the start: gives the cluster up, and founds one of this replica alone with all that its log holds. */
+    /** Call before {@link #start}. Leaves the cluster, and founds a one-replica cluster from the local log. */
     public void recover() throws IOException {
         group.recover();
     }
 
-    /** Starts, and tells whether this replica's log is that of a cluster in which others vote. */
+    /** Starts. The result is true if the log belongs to a cluster with other voters. */
     public CompletableFuture<Boolean> start() {
         return CompletableFuture.runAsync(
                         () -> {
@@ -85,7 +85,7 @@ public final class Consensus implements ReplicatedLog {
                             tick();
                         },
                         loop)
-                // By its turn on the loop, the node has read the changes of members in its log.
+                // A second task, so that MicroRaft has replayed the membership changes in its log by then.
                 .thenApplyAsync(
                         _ -> group.isObserver()
                                 || voters().stream().anyMatch(voter -> !voter.equals(context.replica())),
@@ -117,7 +117,7 @@ public final class Consensus implements ReplicatedLog {
         }
     }
 
-    /** Waiters are looked at once after a batch of entries, and outside MicroRaft's own call. */
+    /** Wakes waiting callers once per batch of applied entries, in a task outside MicroRaft's call stack. */
     private void noteChange() {
         if (!changeNoted) {
             changeNoted = true;
@@ -231,14 +231,14 @@ public final class Consensus implements ReplicatedLog {
         return node == null
                 ? List.of()
                 : RaftGroup.membersOf(node.getEffectiveMembers().getVotingMembers()).stream()
-                        // While it catches up, it may see the member that it was before it lost its log.
+                        // A replica that lost its log may see its own former member id while it catches up.
                         .filter(member -> member.equals(group.member())
                                 || !member.replica().equals(context.replica()))
                         .map(Member::replica)
                         .toList();
     }
 
-    /** If this replica leads, has one of these take over, which spares the cluster an election when it stops. */
+    /** If this replica leads, transfers leadership to one of {@code successors}, which avoids an election. */
     public CompletableFuture<?> handOver(Set<String> successors) {
         RaftNode node = group.node();
         if (node == null || !isLeader()) {

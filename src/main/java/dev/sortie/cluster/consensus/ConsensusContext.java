@@ -28,10 +28,11 @@ public record ConsensusContext(
         Random random,
         int snapshotInterval) {
 
-    /** A leader looks for a follower's last matching entry one round trip at a time, back to its snapshot. So those are frequent. */
-    private static final int USUAL_SNAPSHOT_INTERVAL = 2000;
+    /**
+     * Small, because a leader finds a follower's last matching entry by one round trip per entry since the snapshot.
+     */
+    private static final int DEFAULT_SNAPSHOT_INTERVAL = 2000;
 
-    /** On a replica's real storage. */
     public static ConsensusContext of(Storage storage, EventLoop loop, Network network, FatalHandler fatal) {
         return new ConsensusContext(
                 storage.id(),
@@ -42,7 +43,7 @@ public record ConsensusContext(
                 storage::isAnyVolumeFull,
                 fatal,
                 new SecureRandom(),
-                USUAL_SNAPSHOT_INTERVAL);
+                DEFAULT_SNAPSHOT_INTERVAL);
     }
 
     UUID newId() {

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How replicas find their cluster and its leader. One that does not vote, or knows no leader, says {@code Hello}, and members
- * answer with their {@code View}. Used on the event loop only.
+ * answer with their {@code View}. Event loop only.
  *
  * <p>A cluster is founded by the replica with the lowest id, once at least {@code size} are present, none of them belongs to
  * a cluster, and each has heard from all the others. An empty replica that meets a member therefore never founds a second.
  */
 final class Discovery {
 
-    /** For how long a {@code Hello} or the leader's {@code View} is believed. */
+    /** A {@code Hello}, or a {@code View} from the leader, is ignored once it is older than this. */
     private static final long FRESH_MILLIS = 1500;
 
     private final ConsensusContext context;
@@ -53,7 +53,7 @@ final class Discovery {
         return hellos.values().stream().map(Heard::hello);
     }
 
-    /** The observers that have lately applied, knowing the members at this index, in the order of their replicas. */
+    /** The observers that recently applied to join the membership at {@code membersIndex}, by replica id. */
     List<Member> applicants(long membersIndex) {
         return heard().map(Message.Hello::application)
                 .filter(application -> application != null && application.membersIndex() == membersIndex)
@@ -96,12 +96,12 @@ final class Discovery {
     private void found(Set<Member> all) {
         List<Member> voters = all.stream()
                 .sorted(Comparator.comparing(Member::replica))
-                .limit(VoterSelection.MOST_VOTERS)
+                .limit(VoterSelection.MAX_VOTERS)
                 .toList();
         group.update(new Founding(context.newId().toString(), voters), 0, voters);
     }
 
-    /** Whether a message is for this cluster. A replica that has none yet can only greet, or be told of one. */
+    /** Whether a message is for this cluster. Only {@code Hello} and {@code View} pass if either side has none yet. */
     boolean admits(Envelope envelope) {
         Founding founding = group.founding();
         if (founding == null || envelope.cluster() == null) {

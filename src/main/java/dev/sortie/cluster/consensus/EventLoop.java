@@ -2,11 +2,11 @@ package dev.sortie.cluster.consensus;
 
 import java.util.concurrent.Executor;
 
-/** One thread, with its clock. */
+/** The single thread that runs all consensus code, and its clock. Tests substitute a simulated one. */
 public interface EventLoop extends Executor {
     void schedule(Runnable task, long delayMillis);
 
-    /** A time that never jumps, from any origin above zero. Any thread may ask. */
+    /** Monotonic time from an arbitrary origin, always positive. Thread-safe. */
     long millis();
 
     /** Runs a slow task on another thread. */

@@ -19,14 +19,16 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An append-only file of checksummed lines, which tells a write that a crash has torn from one that was damaged later.
+ * An append-only file of checksummed lines. It tells a write torn by a crash, which is dropped, from later corruption,
+ * which is an error.
  *
  * <pre>
  * sortie-catalog 2 \n | \n CRC32C SPACE TEXT \n | ... | \n 00000000 SPACE \n | zeros
  * </pre>
  *
- * <p>Once a line is synced, an empty one is written after it, which the next overwrites. So a torn line is never followed by
- * a valid one, and a damaged line is. The zeros are space that is reserved ahead, so that a full disk still takes a delete.
+ * <p>After a line is synced, an empty valid line (the end mark) is written behind it, and the next line overwrites that
+ * mark. So a bad line with a valid one after it was once synced and is corrupt, while a bad last line is a torn write.
+ * The zeros are preallocated space, so that a delete can be logged on a full disk.
  */
 final class LogFile implements Closeable {
     private static final String HEADER = "sortie-catalog 2";
@@ -47,7 +49,7 @@ final class LogFile implements Closeable {
         this.file = disk.edit(path);
     }
 
-    /** Starts a draft, in place of any earlier one. It counts only after {@link #replace}. */
+    /** Starts a draft: a new file that becomes the log only through {@link #replace}. Overwrites an earlier draft. */
     static LogFile draft(Disk disk, Path path) throws IOException {
         disk.delete(path);
         try (Disk.Output output = disk.create(path)) {
@@ -73,7 +75,7 @@ final class LogFile implements Closeable {
 
     private void recover(Consumer<byte[]> reader) throws IOException {
         allocated = file.size();
-        // In this charset a character is a byte.
+        // ISO 8859-1 maps each byte to one char, so string lengths are file offsets.
         BufferedReader lines = new BufferedReader(new InputStreamReader(content(), ISO_8859_1), 64 << 10);
         check(HEADER.equals(lines.readLine()));
         long at = HEADER.length() + 1L;
@@ -181,7 +183,7 @@ final class LogFile implements Closeable {
         allocated = needed + RESERVE;
     }
 
-    /** Renames a committed draft over the log. The next commit syncs the name, unless {@link #syncName} has. */
+    /** Renames a committed draft over the log. {@link #syncName} or the next commit makes the rename durable. */
     void replace(Path target) throws IOException {
         disk.replace(path, target);
         path = target;

@@ -7,7 +7,7 @@ import io.microraft.model.log.LogEntry;
 import io.microraft.model.log.SnapshotChunk;
 import org.jspecify.annotations.Nullable;
 
-/** What the log file holds. Each of its lines is a JSON array of these, which counts whole or not at all. */
+/** A record of the log file. Each line of the file is a JSON array of records, and is applied atomically. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 sealed interface LogRecord {
     /**

@@ -10,10 +10,10 @@ import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** What replicas say to each other about the log. Each may be lost or repeated without harm. */
+/** A consensus message between replicas. Any message may be lost or duplicated without harm. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 public sealed interface Message {
-    /** One of MicroRaft's own. */
+    /** Wraps a message of MicroRaft. */
     @JsonTypeName("Raft")
     record Raft(Member to, RaftMessage message) implements Message {}
 
@@ -27,8 +27,8 @@ public sealed interface Message {
     record Hello(Member member, Set<Member> heard, @Nullable Application application) implements Message {}
 
     /**
-     * An observer's request to be added under a new id. It is good only while the members are those committed at this index,
-     * so a late one does nothing, and no id is ever added twice.
+     * An observer's request to be added under a new member id. It is valid only while the membership is the one
+     * committed at {@code membersIndex}, so a delayed request has no effect and no id is added twice.
      */
     record Application(Member member, long membersIndex) {}
 
@@ -40,7 +40,7 @@ public sealed interface Message {
     @JsonTypeName("View")
     record View(Founding founding, long membersIndex, List<Member> members, boolean fromLeader) implements Message {}
 
-    /** To the leader. An observer wants a {@link Committed} for it. */
+    /** Asks the leader to commit a proposal. An observer is answered with {@link Committed}. */
     @JsonTypeName("Propose")
     record Propose(Proposal proposal, boolean fromObserver) implements Message {}
 
@@ -48,7 +48,7 @@ public sealed interface Message {
     @JsonTypeName("Committed")
     record Committed() implements Message {}
 
-    /** To the leader. */
+    /** Asks the leader for the index that a linearizable read must wait for. */
     @JsonTypeName("ReadRequest")
     record ReadRequest(long id) implements Message {}
 

@@ -2,7 +2,7 @@ package dev.sortie.cluster.consensus;
 
 import java.util.Set;
 
-/** The way to the other replicas, by the ids of their data directories. */
+/** Sends messages to other replicas, which are addressed by the ids of their data directories. */
 public interface Network {
     /** Never blocks. The message may be lost, late, repeated or overtaken. */
     void send(String replica, Envelope envelope);

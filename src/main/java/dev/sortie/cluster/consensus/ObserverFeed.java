@@ -10,13 +10,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Keeps the state of observers up to date. MicroRaft allows only two members without a vote, so replicas beyond the voters are
- * no members: they fetch committed entries from the leader, and store nothing. Used on the event loop only.
+ * Keeps observers up to date. MicroRaft allows only two non-voting members, so replicas beyond the voters stay outside
+ * the Raft group. They fetch committed entries from the leader, and store nothing. Event loop only.
  */
 final class ObserverFeed {
     private static final int BATCH = 64;
 
-    /** An observer keeps asking while a snapshot is on its way, and gets no second one for so long. */
+    /** The minimum time between snapshots to one observer, which keeps asking while the first is in transit. */
     private static final long SNAPSHOT_PAUSE_MILLIS = 10_000;
 
     private final ConsensusContext context;

@@ -14,8 +14,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * This process's session with the catalog. It joins, numbers the commands, and sends each to the leader until its outcome
- * shows in the local state. Used on the event loop only, unless noted.
+ * This process's session with the catalog. Event loop only, unless noted.
+ *
+ * <p>The session starts with a {@code Join}. Each command then gets the next sequence number, and is resent to the
+ * current leader until the local state shows its outcome. The state machine ignores a number that it has seen, so a
+ * command that is resent across a change of leader still takes effect only once.
  */
 final class Proposer {
     private static final long RESEND_MILLIS = 1000;
@@ -55,7 +58,7 @@ final class Proposer {
         this.self = self;
     }
 
-    /** Any thread may ask. */
+    /** Thread-safe. */
     boolean hasJoined() {
         return joined;
     }

@@ -18,13 +18,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This replica's place in the Raft group. It goes from no cluster, to observer, to member, which alone runs a MicroRaft node.
- * A member that is removed starts again as an observer, under a new id. Used on the event loop only, unless noted.
+ * This replica's role in the Raft group: first no cluster, then observer, then member. Only a member runs a MicroRaft
+ * node. A removed member becomes an observer again, under a new id. Event loop only, unless noted.
  */
 final class RaftGroup implements Transport {
     private static final Logger LOG = LoggerFactory.getLogger(RaftGroup.class);
     private static final long REOPEN_MILLIS = 5000;
-    private static final int MOST_PENDING = 5000;
+    private static final int MAX_PENDING = 5000;
     private static final int APPEND_BATCH = 64;
 
     private final ConsensusContext context;
@@ -56,7 +56,7 @@ final class RaftGroup implements Transport {
         return identity.member();
     }
 
-    /** Any thread may ask. */
+    /** Thread-safe. */
     @Nullable
     Founding founding() {
         return identity.founding();
@@ -66,13 +66,13 @@ final class RaftGroup implements Transport {
         return identity.founding() != null && identity.admittedAt() == null;
     }
 
-    /** Null for an observer. Any thread may ask. */
+    /** Null for an observer. Thread-safe. */
     @Nullable
     RaftNode node() {
         return node;
     }
 
-    /** Before the start: founds a new cluster of this replica alone, with all that its log holds. */
+    /** Call before {@link #start}. Founds a one-replica cluster from everything in the local log. */
     void recover() throws IOException {
         RaftLogStore open = requireNonNull(store);
         StoredState stored = StoredState.takeFrom(open);
@@ -104,7 +104,7 @@ final class RaftGroup implements Transport {
                         .setCommitCountToTakeSnapshot(context.snapshotInterval())
                         // This sizes MicroRaft's ring of entries, which must hold all those of the file.
                         .setMaxPendingLogEntryCount(
-                                MOST_PENDING + stored.entries().size())
+                                MAX_PENDING + stored.entries().size())
                         .setAppendEntriesRequestBatchSize(APPEND_BATCH)
                         // Replicas cut the same state into different chunks.
                         .setTransferSnapshotsFromFollowersEnabled(false)
@@ -135,7 +135,7 @@ final class RaftGroup implements Transport {
         }
     }
 
-    /** Takes in what a member says of the group, or what this replica has just founded. */
+    /** Updates this replica's role from a membership that a member reported, or that this replica just founded. */
     @SuppressWarnings("FutureReturnValueIgnored") // The termination is reported to the listener.
     void update(Founding founding, long membersIndex, List<Member> members) {
         Long admittedAt = identity.admittedAt();
@@ -180,7 +180,7 @@ final class RaftGroup implements Transport {
         }
     }
 
-    /** With a full disk the replica goes on as an observer, so that it still serves its runs and deletes those of deleted jobs. */
+    /** On a full disk, continues as an observer, which can still serve and delete runs. Any other failure is fatal. */
     private void onWriteFailure(@Nullable IOException cause) {
         node = null;
         closeStore();

@@ -29,7 +29,7 @@ import io.microraft.model.message.RaftMessage;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
-/** JSON for the log and its messages. MicroRaft's types go by the properties of their interfaces, and no class is ever named. */
+/** JSON for the log and its messages. MicroRaft's types are written by their getters, never with a class name. */
 public final class RaftJson {
     public static final JsonMapper MAPPER = SchemaJson.MAPPER
             .rebuild()

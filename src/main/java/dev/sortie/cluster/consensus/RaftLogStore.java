@@ -26,10 +26,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * MicroRaft's durable state, in one {@link LogFile}: a snapshot, and the entries after it. Used on the event loop only.
+ * MicroRaft's durable state in one {@link LogFile}: a snapshot, and the entries after it. Event loop only.
  *
- * <p>MicroRaft takes snapshots often, which costs little in memory. One is written only when the entries in the file have
- * reached a quarter of its snapshot, so the work per entry is constant, and in the background, so that heartbeats go on.
+ * <p>MicroRaft takes frequent snapshots, which are cheap in memory. The file is rewritten from one only when its
+ * entries exceed a quarter of the size of its snapshot, which keeps the amortized work per entry constant. The rewrite
+ * runs in the background, so that heartbeats continue.
  */
 final class RaftLogStore implements RaftStore, Closeable {
     static final String FILE_NAME = "catalog";
@@ -39,7 +40,7 @@ final class RaftLogStore implements RaftStore, Closeable {
     private final Disk disk;
     private final Path path;
     private final EventLoop loop;
-    private final long smallestCompaction;
+    private final long minCompaction;
     private final List<LogRecord> unflushed = new ArrayList<>();
 
     /** The entries after the latest snapshot, or after the one that is being written. */
@@ -60,7 +61,7 @@ final class RaftLogStore implements RaftStore, Closeable {
         this.disk = context.disk();
         this.path = context.directory().resolve(FILE_NAME);
         this.loop = context.loop();
-        this.smallestCompaction = context.snapshotInterval() * 1000L;
+        this.minCompaction = context.snapshotInterval() * 1000L;
         this.identity = new Identity(newMember, null, null);
         disk.delete(backgroundDraft());
         try {
@@ -121,7 +122,7 @@ final class RaftLogStore implements RaftStore, Closeable {
         flush();
     }
 
-    /** Starts the file anew, for another member, with nothing but a snapshot or none. */
+    /** Replaces the file with one that holds only a new identity and {@code snapshot}, which may be empty. */
     void reset(Identity changed, List<SnapshotChunk> snapshot) throws IOException {
         identity = changed;
         term = new LogRecord.Term(snapshot.isEmpty() ? 0 : snapshot.getFirst().getTerm(), null);
@@ -132,7 +133,7 @@ final class RaftLogStore implements RaftStore, Closeable {
         rewrite(snapshot);
     }
 
-    /** The member and the first voters are in the {@link Identity}, and whether it votes follows from the log. */
+    /** Nothing to do: {@link Identity} holds the member and the first voters, and the log shows whether it votes. */
     @Override
     public void persistAndFlushLocalEndpoint(RaftEndpointPersistentState state) {}
 
@@ -193,12 +194,12 @@ final class RaftLogStore implements RaftStore, Closeable {
         SnapshotChunk first = snapshot.getFirst();
         LogEntry covered = entries.get(first.getIndex());
         if (covered == null || covered.getTerm() != first.getTerm()) {
-            // It is the leader's, and the file cannot reproduce it.
+            // The snapshot came from the leader and is not covered by our entries, so it must be stored now.
             entries.clear();
             rewrite(snapshot);
         } else if (!compacting) {
             entries.headMap(first.getIndex(), true).clear();
-            if (requireNonNull(file).size() - compactedSize > Math.max(smallestCompaction, compactedSize / 4)) {
+            if (requireNonNull(file).size() - compactedSize > Math.max(minCompaction, compactedSize / 4)) {
                 compactInBackground(snapshot);
             }
         }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /**
  * Linearizable reads on any replica (Ongaro, section 6.4). The leader confirms with a majority that it still leads, and names
- * its applied index. The read then waits until this replica has applied as much. Used on the event loop only.
+ * its applied index. The read then waits until this replica has applied as much. Event loop only.
  */
 final class ReadIndex {
     private final CatalogState state;
@@ -25,7 +25,7 @@ final class ReadIndex {
     ReadIndex(CatalogState state, Consumer<Message> toLeader, Random random) {
         this.state = state;
         this.toLeader = toLeader;
-        // A late answer to an earlier process must not pass for one to this.
+        // A random start keeps a late reply to a previous process from matching one of our requests.
         this.nextId = random.nextLong();
     }
 

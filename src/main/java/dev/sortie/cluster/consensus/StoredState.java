@@ -14,7 +14,7 @@ import io.microraft.persistence.RestoredRaftState;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What a log file held when it was opened, in the forms that are made of it. */
+/** The contents of a log file when it was opened, and their conversion to MicroRaft's types. */
 record StoredState(
         LogRecord.Identity identity, LogRecord.Term term, List<SnapshotChunk> snapshot, List<LogEntry> entries) {
     private static final RaftModelFactory MODELS = new DefaultRaftModelFactory();
@@ -50,8 +50,8 @@ record StoredState(
     }
 
     /**
-     * A snapshot of all that this replica knows, for a new cluster with one voter. The last entries may not have been
-     * committed, but they may have been, and so they count.
+     * A snapshot of the whole log, for a new cluster with a single voter. It includes the last entries, because a
+     * recovering replica cannot tell whether they were committed.
      */
     List<SnapshotChunk> asSnapshotFor(Member voter) {
         CatalogState state = new CatalogState();

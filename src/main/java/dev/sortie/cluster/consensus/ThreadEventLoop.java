@@ -5,7 +5,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** An event loop on a real thread. A task that throws has left the replica in an unknown state, and so ends it. */
+/** An event loop on a real thread. A task that throws leaves the state unknown, so the process exits. */
 public final class ThreadEventLoop implements EventLoop, AutoCloseable {
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("sortie-raft").daemon().factory(), new ThreadPoolExecutor.DiscardPolicy());

@@ -18,15 +18,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The leader's changes to the Raft group, one at a time. A replica is added as a learner, and votes only once it has caught
- * up. A voter that is merely down keeps its place, unless an observer can take it. Used on the event loop only.
+ * up. A voter that is merely down keeps its place, unless an observer can take it. Event loop only.
  */
 final class VoterSelection {
-    static final int MOST_VOTERS = 5;
+    static final int MAX_VOTERS = 5;
 
     private static final Logger LOG = LoggerFactory.getLogger(VoterSelection.class);
 
-    /** A learner within so many entries of the commit index has caught up. */
-    private static final int LARGEST_LAG = 100;
+    /** A learner has caught up when {@code commitIndex - matchIndex <= MAX_LAG}. */
+    private static final int MAX_LAG = 100;
 
     private final ConsensusContext context;
     private final CatalogState state;
@@ -34,7 +34,6 @@ final class VoterSelection {
     private final Duration replaceAfter;
     private final Map<Member, Long> absentSince = new HashMap<>();
 
-    /** A voter that has been absent for {@code replaceAfter} gives way to an observer. */
     VoterSelection(ConsensusContext context, CatalogState state, Discovery discovery, Duration replaceAfter) {
         this.context = context;
         this.state = state;
@@ -63,12 +62,12 @@ final class VoterSelection {
             }
             long matched = report.getLog().getFollowerMatchIndices().getOrDefault(member, 0L);
             if (!votes
-                    && matched >= Math.max(group.getLogIndex(), report.getLog().getCommitIndex() - LARGEST_LAG)) {
+                    && matched >= Math.max(group.getLogIndex(), report.getLog().getCommitIndex() - MAX_LAG)) {
                 change(leader, group, member, MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER);
                 return;
             }
         }
-        boolean hasPlace = members.size() < MOST_VOTERS
+        boolean hasPlace = members.size() < MAX_VOTERS
                 && members.size() - group.getVotingMembers().size() < RaftGroupMembers.MAX_LEARNER_COUNT;
         if (hasPlace && !newcomers.isEmpty()) {
             change(leader, group, newcomers.getFirst(), MembershipChangeMode.ADD_LEARNER);
@@ -86,7 +85,7 @@ final class VoterSelection {
 
     private boolean mustGo(Member member, boolean votes, List<Member> newcomers) {
         if (newcomers.stream().anyMatch(newcomer -> newcomer.replica().equals(member.replica()))) {
-            // Its replica has seen it among the members, and knows it not: the log file is lost.
+            // The member's own replica applies under a new id, so the member's log file has been lost.
             return true;
         }
         Long since = absentSince.get(member);

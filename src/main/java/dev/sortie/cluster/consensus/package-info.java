@@ -1,19 +1,21 @@
 /**
- * The catalog's replicated log, on MicroRaft. The library elects, replicates and commits. This package gives it a disk and a
- * network, and does what Raft leaves to its user:
+ * The catalog's replicated log. MicroRaft elects, replicates and commits. This package gives it a disk and a network,
+ * and does what Raft leaves to its user:
  *
  * <ul>
- *   <li>{@code Discovery} founds the cluster once, and tells newcomers of it.
- *   <li>{@code VoterSelection} keeps up to five replicas voting. Any others are <em>observers</em>, which follow the committed
- *       entries in memory ({@code ObserverFeed}).
+ *   <li>{@code Discovery} founds the cluster once, and introduces new replicas to it.
+ *   <li>{@code VoterSelection} keeps up to five replicas voting. The others are <em>observers</em>, which follow the
+ *       committed entries in memory ({@code ObserverFeed}).
  *   <li>{@code Proposer} and {@code ReadIndex} let any replica write and read through the leader.
  * </ul>
  *
- * <p>A Raft member is a log file, not a replica: its id is kept in the file, and is never used again. A replica whose file
- * is lost therefore cannot vote in the name of one that promised more. A lone replica is a group of one.
+ * <p>Raft is safe only if a voter never forgets a vote or an entry. The invariant that ensures this: <b>a member id
+ * belongs to one log file, and is never reused</b>. For example, A and B commit an entry that C lacks, and B's disk is
+ * wiped. Under its old id, B could now elect C and lose the entry. Instead B returns with a new id, and votes only
+ * after the leader has added it and it has caught up. A lone replica is a group of one.
  *
- * <p>All of it runs on one {@link dev.sortie.cluster.consensus.EventLoop}, and reaches the world only through that, a {@link
- * dev.sortie.cluster.consensus.Network} and a {@link dev.sortie.io.Disk}. Tests replace the three to simulate it.
+ * <p>All code runs on one {@code EventLoop}, and does I/O only through a {@code Network} and a {@code Disk}. Tests
+ * replace these three to simulate a cluster.
  */
 @NullMarked
 package dev.sortie.cluster.consensus;

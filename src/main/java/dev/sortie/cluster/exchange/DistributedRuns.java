@@ -44,8 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class DistributedRuns implements SortedRuns {
     private static final Logger LOG = LoggerFactory.getLogger(DistributedRuns.class);
 
-    /** How often in a row a step is tried with no byte getting through. */
-    private static final int MOST_TRIES = 8;
+    /** The limit on consecutive attempts that deliver no byte. */
+    private static final int MAX_TRIES = 8;
 
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
 
@@ -130,7 +130,7 @@ public final class DistributedRuns implements SortedRuns {
         });
     }
 
-    /** A holder that is not responsive was chosen for want of another. */
+    /** An unresponsive holder is chosen only if no other has the run, so the call waits until that holder is lost. */
     private static PeerClient.Wait waitFor(PeerHealth holder) {
         return holder.isResponsive() ? PeerClient.Wait.WHILE_RESPONSIVE : PeerClient.Wait.UNTIL_LOST;
     }
@@ -145,11 +145,11 @@ public final class DistributedRuns implements SortedRuns {
         }
     }
 
-    /** Chooses the copies anew, by what the replicas now say of their health and their damaged runs, or throws the failure. */
+    /** Chooses copies again from the replicas' current health and damaged runs. Rethrows if a retry cannot help. */
     private void failOver(ProblemException failure, int tries) {
         boolean unreachable =
                 failure.kind() == ErrorKind.UNAVAILABLE && !placement.remote().isEmpty();
-        if (tries == MOST_TRIES || !(unreachable || failure.kind() == ErrorKind.INTERNAL)) {
+        if (tries == MAX_TRIES || !(unreachable || failure.kind() == ErrorKind.INTERNAL)) {
             throw failure;
         }
         // A run that is missing may have been deleted or moved, by a command that this replica has yet to apply.
@@ -170,8 +170,8 @@ public final class DistributedRuns implements SortedRuns {
     }
 
     /**
-     * The merge is the same every time, so after a failure it can be run again past what the sink has had. Where every
-     * frame is wanted, a seek skips that; else it is merged again and dropped.
+     * The merge is deterministic, so after a failure it resumes at the byte that the sink has reached. Without DISTINCT
+     * or LIMIT it seeks to that byte. Otherwise it merges from the start and discards what was delivered.
      */
     @Override
     public void merge(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {

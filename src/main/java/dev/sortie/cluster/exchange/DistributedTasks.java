@@ -30,7 +30,7 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
     /** How long an upload waits for workers to find memory. It then goes ahead with those that have. */
     private static final Duration WAIT_FOR_WORKERS = Duration.ofSeconds(3);
 
-    /** Returns once every share is sorted and copied. Takes the input's size, or -1 if that is not known. */
+    /** Returns once every replica's share is sorted and copied. {@code size} is in bytes, or -1 if unknown. */
     public SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException {
         Job job = attempt.job();
         Task task = new Task.Sort(job, input.layout(), attempt.part(), attempt.claim());
@@ -67,7 +67,7 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
         }
     }
 
-    /** The first bad line, and else a failure that is not merely the consequence of another. */
+    /** Prefers the error with the lowest line number, and then any over {@code UNAVAILABLE}, which is a consequence. */
     private static ProblemException rootCause(List<ProblemException> failures) {
         Comparator<ProblemException> byLine =
                 Comparator.comparingLong(e -> requireNonNullElse(e.problem().line(), Long.MAX_VALUE));
@@ -75,8 +75,8 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
     }
 
     /**
-     * Distributing costs a hop for each record, so it is done where it gains. It gains nothing for an input that ended within
-     * its sample, nor on a replica that receives a part of its own. Where this replica lacks the room, there is no choice.
+     * Distributing costs a network hop per record, so it is skipped for an input that fits in its sample, and skips
+     * replicas that are receiving another part. If this replica lacks disk space, it distributes regardless.
      */
     private List<PeerHealth> chooseWorkers(RecordInput input, long size, RunningAttempt attempt) {
         if (peers.reachable().isEmpty()) {
@@ -98,7 +98,7 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
                 .toList();
     }
 
-    /** Has each replica bring its runs down to the fan-in, where they are too many. */
+    /** Has each replica that holds more runs than the merge fan-in merge them into fewer. */
     public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
         peers.refresh();
         Placement placement = Placement.whereSorted(peers, runs);

@@ -21,13 +21,9 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which copy each of some runs is read from.
- *
- * @param remote the replica for each run that is not read here
- */
+/** For each run of a job, the copy that is read. */
 record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
-    /** A copy, with what counts against it, in the order of weight. */
+    /** A candidate copy ({@code holder} is null for the local one), with its drawbacks from worst to mildest. */
     private record Copy(@Nullable PeerHealth holder, int damage, boolean unsteady, boolean passedOver) {
         static final Comparator<Copy> BEST_FIRST = Comparator.comparingInt(Copy::damage)
                 .thenComparing(Copy::unsteady)

@@ -11,7 +11,7 @@ import dev.sortie.runtime.error.ProblemException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 
-/** A task on another replica, as its coordinator sees it. Thread-safe, but for the sending of blocks. */
+/** A task on another replica, as its coordinator sees it. Thread-safe, except for {@link #send}. */
 final class RemoteTask {
     /** A block is sent with its offset and the lines before it. */
     private static final int BLOCK_HEADER = 2 * Long.BYTES;
@@ -73,7 +73,7 @@ final class RemoteTask {
         inputEnded.complete(true);
     }
 
-    /** Ends the input with a failure, unless it has ended. The worker still reads what it was sent, where a bad line may be. */
+    /** Fails the input, unless it has ended. The worker still reads the blocks sent, to find any earlier bad line. */
     void withdraw() {
         connected.completeExceptionally(withdrawn());
         inputEnded.completeExceptionally(withdrawn());

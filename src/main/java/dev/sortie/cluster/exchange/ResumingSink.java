@@ -4,7 +4,7 @@ import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
-/** Counts what a sink has had, so that a merge that is run again does not give it that twice. */
+/** Counts the bytes delivered to a sink, so that a restarted merge does not deliver them twice. */
 final class ResumingSink implements FrameSink {
     private final FrameSink sink;
     private long delivered;
@@ -19,7 +19,7 @@ final class ResumingSink implements FrameSink {
         return delivered;
     }
 
-    /** Drops so many bytes before it passes any on. */
+    /** Discards the next {@code bytes} bytes. */
     void drop(long bytes) {
         toDrop = bytes;
     }

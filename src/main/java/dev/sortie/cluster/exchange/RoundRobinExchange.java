@@ -14,8 +14,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distributes an input's blocks. It is the source of this replica's own share, and sends the other blocks off on the way, each
- * to the replica that has had the fewest bytes among those that have room for it.
+ * Distributes an input's blocks: each goes to the replica that has been assigned the fewest bytes and has room. {@link
+ * #next} returns this replica's blocks, and sends the others to their workers as a side effect.
  */
 final class RoundRobinExchange implements BlockSource {
     /** About what a run takes for each record beside its bytes: the frame's header, and a key. */
@@ -34,7 +34,7 @@ final class RoundRobinExchange implements BlockSource {
         final long capacity;
         long assigned;
 
-        /** Of its room, a replica keeps enough for the copies of the others' runs. */
+        /** Only {@code room / copies} is assigned, as the replica must also store copies of the others' runs. */
         Share(@Nullable RemoteTask task, ReplicaStatus replica, int copies) {
             this.task = task;
             this.capacity = replica.isFull() ? 0 : replica.room() / copies;
@@ -72,7 +72,7 @@ final class RoundRobinExchange implements BlockSource {
         }
     }
 
-    /** Sizes are estimates, so where none seems to have room, the one that is least short of it is tried all the same. */
+    /** Sizes are estimates, so if no replica seems to have room, the relatively least full one is tried anyway. */
     private Share choose(long size) {
         return shares.stream()
                 .filter(share -> share.assigned + size <= share.capacity)

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
-/** Searches and merges this replica's runs for a download that another is answering. Thread-safe. */
+/** Searches and merges this replica's runs for a download that another replica serves. Thread-safe. */
 public record RunService(Engine engine) {
     static final Endpoint<PlaceRequest, SortPosition> PLACE =
             new Endpoint<>("/v1/place", PlaceRequest.class, SortPosition.class);
@@ -26,7 +26,7 @@ public record RunService(Engine engine) {
             new Endpoint<>("/v1/locate", LocateRequest.class, RunOffset[].class);
     static final Endpoint<MergeRequest, Boolean> MERGE = new Endpoint<>("/v1/merge", MergeRequest.class, Boolean.class);
 
-    private static final int USUAL_BLOCK = 64 << 10;
+    private static final int DEFAULT_BLOCK = 64 << 10;
 
     /** The arguments of {@link SortedRuns#positionOf}. */
     record PlaceRequest(Run run, long record, boolean beforeGroup) {}
@@ -40,7 +40,7 @@ public record RunService(Engine engine) {
         int largestBlock() {
             long bytes =
                     slices.stream().mapToLong(slice -> slice.extent().offset()).sum();
-            return (int) Math.min(bytes, Math.max(USUAL_BLOCK, Run.largestBlockOf(runsOf(slices))));
+            return (int) Math.min(bytes, Math.max(DEFAULT_BLOCK, Run.largestBlockOf(runsOf(slices))));
         }
     }
 
@@ -59,10 +59,10 @@ public record RunService(Engine engine) {
                 .toArray(RunOffset[]::new);
     }
 
-    private <T> T search(List<Run> runs, Function<LocalRuns, T> question) {
+    private <T> T search(List<Run> runs, Function<LocalRuns, T> query) {
         try (MemoryReservation reservation = engine.budget().admitHelper(Run.largestBlockOf(runs));
                 LocalRuns open = engine.open(runs, reservation)) {
-            return question.apply(open);
+            return query.apply(open);
         }
     }
 
@@ -83,7 +83,7 @@ public record RunService(Engine engine) {
         }
     }
 
-    /** The frames of a merge, at the end that asked for it. */
+    /** Reads the response to a {@link #MERGE} request, on the replica that sent the request. */
     static FrameSource frames(MergeRequest request, ResponseReader<?> response) {
         int largestBlock = request.largestBlock();
         return new FrameSource() {

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Work for another replica, as that one fetches it. The runs that it writes belong to the claim. */
+/** Work that a worker fetches from its coordinator. The runs that it writes belong to {@link #claim}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 sealed interface Task {
-    /** Gives the caller's task in a group, followed by its blocks. */
+    /** Returns the caller's task in the given group, followed by the task's blocks. */
     Endpoint<UUID, Task> FETCH = new Endpoint<>("/v1/task", UUID.class, Task.class);
 
     Endpoint<Report, Boolean> REPORT = new Endpoint<>("/v1/task-report", Report.class, Boolean.class);

@@ -29,7 +29,7 @@ public final class TaskCoordinator {
     private final Supplier<HazelcastMember> launcher;
     private final Map<UUID, Group> groups = new ConcurrentHashMap<>();
 
-    /** The launcher is asked for only where there are other replicas. */
+    /** {@code launcher} is called only if there are other replicas, since a lone replica has no Hazelcast member. */
     public TaskCoordinator(PeerMonitor peers, PeerServer server, Supplier<HazelcastMember> launcher) {
         this.peers = peers;
         this.launcher = launcher;
@@ -85,11 +85,11 @@ public final class TaskCoordinator {
                     : launcher.get().launch(id, tasks.keySet());
         }
 
-        /** Gives the tasks whose workers have asked for them within a time, and withdraws the others. */
-        List<RemoteTask> awaitConnected(Duration longest) {
+        /** Returns the tasks whose workers connect within {@code timeout}, and withdraws the others. */
+        List<RemoteTask> awaitConnected(Duration timeout) {
             CompletableFuture<?> all = CompletableFuture.allOf(
                     tasks.values().stream().map(task -> task.connected).toArray(CompletableFuture<?>[]::new));
-            Futures.waitUpTo(longest, CompletableFuture.anyOf(all, job));
+            Futures.waitUpTo(timeout, CompletableFuture.anyOf(all, job));
             List<RemoteTask> connected = new ArrayList<>();
             for (RemoteTask task : tasks.values()) {
                 if (job.isCompletedExceptionally() || task.connected.completeExceptionally(RemoteTask.withdrawn())) {
@@ -102,9 +102,9 @@ public final class TaskCoordinator {
         }
 
         /**
-         * Waits for a task's report, and throws its problem. The job's own end is no use for that, as it waits for every member.
+         * Waits for one task's report, and throws its error. The Jet job's future would wait for all tasks.
          *
-         * @param checkpoint run now and then; it may throw to end the wait
+         * @param checkpoint called periodically; may throw to end the wait
          */
         RunChange await(RemoteTask task, Runnable checkpoint) {
             while (!task.result.isDone()) {

@@ -62,7 +62,7 @@ public final class TaskWorker implements HazelcastMember.Runner {
         }
     }
 
-    /** The memory comes first. The coordinator sends no block to a worker that is still waiting for it. */
+    /** Reserves memory before fetching the task, so that no block is sent to a worker that cannot read it yet. */
     private Task.Report work(UUID group, Peer coordinator, Runnable checkpoint) {
         try (MemoryReservation reservation =
                         engine.budget().admitHelper(engine.settings().minReservation(-1));

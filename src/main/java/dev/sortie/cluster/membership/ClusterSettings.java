@@ -30,16 +30,16 @@ public record ClusterSettings(
         boolean encrypt,
         Policy policy) {
     private static final Pattern ADDRESS = Pattern.compile(".+:[0-9]{1,5}");
-    private static final int SHORTEST_SECRET = 16;
+    private static final int MIN_SECRET_LENGTH = 16;
     private static final int PEER_PORT_OFFSET = 100;
 
     /** Heartbeats are a second apart, and one that is late must not count as a loss. */
-    private static final int SHORTEST_SILENCE_SECONDS = 3;
+    private static final int MIN_SILENCE_SECONDS = 3;
 
     /**
-     * What the cluster waits for.
+     * The cluster's size and timeouts.
      *
-     * @param size how many replicas must be there to found it, and to do without a missing one
+     * @param size how many replicas must be present to found the cluster, or to forget a missing replica
      * @param lostAfter how long a replica may be silent before it counts as lost
      * @param repairDelay how long a replica may be lost before others take over its copies
      */
@@ -51,22 +51,21 @@ public record ClusterSettings(
         require(ADDRESS.matcher(address).matches(), "address must be this replica's host:port");
         require(members.isEmpty() != (dns == null), "members or sortie.cluster.dns must be given, but not both");
         require(members.stream().allMatch(ADDRESS.asMatchPredicate()), "members must each be a host:port");
-        require(secret.length() >= SHORTEST_SECRET, "secret must have at least " + SHORTEST_SECRET + " characters");
+        require(secret.length() >= MIN_SECRET_LENGTH, "secret must have at least " + MIN_SECRET_LENGTH + " characters");
         require(
                 policy.size() >= Math.max(1, members.size()),
                 "size must be given with dns, and be no less than the members");
         require(Set.copyOf(members).size() == members.size(), "members must name each replica once");
         require(
-                policy.lostAfter().toSeconds() >= SHORTEST_SILENCE_SECONDS,
-                "lost-after must be at least " + SHORTEST_SILENCE_SECONDS + "s");
+                policy.lostAfter().toSeconds() >= MIN_SILENCE_SECONDS,
+                "lost-after must be at least " + MIN_SILENCE_SECONDS + "s");
         require(
                 peerPort == null || (peerPort > 0 && peerPort != portOf(address)),
                 "peer-port must be a port of its own");
     }
 
     static {
-        // The JVM would remember for half a minute where the replicas were, or that there were none.
-        // It reads these once, at its first look-up.
+        // By default the JVM caches DNS answers for 30 s, too long to find replicas. It reads these properties once.
         Security.setProperty("networkaddress.cache.ttl", "2");
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
     }
@@ -78,14 +77,14 @@ public record ClusterSettings(
         return namesOnlyAnother ? 2 : members.size();
     }
 
-    /** Empty for what is no address, which the constructor reports. */
+    /** Empty for a malformed address, which the constructor reports. */
     private static Optional<InetSocketAddress> resolve(String address) {
         return Optional.of(address)
                 .filter(ADDRESS.asMatchPredicate())
                 .map(_ -> new InetSocketAddress(hostOf(address), portOf(address)));
     }
 
-    /** Hazelcast would report an address that cannot be had in a hundred lines of stack traces. */
+    /** Fails with one clear message, where Hazelcast would log a hundred lines of stack traces. */
     public void checkPortsAreFree() {
         checkFree("address", port());
         checkFree("peer-port", peerPortOrDefault());

@@ -10,8 +10,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The time that most replicas agree on. With all clocks known it is their median. With some unknown it is an interval that
- * holds the median wherever those may be, as far as the known clocks can tell. Thread-safe.
+ * The time that a majority of the replicas agree on, so that one wrong clock expires no job. With all clocks known, it
+ * is their median. Otherwise it is an interval: with three replicas and only 10:00 and 10:05 known, {@link #earliest}
+ * is 10:00 and {@link #latest} is 10:05. Thread-safe.
+ *
+ * @param others the times of the other replicas that have answered
+ * @param replicas how many replicas the cluster has
  */
 public record MajorityClock(Clock own, Supplier<List<Instant>> others, IntSupplier replicas) implements AgreedClock {
 

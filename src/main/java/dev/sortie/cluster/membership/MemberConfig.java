@@ -15,7 +15,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 
-/** The Hazelcast member's configuration: closed to all but peers, silent towards the outside, and quick to notice a loss. */
+/** Configures Hazelcast to admit only peers, to contact no outside service, and to notice a loss quickly. */
 final class MemberConfig {
     /** All that may be deserialised from the member port. */
     private static final List<String> TRUSTED_PACKAGES =
@@ -24,7 +24,7 @@ final class MemberConfig {
     /** Every connection is authenticated, so the name only keeps out releases that speak another protocol. */
     private static final String CLUSTER_NAME = "sortie-2";
 
-    /** Each challenge holds a thread of this pool, which also makes the outgoing connections. So it must have more. */
+    /** Each pending challenge holds a thread of this pool, which also connects outwards, so it needs spare threads. */
     private static final String CHALLENGE_POOL = "hz:io";
 
     private static final Map<String, String> PROPERTIES = Map.ofEntries(
@@ -57,7 +57,7 @@ final class MemberConfig {
                 String.valueOf(settings.policy().lostAfter().toSeconds()));
         config.getMetricsConfig().setEnabled(false);
         config.getJetConfig().setEnabled(true).setCooperativeThreadCount(1);
-        config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(2 * Challenge.MOST_UNPROVEN);
+        config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(2 * Challenge.MAX_UNAUTHENTICATED);
         configureNetwork(config.getAdvancedNetworkConfig(), settings);
         restrictDeserialisation(config);
         return config;

@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts the {@link Challenge} before every connection of the member port, so that nothing of a stranger's is deserialised.
- * The open-source edition ignores a configured interceptor, so this goes through internal API. {@code MemberGuardTest} fails if
+ * Runs the {@link Challenge} on every connection of the member port, so that no unauthenticated byte is deserialised.
+ * Open-source Hazelcast ignores a configured interceptor, so this uses internal API. {@code MemberGuardTest} fails if
  * an upgrade stops calling it.
  */
 final class MemberGuard extends DefaultNodeContext implements MemberSocketInterceptor {

@@ -39,12 +39,12 @@ public final class PeerHealth {
         return peer;
     }
 
-    /** The latest, which all that {@link PeerMonitor} hands out have. */
+    /** The latest status. {@link PeerMonitor} lists a peer as reachable only once it has one. */
     public synchronized ReplicaStatus status() {
         return requireNonNull(status);
     }
 
-    /** What its clock shows now. */
+    /** The peer's wall-clock time, extrapolated from its latest status. */
     public synchronized Instant time() {
         return status().time().plusNanos(System.nanoTime() - statusAt);
     }
@@ -96,7 +96,7 @@ public final class PeerHealth {
 
     private synchronized void note(@Nullable ReplicaStatus answer) {
         long now = System.nanoTime();
-        // The first poll pays for a handshake in cold code, which says nothing about the replica.
+        // The first poll includes a handshake in cold code, so its delay does not count against the peer.
         if (status != null && (answer == null || hasPassed(PROMPT, polledAt))) {
             steadyFrom = now + lostAfter.toNanos();
         }

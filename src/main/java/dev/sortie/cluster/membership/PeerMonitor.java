@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The other replicas, with their health. It breaks off the calls to those that fail. Thread-safe. */
+/** Tracks the health of the other replicas, and aborts calls to those that fail. Thread-safe. */
 public final class PeerMonitor {
     private static final Logger LOG = LoggerFactory.getLogger(PeerMonitor.class);
 
-    /** A former member is polled for so long, as its peer port is back before Hazelcast has healed a split. */
+    /** How long a former member is still polled. After a partition, its peer port answers before Hazelcast merges. */
     private static final Duration FORGET_AFTER = Duration.ofMinutes(10);
 
-    private static final Duration LONGEST_REFRESH = Duration.ofSeconds(1);
+    private static final Duration MAX_REFRESH = Duration.ofSeconds(1);
 
     private final Peer self;
     private final Supplier<@Nullable String> cluster;
@@ -42,7 +42,9 @@ public final class PeerMonitor {
     /** In the order in which they were first seen. */
     private final List<PeerHealth> known = new CopyOnWriteArrayList<>();
 
-    /** As of the last {@link #update}, whose thread alone uses these. */
+    /**
+     * The peers that were responsive at the last {@link #update}. Only that method uses this field and the next two.
+     */
     private final Set<Peer> wasResponsive = new HashSet<>();
 
     private final Set<Peer> warnedOf = new HashSet<>();
@@ -126,14 +128,14 @@ public final class PeerMonitor {
         }
     }
 
-    /** Whether it knows the secret, but has the catalog of another cluster, as after having been started alone. */
+    /** Whether the peer shares our secret but has another cluster's catalog, as after it was started alone. */
     private boolean isForeign(PeerHealth health) {
         String own = cluster.get();
         String other = health.hasAnswered() ? health.status().cluster() : null;
         return own != null && other != null && !own.equals(other);
     }
 
-    /** Then it is this replica that is out of place, and callers should not be sent to it. */
+    /** If so, this replica is the misplaced one, and must not report itself ready. */
     public boolean isOutnumberedByAnotherCluster() {
         return known.stream()
                         .filter(health -> isForeign(health) && !health.isLost())
@@ -141,7 +143,7 @@ public final class PeerMonitor {
                 > reachableIds().size();
     }
 
-    /** Refuses to keep runs for another catalog than this replica's, to which they would be orphans. */
+    /** Rejects runs of another cluster, which this replica's catalog would treat as orphans. */
     public void checkSameCluster(Claim claim) {
         if (!claim.cluster().equals(cluster.get())) {
             throw ErrorCode.UNAVAILABLE.because("A replica belongs to another cluster. Try again shortly.");
@@ -156,12 +158,12 @@ public final class PeerMonitor {
         return ownStatus.get();
     }
 
-    /** The other replicas that are not lost, in the order of their names from this one on. */
+    /** The other replicas that are not lost, in name order, starting after this replica's name and wrapping around. */
     public List<PeerHealth> reachable() {
         return answered().stream().filter(health -> !health.isLost()).toList();
     }
 
-    /** The other replicas that have answered at some time, each with one process, in the same order. */
+    /** The other replicas that have ever answered, one process each, in the order of {@link #reachable()}. */
     public List<PeerHealth> answered() {
         Map<String, PeerHealth> byReplica = new HashMap<>();
         known.stream()
@@ -234,7 +236,7 @@ public final class PeerMonitor {
     /** Polls the responsive replicas now, and gives the answers that come within a second. */
     public List<ReplicaStatus> refresh() {
         return Futures.resultsWithin(
-                LONGEST_REFRESH,
+                MAX_REFRESH,
                 reachable().stream()
                         .filter(PeerHealth::isResponsive)
                         .map(health -> health.poll(client))

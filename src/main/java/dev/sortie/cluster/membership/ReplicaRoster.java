@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The replicas that the catalog knows, against those that are there. Thread-safe. */
+/** Compares the replicas registered in the catalog with those that are reachable. Thread-safe. */
 public final class ReplicaRoster {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaRoster.class);
 
@@ -26,7 +26,6 @@ public final class ReplicaRoster {
     private final Duration repairDelay;
     private final Map<String, Long> missingSince = new ConcurrentHashMap<>();
 
-    /** Takes the settings {@code size} and {@code repair-delay}. */
     public ReplicaRoster(Catalog catalog, PeerMonitor peers, int size, Duration repairDelay) {
         this.catalog = catalog;
         this.peers = peers;
@@ -41,7 +40,7 @@ public final class ReplicaRoster {
     }
 
     /** The most copies that a job may ask for. */
-    public int mostCopies() {
+    public int maxCopies() {
         return Math.max(size, expected());
     }
 
@@ -64,7 +63,7 @@ public final class ReplicaRoster {
         return System.nanoTime() - since >= repairDelay.toNanos();
     }
 
-    /** Notes who is missing. The leader also forgets a missing replica that the cluster has grown or been repaired past. */
+    /** Tracks missing replicas. The leader forgets one that is overdue or replaced, if {@code size} replicas remain. */
     public void tick() {
         List<Registration> missing = missing();
         missingSince.keySet().retainAll(missing.stream().map(Registration::id).toList());

@@ -7,14 +7,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a replica says of itself. Memory and disk are in bytes.
+ * What a replica reports about itself. Memory and disk are in bytes.
  *
- * @param cluster null until it belongs to one
- * @param room what its quota and its volumes can still take
- * @param volumeFull whether a volume is full, whatever the quota
- * @param time by its own clock
- * @param damagedRuns some of its copies that await replacement
- * @param taskGroups those that it coordinates
+ * @param cluster null until the replica belongs to a cluster
+ * @param room the bytes that both its quota and its volumes can still take
+ * @param volumeFull whether a volume is full, regardless of the quota
+ * @param time its wall-clock time
+ * @param damagedRuns its copies that await replacement; the list may be truncated
+ * @param taskGroups the task groups that it coordinates
  */
 public record ReplicaStatus(
         String name,
@@ -34,9 +34,9 @@ public record ReplicaStatus(
     static final Endpoint<Boolean, ReplicaStatus> ENDPOINT =
             new Endpoint<>("/v1/status", Boolean.class, ReplicaStatus.class);
 
-    private static final long LEAST_ROOM = 1 << 20;
+    private static final long MIN_ROOM = 1 << 20;
 
     public boolean isFull() {
-        return room < LEAST_ROOM;
+        return room < MIN_ROOM;
     }
 }

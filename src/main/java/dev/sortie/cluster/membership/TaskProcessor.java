@@ -33,8 +33,7 @@ final class TaskProcessor extends AbstractProcessor {
     protected void init(Context context) {
         HazelcastMember member = HazelcastMember.of(context.hazelcastInstance());
         if (descriptor.processes().contains(member.process())) {
-            // Jet never interrupts, and can cancel only between two calls of complete. So the task has a thread of its
-            // own.
+            // Jet can cancel only between calls of complete(), so the task needs its own thread.
             task = Thread.ofPlatform()
                     .name("sortie-task")
                     .daemon()

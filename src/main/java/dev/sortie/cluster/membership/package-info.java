@@ -1,7 +1,7 @@
 /**
- * Which replicas there are, and how they fare. Hazelcast finds them and says when one is lost, and Jet starts and cancels work
- * on them. Its member port carries ids only. Each replica also polls the others' status over the peer port, which notices a
- * pause long before Hazelcast gives a member up.
+ * Membership and failure detection. Hazelcast finds the replicas and declares one lost, and Jet starts and cancels work
+ * on them. The member port carries only ids. Each replica also polls the others' status over the peer port, which
+ * detects a pause long before Hazelcast does.
  */
 @NullMarked
 package dev.sortie.cluster.membership;

@@ -12,8 +12,8 @@ import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A socket for TLS to lie on. The JDK writes each record of 16 KB by itself, and reads it in two steps, and those system calls
- * cost about as much as the cipher. Bulk data flows from server to client, so the one batches its writes, and the other its reads.
+ * The socket underneath TLS. The JDK makes one write and two reads per 16 KB record, and those system calls cost about
+ * as much as the cipher. Bulk data flows from server to client, so servers buffer writes and clients reads.
  */
 final class BatchingSocket extends Socket {
     private volatile boolean corked;
@@ -61,7 +61,6 @@ final class BatchingSocket extends Socket {
         return output != null ? output : super.getOutputStream();
     }
 
-    /** Accepts such sockets. */
     static final class Listener extends ServerSocket {
         Listener(InetSocketAddress address, int backlog) throws IOException {
             super(address.getPort(), backlog, address.getAddress());

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.apache.hc.core5.io.Closer;
 
 /**
- * Proves to each end of a new connection that the other knows the secret. Both ports begin with it. Thread-safe.
+ * Mutual proof that both ends of a new connection know the secret. Both ports begin with it. Thread-safe.
  *
  * <pre>
  * server:  nonce S
@@ -23,30 +23,30 @@ import org.apache.hc.core5.io.Closer;
  * server:  HMAC(key, "server", S, C, the server's address)
  * </pre>
  *
- * <p>A stranger gets sixteen random bytes, and the 48 that it sends are only compared. The address keeps one that
- * listens in a stopped replica's place from passing a proof on to another.
+ * <p>An unauthenticated client receives 16 random bytes, and the 48 that it sends are never parsed. The HMAC covers the
+ * address, so that a listener on a stopped replica's port cannot relay a proof to another replica.
  */
 public final class Challenge {
-    /** So many may be waited for at once. One more ends the oldest, so that idle strangers cannot keep a replica out. */
-    public static final int MOST_UNPROVEN = 64;
+    /** The limit on pending challenges. One more closes the oldest, so idle clients cannot lock a replica out. */
+    public static final int MAX_UNAUTHENTICATED = 64;
 
     private static final int NONCE_LENGTH = 16;
     private static final int TIMEOUT_MILLIS = 5000;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final byte[] key;
-    private final Deque<Socket> unproven = new ConcurrentLinkedDeque<>();
+    private final Deque<Socket> unauthenticated = new ConcurrentLinkedDeque<>();
 
-    /** An answer for one purpose is wrong for every other. */
+    /** Each {@code purpose} has its own key, so a proof for one port is invalid on the other. */
     public Challenge(ClusterSecret secret, String purpose) {
         this.key = secret.keyFor(purpose);
     }
 
-    /** The server's side. It gives a key that belongs to this connection alone. */
+    /** Runs the server's side, and returns the session key of this connection. */
     public byte[] accept(Socket socket) throws IOException {
-        unproven.addLast(socket);
-        if (unproven.size() > MOST_UNPROVEN) {
-            Closer.closeQuietly(unproven.pollFirst());
+        unauthenticated.addLast(socket);
+        if (unauthenticated.size() > MAX_UNAUTHENTICATED) {
+            Closer.closeQuietly(unauthenticated.pollFirst());
         }
         try {
             socket.setSoTimeout(TIMEOUT_MILLIS);
@@ -59,11 +59,11 @@ public final class Challenge {
             socket.setSoTimeout(0);
             return proof.apply("session");
         } finally {
-            unproven.remove(socket);
+            unauthenticated.remove(socket);
         }
     }
 
-    /** The client's side. It gives the same key. */
+    /** Runs the client's side, and returns the same session key. */
     public byte[] connect(Socket socket) throws IOException {
         socket.setSoTimeout(TIMEOUT_MILLIS);
         byte[] client = nonce();

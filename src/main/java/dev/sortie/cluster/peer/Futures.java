@@ -21,9 +21,9 @@ public final class Futures {
         }
     }
 
-    /** The results that these give within a time. The others go on, unheard. */
-    public static <A> List<A> resultsWithin(Duration longest, List<CompletableFuture<A>> futures) {
-        waitUpTo(longest, CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new)));
+    /** The successful results that arrive within {@code timeout}. The other futures are not cancelled. */
+    public static <A> List<A> resultsWithin(Duration timeout, List<CompletableFuture<A>> futures) {
+        waitUpTo(timeout, CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new)));
         return futures.stream()
                 .filter(future -> future.state() == Future.State.SUCCESS)
                 .map(CompletableFuture::resultNow)
@@ -31,9 +31,9 @@ public final class Futures {
     }
 
     /** Returns when the future is done, in whatever way, or the time is up. */
-    public static void waitUpTo(Duration longest, CompletableFuture<?> future) {
+    public static void waitUpTo(Duration timeout, CompletableFuture<?> future) {
         future.handle((_, _) -> true)
-                .completeOnTimeout(false, longest.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 }

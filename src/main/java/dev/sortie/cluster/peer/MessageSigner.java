@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 
 /**
- * Signs the messages of one connection. Its two ends take turns, and both count every message, so none can be repeated, left
- * out or moved to another connection. No clock is involved.
+ * Signs the messages of one connection. Both ends count every message and sign the count, so none can be replayed,
+ * dropped or moved to another connection. No clock is involved.
  */
 final class MessageSigner {
     private final byte[] key;

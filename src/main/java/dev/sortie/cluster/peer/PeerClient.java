@@ -32,15 +32,15 @@ import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls the peer ports of other replicas, and keeps some connections open to each. Thread-safe.
+ * Calls other replicas' peer ports over pooled connections. Thread-safe.
  *
- * <p>A stream may rightly be silent for as long as a client is slow, so most calls have no timeout. They are broken off when
- * the replica is found to be unresponsive or lost.
+ * <p>A stream is silent for as long as the user's client is slow, so most calls have no timeout. Instead, the {@code
+ * PeerMonitor} aborts them when it finds the replica unresponsive or lost.
  */
 public final class PeerClient {
 
     private static final int CONNECT_MILLIS = 2000;
-    private static final int MOST_IDLE = 8;
+    private static final int MAX_IDLE = 8;
 
     private final String process;
     private final Supplier<PeerSecurity> security;
@@ -83,7 +83,7 @@ public final class PeerClient {
         }
     }
 
-    /** The security is asked for with the first call, which a lone replica never makes. */
+    /** {@code security} is first needed for a call, which a lone replica never makes. */
     public PeerClient(String process, Supplier<PeerSecurity> security) {
         this.process = process;
         this.security = security;
@@ -104,7 +104,7 @@ public final class PeerClient {
         return CompletableFuture.supplyAsync(() -> call(peer, endpoint, request, wait), threads);
     }
 
-    /** Asks for a stream. The request may arrive twice. */
+    /** Requests a stream. A stale pooled connection is retried, so the peer may receive the request twice. */
     public <Q, A> ResponseReader<A> open(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
         byte[] body = endpoint.json().writeValueAsBytes(request);
         Connection reused = idleTo(peer).pollFirst();
@@ -173,7 +173,7 @@ public final class PeerClient {
     }
 
     private BlockingDeque<Connection> idleTo(Peer peer) {
-        return idle.computeIfAbsent(peer, _ -> new LinkedBlockingDeque<>(MOST_IDLE));
+        return idle.computeIfAbsent(peer, _ -> new LinkedBlockingDeque<>(MAX_IDLE));
     }
 
     private void release(Connection connection, boolean reusable) {
@@ -183,7 +183,7 @@ public final class PeerClient {
         }
     }
 
-    /** Breaks off the calls to a replica that wait in this way. */
+    /** Aborts the calls to {@code peer} that were made with {@code wait}. */
     public void abort(Peer peer, Wait wait) {
         busy.forEach((connection, waits) -> {
             if (waits == wait && connection.peer.equals(peer)) {

@@ -66,7 +66,7 @@ public final class PeerServer implements AutoCloseable {
         register(endpoint, (caller, request, response) -> response.message(function.apply(caller, request)));
     }
 
-    /** Serves an endpoint that does work for its caller, which a stopping replica first sees finished. */
+    /** Serves an endpoint with a streamed response. A stopping replica waits for such requests to finish. */
     public <Q> void stream(Endpoint<Q, ?> endpoint, Handler<Q> handler) {
         register(endpoint, (caller, request, response) -> {
             streams.incrementAndGet();
@@ -109,7 +109,7 @@ public final class PeerServer implements AutoCloseable {
         }
     }
 
-    /** A stranger costs only a virtual thread. A replica gets a real one, as its requests compute. */
+    /** Authenticates on a virtual thread. Only then is a platform thread spent, as requests are CPU-bound. */
     private void admit(BatchingSocket socket, PeerSecurity security) {
         try {
             socket.setTcpNoDelay(true);
@@ -187,7 +187,7 @@ public final class PeerServer implements AutoCloseable {
         return response;
     }
 
-    /** What another replica is told of a failure. One that is no {@link ProblemException} is logged here. */
+    /** The error to send to a peer. An unexpected exception is logged here, and sent as an internal error. */
     public static Problem problemOf(Throwable failure) {
         if (failure instanceof ProblemException problem) {
             return problem.problem();
@@ -198,7 +198,7 @@ public final class PeerServer implements AutoCloseable {
                 .problem();
     }
 
-    /** Breaks off all that is being served to a process, and so frees its memory. */
+    /** Closes all connections from the process {@code caller}, which frees the memory of its requests. */
     public void abort(String caller) {
         callers.forEach((socket, process) -> {
             if (process.equals(caller)) {

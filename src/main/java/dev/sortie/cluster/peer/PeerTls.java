@@ -35,8 +35,8 @@ import org.bouncycastle.asn1.x509.V1TBSCertificateGenerator;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 
 /**
- * TLS 1.3 under a certificate that nobody has to make. The secret gives an Ed25519 key, whose signatures are deterministic, so
- * every replica derives the same self-signed certificate. Each presents that one, and trusts no other. Thread-safe.
+ * TLS 1.3 without certificate management. An Ed25519 key is derived from the secret. Its signatures are deterministic,
+ * so every replica builds the same self-signed certificate, and trusts only that. Thread-safe.
  */
 final class PeerTls {
     private static final String ED25519 = "Ed25519";
@@ -91,7 +91,7 @@ final class PeerTls {
         return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
     }
 
-    /** Shakes hands over a connected socket, and gives the socket to use in its place. */
+    /** Performs the TLS handshake over a connected socket, and returns the encrypted socket. */
     Socket secure(BatchingSocket plain, boolean asClient) throws IOException {
         if (asClient) {
             plain.batchReads();

@@ -12,10 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/**
- * Reads a response from another replica. One thread at a time. That replica's own problem is thrown as it is, and a broken
- * connection as {@code UNAVAILABLE}.
- */
+/** Reads a peer's response. Throws the peer's own error unchanged; see {@link PeerFaults}. Not thread-safe. */
 public final class ResponseReader<A> implements AutoCloseable {
     private final DataInputStream input;
     private final MessageSigner signer;
@@ -26,7 +23,7 @@ public final class ResponseReader<A> implements AutoCloseable {
     private byte[] content = {};
     private boolean ended;
 
-    /** On closing, the listener is told whether the response was read to its end. */
+    /** {@code failure} converts an I/O or parse error. {@code onClose} is told whether the whole response was read. */
     ResponseReader(
             InputStream input,
             MessageSigner signer,

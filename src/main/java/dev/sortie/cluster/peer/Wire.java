@@ -1,6 +1,6 @@
 package dev.sortie.cluster.peer;
 
-/** What the two ends of the peer port agree on. A frame of a response is its kind (1 byte), its length (4) and its content. */
+/** The peer protocol's constants. A response frame is its kind (1 byte), its length (4 bytes) and its content. */
 final class Wire {
     /** The id of the process that asks. */
     static final String FROM = "Sortie-From";

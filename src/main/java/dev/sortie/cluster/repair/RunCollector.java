@@ -18,15 +18,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /**
- * Deletes the run files of jobs that this replica no longer has to keep. A run stays while the catalog lists this replica as
- * its holder, or while something <em>holds</em> it that may yet lead to that. Runs that a sort still owns are not its concern.
- * Thread-safe.
+ * Garbage-collects this replica's run files. A run stays while the catalog lists this replica as its holder, or while
+ * it has a <em>hold</em>: an attempt or a transfer that may still get it listed. Runs that a sort still owns are not
+ * tracked. Thread-safe.
  */
 public final class RunCollector implements CatalogState.Listener {
     private final Storage storage;
     private final CatalogState state;
 
-    /** All runs that are its concern. */
+    /** All tracked runs. */
     private final Set<UUID> kept;
 
     private final Map<UUID, Predicate<JobTable>> holds = new HashMap<>();
@@ -34,7 +34,7 @@ public final class RunCollector implements CatalogState.Listener {
     private final AtomicBoolean allReleased = new AtomicBoolean();
     private boolean started;
 
-    /** To be made before any sort begins, as it takes on all runs that it finds. */
+    /** Must be constructed before any sort begins, because it tracks every run file that it finds. */
     public RunCollector(Storage storage, CatalogState state) {
         this.storage = storage;
         this.state = state;
@@ -42,7 +42,7 @@ public final class RunCollector implements CatalogState.Listener {
         state.subscribe(this);
     }
 
-    /** Begins, once the state has all that was committed before this process started. */
+    /** Enables deletion. Call once the state includes all that was committed before this process started. */
     public synchronized void start() {
         // The last process may have written runs for any attempt that is still under way.
         List<UUID> attempts = state.read(jobs ->
@@ -56,13 +56,13 @@ public final class RunCollector implements CatalogState.Listener {
         collect();
     }
 
-    /** Takes a run on, and holds it for as long as an attempt may commit it. */
+    /** Tracks {@code run}, and keeps it for as long as the claim's attempt may commit it. */
     synchronized void claim(UUID run, Claim claim) {
         kept.add(run);
         hold(run, jobs -> state.appliedIndex() < claim.logIndex() || jobs.attempt(claim.attempt()) != null);
     }
 
-    /** Takes a run on, and holds it until the future is done. */
+    /** Tracks {@code run}, and keeps it until {@code done} completes. */
     synchronized void holdUntil(UUID run, Future<?> done) {
         kept.add(run);
         hold(run, _ -> !done.isDone());

@@ -40,8 +40,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Restores the copies that jobs ask for. It replaces this replica's damaged or missing files, and takes its share of the runs
- * whose holders are gone. One thread, but for {@link #runsShortOfCopies}.
+ * Restores the number of copies that jobs ask for. Replaces this replica's damaged or missing files, and takes over its
+ * share of the runs whose holders are gone. Only {@link #runsShortOfCopies} is thread-safe.
  */
 public final class RunRepairer {
     private static final Logger LOG = LoggerFactory.getLogger(RunRepairer.class);
@@ -55,7 +55,7 @@ public final class RunRepairer {
     private final RunCollector collector;
     private final Backoff<UUID> retries = new Backoff<>();
 
-    /** Runs that have been fetched, and whose move is not decided yet. */
+    /** Runs that have been fetched, and whose {@code MoveCopy} command is still pending. */
     private final Set<UUID> moving = ConcurrentHashMap.newKeySet();
 
     /** Damaged copies that a second reading has confirmed. */
@@ -157,7 +157,7 @@ public final class RunRepairer {
                     .findFirst();
             takeOverIfChosen(listed, gone.orElse(null), rooms);
         }
-        // A holder that has no room for a good copy beside its damaged one cannot help itself.
+        // Also take over damaged copies whose holder has no room to fetch a replacement.
         for (PeerHealth peer : peers.reachable()) {
             for (UUID id : peer.status().damagedRuns()) {
                 ListedRun listed = find(id);
@@ -198,7 +198,7 @@ public final class RunRepairer {
         }
     }
 
-    /** The damaged file stays until a good one is here. Its other blocks may be the last of their kind. */
+    /** Keeps the damaged file until its replacement has arrived, as it may be the last copy of its good blocks. */
     private void replaceDamaged(StoredRun held) {
         Run run = held.run();
         if (confirmed.add(run.id()) && transfer.verify(run)) {
@@ -236,7 +236,7 @@ public final class RunRepairer {
                 .equals(Optional.of(storage.id()));
     }
 
-    /** The file is held until the move is decided, however long that takes, as the catalog may come to list it. */
+    /** Holds the fetched file until the {@code MoveCopy} is decided, since it may commit at any later time. */
     @SuppressWarnings("FutureReturnValueIgnored") // The next round looks again.
     private void takeOver(StoredRun held, @Nullable String from) {
         UUID id = held.run().id();

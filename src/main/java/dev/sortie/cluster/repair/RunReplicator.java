@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 
-/** Gives new runs their copies, each on the next replicas in the order of their names that have room. Thread-safe. */
+/** Copies each new run to the next replicas, in name order, that have room. Thread-safe. */
 public record RunReplicator(
         PeerMonitor peers, PeerClient client, RunTransfer transfer, RunCollector collector, Metrics metrics)
         implements RunPublisher {
@@ -67,14 +67,14 @@ public record RunReplicator(
         return held;
     }
 
-    /** First tries those that look fit, and leaves one that falls silent for the next. Then it tries all, and waits for them. */
+    /** The first pass tries healthy replicas, and skips one that stalls. The second tries all, and waits for each. */
     private Set<String> replicate(CopyRequest request, int copies) {
         Set<String> holders = new LinkedHashSet<>();
         Set<String> full = new TreeSet<>();
         for (PeerClient.Wait wait : List.of(PeerClient.Wait.WHILE_RESPONSIVE, PeerClient.Wait.UNTIL_LOST)) {
             for (PeerHealth target : peers.reachable()) {
                 Peer peer = target.peer();
-                boolean eligible = wait == PeerClient.Wait.UNTIL_LOST || isFit(target, request.run());
+                boolean eligible = wait == PeerClient.Wait.UNTIL_LOST || isHealthy(target, request.run());
                 if (!eligible || holders.contains(peer.replica()) || full.contains(peer.name())) {
                     continue;
                 }
@@ -96,7 +96,7 @@ public record RunReplicator(
                 : PlacementErrors.tooFewReplicas(copies, 1 + holders.size());
     }
 
-    private static boolean isFit(PeerHealth target, Run run) {
+    private static boolean isHealthy(PeerHealth target, Run run) {
         return target.isSteady()
                 && !target.status().draining()
                 && target.status().room() >= run.fileSize();

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fetches run files from other replicas, and serves its own to them. A file gets its name only once it is checked and synced. */
+/** Transfers run files between replicas. A fetched file gets its final name only once it is verified and synced. */
 public final class RunTransfer {
     private static final Logger LOG = LoggerFactory.getLogger(RunTransfer.class);
     private static final Endpoint<Run, Boolean> FILE = new Endpoint<>("/v1/run", Run.class, Boolean.class);
@@ -49,7 +49,7 @@ public final class RunTransfer {
         }
     }
 
-    /** Leaves this replica with a good copy of the run, or as it was. */
+    /** Fetches a verified copy of {@code run}. On a failure, nothing changes on this replica. */
     @SuppressWarnings("FutureReturnValueIgnored") // The holder marks its copy if that is damaged.
     void fetch(Peer holder, Run run, PeerClient.Wait wait) {
         storage.checkRoom(run.fileSize());
@@ -86,7 +86,7 @@ public final class RunTransfer {
         return verifier.isIntact();
     }
 
-    /** Reads this replica's copy through, and tells whether it is good. It is marked as damaged, or no longer, accordingly. */
+    /** Verifies the local copy of {@code run}, updates its damaged mark, and returns whether it is intact. */
     boolean verify(Run run) {
         try (MemoryReservation reservation = admit(run)) {
             if (isIntact(run, reservation)) {

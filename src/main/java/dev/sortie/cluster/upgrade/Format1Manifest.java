@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record Format1Manifest(
         Job job, String state, @Nullable Layout layout, List<Integer> accepted, SortedData contents, long revision) {
 
-    /** Of the manifests under one name, the last in this order counts. */
+    /** Orders the manifests that share a job name. The greatest is the current one. */
     static final Comparator<Format1Manifest> AGE = Comparator.comparingLong(Format1Manifest::revision)
             .thenComparing(manifest -> manifest.job().createdAt());
 

@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Opens a new catalog, with the jobs of format 1 that its replicas have, if any. The first leader gathers the manifests of all
- * of them, as any one may have missed a change. Files stay until the catalog is open, so a crash only means starting over.
+ * Imports the replicas' format 1 jobs, if any, and opens the new catalog. The first leader gathers the manifests of all
+ * replicas, as any one may have missed a change. The files stay until then, so a crash only restarts the import.
  */
 public final class Format1Upgrade {
     private static final Logger LOG = LoggerFactory.getLogger(Format1Upgrade.class);

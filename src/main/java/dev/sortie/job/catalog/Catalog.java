@@ -13,29 +13,29 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The catalog for callers that wait for their answer. Reads and writes are linearizable. Thread-safe. */
+/** Blocking access to the replicated catalog. Reads and writes are linearizable. Thread-safe. */
 public final class Catalog {
     /** Bounds the wait where a leader is known, but does not answer. */
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(1);
 
     private static final long CHECK_MILLIS = 200;
 
-    /** The heap to allow for each. A job of one run takes 2.3 KB, and a quarter more while the log is read at a start. */
+    /** Heap bytes per job and per run. A one-run job measures 2.3 KB, and 25% more while the log is replayed. */
     private static final long HEAP_PER_JOB = 4000;
 
     private static final long HEAP_PER_RUN = 1000;
 
     private final ReplicatedLog log;
     private final CatalogState state;
-    private final Duration longestElection;
+    private final Duration maxElection;
     private final long heap;
 
-    /** Calls are refused once there has been no leader for {@code longestElection}. The heap is the most that the JVM has. */
-    public Catalog(ReplicatedLog log, CatalogState state, Duration longestElection, long heap) {
+    /** Calls fail once there has been no leader for {@code maxElection}. {@code heap} is the JVM's maximum. */
+    public Catalog(ReplicatedLog log, CatalogState state, Duration maxElection, long heap) {
         this.heap = heap;
         this.log = log;
         this.state = state;
-        this.longestElection = longestElection;
+        this.maxElection = maxElection;
     }
 
     /**
@@ -51,7 +51,7 @@ public final class Catalog {
         return outcome;
     }
 
-    /** Commits commands side by side, and gives their outcomes in order. */
+    /** Commits commands concurrently, and returns their outcomes in order. */
     public List<Outcome> commitAll(List<? extends Command> commands) {
         List<CompletableFuture<Outcome>> futures =
                 commands.stream().map(log::propose).toList();
@@ -82,8 +82,7 @@ public final class Catalog {
     /** Refuses callers while jobs of format 1 may still be imported. */
     public void checkOpen() {
         if (!state.await(
-                _ -> state.isOpen(),
-                log.leaderless().compareTo(longestElection) > 0 ? Duration.ZERO : longestElection)) {
+                _ -> state.isOpen(), log.leaderless().compareTo(maxElection) > 0 ? Duration.ZERO : maxElection)) {
             throw notOpen();
         }
     }
@@ -94,7 +93,7 @@ public final class Catalog {
                         + " and not just a majority. Try again shortly.");
     }
 
-    /** Refuses another job before the catalog outgrows the heap, which it would on all replicas at once, and at every start. */
+    /** Rejects a new job before the catalog outgrows the heap, which would crash every replica at every start. */
     public void checkRoom() {
         long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB + jobs.countRuns(_ -> true) * HEAP_PER_RUN);
         if (needed > heap) {
@@ -103,7 +102,7 @@ public final class Catalog {
         }
     }
 
-    /** The hold of an attempt whose beginning this replica has committed. */
+    /** The claim of an attempt whose {@code Begin} or {@code Create} this replica has applied. */
     public Claim claimOf(Attempt attempt) {
         return new Claim(requireNonNull(log.clusterId()), attempt.id(), state.appliedIndex());
     }
@@ -115,8 +114,7 @@ public final class Catalog {
     private <T> T await(CompletableFuture<T> future) {
         long start = System.nanoTime();
         try {
-            while (log.leaderless().compareTo(longestElection) <= 0
-                    && System.nanoTime() - start < LONGEST_WAIT.toNanos()) {
+            while (log.leaderless().compareTo(maxElection) <= 0 && System.nanoTime() - start < MAX_WAIT.toNanos()) {
                 try {
                     return future.get(CHECK_MILLIS, TimeUnit.MILLISECONDS);
                 } catch (TimeoutException notYet) {
@@ -136,12 +134,12 @@ public final class Catalog {
         }
     }
 
-    /** The refusal of an attempt that the catalog no longer lists. */
+    /** The error for an attempt that the catalog no longer lists. */
     public static ProblemException attemptEnded() {
         return ErrorCode.REPLICA_LOST.because("This replica was taken for lost. Send the input again.");
     }
 
-    /** The answer to a caller whose thread was interrupted. It restores the thread's flag. */
+    /** The error for an interrupted caller. Restores the thread's interrupt flag. */
     public static ProblemException interrupted() {
         Thread.currentThread().interrupt();
         return ProblemException.stopping();

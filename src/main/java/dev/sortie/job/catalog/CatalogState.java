@@ -30,7 +30,7 @@ public final class CatalogState {
     private long replicasVersion;
     private @Nullable List<String> imported;
 
-    /** Hears of changes, under the state's lock. It must not block. */
+    /** Notified of changes while the state's lock is held, so it must not block. */
     public interface Listener {
         /** The run has left the catalog, or has other holders now. */
         void runReleased(UUID run);
@@ -119,9 +119,9 @@ public final class CatalogState {
         return Outcome.CHANGED;
     }
 
-    /** Answers a question about the jobs, with no command applied meanwhile. The answer must not refer to the table. */
-    public synchronized <T extends @Nullable Object> T read(Function<JobTable, T> question) {
-        return question.apply(jobs);
+    /** Runs {@code query} with no command applied meanwhile. The result must not be a view of the table. */
+    public synchronized <T extends @Nullable Object> T read(Function<JobTable, T> query) {
+        return query.apply(jobs);
     }
 
     public synchronized @Nullable Manifest find(JobName name) {
@@ -134,8 +134,8 @@ public final class CatalogState {
     }
 
     /** Waits until a condition holds or the time is up, and tells whether it holds. It is tested after each command. */
-    public synchronized boolean await(Predicate<JobTable> condition, Duration longest) {
-        long deadline = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(longest), Long.MAX_VALUE / 2);
+    public synchronized boolean await(Predicate<JobTable> condition, Duration timeout) {
+        long deadline = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(timeout), Long.MAX_VALUE / 2);
         try {
             while (!condition.test(jobs)) {
                 long left = deadline - System.nanoTime();
@@ -151,8 +151,8 @@ public final class CatalogState {
     }
 
     /** Waits until a job meets a condition or is gone, or the time is up. */
-    public void awaitJob(UUID job, Predicate<Manifest> condition, Duration longest) {
-        await(table -> Optional.ofNullable(table.find(job)).map(condition::test).orElse(true), longest);
+    public void awaitJob(UUID job, Predicate<Manifest> condition, Duration timeout) {
+        await(table -> Optional.ofNullable(table.find(job)).map(condition::test).orElse(true), timeout);
     }
 
     public synchronized long appliedIndex() {
@@ -197,7 +197,7 @@ public final class CatalogState {
         return chunks;
     }
 
-    /** Takes on the state of a snapshot, unless this one is further. */
+    /** Replaces the state with a snapshot, unless the state is already at or beyond the snapshot's index. */
     public synchronized void restore(List<Chunk> chunks) {
         Chunk.Head head = requireNonNull(chunks.getFirst().head());
         if (head.appliedIndex() <= appliedIndex) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param head in the first chunk only
  */
 public record Chunk(@Nullable Head head, List<Manifest> jobs) {
-    /** About the bytes of a chunk as JSON. */
+    /** The approximate size of a chunk as JSON, in bytes. */
     private static final int SIZE = 512 << 10;
 
     /**

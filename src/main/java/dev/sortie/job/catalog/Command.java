@@ -25,7 +25,7 @@ public sealed interface Command {
     @JsonTypeName("create")
     record Create(Job job, @Nullable Attempt attempt) implements OnJob {}
 
-    /** Begins the upload of a part, or a compaction, unless another attempt is at it. */
+    /** Begins the upload of a part, or a compaction, unless another attempt is running for it. */
     @JsonTypeName("begin")
     record Begin(JobName name, UUID job, int part, Attempt attempt) implements OnJob {}
 
@@ -42,7 +42,7 @@ public sealed interface Command {
     @JsonTypeName("compact")
     record Compact(UUID attempt, List<UUID> merged, SortedData added) implements OnJob {}
 
-    /** Ends an attempt without a result. A job that was nothing but this attempt has failed. */
+    /** Ends an attempt without a result. A job without parts fails with its upload. */
     @JsonTypeName("abandon")
     record Abandon(UUID attempt, Problem cause) implements OnJob {
         /** For an attempt that no process is making any more. */
@@ -57,7 +57,9 @@ public sealed interface Command {
     @JsonTypeName("delete")
     record Delete(UUID job) implements OnJob {}
 
-    /** Lists the replica {@code to} as a holder of a run: in place of {@code from}, or else where a holder is lacking. */
+    /**
+     * Adds {@code to} as a holder of a run, replacing {@code from}. With a null {@code from}, only if one is lacking.
+     */
     @JsonTypeName("move-copy")
     record MoveCopy(UUID run, @Nullable String from, String to) implements OnJob {}
 

@@ -23,7 +23,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.UUID;
 
-/** What each command does to the jobs. A rule refuses by throwing, and only before it has changed anything. */
+/** Applies commands to the jobs. A rule rejects a command by throwing, always before it has changed anything. */
 record JobRules(JobTable jobs) {
     /** A failed job takes no disk, so the quota does not limit their number. */
     private static final int FAILURES_KEPT = 1000;
@@ -120,9 +120,8 @@ record JobRules(JobTable jobs) {
             return update(manifest.withState(JobState.SORTING, command.cause()));
         }
         if (job.request().parts() > 0) {
-            // A layout on which nothing rests is forgotten, so that a corrected part can settle it anew. An empty part
-            // after
-            // this one rests on it too: if all others turned out empty, none would be left to settle a layout.
+            // Forget an unused layout, so that a corrected part can infer it again. An accepted empty part after this
+            // one counts as a use: if all other parts were empty, none would be left to infer a layout.
             boolean unused = manifest.attempts().isEmpty()
                     && manifest.contents().inputBytes() == 0
                     && manifest.accepted().stream().allMatch(part -> part < attempt.part());

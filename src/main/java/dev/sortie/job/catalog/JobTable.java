@@ -32,8 +32,8 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The manifests, with an index for each question that is asked of them, so that no request and no background task has to
- * scan them all. Not thread-safe: read it through {@link CatalogState#read}.
+ * The manifests, indexed for every query so that no request or background task scans them all. Not thread-safe: read it
+ * through {@link CatalogState#read}.
  */
 public final class JobTable {
     private static final Comparator<Job> NEWEST_FIRST = Comparator.comparing(ListPosition::of);
@@ -49,7 +49,7 @@ public final class JobTable {
     private final Map<UUID, OpenAttempt> attempts = new HashMap<>();
     private final Map<UUID, ListedRun> runs = new HashMap<>();
 
-    /** The runs by where they lie. There are few such groups, however many runs there are. */
+    /** Run ids grouped by their holders. The number of groups is small, however many runs there are. */
     private final Map<Holders, Set<UUID>> byHolders = new HashMap<>();
 
     private final Consumer<UUID> onRunReleased;
@@ -79,7 +79,7 @@ public final class JobTable {
 
     /** The replicas that hold some runs, and how many copies their jobs ask for. */
     public record Holders(List<String> replicas, int copies) {
-        /** Whether too few of them are among these replicas. */
+        /** Whether fewer than {@code copies} of the holders are in {@code counted}. */
         public boolean isShortWithin(Set<String> counted) {
             return replicas.stream().filter(counted::contains).count() < copies;
         }
@@ -171,7 +171,7 @@ public final class JobTable {
         update(manifest, List.of(), manifest.contents().runs());
     }
 
-    /** Replaces a job's manifest. Naming the runs that differ spares a job of many parts from comparing them all. */
+    /** Replaces a manifest. The caller lists the changed runs, so that the cost does not grow with the job's runs. */
     void update(Manifest manifest, List<StoredRun> removedRuns, List<StoredRun> addedRuns) {
         Job job = manifest.job();
         Manifest old = byId.put(job.uuid(), manifest);

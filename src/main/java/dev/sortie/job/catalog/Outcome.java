@@ -6,10 +6,10 @@ import dev.sortie.runtime.error.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a command.
+ * The result of applying a command.
  *
- * @param state the job's state just after the command; null if it is gone, or the command concerned no job
- * @param refusal what to tell the caller, if the command was refused
+ * @param state the job's state just after the command; null if the job is gone, or the command concerned no job
+ * @param refusal the error for the caller, if the command was rejected
  */
 public record Outcome(
         boolean changed, @Nullable JobState state, @Nullable Problem refusal) {

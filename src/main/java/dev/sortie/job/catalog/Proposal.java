@@ -4,10 +4,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command as it stands in the log.
+ * A command in the log, with the session and sequence number that detect a duplicate.
  *
  * @param session null for {@code Join} and {@code NoOp}, which are harmless to repeat
- * @param floor the proposer waits for no outcome below this sequence number, so those are forgotten and never applied
+ * @param floor the proposer's lowest pending sequence number. Lower ones are forgotten, and never applied again.
  */
 public record Proposal(@Nullable UUID session, long sequence, long floor, Command command) {
     public static Proposal withoutSession(Command command) {

@@ -7,10 +7,10 @@ import java.time.Instant;
 import java.util.UUID;
 
 /**
- * What never changes about a job.
+ * The immutable part of a job.
  *
- * @param uuid its own id, which no later job of the same name shares
- * @param keyEncoding that of the replica that made it
+ * @param uuid unique, unlike the name, which a later job may reuse
+ * @param keyEncoding the version of the key encoding on the replica that created the job
  */
 public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {
     public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {

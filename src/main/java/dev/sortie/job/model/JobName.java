@@ -6,9 +6,9 @@ import dev.sortie.runtime.error.ProblemException;
 import java.util.regex.Pattern;
 
 /**
- * What a caller knows a job by. Each owner has ids of its own.
+ * The name by which a caller refers to a job. Each owner has its own namespace of ids.
  *
- * @param owner the name of an API key; empty where there are none
+ * @param owner the name of an API key; empty if the service has no keys
  */
 public record JobName(String owner, String id) {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,64}");

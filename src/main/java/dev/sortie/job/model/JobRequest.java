@@ -32,10 +32,10 @@ public record JobRequest(
     private static final Map<String, ChronoUnit> UNITS =
             Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
 
-    public static JobRequest parse(Parameters parameters, Duration longestTtl, int replicas) {
+    public static JobRequest parse(Parameters parameters, Duration maxTtl, int replicas) {
         return new JobRequest(
                 SortParameters.parse(parameters),
-                parameters.text("ttl").map(text -> ttl(text, longestTtl)).orElse(longestTtl),
+                parameters.text("ttl").map(text -> ttl(text, maxTtl)).orElse(maxTtl),
                 parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
                 parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
                 parameters.parsed("filename", JobRequest::filename));
@@ -49,14 +49,14 @@ public record JobRequest(
         return text;
     }
 
-    private static Duration ttl(String text, Duration longest) {
+    private static Duration ttl(String text, Duration maxTtl) {
         Matcher matcher = DURATION.matcher(text);
         Duration ttl = matcher.matches()
                 ? Duration.of(Long.parseLong(matcher.group(1)), requireNonNull(UNITS.get(matcher.group(2))))
                 : Duration.ZERO;
-        if (ttl.isZero() || ttl.compareTo(longest) > 0) {
+        if (ttl.isZero() || ttl.compareTo(maxTtl) > 0) {
             throw Parameters.refuse(
-                    "ttl", text, "a time such as 90s, 30m or 24h, of at most " + longest.toSeconds() + "s");
+                    "ttl", text, "a time such as 90s, 30m or 24h, of at most " + maxTtl.toSeconds() + "s");
         }
         return ttl;
     }

@@ -3,11 +3,11 @@ package dev.sortie.job.model;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** Where a job is in its life. */
+/** A job's stage. The lower-case names are stored, and shown to clients. */
 public enum JobState {
     /** Some part has not been accepted yet. */
     RECEIVING,
-    /** All parts are safely stored, and their runs are being brought down to the fan-in. */
+    /** All parts are durable, and their runs are being merged until one final merge can read them all. */
     SORTING,
     SUCCEEDED,
     FAILED;

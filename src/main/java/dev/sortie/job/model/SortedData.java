@@ -45,13 +45,13 @@ public record SortedData(
         return new SortedData(newRuns, inputBytes, inputStats, stats, shares, keptLines);
     }
 
-    /** With what only the replica that read a part knows of it. */
+    /** Adds what only the receiving replica knows of a part: its size, and its comment and footer lines. */
     public SortedData withInput(int part, long bytes, UnsortedLines kept) {
         return new SortedData(
                 runs, bytes, inputStats, stats, shares, kept.length() == 0 ? Map.of() : Map.of(part, kept));
     }
 
-    /** Those of all parts, in the order of the parts. */
+    /** The comment and footer lines of all parts, in part order. */
     public UnsortedLines allKeptLines() {
         Collection<UnsortedLines> parts = new TreeMap<>(keptLines).values();
         return new UnsortedLines(

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * A run, and where it lies.
+ * A run and the replicas that store it.
  *
- * @param holders the lasting ids of the replicas' storage
+ * @param holders replica ids. The first one sorted the run, unless its copy has been moved.
  */
 public record StoredRun(Run run, List<String> holders) {
     public static List<Run> runsOf(List<StoredRun> held) {

@@ -1,4 +1,4 @@
-/** What is known of a job, as immutable values. A job is a manifest and the runs that it names; its result is never written. */
+/** Immutable values that describe a job. A job is a manifest and its runs; the result is merged on each read. */
 @NullMarked
 package dev.sortie.job.model;
 

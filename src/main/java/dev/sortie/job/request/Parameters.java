@@ -39,12 +39,12 @@ public final class Parameters {
         return text(name).map(parser).orElse(null);
     }
 
-    public Optional<Long> number(String name, long least, long most) {
+    public Optional<Long> number(String name, long min, long max) {
         return text(name).map(text -> {
             boolean digits = text.matches("[0-9]{1,18}");
-            if (!digits || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-                String upTo = most == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + most;
-                throw refuse(name, text, "a whole number from " + least + upTo);
+            if (!digits || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+                String upTo = max == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + max;
+                throw refuse(name, text, "a whole number from " + min + upTo);
             }
             return Long.parseLong(text);
         });
@@ -64,7 +64,7 @@ public final class Parameters {
         });
     }
 
-    /** Refuses any parameter that nobody has asked for. */
+    /** Rejects any parameter that has not been read. */
     public void refuseOthers() {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {

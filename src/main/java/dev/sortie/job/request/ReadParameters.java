@@ -16,13 +16,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Parses the parameters that say how an input is written. */
+/** Parses the parameters that describe the input's format. */
 final class ReadParameters {
-    /** In UTF-8, for a delimiter or a comment prefix. */
-    private static final int LONGEST_MARK = 8;
+    /** The maximum length of a delimiter or a comment prefix, in UTF-8 bytes. */
+    private static final int MAX_MARKER_BYTES = 8;
 
-    private static final int MOST_HEADER_ROWS = 100_000;
-    private static final int MOST_FOOTER_ROWS = 10_000;
+    private static final int MAX_HEADER_ROWS = 100_000;
+    private static final int MAX_FOOTER_ROWS = 10_000;
     private static final String AUTO = "auto";
 
     private ReadParameters() {}
@@ -46,7 +46,7 @@ final class ReadParameters {
                         .map(Integer::valueOf)
                         .orElse(null),
                 parameters
-                        .number("footer", 0, MOST_FOOTER_ROWS)
+                        .number("footer", 0, MAX_FOOTER_ROWS)
                         .map(Long::intValue)
                         .orElse(null),
                 parameters.parsed("comment", ReadParameters::comment),
@@ -63,14 +63,14 @@ final class ReadParameters {
         return options;
     }
 
-    /** Gives true, false or a number from 1. */
+    /** Normalises {@code header} to "true", "false" or a positive number of rows. */
     private static String header(String text) {
         String word = text.toLowerCase(Locale.ROOT);
-        if (word.matches("[0-9]{1,6}") && Integer.parseInt(word) <= MOST_HEADER_ROWS) {
+        if (word.matches("[0-9]{1,6}") && Integer.parseInt(word) <= MAX_HEADER_ROWS) {
             return Integer.parseInt(word) == 0 ? "false" : word;
         }
         if (!word.equals("true") && !word.equals("false")) {
-            throw Parameters.refuse("header", text, "true, false or a number of rows up to " + MOST_HEADER_ROWS);
+            throw Parameters.refuse("header", text, "true, false or a number of rows up to " + MAX_HEADER_ROWS);
         }
         return word;
     }
@@ -82,20 +82,23 @@ final class ReadParameters {
         String delimiter = text.equals("tab") ? "\t" : text.replace("\\t", "\t");
         if (delimiter.isEmpty() || !isMark(delimiter) || delimiter.contains("\"")) {
             throw Parameters.refuse(
-                    "delimiter", text, "tab, blanks, or 1 to " + LONGEST_MARK + " bytes without a quote or a line end");
+                    "delimiter",
+                    text,
+                    "tab, blanks, or 1 to " + MAX_MARKER_BYTES + " bytes without a quote or a line end");
         }
         return delimiter;
     }
 
     private static String comment(String text) {
         if (!isMark(text)) {
-            throw Parameters.refuse("comment", text, "a prefix of up to " + LONGEST_MARK + " bytes without a line end");
+            throw Parameters.refuse(
+                    "comment", text, "a prefix of up to " + MAX_MARKER_BYTES + " bytes without a line end");
         }
         return text;
     }
 
     private static boolean isMark(String text) {
-        return text.getBytes(UTF_8).length <= LONGEST_MARK && text.matches("[^\\x00\\r\\n]*");
+        return text.getBytes(UTF_8).length <= MAX_MARKER_BYTES && text.matches("[^\\x00\\r\\n]*");
     }
 
     private static Field root(String text) {

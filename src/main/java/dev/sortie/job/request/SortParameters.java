@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Parses the parameters of a sort, for the API and the command line alike. */
 public final class SortParameters {
-    private static final int MOST_KEYS = 32;
+    private static final int MAX_KEYS = 32;
 
     private SortParameters() {}
 
@@ -48,10 +48,10 @@ public final class SortParameters {
         List<KeySpec> keys = parameters.all("by").stream()
                 .flatMap(by -> KeyParser.parse(by).stream())
                 .toList();
-        if (keys.size() > MOST_KEYS) {
+        if (keys.size() > MAX_KEYS) {
             throw ErrorCode.INVALID_PARAMETER
-                    .because("by has more than " + MOST_KEYS + " keys.")
-                    .pastLimit(MOST_KEYS);
+                    .because("by has more than " + MAX_KEYS + " keys.")
+                    .pastLimit(MAX_KEYS);
         }
         return keys.isEmpty() ? List.of(KeySpec.WHOLE_RECORD) : keys;
     }

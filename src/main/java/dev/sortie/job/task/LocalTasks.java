@@ -23,7 +23,12 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 
-/** Sorts and compacts on this replica, and publishes the runs. Thread-safe. */
+/**
+ * Sorts and compacts on this replica, and publishes the runs. Thread-safe.
+ *
+ * @param name this replica's name
+ * @param onFullDisk converts the error for a full local disk into the one to report
+ */
 public record LocalTasks(
         Engine engine, String name, RunPublisher publisher, UnaryOperator<ProblemException> onFullDisk) {
 

@@ -8,10 +8,10 @@ import java.util.List;
 /** Takes new runs over from the task that wrote them. */
 public interface RunPublisher {
     /**
-     * Has runs that are synced here copied, until so many replicas hold each. Even if that fails, the caller no longer owns
-     * them: they are deleted when the claim ends without a commit.
+     * Copies locally synced runs until {@code copies} replicas hold each. The caller gives up ownership even if this
+     * fails: the runs are deleted when the claim ends without a commit.
      *
-     * @param checkpoint run now and then; it may throw to stop the work
+     * @param checkpoint called periodically; may throw to stop the work
      */
     List<StoredRun> publish(List<Run> runs, int copies, Claim claim, Runnable checkpoint);
 }

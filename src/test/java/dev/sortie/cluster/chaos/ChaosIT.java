@@ -21,7 +21,7 @@ class ChaosIT {
     private static final long SEED = Long.getLong("seed", 1);
 
     @Test
-    void theClusterKeepsItsWordUnderFaults() throws IOException, InterruptedException {
+    void acknowledgedWorkSurvivesFaults() throws IOException, InterruptedException {
         assumeTrue(
                 Programs.succeeds(inSandbox("ip", "link", "add", "name", "probe", "type", "veth")),
                 "This needs iproute2, and a system that lets unshare make network namespaces");

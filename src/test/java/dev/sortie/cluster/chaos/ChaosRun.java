@@ -59,7 +59,7 @@ final class ChaosRun {
         }
     }
 
-    /** The random faults show only that nothing wrong is said. This shows who goes on serving, and who refuses. */
+    /** Random faults check only safety. This checks availability: which replicas keep serving, and which refuse. */
     private void cutOffOneReplica() throws IOException {
         String input = Lines.random(30_000);
         Service alone = fleet.get(0);

@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What the cluster has said of one job, which every later answer must bear out. Thread-safe.
+ * What the cluster has reported about one job. Every later answer must be consistent with it. Thread-safe.
  *
- * <p>An answer is held only to the facts that were known before its call began, so calls may overlap. A call that got a
- * 503 or no answer may take effect at any time or never, and so sets no fact. The id is put only once, which is why a
- * job that is gone can have no reason to return.
+ * <p>An answer is checked only against facts known before its call began, so calls may overlap. A call that got a 503
+ * or no answer may take effect at any time or never, and so establishes no fact. Each id is used only once, so a
+ * deleted job must never reappear.
  */
 final class JobHistory {
     /**

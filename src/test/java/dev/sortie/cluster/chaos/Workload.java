@@ -29,7 +29,7 @@ final class Workload {
     private static final Set<Integer> RETRYABLE = Set.of(408, 429, 503);
     private static final Duration BACK_OFF = Duration.ofMillis(100);
 
-    /** Deletes begin at so many jobs. */
+    /** The number of jobs at which deletes begin. */
     private static final int POPULATION = 10;
 
     /** One job in ten is never deleted, so that it lives through many faults. All jobs must fit one page of the list. */
@@ -103,7 +103,7 @@ final class Workload {
         Facts before = job.facts();
         Response answer = call("part", () -> replica.put(job.path() + "/parts/" + part, job.input(part)));
         if (answer.status() == 409) {
-            // It was accepted unheard, or another caller is sending it.
+            // The part was accepted but the response was lost, or another caller is sending it.
             status(replica, job);
             return;
         }

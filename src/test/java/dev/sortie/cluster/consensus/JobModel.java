@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** What stands under one job's name, and what each call does to that. It shares no code with the catalog. */
+/** A reference model of one job name, and of each call's effect on it. It shares no code with the catalog. */
 record JobModel(UUID job, Map<Integer, UUID> attempts, Set<Integer> accepted) {
     static final JobModel ABSENT = new JobModel(null, Map.of(), Set.of());
 

@@ -73,7 +73,7 @@ final class SimulatedCallers {
                 .call("lose " + each, JobModel.end(each.part(), each.attempt().id(), false));
     }
 
-    /** What it sends rests on what its replica knows, however stale that is. */
+    /** Makes one call, based on the replica's local state, however stale that is. */
     void call(Process process) {
         int name = world.random.nextInt(NAMES);
         Manifest known = process.state.read(jobs -> jobs.find(nameOf(name)));

@@ -49,7 +49,7 @@ final class SimulatedDisk implements Disk {
         this.random = random;
     }
 
-    /** After so many more changes, each fails. The listener hears of every such failure. */
+    /** Fails every change after the given number of further ones, and notifies the listener of each failure. */
     void failAfter(long calls, Runnable listener) {
         callsUntilFailure = calls;
         onFailure = listener;
@@ -138,7 +138,7 @@ final class SimulatedDisk implements Disk {
         names.remove(file);
     }
 
-    /** Takes the path for that of the one directory. */
+    /** Treats the path as that of the disk's only directory. */
     @Override
     public void sync(Path path) throws IOException {
         change();

@@ -63,7 +63,7 @@ final class SimulatedReplica {
         }
     }
 
-    /** From a start to a crash. */
+    /** One process of the replica, from its start to its crash. */
     final class Process implements EventLoop, Network {
         final String name = world.newId().toString();
         final CatalogState state = new CatalogState();

@@ -30,7 +30,7 @@ final class SimulatedWorld {
     SimulatedWorld(long seed) {
         // Neighbouring seeds would begin with nearly the same numbers.
         this.random = new Random(new SplittableRandom(seed).nextLong());
-        // It takes most of the time, so only some histories do it.
+        // This dominates the run time, so only some histories do it.
         this.encodesMessages = seed % 10 == 0;
     }
 

@@ -33,7 +33,9 @@ final class Simulation {
     private final Random random;
     private final Map<String, Long> faults;
 
-    /** The last loss of a vote for good. A second before that one is made up for could rightly cost the majority. */
+    /**
+     * The last permanent loss of a voter. A second loss before its replacement could legitimately cost the majority.
+     */
     private BooleanSupplier isMadeUpFor = () -> true;
 
     /** Counts its faults by kind in the map. */
@@ -156,7 +158,7 @@ final class Simulation {
                 .filter(each -> each.process.consensus.voters().contains(each.id()))
                 .map(SimulatedReplica::id)
                 .collect(Collectors.toSet());
-        return voting.size() == Math.min(world.replicas.size(), VoterSelection.MOST_VOTERS)
+        return voting.size() == Math.min(world.replicas.size(), VoterSelection.MAX_VOTERS)
                 && processes.stream().allMatch(each -> voting.containsAll(each.consensus.voters()));
     }
 

@@ -105,7 +105,7 @@ class MemberGuardTest {
     void idleStrangersKeepNoReplicaOut() throws IOException {
         List<Socket> idle = new ArrayList<>();
         try {
-            while (idle.size() < 10 * Challenge.MOST_UNPROVEN) {
+            while (idle.size() < 10 * Challenge.MAX_UNAUTHENTICATED) {
                 idle.add(connect());
             }
             // Once the last has been greeted, all are past the queue. Waiting for each in turn would outlast its
