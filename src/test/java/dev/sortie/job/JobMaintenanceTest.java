@@ -46,7 +46,7 @@ class JobMaintenanceTest {
             machine.submit("b", "x\n");
             withSmallHeap.checkRoom();
             machine.submit("c", "x\n");
-            assertThatThrownBy(withSmallHeap::checkRoom).hasMessage("DISK_FULL");
+            assertThatThrownBy(withSmallHeap::checkRoom).hasMessage("TOO_MANY_JOBS");
         }
     }
 
