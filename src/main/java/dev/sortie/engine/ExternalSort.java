@@ -33,29 +33,29 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExternalSort implements AutoCloseable {
     /** The batch of an input that ended within its opening gets a small region, and leaves the large ones to others. */
-    private static final long SMALL_BATCH = 64 << 20;
+    private static final long SMALL_BUFFER = 64 << 20;
 
     private final Engine engine;
     private final EngineSettings settings;
     private final MemoryReservation reservation;
     private final RecordInput input;
     private final LimitSpec limitSpec;
-    private final Spiller spill;
+    private final Spiller spiller;
     private final LongConsumer progress;
     private final int workers;
     private final int chunkSize;
     private final List<NativeBuffer> outputs = new ArrayList<>();
-    private final NativeBuffer batchRegion;
-    private final SortBuffer batch;
+    private final NativeBuffer bufferRegion;
+    private final SortBuffer buffer;
     private final @Nullable TopN top;
     private final RecordEncoder encoder;
     private @Nullable LocalRuns merging;
 
-    /** While this is set, the batch and the runs are touched only under this object's monitor, for {@link #repay}. */
+    /** While this is set, the batch and the runs are touched only under this object's monitor, for {@link #spillOnRevoke}. */
     private boolean reading;
 
-    /** What went wrong in {@link #repay}. The batch is lost, so the sort must fail. */
-    private @Nullable Throwable repaymentFailure;
+    /** What went wrong in {@link #spillOnRevoke}. The batch is lost, so the sort must fail. */
+    private @Nullable Throwable revocationFailure;
 
     private UnsortedLines keptLines = UnsortedLines.NONE;
 
@@ -72,22 +72,23 @@ public final class ExternalSort implements AutoCloseable {
         this.reservation = input.reservation();
 
         this.limitSpec = limitSpec;
-        this.spill = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
+        this.spiller = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
         this.progress = progress;
         boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
         this.workers = oneChunk ? 1 : settings.workers();
         this.chunkSize = oneChunk ? (int) knownLength + 1 : settings.chunkSize();
         long largestFrame = RecordEncoder.maxFrameSize(settings.maxRecordSize());
         long largest = Math.max(settings.memory(), SortBuffer.footprint(largestFrame, 1));
-        this.batchRegion = reservation.growable(Math.min(largest, knownLength < 0 ? SortBuffer.LARGEST : SMALL_BATCH));
-        this.batch = new SortBuffer(batchRegion);
+        this.bufferRegion =
+                reservation.growable(Math.min(largest, knownLength < 0 ? SortBuffer.MAX_SIZE : SMALL_BUFFER));
+        this.buffer = new SortBuffer(bufferRegion);
         this.top = newTop();
         this.encoder = new RecordEncoder(reservation, chunkSize, settings.maxRecordSize(), new Collector());
     }
 
     /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
     private @Nullable TopN newTop() {
-        if (limitSpec.limit() > TopN.LARGEST_LIMIT || limitSpec.isUnique()) {
+        if (limitSpec.limit() > TopN.MAX_LIMIT || limitSpec.isUnique()) {
             return null;
         }
         long bytes = limitSpec.limit() * Long.BYTES;
@@ -95,7 +96,7 @@ public final class ExternalSort implements AutoCloseable {
             return null;
         }
         reservation.reserveHeap(bytes);
-        return new TopN(batch, (int) limitSpec.limit());
+        return new TopN(buffer, (int) limitSpec.limit());
     }
 
     /** Reads all the blocks, which belong to this part of the input, counted from 0. */
@@ -121,7 +122,7 @@ public final class ExternalSort implements AutoCloseable {
         } finally {
             setReading(false);
         }
-        checkRepayment();
+        checkRevocation();
         keptLines = keptLines.plus(source.keptLines());
         UnsortedLines.checkLength(keptLines.length());
         return encoder.stats();
@@ -129,90 +130,90 @@ public final class ExternalSort implements AutoCloseable {
 
     private synchronized void setReading(boolean now) {
         reading = now;
-        reservation.setRevocationHandler(now ? this::repay : null);
+        reservation.setRevocationHandler(now ? this::spillOnRevoke : null);
     }
 
     /** Spills for a request that is waiting, while the lanes may all be blocked by a stalled client. */
-    private synchronized void repay() {
+    private synchronized void spillOnRevoke() {
         if (reading && reservation.isRevokeRequested()) {
             try {
-                spillBatch();
+                spillBuffer();
             } catch (IOException | RuntimeException | Error e) {
-                repaymentFailure = e;
-                batch.clear();
+                revocationFailure = e;
+                buffer.clear();
             }
         }
     }
 
-    private synchronized void checkRepayment() throws IOException {
-        switch (repaymentFailure) {
+    private synchronized void checkRevocation() throws IOException {
+        switch (revocationFailure) {
             case null -> {}
             case IOException e -> throw e;
             case RuntimeException e -> throw e;
-            default -> throw new IllegalStateException(repaymentFailure);
+            default -> throw new IllegalStateException(revocationFailure);
         }
     }
 
     /** Writes what is still in memory, and brings the runs down to the fan-in. */
     public Spiller toRuns() throws IOException {
-        spillBatch();
+        spillBuffer();
         freeBuffers();
-        spill.reduce();
-        return spill;
+        spiller.reduce();
+        return spiller;
     }
 
     /** The sorted records between their header and footer, to be written once, before this is closed. */
     public Result result() throws IOException {
-        UnsortedLines around = keptLines.under(input.layout().header());
-        if (!spill.runs().isEmpty()) {
+        UnsortedLines unsorted = keptLines.under(input.layout().header());
+        if (!spiller.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), reservation);
-            MergedResult merged = new MergedResult(merging, around, limitSpec);
+            MergedResult merged = new MergedResult(merging, unsorted, limitSpec);
             return merged.page(0, LimitSpec.NO_LIMIT).whole();
         }
-        SortedBuffer sorted = sortBatch();
+        SortedBuffer sorted = sortBuffer();
         InputStats read = encoder.stats();
         Result.Extent extent = null;
         if (!limitSpec.isUnique()) {
             int records = sorted.remaining();
             extent = new Result.Extent(records, records == read.records() ? read.recordBytes() : sorted.recordBytes());
         }
-        return Result.of(around, extent, reservation, sink -> deliver(sorted, sink));
+        return Result.of(unsorted, extent, reservation, sink -> deliver(sorted, sink));
     }
 
     public SortStats stats() {
-        return spill.stats();
+        return spiller.stats();
     }
 
     /** If the client reads so slowly that the memory is wanted back, the rest of the result goes by way of a run. */
     private void deliver(SortedBuffer sorted, FrameSink sink) throws IOException {
-        ResultWriter delivery = new ResultWriter(sink, stillToSelect());
-        sorted.deliver(delivery, outputs, reservation::isRevokeRequested);
-        if (sorted.remaining() > 0 && !delivery.isComplete()) {
-            writeRun(sorted, stillToSelect().unbounded());
+        ResultWriter writer = new ResultWriter(sink, remainingLimit());
+        sorted.deliver(writer, outputs, reservation::isRevokeRequested);
+        if (sorted.remaining() > 0 && !writer.isComplete()) {
+            writeRun(sorted, remainingLimit().unbounded());
             freeBuffers();
-            merging = engine.open(spill.runs(), reservation);
-            merging.merge(merging.wholeRuns(), List.of(), delivery);
+            merging = engine.open(spiller.runs(), reservation);
+            merging.merge(merging.wholeRuns(), List.of(), writer);
         }
     }
 
-    private SortedBuffer sortBatch() {
+    private SortedBuffer sortBuffer() {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SORT)) {
             return limitSpec.isBounded() && !limitSpec.isUnique()
-                    ? batch.sortFirst(limitSpec.limit(), settings.threads())
-                    : batch.sortAll(chunkSize / 4, settings.threads());
+                    ? buffer.sortFirst(limitSpec.limit(), settings.threads())
+                    : buffer.sortAll(chunkSize / 4, settings.threads());
         }
     }
 
-    /** A plain limit is applied by {@link #sortBatch}; under unique it must wait for the groups. */
-    private LimitSpec stillToSelect() {
+    /** A plain limit is applied by {@link #sortBuffer}; under unique it must wait for the groups. */
+    private LimitSpec remainingLimit() {
         return limitSpec.isUnique() ? limitSpec : LimitSpec.EVERYTHING;
     }
 
-    private void spillBatch() throws IOException {
-        if (batch.count() > 0 && limitSpec.limit() > 0) {
-            writeRun(sortBatch(), stillToSelect());
+    private void spillBuffer() throws IOException {
+        if (buffer.count() > 0 && limitSpec.limit() > 0) {
+            writeRun(sortBuffer(), remainingLimit());
         }
-        batch.clear();
+        buffer.clear();
         if (top != null) {
             top.restart();
         }
@@ -220,11 +221,12 @@ public final class ExternalSort implements AutoCloseable {
 
     private void writeRun(SortedBuffer sorted, LimitSpec wanted) throws IOException {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SPILL)) {
-            spill.write(batch.size(), 0, sink -> sorted.deliver(new ResultWriter(sink, wanted), outputs, () -> false));
+            spiller.write(
+                    buffer.size(), 0, sink -> sorted.deliver(new ResultWriter(sink, wanted), outputs, () -> false));
         }
     }
 
-    /** Receives the encoder's frames. It holds the sort's monitor wherever it could race with {@link #repay}. */
+    /** Receives the encoder's frames. It holds the sort's monitor wherever it could race with {@link #spillOnRevoke}. */
     private final class Collector implements FrameCollector {
         @Override
         public @Nullable KeyFilter filter() {
@@ -233,15 +235,15 @@ public final class ExternalSort implements AutoCloseable {
 
         @Override
         public void prepare() {
-            batch.prepareRoom();
+            buffer.prepareRoom();
         }
 
         @Override
         public void append(NativeBuffer frames, int length, int count) throws IOException {
             synchronized (ExternalSort.this) {
-                checkRepayment();
-                while (!batch.tryAppend(frames, length, count)) {
-                    spillBatch();
+                checkRevocation();
+                while (!buffer.tryAppend(frames, length, count)) {
+                    spillBuffer();
                 }
                 if (top != null) {
                     top.update();
@@ -253,7 +255,7 @@ public final class ExternalSort implements AutoCloseable {
         public void makeRoom(long bytes) throws IOException {
             synchronized (ExternalSort.this) {
                 if (!reservation.canAfford(bytes)) {
-                    spillBatch();
+                    spillBuffer();
                 }
             }
         }
@@ -269,7 +271,7 @@ public final class ExternalSort implements AutoCloseable {
     }
 
     private void freeBuffers() {
-        batchRegion.close();
+        bufferRegion.close();
         outputs.forEach(NativeBuffer::close);
     }
 
@@ -279,6 +281,6 @@ public final class ExternalSort implements AutoCloseable {
         if (merging != null) {
             merging.close();
         }
-        spill.close();
+        spiller.close();
     }
 }

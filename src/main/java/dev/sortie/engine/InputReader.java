@@ -14,7 +14,7 @@ import java.io.IOException;
 
 /** An input that has been admitted, with its layout settled and its records still to be read. */
 public final class InputReader implements AutoCloseable {
-    private static final int SURVEY_BLOCK = 64 << 10;
+    private static final int INFERENCE_BLOCK = 64 << 10;
 
     /** The survey's two, and the one that is kept to be read again. */
     public static final int SAMPLE_COPIES = 3;
@@ -44,7 +44,7 @@ public final class InputReader implements AutoCloseable {
             };
             LayoutInference inference = new LayoutInference(sample, options, body.type(), settled);
             long length = input.lengthIfEnded();
-            int blockSize = length < 0 ? SURVEY_BLOCK : (int) Math.min(SURVEY_BLOCK, length + 1);
+            int blockSize = length < 0 ? INFERENCE_BLOCK : (int) Math.min(INFERENCE_BLOCK, length + 1);
             Block block = new Block(blockSize, reservation::reserveHeap);
             this.layout = inference.infer(input, block, maxRecordSize, inputPart instanceof InputPart.First && !blank);
             block.shrink();
@@ -65,8 +65,8 @@ public final class InputReader implements AutoCloseable {
 
     /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
     public static long costOfSample(EngineSettings settings, long length) {
-        long most = Math.min(InputSample.LENGTH, settings.leastBatch() / SAMPLE_COPIES);
-        return length < 0 ? most : Math.min(most, length);
+        long max = Math.min(InputSample.LENGTH, settings.minSortBuffer() / SAMPLE_COPIES);
+        return length < 0 ? max : Math.min(max, length);
     }
 
     public RecordInput records() {

@@ -61,9 +61,9 @@ public final class OrderCheck {
             byte[] key = records.keyBytes();
             int from = records.keyStart();
             int length = records.keyLength();
-            boolean falls = Arrays.compareUnsigned(previous, 0, previousLength, key, from, from + length) > 0;
-            if (falls || (unique && inputStats.records() + count > 0 && isInPreviousGroup())) {
-                return new Disorder(linesBefore + records.line(), !falls);
+            boolean outOfOrder = Arrays.compareUnsigned(previous, 0, previousLength, key, from, from + length) > 0;
+            if (outOfOrder || (unique && inputStats.records() + count > 0 && isInPreviousGroup())) {
+                return new Disorder(linesBefore + records.line(), !outOfOrder);
             }
             previous = previous.length < length ? new byte[length] : previous;
             System.arraycopy(key, from, previous, 0, length);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream that can be read from its start a second time. What is read ahead goes to disk, once it is more than an opening. */
 final class RewindableInput extends BulkInputStream {
-    private static final int MOST_IN_MEMORY = 3 << 19;
+    private static final int MAX_IN_MEMORY = 3 << 19;
 
     private final InputStream source;
     private final Storage storage;
@@ -26,7 +26,7 @@ final class RewindableInput extends BulkInputStream {
     private long spoolPosition;
     private boolean ended;
     private boolean replaying;
-    private Runnable whenLetGo = () -> {};
+    private Runnable onReleased = () -> {};
 
     RewindableInput(InputStream source, Storage storage) {
         this.source = source;
@@ -40,7 +40,7 @@ final class RewindableInput extends BulkInputStream {
 
     /** Goes back to the start, which can be done once. The action is run when what is in memory has been read again. */
     void rewind(Runnable action) {
-        whenLetGo = action;
+        onReleased = action;
         replaying = true;
         if (writer != null) {
             writer.close();
@@ -57,7 +57,7 @@ final class RewindableInput extends BulkInputStream {
                 held.removeFirst();
             }
             if (held.isEmpty()) {
-                whenLetGo.run();
+                onReleased.run();
             }
             return count;
         }
@@ -79,7 +79,7 @@ final class RewindableInput extends BulkInputStream {
 
     private void record(byte[] bytes, int from, int count) {
         recorded += count;
-        if (recorded <= MOST_IN_MEMORY) {
+        if (recorded <= MAX_IN_MEMORY) {
             held.add(ByteBuffer.wrap(Arrays.copyOfRange(bytes, from, from + count)));
         } else {
             writer = writer != null ? writer : storage.create(FileKind.SPOOL, spool);

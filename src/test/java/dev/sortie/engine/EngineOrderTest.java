@@ -42,7 +42,7 @@ class EngineOrderTest {
 
     @ParameterizedTest
     @EnumSource
-    void sortsABatchThatThreadsShare(Shape shape) throws IOException {
+    void sortsOneBufferOnSeveralThreads(Shape shape) throws IOException {
         Random random = new Random(shape.ordinal());
         Order.By by = Order.By.values()[shape.ordinal() % Order.By.values().length];
         Order order = new Order(by, Keep.ALL, LimitSpec.NO_LIMIT);
@@ -52,7 +52,7 @@ class EngineOrderTest {
 
     @ParameterizedTest
     @EnumSource
-    void mergesLargeRunsOnSeveralLanes(Keep keep) throws IOException {
+    void mergesLargeRunsOnSeveralWorkers(Keep keep) throws IOException {
         Order order = new Order(Order.By.TEXT_THEN_NUMBER, keep, LimitSpec.NO_LIMIT);
         SortStats stats =
                 check(TestEngine.settings(4 << 20, 4, 16, 4096), Shape.COMMON_PREFIX, order, 70_000, new Random(1));

@@ -127,7 +127,7 @@ class FileLayoutTest {
             by=n            ¦ s→n~"a→1~b"→10~c→9→~                   ¦ quote     ¦ none
             by=n            ¦ s,n~"5\\"",10~b,9~                     ¦ escape    ¦ backslash
             """)
-    void refusesWithAFixThatWorks(String query, String input, String parameter, String value) throws IOException {
+    void rejectsWithAFixThatWorks(String query, String input, String parameter, String value) throws IOException {
         Problem problem = testEngine.refusal(query, text(input, "\n"));
         assertThat(problem.detail()).contains(parameter + "=" + value);
         assertThat(problem.fixes().getFirst()).isEqualTo(Map.of(parameter, value));
@@ -214,7 +214,7 @@ class FileLayoutTest {
 
     @Test
     @Timeout(60)
-    void samplesOfExtremeShapesAreSettled() throws IOException {
+    void infersALayoutFromSamplesOfExtremeShapes() throws IOException {
         assertThat(testEngine.sort("by=1", "1" + " ".repeat(1_000_000) + "x\n").text())
                 .hasSize(1_000_003);
         String wideAboveLong = "a,".repeat(99_999) + "a\n" + "x\n".repeat(400_000);

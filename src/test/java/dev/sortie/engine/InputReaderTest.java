@@ -77,7 +77,7 @@ class InputReaderTest {
     }
 
     @Test
-    void streamsAnArrayLongerThanTheOpeningAndAnyRecord() throws IOException {
+    void streamsAnArrayLongerThanTheSampleAndAnyRecord() throws IOException {
         int count = 100_000;
         String elements = IntStream.range(0, count)
                 .mapToObj(index -> "{\n  \"v\": " + (count - 1 - index) + "\n},\n")
@@ -93,16 +93,16 @@ class InputReaderTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"gzip", "zstd"})
-    void countsAPackedBodyUnpacked(String packing) throws IOException {
+    void countsACompressedBodyDecompressed(String codec) throws IOException {
         String half = "b\n".repeat(500_000);
-        TestEngine.Sorted sorted = testEngine.sort("format=text", pack(packing, half + "a\n"));
-        TestEngine.assertSame(sorted.text(), "a\n" + half, packing);
-        Problem problem = testEngine.refusal("limit=1", pack(packing, ("x".repeat(1023) + "\n").repeat(8193)));
+        TestEngine.Sorted sorted = testEngine.sort("format=text", compress(codec, half + "a\n"));
+        TestEngine.assertSame(sorted.text(), "a\n" + half, codec);
+        Problem problem = testEngine.refusal("limit=1", compress(codec, ("x".repeat(1023) + "\n").repeat(8193)));
         assertThat(problem.kind()).isEqualTo(ErrorKind.TOO_LARGE);
         assertThat(problem.limit()).isEqualTo(MAX_INPUT_SIZE);
-        String packed = pack(packing, half);
+        String compressed = compress(codec, half);
         assertThat(testEngine
-                        .refusal("invalid=last", packed.substring(0, packed.length() - 1))
+                        .refusal("invalid=last", compressed.substring(0, compressed.length() - 1))
                         .detail())
                 .contains("cut off");
     }
@@ -111,14 +111,14 @@ class InputReaderTest {
     @CsvSource(
             delimiter = '|',
             value = {"20 | 1,234", "2029-01-01 | 03/04/2029", "$5 | 6 kg"})
-    void aDoubtAfterTheOpeningMakesOnlyItsRecordInvalid(String usual, String late) throws IOException {
+    void anAmbiguousValueAfterTheSampleMakesOnlyItsRecordInvalid(String usual, String late) throws IOException {
         String input = "id;v\n" + ("a;" + usual + "\n").repeat(1000) + "b;" + late + "\n";
         assertThat(testEngine.refusal("by=v", input).line()).isEqualTo(1002);
         assertThat(testEngine.sort("by=v:desc&invalid=last", input).text()).isEqualTo(input);
     }
 
     @Test
-    void settlesTheUnitOfWholeLinesAndOfAKeyThatStartsLate() throws IOException {
+    void infersTheUnitOfWholeLinesAndOfAKeyThatStartsLate() throws IOException {
         assertThat(testEngine.sort("by=:number", "$1,000\n$9\n").text()).isEqualTo("$9\n$1,000\n");
         assertThat(testEngine
                         .sort("by=v&limit=1", "id;v\n" + "a;\n".repeat(1500) + "b;1.000\nc;7,5\n")
@@ -126,14 +126,14 @@ class InputReaderTest {
                 .isEqualTo("id;v\nc;7,5\n");
     }
 
-    private static String pack(String packing, String text) throws IOException {
-        if (packing.equals("zstd")) {
+    private static String compress(String codec, String text) throws IOException {
+        if (codec.equals("zstd")) {
             return new String(Zstd.compress(text.getBytes(UTF_8)), ISO_8859_1);
         }
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream packer = new GZIPOutputStream(packed)) {
-            packer.write(text.getBytes(UTF_8));
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream compressor = new GZIPOutputStream(compressed)) {
+            compressor.write(text.getBytes(UTF_8));
         }
-        return packed.toString(ISO_8859_1);
+        return compressed.toString(ISO_8859_1);
     }
 }

@@ -63,11 +63,11 @@ class MistakesTest {
     @ParameterizedTest
     @ValueSource(strings = {"by=total", "limit=5", "format=csv", "format=text"})
     void refusesAWorkbook(String query) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (ZipOutputStream zip = new ZipOutputStream(packed)) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(compressed)) {
             zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
         }
-        String input = packed.toString(ISO_8859_1);
+        String input = compressed.toString(ISO_8859_1);
         assertThat(testEngine.refusal(query, input).detail()).contains("workbook", "Save the sheet as CSV");
     }
 

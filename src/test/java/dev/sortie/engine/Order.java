@@ -44,7 +44,7 @@ record Order(By by, Keep keep, long limit) {
     }
 
     static Order random(Random random, int rows) {
-        long[] limits = {0, 1, 1 + random.nextInt(50), random.nextInt(rows + 1), rows + 1, TopN.LARGEST_LIMIT + 1};
+        long[] limits = {0, 1, 1 + random.nextInt(50), random.nextInt(rows + 1), rows + 1, TopN.MAX_LIMIT + 1};
         return new Order(
                 By.values()[random.nextInt(By.values().length)],
                 Keep.values()[Math.max(0, random.nextInt(5) - 2)],

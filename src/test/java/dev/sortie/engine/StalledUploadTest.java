@@ -38,7 +38,7 @@ class StalledUploadTest {
     }
 
     @Test
-    void itsLoanIsTakenBackForARival() throws IOException {
+    void itsMemoryIsRevokedForAnotherRequest() throws IOException {
         TestEngine.Sorted sorted = testEngine.sort("format=text", stalling(INPUT, this::admitRival, "a\n"));
         TestEngine.assertSame(sorted.text(), "a\n" + INPUT, "the result");
         assertThat(sorted.stats().runs()).isGreaterThan(1);
@@ -46,7 +46,7 @@ class StalledUploadTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "a\n"})
-    void aFailureOfThatSpillIsItsOwn(String rest) {
+    void aFailedSpillOnRevocationFailsTheStalledSort(String rest) {
         Runnable stall = () -> {
             testEngine.disk.failAfter(0);
             admitRival();
@@ -57,7 +57,7 @@ class StalledUploadTest {
     }
 
     @Test
-    void theQueueOfALimitIsPaidFor() throws IOException {
+    void theTopNHeapIsReserved() throws IOException {
         String input = ("c".repeat(999) + "\n").repeat(2000);
         long[] used = new long[2];
         testEngine.engine.sort(

@@ -45,18 +45,18 @@ public final class ResultWriter {
         private final NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
-        private final OrderedPipeline.Ticket turn;
+        private final OrderedPipeline.Ticket ticket;
         private int length;
 
         /** The frame to keep of the group that is passing. */
         private long candidate = NONE;
 
         /** Takes the region in which the frames lie, and the one that is to be the buffer. */
-        public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Ticket turn) {
+        public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Ticket ticket) {
             this.frames = frames;
             this.buffer = buffer;
             this.capacity = (int) buffer.size();
-            this.turn = turn;
+            this.ticket = ticket;
         }
 
         public void add(long frame) throws IOException {
@@ -84,7 +84,7 @@ public final class ResultWriter {
         }
 
         private void copy(long frame) throws IOException {
-            if (counted && !countOff()) {
+            if (counted && !countAgainstLimit()) {
                 return;
             }
             int skipped = takesFrames ? 0 : Frame.recordOffset(frames, frame);
@@ -100,7 +100,7 @@ public final class ResultWriter {
             length += size;
         }
 
-        private boolean countOff() {
+        private boolean countAgainstLimit() {
             if (toSkip > 0) {
                 toSkip--;
                 return false;
@@ -111,7 +111,7 @@ public final class ResultWriter {
         }
 
         private void flush() throws IOException {
-            turn.await();
+            ticket.await();
             if (length > 0) {
                 sink.write(buffer, 0, length);
                 length = 0;

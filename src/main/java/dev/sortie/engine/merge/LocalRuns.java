@@ -60,10 +60,10 @@ public final class LocalRuns implements SortedRuns {
     }
 
     @Override
-    public List<RunOffset> locate(SortPosition place, List<RunSlice> slices) {
+    public List<RunOffset> locate(SortPosition position, List<RunSlice> slices) {
         try (NativeBuffer room = reservation.allocate(Run.largestBlockOf(runs))) {
             return slices.stream()
-                    .map(slice -> reader(slice.run()).locate(place, slice.from(), slice.to(), room))
+                    .map(slice -> reader(slice.run()).locate(position, slice.from(), slice.to(), room))
                     .toList();
         }
     }
@@ -74,14 +74,14 @@ public final class LocalRuns implements SortedRuns {
     }
 
     /** Merges the slices with frames from elsewhere. */
-    public void merge(List<RunSlice> slices, List<FrameSource> others, ResultWriter delivery) throws IOException {
+    public void merge(List<RunSlice> slices, List<FrameSource> others, ResultWriter writer) throws IOException {
         List<FrameSource> sources = slices.stream()
                 .filter(slice -> slice.extent().records() > 0)
                 .map(slice -> reader(slice.run()).frames(slice.from(), slice.to()))
                 .toList();
         boolean small = others.isEmpty() && slices.stream().allMatch(RunSlice::isSmall);
         List<FrameSource> all = Stream.concat(sources.stream(), others.stream()).toList();
-        ParallelMerge.run(all, delivery, reservation, small ? 1 : workers);
+        ParallelMerge.run(all, writer, reservation, small ? 1 : workers);
     }
 
     private RunReader reader(Run run) {

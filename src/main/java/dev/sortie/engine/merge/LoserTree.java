@@ -27,13 +27,13 @@ final class LoserTree {
     private int pieces;
     private int depth;
 
-    LoserTree(NativeBuffer region, int mostPieces) {
+    LoserTree(NativeBuffer region, int maxPieces) {
         this.region = region;
-        this.next = new long[mostPieces];
-        this.end = new long[mostPieces];
-        this.upcoming = new long[mostPieces];
-        this.losers = new int[mostPieces];
-        this.loserWords = new long[mostPieces];
+        this.next = new long[maxPieces];
+        this.end = new long[maxPieces];
+        this.upcoming = new long[maxPieces];
+        this.losers = new int[maxPieces];
+        this.loserWords = new long[maxPieces];
     }
 
     void add(long from, long to) {

@@ -40,7 +40,7 @@ final class MergeInput {
     }
 
     /** Reads on, if less than half is left. A window that is empty after this stays so. */
-    void topUp() {
+    void refill() {
         long left = end - first;
         if (sourceEnded || (left > 0 && left > Math.min(capacity / 2, capacity - source.largestBlock()))) {
             return;

@@ -23,40 +23,40 @@ import java.util.List;
  */
 public final class ParallelMerge {
     /** Windows hold so many blocks, where memory allows, so that a range is worth the cost of cutting it. */
-    private static final int BLOCKS_A_WINDOW = 4;
+    private static final int BLOCKS_PER_WINDOW = 4;
 
     /** Ranges are not made smaller than this, where memory allows, so that the sink gets large writes. */
-    private static final int USUAL_RANGE = 512 << 10;
+    private static final int PREFERRED_RANGE = 512 << 10;
 
-    private static final int SMALLEST_BUFFER = 4 << 10;
+    private static final int MIN_BUFFER = 4 << 10;
 
     private final MemoryReservation reservation;
-    private final ResultWriter delivery;
+    private final ResultWriter writer;
     private final List<MergeInput> windows = new ArrayList<>();
     private final NativeBuffer region;
     private final long windowBytes;
 
     /** The memory that each source takes, in blocks, in a merge by so many lanes. */
     public static int blocksPerSource(int workers) {
-        return BLOCKS_A_WINDOW / 2 * (1 + 2 * workers);
+        return BLOCKS_PER_WINDOW / 2 * (1 + 2 * workers);
     }
 
     /** Merges the sources into the delivery. */
     public static void run(
-            List<? extends FrameSource> sources, ResultWriter delivery, MemoryReservation reservation, int mostLanes)
+            List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation, int maxWorkers)
             throws IOException {
         long blocks = sources.stream().mapToLong(FrameSource::largestBlock).sum();
-        int workers = delivery.workers(mostLanes);
-        long scale = Math.clamp(USUAL_RANGE / Math.max(1, blocks), BLOCKS_A_WINDOW, 4 * BLOCKS_A_WINDOW);
+        int workers = writer.workers(maxWorkers);
+        long scale = Math.clamp(PREFERRED_RANGE / Math.max(1, blocks), BLOCKS_PER_WINDOW, 4 * BLOCKS_PER_WINDOW);
         while (scale > 1 && !isAffordable(reservation, scale * blocks, workers)) {
-            if (scale >= BLOCKS_A_WINDOW || workers == 1) {
+            if (scale >= BLOCKS_PER_WINDOW || workers == 1) {
                 scale /= 2;
             } else {
                 workers--;
             }
         }
         try (NativeBuffer region = reservation.growable(scale * blocks * (1 + workers))) {
-            ParallelMerge merge = new ParallelMerge(sources, (int) scale, region, delivery, reservation);
+            ParallelMerge merge = new ParallelMerge(sources, (int) scale, region, writer, reservation);
             if (workers > 1 && scale > 1) {
                 merge.inParallel(workers);
             }
@@ -66,17 +66,18 @@ public final class ParallelMerge {
 
     private static boolean isAffordable(MemoryReservation reservation, long windowBytes, int workers) {
         return windowBytes < Integer.MAX_VALUE / 2
-                && reservation.canAfford(workers == 1 ? windowBytes + USUAL_RANGE : windowBytes * (1 + 2 * workers));
+                && reservation.canAfford(
+                        workers == 1 ? windowBytes + PREFERRED_RANGE : windowBytes * (1 + 2 * workers));
     }
 
     private ParallelMerge(
             List<? extends FrameSource> sources,
             int scale,
             NativeBuffer region,
-            ResultWriter delivery,
+            ResultWriter writer,
             MemoryReservation reservation) {
         this.reservation = reservation;
-        this.delivery = delivery;
+        this.writer = writer;
         this.region = region;
         long start = 0;
         for (FrameSource source : sources) {
@@ -91,9 +92,9 @@ public final class ParallelMerge {
         List<NativeBuffer> buffers = new ArrayList<>();
         region.resize(windowBytes * (1 + workers));
         try {
-            OrderedPipeline.run(workers, turn -> {
+            OrderedPipeline.run(workers, ticket -> {
                 buffers.add(reservation.allocate(windowBytes));
-                return new RangeLane(buffers.getLast(), windowBytes * buffers.size(), turn);
+                return new RangeWorker(buffers.getLast(), windowBytes * buffers.size(), ticket);
             });
         } finally {
             buffers.forEach(NativeBuffer::close);
@@ -102,12 +103,12 @@ public final class ParallelMerge {
     }
 
     private void inPlace() throws IOException {
-        try (NativeBuffer buffer = reservation.allocate(Math.clamp(windowBytes, SMALLEST_BUFFER, USUAL_RANGE / 2))) {
-            OrderedPipeline.run(1, turn -> new RangeLane(buffer, 0, turn));
+        try (NativeBuffer buffer = reservation.allocate(Math.clamp(windowBytes, MIN_BUFFER, PREFERRED_RANGE / 2))) {
+            OrderedPipeline.run(1, ticket -> new RangeWorker(buffer, 0, ticket));
         }
     }
 
-    private final class RangeLane implements OrderedPipeline.Worker {
+    private final class RangeWorker implements OrderedPipeline.Worker {
         private final LoserTree tree = new LoserTree(region, windows.size());
         private final ResultWriter.Buffer output;
 
@@ -116,17 +117,17 @@ public final class ParallelMerge {
 
         private int commonDepth;
 
-        RangeLane(NativeBuffer buffer, long copy, OrderedPipeline.Ticket turn) {
-            this.output = delivery.new Buffer(region, buffer, turn);
+        RangeWorker(NativeBuffer buffer, long copy, OrderedPipeline.Ticket ticket) {
+            this.output = writer.new Buffer(region, buffer, ticket);
             this.copy = copy;
         }
 
         @Override
         public boolean claim() {
-            if (delivery.isComplete() || (copy > 0 && reservation.isRevokeRequested())) {
+            if (writer.isComplete() || (copy > 0 && reservation.isRevokeRequested())) {
                 return false;
             }
-            windows.forEach(MergeInput::topUp);
+            windows.forEach(MergeInput::refill);
             windows.removeIf(MergeInput::isEmpty);
             if (windows.isEmpty()) {
                 return false;
@@ -140,11 +141,11 @@ public final class ParallelMerge {
         }
 
         private void take(long bound) {
-            commonDepth = delivery.isUnique() ? Math.max(0, Frame.groupLength(region, bound)) : Integer.MAX_VALUE;
+            commonDepth = writer.isUnique() ? Math.max(0, Frame.groupLength(region, bound)) : Integer.MAX_VALUE;
             long free = copy;
             for (MergeInput window : windows) {
                 long from = window.first();
-                long to = window.takeThrough(bound, delivery.isUnique());
+                long to = window.takeThrough(bound, writer.isUnique());
                 if (from < to) {
                     commonDepth = Frame.mismatch(region, from, bound, 0, commonDepth);
                     if (copy > 0) {

@@ -25,7 +25,7 @@ public interface SortedRuns extends AutoCloseable {
     SortPosition positionOf(Run run, long record, boolean beforeGroup);
 
     /** For each slice, the mark after the frames that precede the place, which is known to lie within it. */
-    List<RunOffset> locate(SortPosition place, List<RunSlice> slices);
+    List<RunOffset> locate(SortPosition position, List<RunSlice> slices);
 
     /** Merges the slices, and delivers a selection of their frames. */
     void merge(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException;

@@ -15,7 +15,7 @@ import java.util.List;
  */
 public final class MergedResult {
     private final SortedRuns runs;
-    private final UnsortedLines around;
+    private final UnsortedLines unsorted;
     private final LimitSpec limitSpec;
     private final RankSelector byRecords;
     private final RankSelector byBytes;
@@ -23,9 +23,9 @@ public final class MergedResult {
     /** Whether the merge drops no frame. A single run holds one frame of each group already. */
     private final boolean exact;
 
-    public MergedResult(SortedRuns runs, UnsortedLines around, LimitSpec limitSpec) {
+    public MergedResult(SortedRuns runs, UnsortedLines unsorted, LimitSpec limitSpec) {
         this.runs = runs;
-        this.around = around;
+        this.unsorted = unsorted;
         this.limitSpec = limitSpec;
         this.byRecords = new RankSelector(runs, RunOffset::records);
         this.byBytes = new RankSelector(runs, RunOffset::bytes);
@@ -34,7 +34,7 @@ public final class MergedResult {
 
     /** So many records from an offset, counted from 0, between the header and the footer. */
     public ResultPart page(long offset, long count) {
-        return page(around, offset, count);
+        return page(unsorted, offset, count);
     }
 
     private ResultPart page(UnsortedLines edges, long offset, long count) {
@@ -49,7 +49,7 @@ public final class MergedResult {
     /** Slice {@code index} of so many, counted from 0. Only the first has the header, and only the last the footer. */
     public ResultPart shard(int index, int count) throws IOException {
         UnsortedLines edges =
-                new UnsortedLines(index == 0 ? around.top() : "", index == count - 1 ? around.footer() : "", 0);
+                new UnsortedLines(index == 0 ? unsorted.top() : "", index == count - 1 ? unsorted.footer() : "", 0);
         if (!exact && limitSpec.isBounded()) {
             long records = page(0, LimitSpec.NO_LIMIT).measure().records();
             long first = share(records, index, count);

@@ -30,12 +30,12 @@ public final class Result {
 
     /** The extent is null where only a merge would tell it. */
     public static Result of(
-            UnsortedLines around,
+            UnsortedLines unsorted,
             @Nullable Extent extent,
             MemoryReservation reservation,
             IOConsumer<FrameSink> producer) {
-        Long length = extent == null ? null : around.length() + extent.bytes();
-        IOConsumer<ByteSink> writer = out -> new ResultSink(out, around, 0, Long.MAX_VALUE).fill(producer, length);
+        Long length = extent == null ? null : unsorted.length() + extent.bytes();
+        IOConsumer<ByteSink> writer = out -> new ResultSink(out, unsorted, 0, Long.MAX_VALUE).fill(producer, length);
         return new Result(extent == null ? null : extent.records(), length, reservation, writer);
     }
 

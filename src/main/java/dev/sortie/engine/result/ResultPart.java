@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A part of a merged result: a selection from the merge of some slices, between a header and a footer. */
 public final class ResultPart {
     private final SortedRuns runs;
-    private final UnsortedLines around;
+    private final UnsortedLines unsorted;
     private final List<RunSlice> slices;
     private final LimitSpec limitSpec;
 
@@ -25,30 +25,30 @@ public final class ResultPart {
 
     private Result.@Nullable Extent extent;
 
-    ResultPart(SortedRuns runs, UnsortedLines around, List<RunSlice> slices, LimitSpec limitSpec) {
+    ResultPart(SortedRuns runs, UnsortedLines unsorted, List<RunSlice> slices, LimitSpec limitSpec) {
         this.runs = runs;
-        this.around = around;
+        this.unsorted = unsorted;
         this.slices = slices;
         this.limitSpec = limitSpec;
         this.exact = limitSpec.equals(LimitSpec.EVERYTHING);
     }
 
     public Result whole() throws IOException {
-        return Result.of(around, exact ? measure() : null, runs.reservation(), merge(slices));
+        return Result.of(unsorted, exact ? measure() : null, runs.reservation(), merge(slices));
     }
 
     /** Its bytes. This takes a merge where {@link #whole} would not know them. */
     public long length() throws IOException {
-        return around.length() + measure().bytes();
+        return unsorted.length() + measure().bytes();
     }
 
     /** Its bytes from one offset up to another, which is not beyond the end. */
     public Result range(long from, long to) throws IOException {
-        int headerLength = around.top().length();
+        int headerLength = unsorted.top().length();
         long recordsEnd =
-                around.footer().isEmpty() ? to : headerLength + measure().bytes();
+                unsorted.footer().isEmpty() ? to : headerLength + measure().bytes();
         UnsortedLines edges = new UnsortedLines(
-                part(around.top(), from, to), part(around.footer(), from - recordsEnd, to - recordsEnd), 0);
+                part(unsorted.top(), from, to), part(unsorted.footer(), from - recordsEnd, to - recordsEnd), 0);
         long skipped = Math.max(0, from - headerLength);
         if (to <= headerLength || from >= recordsEnd || recordsEnd == headerLength) {
             return bytes(edges, 0, to - from, _ -> {});
@@ -56,10 +56,11 @@ public final class ResultPart {
         if (!exact) {
             return bytes(edges, skipped, to - from, merge(slices));
         }
-        RankSelector seek = new RankSelector(runs, RunOffset::bytes);
+        RankSelector selector = new RankSelector(runs, RunOffset::bytes);
         long base = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
-        List<RunOffset> start = seek.atOrBefore(base + skipped);
-        List<RunSlice> wanted = seek.between(start, seek.after(base + Math.min(to, recordsEnd) - headerLength - 1));
+        List<RunOffset> start = selector.atOrBefore(base + skipped);
+        List<RunSlice> wanted =
+                selector.between(start, selector.after(base + Math.min(to, recordsEnd) - headerLength - 1));
         long surplus = base + skipped - RankSelector.sum(start).bytes();
         return bytes(edges, surplus, to - from, merge(wanted));
     }

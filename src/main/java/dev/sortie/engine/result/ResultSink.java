@@ -19,18 +19,18 @@ final class ResultSink implements FrameSink {
     private final byte[] footer;
 
     /** The most bytes that come before the footer. */
-    private final long most;
+    private final long maxBytes;
 
     private long toSkip;
     private volatile long written;
 
     /** It skips the first bytes of the records, and writes no more than the most in all. */
-    ResultSink(ByteSink output, UnsortedLines around, long skipped, long most) {
+    ResultSink(ByteSink output, UnsortedLines unsorted, long skipped, long maxBytes) {
         this.output = output;
-        this.pendingHeader = around.topBytes();
-        this.footer = around.footerBytes();
+        this.pendingHeader = unsorted.topBytes();
+        this.footer = unsorted.footerBytes();
         this.toSkip = skipped;
-        this.most = most - footer.length;
+        this.maxBytes = maxBytes - footer.length;
     }
 
     /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
@@ -49,7 +49,7 @@ final class ResultSink implements FrameSink {
         writeHeader();
         int skipped = (int) Math.min(toSkip, count);
         toSkip -= skipped;
-        writeAll(region.view(from + skipped, (int) Math.min(count - skipped, most - written)));
+        writeAll(region.view(from + skipped, (int) Math.min(count - skipped, maxBytes - written)));
     }
 
     private void writeHeader() throws IOException {
@@ -72,6 +72,6 @@ final class ResultSink implements FrameSink {
 
     @Override
     public boolean isFull() {
-        return written == most;
+        return written == maxBytes;
     }
 }

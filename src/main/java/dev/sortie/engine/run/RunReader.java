@@ -17,11 +17,11 @@ import org.slf4j.LoggerFactory;
 /** Reads a run. No byte is handed on before its checksum has been checked. One thread at a time. */
 public final class RunReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunReader.class);
-    private static final int ENTRIES_A_PAGE = 64;
+    private static final int ENTRIES_PER_PAGE = 64;
 
     private final Run run;
     private final Storage.FileReader file;
-    private final ByteBuffer page = ByteBuffer.allocate(ENTRIES_A_PAGE * IndexEntry.SIZE);
+    private final ByteBuffer page = ByteBuffer.allocate(ENTRIES_PER_PAGE * IndexEntry.SIZE);
     private int pageNumber = -1;
 
     public RunReader(Storage storage, Run run) {
@@ -55,25 +55,25 @@ public final class RunReader implements AutoCloseable {
     }
 
     /** The mark before the first frame that does not precede the place, which is known to lie between two marks. */
-    public RunOffset locate(SortPosition place, RunOffset from, RunOffset to, NativeBuffer room) {
+    public RunOffset locate(SortPosition position, RunOffset from, RunOffset to, NativeBuffer room) {
         if (from.equals(to)) {
             return from;
         }
         int first = blockAt(from.offset());
         int beyond = firstBlock(first + 1, blockAt(to.offset() - 1) + 1, each -> {
             readBlocks(each, each + 1, room, 0);
-            return SortPosition.of(room, 0).compareTo(place) >= 0;
+            return SortPosition.of(room, 0).compareTo(position) >= 0;
         });
         int length = readBlocks(beyond - 1, beyond, room, 0);
         RunOffset blockStart = start(beyond - 1);
-        RunOffset mark = blockStart;
-        for (long frame = 0; frame < length; frame = mark.offset() - blockStart.offset()) {
-            if (mark.offset() >= from.offset() && SortPosition.of(room, frame).compareTo(place) >= 0) {
+        RunOffset found = blockStart;
+        for (long frame = 0; frame < length; frame = found.offset() - blockStart.offset()) {
+            if (found.offset() >= from.offset() && SortPosition.of(room, frame).compareTo(position) >= 0) {
                 break;
             }
-            mark = mark.plus(new RunOffset(1, Frame.recordLength(room, frame), Frame.size(room, frame)));
+            found = found.plus(new RunOffset(1, Frame.recordLength(room, frame), Frame.size(room, frame)));
         }
-        return mark;
+        return found;
     }
 
     private int blockAt(long offset) {
@@ -113,15 +113,15 @@ public final class RunReader implements AutoCloseable {
     }
 
     private IndexEntry entry(int block) {
-        if (block / ENTRIES_A_PAGE != pageNumber) {
-            int first = block - block % ENTRIES_A_PAGE;
+        if (block / ENTRIES_PER_PAGE != pageNumber) {
+            int first = block - block % ENTRIES_PER_PAGE;
             pageNumber = -1;
-            page.clear().limit(Math.min(ENTRIES_A_PAGE, run.blocks() - first) * IndexEntry.SIZE);
+            page.clear().limit(Math.min(ENTRIES_PER_PAGE, run.blocks() - first) * IndexEntry.SIZE);
             file.read(page, Run.HEADER + run.end().offset() + (long) first * IndexEntry.SIZE);
-            pageNumber = block / ENTRIES_A_PAGE;
+            pageNumber = block / ENTRIES_PER_PAGE;
         }
         IndexEntry entry =
-                IndexEntry.readFrom(page.position(block % ENTRIES_A_PAGE * IndexEntry.SIZE), run.id(), block);
+                IndexEntry.readFrom(page.position(block % ENTRIES_PER_PAGE * IndexEntry.SIZE), run.id(), block);
         check(entry != null);
         return requireNonNull(entry);
     }

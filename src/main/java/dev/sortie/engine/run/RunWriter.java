@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 /** Writes frames, which arrive in order, as a run. Closing it before {@link #finish} deletes the file. */
 public final class RunWriter implements AutoCloseable {
     /** Blocks grow with a huge run, to keep its index, which is held until the end, to a few megabytes. */
-    private static final int MOST_BLOCKS = 1 << 15;
+    private static final int MAX_BLOCKS = 1 << 15;
 
     private final Storage storage;
     private final UUID id = UUID.randomUUID();
@@ -31,7 +31,7 @@ public final class RunWriter implements AutoCloseable {
 
     public RunWriter(Storage storage, int blockSize, long expectedBytes) {
         this.storage = storage;
-        this.blockSize = Math.max(blockSize, expectedBytes / MOST_BLOCKS);
+        this.blockSize = Math.max(blockSize, expectedBytes / MAX_BLOCKS);
         this.file = storage.create(FileKind.RUN, id);
     }
 

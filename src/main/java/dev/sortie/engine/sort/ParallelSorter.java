@@ -19,12 +19,12 @@ import java.util.function.Function;
  */
 final class ParallelSorter {
     /** Below this many entries, starting threads costs more than it saves. */
-    private static final int FEWEST_SHARED = 1 << 15;
+    private static final int MIN_PARALLEL = 1 << 15;
 
     /** Keys that shed only a few entries with each pass would have threads started without end. */
-    private static final int MOST_PASSES_A_THREAD = 32;
+    private static final int MAX_PASSES_PER_THREAD = 32;
 
-    private static final int TASKS_A_THREAD = 4;
+    private static final int TASKS_PER_THREAD = 4;
 
     private final SortEntries entries;
     private final int threads;
@@ -44,13 +44,13 @@ final class ParallelSorter {
 
     ParallelSorter(SortEntries entries, int threads) {
         this.entries = entries;
-        this.threads = entries.count() < FEWEST_SHARED ? 1 : threads;
+        this.threads = entries.count() < MIN_PARALLEL ? 1 : threads;
     }
 
     /** Sorts all entries, whose windows are at this depth. */
-    void sort(int depth, int largestPutOff) {
-        int largestTask = Math.max(FEWEST_SHARED, entries.count() / (TASKS_A_THREAD * threads));
-        int passesLeft = threads == 1 ? 0 : MOST_PASSES_A_THREAD * threads;
+    void sort(int depth, int maxDeferred) {
+        int largestTask = Math.max(MIN_PARALLEL, entries.count() / (TASKS_PER_THREAD * threads));
+        int passesLeft = threads == 1 ? 0 : MAX_PASSES_PER_THREAD * threads;
         List<Range> tasks = new ArrayList<>();
         pending.add(new Range(entries.at(0), entries.at(entries.count()), depth));
         while (!pending.isEmpty()) {
@@ -62,7 +62,7 @@ final class ParallelSorter {
         tasks.sort(Comparator.comparingInt(Range::count).reversed());
         Queue<Range> queue = new ConcurrentLinkedQueue<>(tasks);
         OrderedPipeline.fork(Math.min(threads, tasks.size()), _ -> {
-            RadixSorter sorter = new RadixSorter(entries, largestPutOff);
+            RadixSorter sorter = new RadixSorter(entries, maxDeferred);
             for (Range task = queue.poll(); task != null; task = queue.poll()) {
                 sorter.sort(task.from(), task.to(), task.depth());
             }
@@ -76,10 +76,10 @@ final class ParallelSorter {
                         .reduce(SortEntries.Difference::or)
                         .orElseThrow();
         if (!difference.isNone()) {
-            distribute(range, difference.digit(RadixSorter.MOST_DIGIT_BITS));
+            distribute(range, difference.digit(RadixSorter.MAX_DIGIT_BITS));
             return true;
         }
-        if (!entries.goesOn(range.from())) {
+        if (!entries.keyContinues(range.from())) {
             return false;
         }
         int agreed = range.depth() + SortEntries.WINDOW;
@@ -97,10 +97,10 @@ final class ParallelSorter {
     private void distribute(Range range, SortEntries.Digit digit) {
         List<int[]> tables = inSlices(range, slice -> {
             int[] counts = new int[digit.buckets()];
-            entries.inputStats(slice.from(), slice.to(), digit, counts);
+            entries.histogram(slice.from(), slice.to(), digit, counts);
             return counts;
         });
-        long target = entries.across(range.from());
+        long target = entries.inOtherArea(range.from());
         int start = 0;
         for (int bucket = 0; bucket < digit.buckets(); bucket++) {
             long from = target + (long) start * SortEntries.SIZE;

@@ -20,22 +20,22 @@ import java.util.stream.LongStream;
  * end. A sample tells how long the prefixes may be and still be few.
  */
 record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
-    private static final int FEWEST_ENTRIES = 1 << 16;
-    private static final int LARGEST_SAMPLE = 4096;
+    private static final int MIN_ENTRIES = 1 << 16;
+    private static final int MAX_SAMPLE = 4096;
     private static final int RANK_BYTES = 2;
     private static final int RANK_SHIFT = Long.SIZE - RANK_BYTES * Byte.SIZE;
-    private static final int MOST_PREFIXES = 1 << 14;
+    private static final int MAX_PREFIXES = 1 << 14;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
     /** Gives entries whose windows are at depth 0 the head start, if it is worth it, and returns their new depth. */
     static int apply(NativeBuffer region, SortEntries entries, int threads) {
-        int length = entries.count() < FEWEST_ENTRIES ? 0 : prefixLength(region, entries);
+        int length = entries.count() < MIN_ENTRIES ? 0 : prefixLength(region, entries);
         return length == 0 ? 0 : new PrefixRanks(region, entries, length).rank(threads);
     }
 
     /** The longest at which nearly every sampled key shares its prefix with another; 0 if that saves too little. */
     private static int prefixLength(NativeBuffer region, SortEntries entries) {
-        int size = Math.min(LARGEST_SAMPLE, entries.count() / 256);
+        int size = Math.min(MAX_SAMPLE, entries.count() / 256);
         long[] sample = IntStream.range(0, size)
                 .mapToLong(index -> entries.frame(entries.at(entries.count() / size * index)))
                 .boxed()
@@ -49,7 +49,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
         }
         Arrays.sort(shared);
         // Each key that is alone in the sample may stand for as many prefixes as it stands for keys.
-        int alone = (int) ((long) size * (MOST_PREFIXES / 2) / entries.count() / 2);
+        int alone = (int) ((long) size * (MAX_PREFIXES / 2) / entries.count() / 2);
         int sharedByAll = Frame.mismatch(region, sample[0], sample[size - 1], 0, Integer.MAX_VALUE);
         return shared[alone] - sharedByAll >= 2 * SortEntries.WINDOW ? shared[alone] : 0;
     }
@@ -61,7 +61,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
         OrderedPipeline.fork(threads, slice -> tables.get(slice).number());
         Map<Long, Integer> ranks = new TreeMap<>(this::comparePrefixes);
         tables.forEach(table -> table.prefixes().forEach(frame -> ranks.put(frame, 0)));
-        if (ranks.size() >= MOST_PREFIXES || tables.stream().anyMatch(table -> table.count == MOST_PREFIXES)) {
+        if (ranks.size() >= MAX_PREFIXES || tables.stream().anyMatch(table -> table.count == MAX_PREFIXES)) {
             OrderedPipeline.fork(threads, slice -> entries.load(tables.get(slice).from, tables.get(slice).to, 0, 0, 0));
             return 0;
         }
@@ -88,16 +88,16 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
     /** The prefixes of one thread's slice of the entries, in a hash table with linear probing. */
     private final class Table {
         /** Keys can be made to collide. A table that has to probe further than this gives up. */
-        private static final int LONGEST_PROBE = 64;
+        private static final int MAX_PROBES = 64;
 
         final long from;
         final long to;
 
         /** In each slot, a prefix's number plus one, or 0. */
-        private final short[] slots = new short[4 * MOST_PREFIXES];
+        private final short[] slots = new short[4 * MAX_PREFIXES];
 
         /** For each number, a frame that has the prefix. */
-        private final long[] frames = new long[MOST_PREFIXES];
+        private final long[] frames = new long[MAX_PREFIXES];
 
         private int count;
 
@@ -112,7 +112,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
 
         /** Loads the windows, with the number of each prefix. It stops if there are too many. */
         void number() {
-            for (long entry = from; entry < to && count < MOST_PREFIXES; entry += SortEntries.SIZE) {
+            for (long entry = from; entry < to && count < MAX_PREFIXES; entry += SortEntries.SIZE) {
                 long frame = entries.frame(entry);
                 entries.load(entry, frame, length - RANK_BYTES);
                 putRank(entry, numberOf(frame));
@@ -135,7 +135,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
         /** A prefix that finds no slot gets a new number each time, so such a table soon fills up. */
         private int numberOf(long frame) {
             int slot = hash(frame);
-            for (int probe = 0; probe < LONGEST_PROBE && slots[slot] != 0; probe++) {
+            for (int probe = 0; probe < MAX_PROBES && slots[slot] != 0; probe++) {
                 if (samePrefix(frame, frames[slots[slot] - 1])) {
                     return slots[slot] - 1;
                 }

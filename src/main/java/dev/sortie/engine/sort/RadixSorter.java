@@ -18,16 +18,16 @@ final class RadixSorter {
     private static final int SMALL = SortEntries.SAMPLE;
 
     /** More buckets than this, and the places being written no longer fit the first-level cache. */
-    static final int MOST_DIGIT_BITS = 12;
+    static final int MAX_DIGIT_BITS = 12;
 
     private final SortEntries entries;
-    private final int largestPutOff;
+    private final int maxDeferred;
     private final List<int[]> tables = new ArrayList<>();
 
     /** Ties of up to so many entries are put off; with 0, none. */
-    RadixSorter(SortEntries entries, int largestPutOff) {
+    RadixSorter(SortEntries entries, int maxDeferred) {
         this.entries = entries;
-        this.largestPutOff = largestPutOff;
+        this.maxDeferred = maxDeferred;
     }
 
     /** Sorts the ties that were put off and lie in this range. This sorter must put none off. */
@@ -57,10 +57,10 @@ final class RadixSorter {
             if (!difference.isNone()) {
                 int count = (int) ((to - from) / SortEntries.SIZE);
                 SortEntries.Digit digit = difference.digit(
-                        Math.min(MOST_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(count)));
+                        Math.min(MAX_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(count)));
                 int[] ends = table(level, digit.buckets());
                 int largest = distribute(from, to, digit, ends);
-                long base = entries.across(from);
+                long base = entries.inOtherArea(from);
                 from = base + (largest == 0 ? 0 : (long) ends[largest - 1] * SortEntries.SIZE);
                 to = base + (long) ends[largest] * SortEntries.SIZE;
                 if (to - from <= SMALL * SortEntries.SIZE) {
@@ -68,12 +68,12 @@ final class RadixSorter {
                     return;
                 }
                 sortBuckets(base, ends, digit.buckets(), largest, depth, level + 1);
-            } else if (!entries.goesOn(from)) {
-                entries.bringHome(from, to);
+            } else if (!entries.keyContinues(from)) {
+                entries.moveToPrimary(from, to);
                 return;
-            } else if (isPutOff(from, to)) {
-                long home = entries.bringHome(from, to);
-                entries.putOff(home, home + (to - from), depth);
+            } else if (isDeferred(from, to)) {
+                long primary = entries.moveToPrimary(from, to);
+                entries.defer(primary, primary + (to - from), depth);
                 return;
             } else {
                 depth = deepen(from, to, depth);
@@ -84,7 +84,7 @@ final class RadixSorter {
 
     /** Moves the range across into buckets, leaves their ends in the table, and gives the largest. */
     private int distribute(long from, long to, SortEntries.Digit digit, int[] table) {
-        entries.inputStats(from, to, digit, table);
+        entries.histogram(from, to, digit, table);
         int largest = 0;
         int largestCount = 0;
         for (int bucket = 0, start = 0; bucket < digit.buckets(); bucket++) {
@@ -96,7 +96,7 @@ final class RadixSorter {
             table[bucket] = start;
             start += count;
         }
-        entries.scatter(from, to, digit, entries.across(from), table);
+        entries.scatter(from, to, digit, entries.inOtherArea(from), table);
         return largest;
     }
 
@@ -126,9 +126,9 @@ final class RadixSorter {
         long end = tieStart + (to - from);
         for (long entry = tieStart + SortEntries.SIZE; entry <= end; entry += SortEntries.SIZE) {
             if (entry == end || !entries.ties(tieStart, entry)) {
-                if (entry - tieStart > SortEntries.SIZE && entries.goesOn(tieStart)) {
-                    if (isPutOff(tieStart, entry)) {
-                        entries.putOff(tieStart, entry, depth);
+                if (entry - tieStart > SortEntries.SIZE && entries.keyContinues(tieStart)) {
+                    if (isDeferred(tieStart, entry)) {
+                        entries.defer(tieStart, entry, depth);
                     } else {
                         sortSmall(tieStart, entry, deepen(tieStart, entry, depth), level);
                     }
@@ -147,8 +147,8 @@ final class RadixSorter {
         return common == guess ? guess : entries.load(from, to, entries.frame(from), common, common);
     }
 
-    private boolean isPutOff(long from, long to) {
-        return to - from <= (long) largestPutOff * SortEntries.SIZE;
+    private boolean isDeferred(long from, long to) {
+        return to - from <= (long) maxDeferred * SortEntries.SIZE;
     }
 
     private int[] table(int level, int buckets) {

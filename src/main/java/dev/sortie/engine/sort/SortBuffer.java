@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Frames in input order, in one region that also has room to sort them. One thread at a time. */
 public final class SortBuffer {
     /** How far an entry's reference reaches. */
-    public static final long LARGEST = 1L << SortEntries.REFERENCE_BITS;
+    public static final long MAX_SIZE = 1L << SortEntries.REFERENCE_BITS;
 
     /** The frames are noted in stretches of about this size, for threads to share out. */
     private static final int STRETCH = 4 << 20;
@@ -106,10 +106,10 @@ public final class SortBuffer {
     /**
      * Sorts it. Nothing may be appended until it is cleared.
      *
-     * @param putOffBytes ties whose frames take up to about so much are sorted only as they are delivered
+     * @param deferredBytes ties whose frames take up to about so much are sorted only as they are delivered
      */
-    public SortedBuffer sortAll(long putOffBytes, int threads) {
-        return new SortedBuffer(region, sort(putOffBytes, threads), count, size);
+    public SortedBuffer sortAll(long deferredBytes, int threads) {
+        return new SortedBuffer(region, sort(deferredBytes, threads), count, size);
     }
 
     /** The same, for only so many of the first frames. It puts no tie off, as the limit might fall inside one. */
@@ -117,7 +117,7 @@ public final class SortBuffer {
         return new SortedBuffer(region, sort(0, threads), (int) Math.min(count, limit), size);
     }
 
-    private SortEntries sort(long putOffBytes, int threads) {
+    private SortEntries sort(long deferredBytes, int threads) {
         long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
         SortEntries entries = new SortEntries(region, first, count);
         OrderedPipeline.forEach(threads, stretches.size(), index -> {
@@ -127,7 +127,7 @@ public final class SortBuffer {
         });
         if (!entries.inOrder()) {
             new ParallelSorter(entries, threads)
-                    .sort(PrefixRanks.apply(region, entries, threads), (int) (putOffBytes * count / size));
+                    .sort(PrefixRanks.apply(region, entries, threads), (int) (deferredBytes * count / size));
         }
         return entries;
     }

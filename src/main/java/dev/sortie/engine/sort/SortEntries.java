@@ -25,31 +25,31 @@ final class SortEntries {
 
     private static final int LOW = Long.BYTES;
     private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
-    private static final long GOES_ON = WINDOW + 1;
+    private static final long CONTINUES = WINDOW + 1;
 
     /** In place of "bytes left": the first entry of a tie that has been put off, and any other of it. */
-    private static final long TIE_STARTS = GOES_ON + 1;
+    private static final long TIE_STARTS = CONTINUES + 1;
 
-    private static final long TIE_GOES_ON = GOES_ON + 2;
+    private static final long TIE_CONTINUES = CONTINUES + 2;
     private static final long LOW_KEY_BYTES = 0xFFFFFFL << 40;
 
     /** How many keys of a range are looked at to guess the prefix that all share. */
     static final int SAMPLE = 16;
 
     /** The bytes of the entries whose frames are fetched into the cache together. */
-    static final int TOUCHED_AT_ONCE = 32 * SIZE;
+    static final int PREFETCH_GROUP = 32 * SIZE;
 
     private final NativeBuffer region;
-    private final long home;
+    private final long primary;
     private final int count;
 
     /** Keeps the JIT from dropping reads that are made only to fetch their cache lines. */
     @SuppressWarnings("unused")
-    private int touched;
+    private int prefetched;
 
-    SortEntries(NativeBuffer region, long home, int count) {
+    SortEntries(NativeBuffer region, long primary, int count) {
         this.region = region;
-        this.home = home;
+        this.primary = primary;
         this.count = count;
     }
 
@@ -64,10 +64,10 @@ final class SortEntries {
         }
 
         /** The most significant bits that differ, up to so many. */
-        Digit digit(int mostBits) {
+        Digit digit(int maxBits) {
             long bits = high != 0 ? high : low;
             int top = Long.SIZE - Long.numberOfLeadingZeros(bits);
-            int shift = Math.max(top - mostBits, Long.numberOfTrailingZeros(bits));
+            int shift = Math.max(top - maxBits, Long.numberOfTrailingZeros(bits));
             return new Digit(high != 0 ? 0 : LOW, shift, 1 << (top - shift));
         }
     }
@@ -81,20 +81,20 @@ final class SortEntries {
 
     /** Where an entry is at home. */
     long at(int index) {
-        return home + (long) index * SIZE;
+        return primary + (long) index * SIZE;
     }
 
     int indexOf(long entry) {
-        return (int) ((entry - home) / SIZE);
+        return (int) ((entry - primary) / SIZE);
     }
 
     /** The same place on the other side. */
-    long across(long entry) {
+    long inOtherArea(long entry) {
         return entry < at(count) ? entry + (long) count * SIZE : entry - (long) count * SIZE;
     }
 
-    private long atHome(long entry) {
-        return entry < at(count) ? entry : across(entry);
+    private long inPrimary(long entry) {
+        return entry < at(count) ? entry : inOtherArea(entry);
     }
 
     long frame(long entry) {
@@ -111,7 +111,7 @@ final class SortEntries {
     }
 
     void load(long entry, long frame, int depth) {
-        long left = Math.min(Math.max(0, Frame.keyLength(region, frame) - depth), (int) GOES_ON);
+        long left = Math.min(Math.max(0, Frame.keyLength(region, frame) - depth), (int) CONTINUES);
         long high = Frame.keyWord(region, frame, depth);
         long low = Frame.keyWord(region, frame, depth + Long.BYTES) & LOW_KEY_BYTES;
         region.putLong(entry, high);
@@ -122,10 +122,10 @@ final class SortEntries {
     boolean inOrder() {
         for (long entry = at(1); entry < at(count); entry += SIZE) {
             long before = entry - SIZE;
-            boolean falls = ties(before, entry)
-                    ? goesOn(entry) && Frame.compare(region, frame(before), frame(entry), WINDOW) > 0
+            boolean outOfOrder = ties(before, entry)
+                    ? keyContinues(entry) && Frame.compare(region, frame(before), frame(entry), WINDOW) > 0
                     : follows(before, region.getLong(entry), region.getLong(entry + LOW));
-            if (falls) {
+            if (outOfOrder) {
                 return false;
             }
         }
@@ -159,9 +159,9 @@ final class SortEntries {
      */
     int load(long from, long to, long model, int agreed, int depth) {
         int common = depth;
-        for (long group = from; group < to; group += TOUCHED_AT_ONCE) {
-            long end = Math.min(to, group + TOUCHED_AT_ONCE);
-            touch(group, end, Frame.HEADER + Math.min(depth, 3 * SortBuffer.CACHE_LINE));
+        for (long group = from; group < to; group += PREFETCH_GROUP) {
+            long end = Math.min(to, group + PREFETCH_GROUP);
+            prefetch(group, end, Frame.HEADER + Math.min(depth, 3 * SortBuffer.CACHE_LINE));
             for (long entry = group; entry < end; entry += SIZE) {
                 long frame = frame(entry);
                 if (agreed < common) {
@@ -177,7 +177,7 @@ final class SortEntries {
      * Reads a byte from each cache line of the frames, from their start to so much further on. Nothing waits for these
      * reads, so the processor overlaps their cache misses, which the real work would suffer one by one.
      */
-    void touch(long from, long to, int further) {
+    void prefetch(long from, long to, int further) {
         long far = Math.min(further, (long) count * SIZE);
         int sum = 0;
         for (long near = 0; near <= far; near += 3 * SortBuffer.CACHE_LINE) {
@@ -189,7 +189,7 @@ final class SortEntries {
             }
         }
         if (sum == Integer.MIN_VALUE) {
-            touched = sum;
+            prefetched = sum;
         }
     }
 
@@ -205,7 +205,7 @@ final class SortEntries {
         return new Difference(high, low & ~REFERENCE);
     }
 
-    void inputStats(long from, long to, Digit digit, int[] counts) {
+    void histogram(long from, long to, Digit digit, int[] counts) {
         int shift = digit.shift();
         int mask = digit.buckets() - 1;
         Arrays.fill(counts, 0, digit.buckets(), 0);
@@ -222,35 +222,35 @@ final class SortEntries {
         for (long entry = from; entry < to; entry += SIZE) {
             long high = region.getLong(entry);
             long low = region.getLong(entry + LOW);
-            long place = target + (long) next[(int) ((byHigh ? high : low) >>> shift) & mask]++ * SIZE;
-            region.putLong(place, high);
-            region.putLong(place + LOW, low);
+            long slot = target + (long) next[(int) ((byHigh ? high : low) >>> shift) & mask]++ * SIZE;
+            region.putLong(slot, high);
+            region.putLong(slot + LOW, low);
         }
     }
 
     /** Sorts a range by its windows, and leaves it at home. Gives its start there. */
     long insertionSort(long from, long to) {
-        long start = atHome(from);
+        long start = inPrimary(from);
         for (long entry = from; entry < to; entry += SIZE) {
             long high = region.getLong(entry);
             long low = region.getLong(entry + LOW);
-            long place = start + (entry - from);
-            for (; place > start && follows(place - SIZE, high, low); place -= SIZE) {
-                region.putLong(place, region.getLong(place - SIZE));
-                region.putLong(place + LOW, region.getLong(place - SIZE + LOW));
+            long slot = start + (entry - from);
+            for (; slot > start && follows(slot - SIZE, high, low); slot -= SIZE) {
+                region.putLong(slot, region.getLong(slot - SIZE));
+                region.putLong(slot + LOW, region.getLong(slot - SIZE + LOW));
             }
-            region.putLong(place, high);
-            region.putLong(place + LOW, low);
+            region.putLong(slot, high);
+            region.putLong(slot + LOW, low);
         }
         return start;
     }
 
     /** Gives the range's start there. */
-    long bringHome(long from, long to) {
-        if (atHome(from) != from) {
-            region.put(atHome(from), region, from, to - from);
+    long moveToPrimary(long from, long to) {
+        if (inPrimary(from) != from) {
+            region.put(inPrimary(from), region, from, to - from);
         }
-        return atHome(from);
+        return inPrimary(from);
     }
 
     private boolean follows(long entry, long high, long low) {
@@ -265,8 +265,8 @@ final class SortEntries {
                 && (region.getLong(first + LOW) ^ region.getLong(second + LOW)) >>> REFERENCE_BITS == 0;
     }
 
-    boolean goesOn(long entry) {
-        return left(entry) == GOES_ON;
+    boolean keyContinues(long entry) {
+        return left(entry) == CONTINUES;
     }
 
     private long left(long entry) {
@@ -274,9 +274,9 @@ final class SortEntries {
     }
 
     /** Marks a range at home whose windows tie at this depth. They tell nothing any more, so the first takes the depth. */
-    void putOff(long from, long to, int depth) {
+    void defer(long from, long to, int depth) {
         for (long entry = from; entry < to; entry += SIZE) {
-            region.putLong(entry + LOW, (entry == from ? TIE_STARTS : TIE_GOES_ON) << REFERENCE_BITS | frame(entry));
+            region.putLong(entry + LOW, (entry == from ? TIE_STARTS : TIE_CONTINUES) << REFERENCE_BITS | frame(entry));
         }
         region.putLong(from, depth);
     }
@@ -292,7 +292,7 @@ final class SortEntries {
     /** The first place from here on that is not inside a tie that has been put off, or else the end. */
     long endOfTie(long from, long end) {
         long entry = Math.min(from, end);
-        while (entry < end && left(entry) == TIE_GOES_ON) {
+        while (entry < end && left(entry) == TIE_CONTINUES) {
             entry += SIZE;
         }
         return entry;

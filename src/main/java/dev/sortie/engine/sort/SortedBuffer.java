@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** The frames of a batch in order, handed out from first to last. */
 public final class SortedBuffer {
     /** Further into a frame, the processor fetches ahead by itself. */
-    private static final int FURTHEST_TOUCH = 512;
+    private static final int MAX_PREFETCH = 512;
 
     private final NativeBuffer region;
     private final SortEntries entries;
@@ -41,24 +41,24 @@ public final class SortedBuffer {
     }
 
     /** Delivers the remaining frames, on as many lanes as there are buffers, until told to pause. */
-    public void deliver(ResultWriter delivery, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
+    public void deliver(ResultWriter writer, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
         int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
         Iterator<NativeBuffer> free = buffers.iterator();
-        int workers = delivery.workers(remaining() > share ? buffers.size() : 1);
-        OrderedPipeline.run(workers, turn -> new OrderedPipeline.Worker() {
-            private final ResultWriter.Buffer buffer = delivery.new Buffer(region, free.next(), turn);
+        int workers = writer.workers(remaining() > share ? buffers.size() : 1);
+        OrderedPipeline.run(workers, ticket -> new OrderedPipeline.Worker() {
+            private final ResultWriter.Buffer buffer = writer.new Buffer(region, free.next(), ticket);
             private int from;
             private int to;
 
             @Override
             public boolean claim() {
-                if (next == end || delivery.isComplete() || pause.getAsBoolean()) {
+                if (next == end || writer.isComplete() || pause.getAsBoolean()) {
                     return false;
                 }
                 from = next;
                 long shareEnd = entries.at(next) + (long) share * SortEntries.SIZE;
                 to = entries.indexOf(entries.endOfTie(shareEnd, entries.at(end)));
-                to = delivery.isUnique() ? endOfGroup(to - 1) : to;
+                to = writer.isUnique() ? endOfGroup(to - 1) : to;
                 next = to;
                 return true;
             }
@@ -73,8 +73,8 @@ public final class SortedBuffer {
     private void gather(long from, long to, ResultWriter.Buffer buffer) throws IOException {
         RadixSorter sorter = new RadixSorter(entries, 0);
         for (long group = from, groupEnd; group < to; group = groupEnd) {
-            groupEnd = entries.endOfTie(group + SortEntries.TOUCHED_AT_ONCE, to);
-            entries.touch(group, groupEnd, Math.min(averageFrame, FURTHEST_TOUCH) - 1);
+            groupEnd = entries.endOfTie(group + SortEntries.PREFETCH_GROUP, to);
+            entries.prefetch(group, groupEnd, Math.min(averageFrame, MAX_PREFETCH) - 1);
             sorter.breakTies(group, groupEnd);
             for (long entry = group; entry < groupEnd; entry += SortEntries.SIZE) {
                 buffer.add(entries.frame(entry));

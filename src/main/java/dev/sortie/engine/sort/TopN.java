@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TopN implements FrameCollector.KeyFilter {
     /** A greater limit gains little from a queue, as most records pass it. Its runs are cut short instead. */
-    public static final int LARGEST_LIMIT = 100_000;
+    public static final int MAX_LIMIT = 100_000;
 
-    private final SortBuffer batch;
+    private final SortBuffer buffer;
     private final NativeBuffer region;
     private final long[] heap;
     private int size;
@@ -29,9 +29,9 @@ public final class TopN implements FrameCollector.KeyFilter {
 
     private volatile byte @Nullable [] cutoff;
 
-    public TopN(SortBuffer batch, int limit) {
-        this.batch = batch;
-        this.region = batch.region();
+    public TopN(SortBuffer buffer, int limit) {
+        this.buffer = buffer;
+        this.region = buffer.region();
         this.heap = new long[Math.max(1, limit)];
     }
 
@@ -45,9 +45,9 @@ public final class TopN implements FrameCollector.KeyFilter {
     /** Takes in what has been appended to the batch. */
     public void update() {
         offerNewFrames();
-        if (batch.count() > 2L * heap.length) {
+        if (buffer.count() > 2L * heap.length) {
             Arrays.sort(heap);
-            batch.retain(heap);
+            buffer.retain(heap);
             restart();
             offerNewFrames();
         }
@@ -66,7 +66,7 @@ public final class TopN implements FrameCollector.KeyFilter {
     }
 
     private void offerNewFrames() {
-        for (; offered < batch.size(); offered += Frame.size(region, offered)) {
+        for (; offered < buffer.size(); offered += Frame.size(region, offered)) {
             if (size < heap.length) {
                 siftUp(offered);
             } else if (precedes(offered, heap[0])) {

@@ -47,7 +47,7 @@ final class DataDirectory implements Closeable {
     }
 
     /** Checks that the directories belong together, gives new ones their identity, and returns the main one. */
-    static DataDirectory unite(List<DataDirectory> directories) throws IOException {
+    static DataDirectory verifyAndFindMain(List<DataDirectory> directories) throws IOException {
         if (directories.stream().allMatch(each -> each.identity.isEmpty())) {
             directories.getFirst().identify(UUID.randomUUID() + MAIN);
         }

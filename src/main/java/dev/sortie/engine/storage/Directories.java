@@ -16,14 +16,14 @@ import org.apache.commons.io.function.IOConsumer;
 /** The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe. */
 final class Directories implements Closeable {
     /** A volume with less than this free is taken to be full. */
-    private static final long LEAST_SPACE = 1 << 20;
+    private static final long MIN_FREE_SPACE = 1 << 20;
 
     private final List<Path> paths;
     private final List<DataDirectory> locks;
     private final Path main;
     private final String id;
     private final Set<FileStore> volumes = new HashSet<>();
-    private final AtomicInteger turn = new AtomicInteger();
+    private final AtomicInteger nextIndex = new AtomicInteger();
 
     private Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id) {
         this.paths = List.copyOf(paths);
@@ -38,7 +38,7 @@ final class Directories implements Closeable {
         for (Path path : paths) {
             locks.add(new DataDirectory(path));
         }
-        DataDirectory first = DataDirectory.unite(locks);
+        DataDirectory first = DataDirectory.verifyAndFindMain(locks);
         Directories directories = new Directories(paths, locks, first.path(), first.id());
         for (Path path : paths) {
             directories.volumes.add(Files.getFileStore(path));
@@ -62,7 +62,7 @@ final class Directories implements Closeable {
 
     /** Each in its turn. */
     Path next() {
-        return paths.get(Math.floorMod(turn.getAndIncrement(), paths.size()));
+        return paths.get(Math.floorMod(nextIndex.getAndIncrement(), paths.size()));
     }
 
     /** The files whose names are of some {@link FileKind}. */
@@ -95,7 +95,7 @@ final class Directories implements Closeable {
     }
 
     boolean isAnyFull() {
-        return paths.stream().anyMatch(path -> path.toFile().getUsableSpace() < LEAST_SPACE);
+        return paths.stream().anyMatch(path -> path.toFile().getUsableSpace() < MIN_FREE_SPACE);
     }
 
     @Override

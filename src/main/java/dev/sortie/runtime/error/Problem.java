@@ -22,15 +22,15 @@ public record Problem(
         @Nullable Integer part,
         @Nullable Long limit,
         List<Map<String, String>> fixes) {
-    private static final int LONGEST_QUOTATION = 60;
+    private static final int MAX_QUOTE_LENGTH = 60;
 
     /** A caller's text, made fit to stand in a detail: in quotes, cut short, and with no control characters. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         text.codePoints()
-                .limit(LONGEST_QUOTATION)
+                .limit(MAX_QUOTE_LENGTH)
                 .forEach(c -> quoted.appendCodePoint(Character.isISOControl(c) ? '?' : c));
-        boolean cut = text.codePointCount(0, text.length()) > LONGEST_QUOTATION;
+        boolean cut = text.codePointCount(0, text.length()) > MAX_QUOTE_LENGTH;
         return quoted.append(cut ? "...\"" : "\"").toString();
     }
 

@@ -20,8 +20,8 @@ final class MappingPool {
     private final Map<Long, Deque<MemoryMapping>> idleByCapacity = new HashMap<>();
     private long surplus;
 
-    MemoryMapping take(long leastCapacity) {
-        long capacity = Long.highestOneBit(Math.max(leastCapacity, MemoryMapping.PAGE) * 2 - 1);
+    MemoryMapping take(long minCapacity) {
+        long capacity = Long.highestOneBit(Math.max(minCapacity, MemoryMapping.PAGE) * 2 - 1);
         MemoryMapping mapping = idle(capacity).pollLast();
         if (mapping == null) {
             mapping = new MemoryMapping(capacity);

@@ -27,20 +27,20 @@ public final class MemoryBudget {
 
     private final long total;
     private final long heapTotal;
-    private final Duration longestWait;
+    private final Duration maxWait;
     final MappingPool pool = new MappingPool();
 
     private long charged;
     private long heapCharged;
-    private long largeFloors;
-    private long lastCall = System.nanoTime();
-    private final Set<MemoryReservation> largeLeases = new HashSet<>();
+    private long largeMinimums;
+    private long lastRevocation = System.nanoTime();
+    private final Set<MemoryReservation> largeReservations = new HashSet<>();
 
     /** When each waiting request began to wait, oldest first. */
     private final List<Long> waiters = new ArrayList<>();
 
     /** The open leases, oldest first. */
-    private final List<MemoryReservation> leases = new ArrayList<>();
+    private final List<MemoryReservation> reservations = new ArrayList<>();
 
     /** What each lease that cannot grow is waiting for. */
     private final Map<MemoryReservation, BooleanSupplier> wants = new HashMap<>();
@@ -49,10 +49,10 @@ public final class MemoryBudget {
     private final Queue<Thread> admissionQueue = new ArrayDeque<>();
 
     /** Buffers on the Java heap count against the total, and may also take no more than half of the heap. */
-    public MemoryBudget(long total, Duration longestWait) {
+    public MemoryBudget(long total, Duration maxWait) {
         this.total = total;
         this.heapTotal = Runtime.getRuntime().maxMemory() / 2;
-        this.longestWait = longestWait;
+        this.maxWait = maxWait;
     }
 
     /**
@@ -60,39 +60,40 @@ public final class MemoryBudget {
      *
      * @throws ProblemException if the floor does not become free in time
      */
-    public synchronized MemoryReservation admit(long floor) {
-        if (isLarge(floor)) {
+    public synchronized MemoryReservation admit(long minimum) {
+        if (isLarge(minimum)) {
             Thread self = Thread.currentThread();
             admissionQueue.add(self);
             try {
                 await(() -> self.equals(admissionQueue.peek())
-                        && (largeLeases.isEmpty() || largeFloors + floor <= total / 8 * 5)
-                        && charged + floor <= total - total / 16);
+                        && (largeReservations.isEmpty() || largeMinimums + minimum <= total / 8 * 5)
+                        && charged + minimum <= total - total / 16);
             } finally {
                 admissionQueue.remove(self);
                 notifyAll();
             }
-            return open(floor);
+            return open(minimum);
         }
-        return admitHelper(floor);
+        return admitHelper(minimum);
     }
 
     /**
      * Admits work for a request that another replica has admitted. It does not queue behind this replica's own requests,
      * which may be waiting for that one. Once admitted, it counts as they do, and gets no more than their fair share.
      */
-    public synchronized MemoryReservation admitHelper(long floor) {
-        await(() -> charged + floor <= (isLarge(floor) && !largeLeases.isEmpty() ? total - total / 16 : total));
-        return open(floor);
+    public synchronized MemoryReservation admitHelper(long minimum) {
+        await(() ->
+                charged + minimum <= (isLarge(minimum) && !largeReservations.isEmpty() ? total - total / 16 : total));
+        return open(minimum);
     }
 
-    private MemoryReservation open(long floor) {
-        MemoryReservation reservation = new MemoryReservation(this, floor);
-        charge(floor, 0);
-        leases.add(reservation);
-        if (isLarge(floor)) {
-            largeFloors += floor;
-            largeLeases.add(reservation);
+    private MemoryReservation open(long minimum) {
+        MemoryReservation reservation = new MemoryReservation(this, minimum);
+        charge(minimum, 0);
+        reservations.add(reservation);
+        if (isLarge(minimum)) {
+            largeMinimums += minimum;
+            largeReservations.add(reservation);
         }
         return reservation;
     }
@@ -110,16 +111,18 @@ public final class MemoryBudget {
     }
 
     /** Whether a lease may grow by so much, to this size, without taking from others. */
-    boolean mayLend(long more, long size) {
-        return charged + more <= lendable() && size <= lendable() / Math.max(1, largeLeases.size()) && !isShort();
+    boolean mayGrowRevocably(long more, long size) {
+        return charged + more <= revocableLimit()
+                && size <= revocableLimit() / Math.max(1, largeReservations.size())
+                && !isUnderPressure();
     }
 
-    private long lendable() {
+    private long revocableLimit() {
         return total - total / 8;
     }
 
     /** Whether a request has been kept waiting. */
-    boolean isShort() {
+    boolean isUnderPressure() {
         return !waiters.isEmpty() && System.nanoTime() - waiters.getFirst() > GRACE.toNanos();
     }
 
@@ -137,16 +140,16 @@ public final class MemoryBudget {
 
     /** To be called when a lease has grown, and its mapping with it. Pages are kept only as far as loans go. */
     void trimSurplus() {
-        pool.trimTo(Math.max(0, lendable() - charged));
+        pool.trimTo(Math.max(0, revocableLimit() - charged));
     }
 
-    void dismiss(MemoryReservation reservation, long floor) {
-        leases.remove(reservation);
+    void release(MemoryReservation reservation, long minimum) {
+        reservations.remove(reservation);
         notifyAll();
-        if (largeLeases.remove(reservation)) {
-            largeFloors -= floor;
+        if (largeReservations.remove(reservation)) {
+            largeMinimums -= minimum;
         }
-        charge(-floor, 0);
+        charge(-minimum, 0);
     }
 
     /** Waits until a lease has the room to grow, unless only its own end can make room for anyone. */
@@ -157,7 +160,7 @@ public final class MemoryBudget {
         wants.put(reservation, room);
         notifyAll();
         try {
-            await(() -> room.getAsBoolean() || (reservation.equals(leases.getLast()) && isDeadlocked()));
+            await(() -> room.getAsBoolean() || (reservation.equals(reservations.getLast()) && isDeadlocked()));
         } finally {
             wants.remove(reservation);
         }
@@ -167,7 +170,7 @@ public final class MemoryBudget {
     }
 
     private boolean isDeadlocked() {
-        return wants.size() == leases.size() && wants.values().stream().noneMatch(BooleanSupplier::getAsBoolean);
+        return wants.size() == reservations.size() && wants.values().stream().noneMatch(BooleanSupplier::getAsBoolean);
     }
 
     private static ProblemException busy() {
@@ -182,11 +185,11 @@ public final class MemoryBudget {
         waiters.add(since);
         try {
             while (!ready.getAsBoolean()) {
-                long left = longestWait.toNanos() - (System.nanoTime() - since);
+                long left = maxWait.toNanos() - (System.nanoTime() - since);
                 if (left <= 0) {
                     throw busy();
                 }
-                callInLoans();
+                revokeMemory();
                 TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, GRACE.toNanos()));
             }
         } catch (InterruptedException e) {
@@ -198,14 +201,14 @@ public final class MemoryBudget {
     }
 
     /** A holder that is at work finds out for itself. This reaches those whose clients have stalled. */
-    private void callInLoans() {
-        if (isShort() && System.nanoTime() - lastCall >= GRACE.toNanos()) {
-            lastCall = System.nanoTime();
-            leases.forEach(MemoryReservation::callIn);
+    private void revokeMemory() {
+        if (isUnderPressure() && System.nanoTime() - lastRevocation >= GRACE.toNanos()) {
+            lastRevocation = System.nanoTime();
+            reservations.forEach(MemoryReservation::revoke);
         }
     }
 
-    private boolean isLarge(long floor) {
-        return floor > Math.min(total / 64, 4 << 20);
+    private boolean isLarge(long minimum) {
+        return minimum > Math.min(total / 64, 4 << 20);
     }
 }

@@ -12,33 +12,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryReservation implements AutoCloseable {
     private final MemoryBudget budget;
-    private final long floor;
-    private final Set<NativeBuffer> regions = new HashSet<>();
+    private final long minimum;
+    private final Set<NativeBuffer> buffers = new HashSet<>();
     private long held;
     private long heldOnHeap;
     private boolean closed;
-    private @Nullable Runnable repayment;
-    private boolean repaying;
+    private @Nullable Runnable revocationHandler;
+    private boolean revoking;
 
-    MemoryReservation(MemoryBudget budget, long floor) {
+    MemoryReservation(MemoryBudget budget, long minimum) {
         this.budget = budget;
-        this.floor = floor;
+        this.minimum = minimum;
     }
 
     /** An empty region that can grow to the capacity. */
     public NativeBuffer growable(long capacity) {
         synchronized (budget) {
-            NativeBuffer region = new NativeBuffer(this, budget.pool.take(capacity), capacity);
-            regions.add(region);
-            return region;
+            NativeBuffer buffer = new NativeBuffer(this, budget.pool.take(capacity), capacity);
+            buffers.add(buffer);
+            return buffer;
         }
     }
 
     /** A region of this size, waited for if need be. */
     public NativeBuffer allocate(long size) {
-        NativeBuffer region = growable(size);
-        region.resize(size);
-        return region;
+        NativeBuffer buffer = growable(size);
+        buffer.resize(size);
+        return buffer;
     }
 
     /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
@@ -52,14 +52,14 @@ public final class MemoryReservation implements AutoCloseable {
     /** Whether so many more bytes can be had now, without waiting and without taking from others. */
     public boolean canAfford(long bytes) {
         synchronized (budget) {
-            return costOf(bytes) <= 0 || budget.mayLend(costOf(bytes), held + bytes);
+            return costOf(bytes) <= 0 || budget.mayGrowRevocably(costOf(bytes), held + bytes);
         }
     }
 
     /** Whether another request is waiting for memory that this one has on loan. */
     public boolean isRevokeRequested() {
         synchronized (budget) {
-            return held > floor && budget.isShort();
+            return held > minimum && budget.isUnderPressure();
         }
     }
 
@@ -69,25 +69,25 @@ public final class MemoryReservation implements AutoCloseable {
      */
     public void setRevocationHandler(@Nullable Runnable action) {
         synchronized (budget) {
-            repayment = action;
+            revocationHandler = action;
         }
     }
 
     /** Starts the repayment, and does not wait for it: it takes the holder's locks and writes to disk. */
-    void callIn() {
-        Runnable action = repayment;
-        if (action != null && held > floor && !repaying) {
-            Thread.ofPlatform().name("sortie-repayment").daemon().start(() -> repay(action));
-            repaying = true;
+    void revoke() {
+        Runnable action = revocationHandler;
+        if (action != null && held > minimum && !revoking) {
+            Thread.ofPlatform().name("sortie-revoker").daemon().start(() -> runHandler(action));
+            revoking = true;
         }
     }
 
-    private void repay(Runnable action) {
+    private void runHandler(Runnable action) {
         try {
             action.run();
         } finally {
             synchronized (budget) {
-                repaying = false;
+                revoking = false;
             }
         }
     }
@@ -110,9 +110,9 @@ public final class MemoryReservation implements AutoCloseable {
         }
     }
 
-    void free(NativeBuffer region, MemoryMapping mapping) {
+    void free(NativeBuffer buffer, MemoryMapping mapping) {
         synchronized (budget) {
-            if (regions.remove(region)) {
+            if (buffers.remove(buffer)) {
                 resize(mapping, 0);
                 budget.pool.giveBack(mapping);
             }
@@ -128,7 +128,7 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** What the budget is charged for holding so much more: nothing, within the floor. */
     private long costOf(long more) {
-        return Math.max(floor, held + more) - Math.max(floor, held);
+        return Math.max(minimum, held + more) - Math.max(minimum, held);
     }
 
     @Override
@@ -136,9 +136,9 @@ public final class MemoryReservation implements AutoCloseable {
         synchronized (budget) {
             if (!closed) {
                 closed = true;
-                List.copyOf(regions).forEach(NativeBuffer::close);
+                List.copyOf(buffers).forEach(NativeBuffer::close);
                 reserveHeap(-heldOnHeap);
-                budget.dismiss(this, floor);
+                budget.release(this, minimum);
             }
         }
     }

@@ -99,28 +99,28 @@ public final class OrderedPipeline {
         }
     }
 
-    private void loop(Worker lane, Ticket turn) {
+    private void loop(Worker worker, Ticket ticket) {
         try {
-            while (claim(lane, turn)) {
-                lane.work();
-                turn.await();
+            while (claim(worker, ticket)) {
+                worker.work();
+                ticket.await();
                 passTurn();
             }
         } catch (IOException | RuntimeException e) {
-            turn.await();
+            ticket.await();
             fail(e);
         }
     }
 
-    private boolean claim(Worker lane, Ticket turn) throws IOException {
+    private boolean claim(Worker worker, Ticket ticket) throws IOException {
         claiming.lock();
         try {
             if (exhausted || failure != null) {
                 return false;
             }
-            turn.number = claims++;
+            ticket.number = claims++;
             exhausted = true;
-            boolean claimed = lane.claim();
+            boolean claimed = worker.claim();
             exhausted = !claimed;
             return claimed;
         } finally {

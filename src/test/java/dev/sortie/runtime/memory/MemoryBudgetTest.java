@@ -22,7 +22,7 @@ class MemoryBudgetTest {
     private final MemoryBudget budget = new MemoryBudget(16 * MEGABYTE, Duration.ofSeconds(20));
 
     @Test
-    void chargesTheFloorAndWhatIsHeldBeyondIt() {
+    void chargesTheMinimumAndWhatIsHeldBeyondIt() {
         try (MemoryReservation reservation = budget.admit(2 * MEGABYTE)) {
             NativeBuffer region = reservation.allocate(MEGABYTE);
             assertThat(budget.used()).isEqualTo(2 * MEGABYTE);
@@ -51,7 +51,7 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void lendsEachLargeRequestItsShareOnly() {
+    void limitsEachLargeRequestToItsFairShare() {
         try (MemoryReservation first = budget.admit(MEGABYTE)) {
             assertThat(first.canAfford(12 * MEGABYTE)).isTrue();
             assertThat(first.canAfford(16 * MEGABYTE)).isFalse();
@@ -95,7 +95,7 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void answersBusyAfterTheLongestWait() {
+    void answersBusyAfterTheMaxWait() {
         MemoryBudget impatient = new MemoryBudget(MEGABYTE, Duration.ofMillis(10));
         try (MemoryReservation _ = impatient.admit(MEGABYTE / 2)) {
             assertThat(catchThrowableOfType(ProblemException.class, () -> impatient.admit(MEGABYTE / 2))
@@ -107,7 +107,7 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void aRegionKeepsItsContentAsItGrowsAndChecksItsBounds() {
+    void aBufferKeepsItsContentAsItGrowsAndChecksItsBounds() {
         try (MemoryReservation reservation = budget.admit(MEGABYTE)) {
             NativeBuffer region = reservation.growable(8 * MEGABYTE);
             region.resize(8);
