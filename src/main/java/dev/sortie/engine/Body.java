@@ -6,10 +6,10 @@ import java.io.InputStream;
 /**
  * An input to sort.
  *
- * @param length its bytes as they are sent, or -1 if that is not known
+ * @param length its size in bytes as sent, before decompression, or -1 if unknown
  */
 public record Body(InputStream stream, long length, ContentType type) {
-    /** A body of which only the media type is declared: in lower case, or empty. */
+    /** A body with a media type (lower case, or empty) and no content type parameters. */
     public Body(InputStream stream, long length, String mediaType) {
         this(stream, length, ContentType.of(mediaType));
     }

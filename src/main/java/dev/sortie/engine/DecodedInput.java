@@ -14,7 +14,7 @@ import org.apache.commons.io.function.IOUnaryOperator;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/** A body that has been admitted, as a stream that is decompressed and held to {@code max-input-size}. */
+/** A body as a decompressed stream, limited to {@code max-input-size}, with the request's memory reservation. */
 public final class DecodedInput implements AutoCloseable {
     private final Engine engine;
     private final AtomicLong size = new AtomicLong();
@@ -22,7 +22,7 @@ public final class DecodedInput implements AutoCloseable {
     private MemoryReservation reservation;
     private @Nullable Decompressor decompressor;
 
-    /** Takes what is to be done to the decompressed bytes, such as converting them to UTF-8. */
+    /** Waits for admission. {@code conversion} is applied after decompression, for example to convert to UTF-8. */
     public DecodedInput(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
         this.engine = engine;
         this.reservation = engine.budget().admit(engine.settings().minReservation(body.length()));
@@ -59,7 +59,7 @@ public final class DecodedInput implements AutoCloseable {
         return reservation;
     }
 
-    /** The bytes that have been read so far, counted decompressed. */
+    /** The number of decompressed bytes read so far. */
     long size() {
         return size.get();
     }
@@ -75,27 +75,27 @@ public final class DecodedInput implements AutoCloseable {
         }
     }
 
-    /** Charges a decoder's memory to the lease. */
+    /** Charges a decompressor's memory to the reservation. */
     private final class DecoderAccount implements DecoderMemory {
         private final boolean onHeap;
         private boolean admitted;
         private long heapBytes;
 
-        /** A native decoder allocates for itself. This region is never touched, and only pays for that. */
+        /** A native decoder allocates its own memory. This buffer is never touched; it only accounts for that memory. */
         private @Nullable NativeBuffer nativeBytes;
 
         DecoderAccount(boolean onHeap) {
             this.onHeap = onHeap;
         }
 
-        /** The rest is for the floor, a merge and a long record. */
+        /** Half of the budget must remain for the minimum reservation, a merge and a long record. */
         @Override
         public long largestWindow() {
             long half = engine.settings().memory() / 2;
             return onHeap ? Math.min(half, Runtime.getRuntime().maxMemory() / 5) : half;
         }
 
-        /** A compressed body is admitted anew, because its length says nothing of the memory that it needs. */
+        /** Repeats admission, because the length of a compressed body says nothing about the memory it needs. */
         void admitOnce(long decoderBytes) {
             if (!admitted) {
                 admitted = true;

@@ -18,7 +18,7 @@ import java.util.List;
 /**
  * What all sorts of a replica share: the settings, the memory, the disk and the metrics. Thread-safe.
  *
- * @param maxInputSize the most bytes that one input may have
+ * @param maxInputSize the maximum size of one input, in bytes
  */
 public record Engine(
         EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize, Metrics metrics) {
@@ -27,13 +27,13 @@ public record Engine(
         this(settings, budget, storage, maxInputSize, new Metrics());
     }
 
-    /** Takes the outcome of a sort, which is gone when this returns. */
+    /** Consumes the result of a sort, which is valid only during the call. */
     @FunctionalInterface
     public interface Receiver {
         void receive(Layout layout, InputStats inputStats, Result result) throws IOException;
     }
 
-    /** Sorts a body and hands the result over, leaving nothing behind. */
+    /** Sorts a body, passes the result to {@code receiver}, and then frees all of the sort's memory and files. */
     public SortStats sort(SortRequest request, Body body, Receiver receiver) throws IOException {
         checkInputSize(body.length());
         if (body.length() > settings.memory() && request.limitSpec().equals(LimitSpec.EVERYTHING)) {
@@ -49,25 +49,25 @@ public record Engine(
         }
     }
 
-    /** Admits an input, or one part of it, and reads its opening. */
+    /** Waits for a memory reservation, then samples an input, or one part of it, to infer its layout. */
     public InputReader admit(Body body, ReadOptions options, InputPart inputPart) throws IOException {
         return new InputReader(this, body, options, inputPart);
     }
 
-    /** Admits a request that is to read these runs, and opens them. */
+    /** Waits for a memory reservation and opens the runs. Closing them releases the reservation. */
     public LocalRuns open(List<Run> runs) {
         MemoryReservation reservation = budget.admit(minReservationToRead(runs));
         return new LocalRuns(storage, runs, reservation, settings.workers(), reservation::close);
     }
 
-    /** The memory with which these runs can be merged. */
+    /** The minimum reservation for merging these runs. */
     public long minReservationToRead(List<Run> runs) {
         long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
         long bytes = runs.stream().mapToLong(Run::fileSize).sum();
         return Math.max(settings.minReservation(bytes), Math.min(blocks, settings.memory() / 4));
     }
 
-    /** Opens runs for a request that has been admitted. */
+    /** Opens the runs under an existing reservation, which the caller closes. */
     public LocalRuns open(List<Run> runs, MemoryReservation reservation) {
         return new LocalRuns(storage, runs, reservation, settings.workers(), () -> {});
     }

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine's settings, and the buffer sizes that follow from them.
  *
- * @param memory all sort buffers of all requests together
- * @param threads the most that compute for one request at once
- * @param fanIn the most runs that are merged at once
- * @param blockSize the bytes of a run that are checked and read as one
+ * @param memory the budget, in bytes, for the buffers of all requests together
+ * @param threads the maximum number of threads that compute for one request
+ * @param fanIn the maximum number of runs in one merge
+ * @param blockSize the size of a run's blocks, which are the unit of checksums and reads
  */
 public record EngineSettings(long memory, int threads, int fanIn, int blockSize, int maxRecordSize) {
     private static final long MIN_MEMORY = 16 << 20;
@@ -28,21 +28,21 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
     /** What the JVM needs beside its heap: classes, compiled code, thread stacks. */
     private static final long RUNTIME_MEMORY = 192 << 20;
 
-    /** A lane's block, its frames and its output, in chunks. */
+    /** A worker needs one chunk for its input block, two for its frames and one for its output. */
     private static final int CHUNKS_PER_WORKER = 4;
 
-    /** From this size on, G1 may give an array whole regions, and one just over a power of two then takes twice its size. */
+    /** From this size, G1 may give an array whole regions, so one just over a power of two takes twice its size. */
     private static final int LARGE_ARRAY = 512 << 10;
 
     private static final int LARGE_ARRAY_MARGIN = 4 << 10;
 
-    /** The settings that are given, with the others derived from the container. */
+    /** Validates the given settings, and derives each null one from the container's memory and cores. */
     public static EngineSettings derive(
             @Nullable Long memory, @Nullable Integer threads, @Nullable Integer fanIn, @Nullable Long maxRecordSize) {
         long heap = Runtime.getRuntime().maxMemory();
         long budget = memory != null ? memory : defaultMemory(heap);
         int cores = threads != null ? threads : Runtime.getRuntime().availableProcessors();
-        // A record is held several times over: as read, in its keys, as a frame and in the batch.
+        // A record is in memory several times at once: as read, in its keys, as a frame and in the sort buffer.
         long roomForRecord = Math.min(budget / 32, heap / 16);
         require(budget >= MIN_MEMORY, "memory must be at least 16MB");
         require(cores >= 1, "threads must be at least 1");
@@ -67,27 +67,30 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
         }
     }
 
-    /** The bytes that a lane reads or writes at a time. Smaller chunks lose time in handing the turn on; larger ones outgrow a core's own cache. */
+    /**
+     * The bytes that a worker reads or writes at a time. Smaller chunks spend more time passing the turn between workers;
+     * larger ones do not fit in a core's cache.
+     */
     public int chunkSize() {
         int size = Math.clamp(memory / 512, 64, 1 << 20);
         return size < LARGE_ARRAY ? size : size - LARGE_ARRAY_MARGIN;
     }
 
     /**
-     * The lanes that read or write for one request: one more than the threads, as one mostly waits for the client, and fewer
-     * where their buffers would crowd memory.
+     * The number of workers that read or write for one request: {@code threads + 1}, because one is usually waiting for
+     * the client, or fewer if their buffers would take more than 1/32 of the memory.
      */
     public int workers() {
         return Math.clamp(memory / 32 / CHUNKS_PER_WORKER / chunkSize(), 1, threads == 1 ? 1 : threads + 1);
     }
 
-    /** The memory with which a request of this size, or -1 if that is not known, can finish. */
+    /** The least memory with which an input of {@code bytes} (-1 if unknown) can be sorted. */
     public long minReservation(long bytes) {
         long usual = (long) workers() * CHUNKS_PER_WORKER * chunkSize() + minSortBuffer();
         return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
     }
 
-    /** The part of the usual floor that is for the batch, and before that for the opening. */
+    /** The part of the minimum reservation that holds the input sample at first, and the sort buffer later. */
     long minSortBuffer() {
         return Math.min(memory / 24, 32 << 20);
     }
@@ -96,7 +99,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
         return new MergeLimit(fanIn, memory / 4);
     }
 
-    /** Whether one merge can take these runs at all, if less quickly than it would within the fan-in. */
+    /** Whether these runs fit in a single merge, even if that exceeds the configured fan-in and is slower. */
     public boolean canMerge(List<Run> runs) {
         return !new MergeLimit(MAX_FAN_IN, memory / 4).isExceededBy(runs);
     }

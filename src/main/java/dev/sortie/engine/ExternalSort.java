@@ -28,11 +28,11 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stable sort of one stream of blocks: in memory if it fits, else through runs. First {@link #read}, then either
- * {@link #result} or {@link #toRuns}. Closing it frees its memory, and deletes the runs that it has not handed over.
+ * A stable sort of one input: in memory if it fits, otherwise through runs. Call {@link #read}, then either {@link
+ * #result} or {@link #toRuns}. Closing frees its memory and deletes the runs that were not handed over.
  */
 public final class ExternalSort implements AutoCloseable {
-    /** The batch of an input that ended within its opening gets a small region, and leaves the large ones to others. */
+    /** The buffer's capacity if the whole input fit in the sample, so that the large pooled mappings stay free. */
     private static final long SMALL_BUFFER = 64 << 20;
 
     private final Engine engine;
@@ -51,18 +51,18 @@ public final class ExternalSort implements AutoCloseable {
     private final RecordEncoder encoder;
     private @Nullable LocalRuns merging;
 
-    /** While this is set, the batch and the runs are touched only under this object's monitor, for {@link #spillOnRevoke}. */
+    /** While true, {@link #spillOnRevoke} may run, so the buffer and the runs are used only under this monitor. */
     private boolean reading;
 
-    /** What went wrong in {@link #spillOnRevoke}. The batch is lost, so the sort must fail. */
+    /** A failure of {@link #spillOnRevoke}. The buffered records are lost, so the sort must fail too. */
     private @Nullable Throwable revocationFailure;
 
     private UnsortedLines keptLines = UnsortedLines.NONE;
 
     /**
-     * Takes its buffers from the input's lease.
+     * Allocates from the input's reservation.
      *
-     * @param progress told often of how many more records have been read; it may throw to stop the sort
+     * @param progress called often with the number of records read since its last call; may throw to cancel
      */
     public ExternalSort(Engine engine, RecordInput input, LimitSpec limitSpec, LongConsumer progress) {
         long knownLength = input.knownLength();
@@ -86,7 +86,7 @@ public final class ExternalSort implements AutoCloseable {
         this.encoder = new RecordEncoder(reservation, chunkSize, settings.maxRecordSize(), new Collector());
     }
 
-    /** The queue only saves time, so it is left out where its memory is scarce. The lease pays for it until it ends. */
+    /** The top-N heap is only an optimization, so it is omitted when memory is scarce. */
     private @Nullable TopN newTop() {
         if (limitSpec.limit() > TopN.MAX_LIMIT || limitSpec.isUnique()) {
             return null;
@@ -99,14 +99,14 @@ public final class ExternalSort implements AutoCloseable {
         return new TopN(buffer, (int) limitSpec.limit());
     }
 
-    /** Reads all the blocks, which belong to this part of the input, counted from 0. */
+    /** Reads the whole input. {@code part} is its zero-based part number, which orders equal keys across parts. */
     public InputStats read(int part) throws IOException {
         return read(input.blocks(), input.layout(), Frame.firstPosition(part));
     }
 
     /**
-     * Reads more input into the same sort, and gives the tally of all so far. Its layout must have the same keys. Its
-     * positions go on from the last, so there may be any number of such inputs.
+     * Reads a further input into the same sort, and returns the totals so far. {@code nextLayout} must have the same
+     * keys. Positions continue from the previous input, so the number of inputs is unlimited.
      */
     public InputStats readNext(BlockSource source, Layout nextLayout) throws IOException {
         return read(source, nextLayout, encoder.endPosition());
@@ -133,7 +133,7 @@ public final class ExternalSort implements AutoCloseable {
         reservation.setRevocationHandler(now ? this::spillOnRevoke : null);
     }
 
-    /** Spills for a request that is waiting, while the lanes may all be blocked by a stalled client. */
+    /** Frees memory for a waiting request. Runs on its own thread, as a stalled client may block every worker. */
     private synchronized void spillOnRevoke() {
         if (reading && reservation.isRevokeRequested()) {
             try {
@@ -154,7 +154,7 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    /** Writes what is still in memory, and brings the runs down to the fan-in. */
+    /** Spills the buffer, then merges runs until no more than the fan-in remain. */
     public Spiller toRuns() throws IOException {
         spillBuffer();
         freeBuffers();
@@ -162,7 +162,7 @@ public final class ExternalSort implements AutoCloseable {
         return spiller;
     }
 
-    /** The sorted records between their header and footer, to be written once, before this is closed. */
+    /** The sorted records with their header and footer. Write the result at most once, before closing the sort. */
     public Result result() throws IOException {
         UnsortedLines unsorted = keptLines.under(input.layout().header());
         if (!spiller.runs().isEmpty()) {
@@ -184,7 +184,7 @@ public final class ExternalSort implements AutoCloseable {
         return spiller.stats();
     }
 
-    /** If the client reads so slowly that the memory is wanted back, the rest of the result goes by way of a run. */
+    /** Writes the buffer to {@code sink}. If memory is revoked meanwhile, the rest is spilled and read back. */
     private void deliver(SortedBuffer sorted, FrameSink sink) throws IOException {
         ResultWriter writer = new ResultWriter(sink, remainingLimit());
         sorted.deliver(writer, outputs, reservation::isRevokeRequested);
@@ -204,7 +204,7 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    /** A plain limit is applied by {@link #sortBuffer}; under unique it must wait for the groups. */
+    /** What remains to apply after {@link #sortBuffer}, which applies the limit itself except with {@code unique}. */
     private LimitSpec remainingLimit() {
         return limitSpec.isUnique() ? limitSpec : LimitSpec.EVERYTHING;
     }

@@ -2,17 +2,17 @@ package dev.sortie.engine;
 
 import dev.sortie.record.format.Layout;
 
-/** How much of an input a body is, which decides where its layout comes from. */
+/** Which part of an input a body is. This decides whether its layout is inferred or given. */
 public sealed interface InputPart {
-    /** All of it. It settles the layout. */
+    /** The whole input. Its layout is inferred. */
     record Whole() implements InputPart {}
 
-    /** The first of several parts. It settles the layout for records that it cannot see, so each key needs a type or a value. */
+    /** The first of several parts. Its layout binds the others, so each key needs a declared type or a value here. */
     record First() implements InputPart {}
 
-    /** A part that is read in a layout that has been settled already. */
+    /** A later part, read with the layout of the first. */
     record Later(Layout settled) implements InputPart {}
 
-    /** The first part, sent again after other parts have used its layout. It still gives the result its header. */
+    /** The first part, resent after other parts have used its layout. It still supplies the result's header. */
     record FirstAgain(Layout settled) implements InputPart {}
 }

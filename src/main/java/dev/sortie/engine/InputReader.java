@@ -12,11 +12,11 @@ import dev.sortie.record.reader.Scanners;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 
-/** An input that has been admitted, with its layout settled and its records still to be read. */
+/** An admitted input whose layout has been inferred from a sample, and whose records are ready to be read. */
 public final class InputReader implements AutoCloseable {
     private static final int INFERENCE_BLOCK = 64 << 10;
 
-    /** The survey's two, and the one that is kept to be read again. */
+    /** Inference holds two copies of the sample, and {@link RewindableInput} a third. */
     public static final int SAMPLE_COPIES = 3;
 
     private final DecodedInput decodedInput;
@@ -63,7 +63,7 @@ public final class InputReader implements AutoCloseable {
         }
     }
 
-    /** What one copy of the opening is charged at. A budget too small for all of them is charged what a floor can bear. */
+    /** The bytes to reserve for one copy of the sample, capped so that all copies fit the minimum reservation. */
     public static long costOfSample(EngineSettings settings, long length) {
         long max = Math.min(InputSample.LENGTH, settings.minSortBuffer() / SAMPLE_COPIES);
         return length < 0 ? max : Math.min(max, length);
@@ -73,12 +73,12 @@ public final class InputReader implements AutoCloseable {
         return new RecordInput(blocks, layout, decodedInput.reservation(), input.lengthIfEnded());
     }
 
-    /** Whether the body holds nothing but white space, so that its layout says nothing about other parts. */
+    /** Whether the body is only white space, in which case its layout must not be applied to other parts. */
     public boolean isBlank() {
         return blank;
     }
 
-    /** The bytes that have been read so far, counted unpacked. */
+    /** The number of decompressed bytes read so far. */
     public long size() {
         return decodedInput.size();
     }

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether an input is in the order that a sort would give it, in one pass and with no memory but a block. */
+/** Checks whether an input is already sorted, in one pass and with one block of memory. */
 public final class OrderCheck {
     private final RecordInput input;
     private final int blockSize;
@@ -20,9 +20,9 @@ public final class OrderCheck {
     private InputStats inputStats = InputStats.NONE;
 
     /**
-     * The first record that is out of place.
+     * The first record that is out of order.
      *
-     * @param repeats whether it is in order, but {@code unique} would drop it or the one before
+     * @param repeats true if the record is in order, but is a duplicate of the previous one under {@code unique}
      */
     public record Disorder(long line, boolean repeats) {}
 
@@ -34,9 +34,9 @@ public final class OrderCheck {
     }
 
     /**
-     * Reads up to the first disorder.
+     * Reads until the first record that is out of order.
      *
-     * @throws ProblemException for what a sort would refuse
+     * @throws ProblemException for any input that a sort would reject
      */
     public Optional<Disorder> run() throws IOException {
         Block block = new Block(blockSize, input.reservation()::reserveHeap);
@@ -73,7 +73,7 @@ public final class OrderCheck {
         return null;
     }
 
-    /** No key's bytes are the start of another's, unless the key is the whole record. */
+    /** Comparing prefixes suffices, as no encoded key is a prefix of another, unless the key is the whole record. */
     private boolean isInPreviousGroup() {
         int length = records.groupLength();
         int from = records.keyStart();

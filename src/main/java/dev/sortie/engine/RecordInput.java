@@ -8,6 +8,6 @@ import dev.sortie.runtime.memory.MemoryReservation;
  * Records that are ready to be sorted.
  *
  * @param reservation the memory to sort them in
- * @param knownLength their bytes if they are few and have all been read, else -1
+ * @param knownLength the input's size in bytes if sampling reached its end, otherwise -1
  */
 public record RecordInput(BlockSource blocks, Layout layout, MemoryReservation reservation, long knownLength) {}

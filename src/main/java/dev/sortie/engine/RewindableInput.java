@@ -12,7 +12,7 @@ import java.util.Deque;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A stream that can be read from its start a second time. What is read ahead goes to disk, once it is more than an opening. */
+/** A stream that can be rewound once. Bytes read before the rewind are kept in memory, then in a spool file. */
 final class RewindableInput extends BulkInputStream {
     private static final int MAX_IN_MEMORY = 3 << 19;
 
@@ -38,7 +38,7 @@ final class RewindableInput extends BulkInputStream {
         return ended ? recorded : -1;
     }
 
-    /** Goes back to the start, which can be done once. The action is run when what is in memory has been read again. */
+    /** Restarts from the first byte. {@code action} runs once the bytes kept in memory have been reread and freed. */
     void rewind(Runnable action) {
         onReleased = action;
         replaying = true;
@@ -87,7 +87,7 @@ final class RewindableInput extends BulkInputStream {
         }
     }
 
-    /** Removes the spool. This is not {@code close}, which readers call at the first end of the stream. */
+    /** Deletes the spool file. This is separate from {@code close}, which a reader may call before the rewind. */
     void discard() {
         storage.delete(FileKind.SPOOL, spool);
         if (reader != null) {

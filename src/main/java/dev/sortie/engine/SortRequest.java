@@ -3,5 +3,5 @@ package dev.sortie.engine;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.format.ReadOptions;
 
-/** A sort as it was asked for, through whichever interface. */
+/** The parameters of a sort, from the HTTP API or the command line. */
 public record SortRequest(ReadOptions options, LimitSpec limitSpec) {}

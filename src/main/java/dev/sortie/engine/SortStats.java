@@ -1,11 +1,11 @@
 package dev.sortie.engine;
 
 /**
- * What a sort did on disk.
+ * The disk activity of a sort.
  *
- * @param runs how many it wrote from memory
- * @param spilledBytes the size of those, and of the runs of intermediate merges
- * @param mergePasses the most intermediate merges that any record went through
+ * @param runs the number of runs spilled from memory
+ * @param spilledBytes the total size of all runs written, including those of intermediate merges
+ * @param mergePasses the largest number of intermediate merges that any record went through
  */
 public record SortStats(int runs, long spilledBytes, int mergePasses) {
     public static final SortStats NONE = new SortStats(0, 0, 0);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.function.IOConsumer;
 
-/** The runs of a sort in progress. It deletes those that it wrote when it is closed, unless they were handed over. */
+/** Writes and merges the runs of one sort. Closing deletes the runs that it wrote, unless they were handed over. */
 public final class Spiller implements AutoCloseable {
     private final Engine engine;
     private final MemoryReservation reservation;
@@ -27,12 +27,12 @@ public final class Spiller implements AutoCloseable {
     private final Runnable checkpoint;
     private final List<Run> runs = new ArrayList<>();
 
-    /** The runs that are ours to delete, each with the intermediate merges that it has been through. */
+    /** The runs that this object must delete, each with the number of intermediate merges behind it. */
     private final Map<Run, Integer> written = new HashMap<>();
 
     private SortStats stats = SortStats.NONE;
 
-    /** The checkpoint is run before each write, and may throw to stop the work. */
+    /** {@code checkpoint} runs before each write, and may throw to cancel. */
     public Spiller(Engine engine, MemoryReservation reservation, LimitSpec limitSpec, Runnable checkpoint) {
         this.engine = engine;
         this.reservation = reservation;
@@ -40,7 +40,7 @@ public final class Spiller implements AutoCloseable {
         this.checkpoint = checkpoint;
     }
 
-    /** Takes in runs that belong to someone else, and are never deleted here. */
+    /** Adds existing runs as merge inputs. The caller still owns them: they are never deleted here. */
     public void borrow(List<Run> others) {
         runs.addAll(others);
     }
@@ -53,7 +53,7 @@ public final class Spiller implements AutoCloseable {
         return stats;
     }
 
-    /** Writes a run of at least one frame, which has been through so many merges. */
+    /** Writes a run of at least one frame. {@code merges} is 0 for a spill, or the number of merges behind the run. */
     void write(long expectedBytes, int merges, IOConsumer<FrameSink> producer) throws IOException {
         try (RunWriter writer =
                 new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
@@ -70,7 +70,7 @@ public final class Spiller implements AutoCloseable {
         }
     }
 
-    /** Merges runs until one merge can take them all. */
+    /** Runs intermediate merges until a single merge can take all remaining runs. */
     public void reduce() throws IOException {
         MergeLimit limit = engine.settings().mergeLimit();
         while (limit.isExceededBy(runs)) {
@@ -87,7 +87,7 @@ public final class Spiller implements AutoCloseable {
         }
     }
 
-    /** Gives the runs up to the caller, who is to delete them. */
+    /** Returns the runs, and makes the caller responsible for deleting them. */
     public List<Run> handOver() {
         written.clear();
         return runs();

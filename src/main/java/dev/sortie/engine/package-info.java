@@ -1,22 +1,21 @@
 /**
- * The external sort that every interface shares.
+ * The external sort behind the HTTP API, jobs and the command line.
  *
- * <p><b>The simplest case.</b> An {@link dev.sortie.engine.InputReader} reads the opening of a body and settles its layout.
- * The records are then read block by block, and each becomes a frame: its key bytes, its position and itself. The frames
- * are appended to a batch in memory. At the end of the input the batch is sorted, and its records are copied out.
+ * <p><b>In memory.</b> An {@link dev.sortie.engine.InputReader} samples a body and infers its layout. A {@link
+ * dev.sortie.record.reader.RecordEncoder} turns each record into a frame: its key bytes, its input position and the
+ * record. {@link dev.sortie.engine.ExternalSort} buffers the frames, sorts them at the end, and copies the records out.
  *
- * <p><b>When the batch may not grow,</b> because it has reached its share of the budget, it is sorted, written as a run
- * and emptied. At the end the last batch is written too, and the runs are merged straight into the response. If there
- * are more runs than the fan-in, the smallest are merged into larger ones first. With a fan-in of 4, and runs of 100,
- * 100, 100, 100 and 30 MB, one merge of 100 and 30 leaves four: 130 MB are written twice, and the rest once.
+ * <p><b>Spilling.</b> When the buffer reaches its share of the memory budget, it is sorted, written as a run and cleared.
+ * At the end the last buffer is spilled too, and the runs are merged directly into the response. If there are more runs
+ * than the fan-in, the smallest are merged first. With a fan-in of 4, and runs of 100, 100, 100, 100 and 30 MB, one merge
+ * of 100 and 30 leaves four: 130 MB are written twice, and the rest once.
  *
- * <p><b>With a limit,</b> a priority queue over the batch turns most records away before they are framed, and no run is
- * longer than the limit. <b>Under {@code unique}</b> a run holds one record of each group, and the merge drops the rest.
+ * <p><b>With a limit,</b> a top-N heap rejects most records before they are encoded, and no run is longer than the limit.
+ * <b>With {@code unique},</b> a run holds one record per group, and the merge drops duplicates across runs.
  *
- * <p><b>With threads,</b> every step runs on {@link dev.sortie.runtime.thread.OrderedPipeline}. While one lane reads a block, the others
- * frame theirs; they append in the order of reading, and only the lane whose turn it is touches the batch or asks for
- * more memory. That lane also spills, on lanes of its own, while the upload waits. If the client stalls with
- * memory on loan that others need, the budget starts a thread that spills in that lane's stead.
+ * <p><b>Threads.</b> Every step runs on an {@link dev.sortie.runtime.thread.OrderedPipeline}. One worker reads a block
+ * while the others encode theirs. Only the worker whose turn it is appends to the buffer, asks for memory or spills. If
+ * the client stalls while the sort holds revocable memory that others need, a separate thread spills instead.
  */
 @NullMarked
 package dev.sortie.engine;

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A sort that fails says why, and leaves no memory or file behind, which closing the {@link TestEngine} asserts. */
+/** A failed sort reports its cause and leaks no memory or file. Closing the {@link TestEngine} checks for leaks. */
 @Timeout(60)
 class EngineFailureTest {
     private static final EngineSettings SETTINGS = TestEngine.settings(128 << 10, 3, 3, 512);

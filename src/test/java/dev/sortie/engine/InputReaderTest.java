@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** JSON, packed bodies and openings that mislead, through the whole engine. */
+/** JSON, compressed bodies and misleading samples, through the whole engine. */
 class InputReaderTest {
     private static final int MAX_INPUT_SIZE = 8 << 20;
 

@@ -13,12 +13,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Keys that begin in one of a few long ways, which the in-memory sort ranks first, or tells apart last. */
+/** Keys with a few long common prefixes, which exercise prefix ranking and deferred ties. */
 class LongPrefixTest {
     @TempDir
     Path root;
 
-    /** Groups lie within the ties that are put off, or hold several of them, and the lanes must part neither. */
+    /** A deferred tie may hold several groups, or a group several ties. Workers must split neither. */
     @ParameterizedTest
     @CsvSource({"'', first", "'', last", "-and-a-long-way-further, first", "-and-a-long-way-further, last"})
     void keepsOneOfEachGroupAmongTies(String middle, String keep) throws IOException {
@@ -43,7 +43,7 @@ class LongPrefixTest {
         }
     }
 
-    /** The hostile input shows the sample only a few prefixes, and has too many between the sampled places. */
+    /** The hostile input has few prefixes at the sampled positions, and too many to rank between them. */
     @ParameterizedTest
     @CsvSource({"1, false", "3, false", "2, true"})
     void sortsLikeANaiveSort(int threads, boolean hostile) throws IOException {

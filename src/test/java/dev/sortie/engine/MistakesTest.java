@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Common mistakes are refused with their cause. */
+/** Common mistakes are rejected with a message that names the cause. */
 class MistakesTest {
     @AutoClose
     private TestEngine testEngine;
@@ -71,7 +71,7 @@ class MistakesTest {
         assertThat(testEngine.refusal(query, input).detail()).contains("workbook", "Save the sheet as CSV");
     }
 
-    /** The fault lies in the opening, in the records that settle a late key, or in a later block. */
+    /** The error is in the sample, in the records read ahead to infer a late key, or in a later block. */
     @ParameterizedTest
     @CsvSource({"format=text, 3", "by=v, 110000", "by=late, 110000", "by=v&format=json, 110000"})
     void namesTheLineOfHalfAUtf16Character(String query, int goodLines) {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A sample that holds only placeholders goes on to the first real values. */
+/** If the sample holds only placeholders, inference reads on to the first real values. */
 class PlaceholderSampleTest {
     @ParameterizedTest
     @ValueSource(strings = {"?", "\\N", "pending"})

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The real disk, with a record of what was done to it and a fault on demand. */
+/** The real disk, with a log of its operations and injectable faults. */
 final class RecordingDisk implements Disk {
     private final Disk disk = new LocalDisk();
     private final Map<Path, Written> files = new LinkedHashMap<>();
@@ -27,7 +27,7 @@ final class RecordingDisk implements Disk {
     private long failing = -1;
     private boolean corrupting;
 
-    /** A file, with those that were being read and those that lay idle when it was made. */
+    /** A written file, with the files that were open for reading and those that were idle when it was created. */
     static final class Written {
         final Path path;
         final List<Written> sources;
@@ -55,12 +55,12 @@ final class RecordingDisk implements Disk {
         return mostRead;
     }
 
-    /** The creations, openings, writes and reads so far. */
+    /** The number of create, open, write and read operations so far. */
     synchronized long operations() {
         return operations;
     }
 
-    /** Makes one operation fail, after so many more. */
+    /** Makes one operation fail, after the given number of further operations have succeeded. */
     synchronized void failAfter(long count) {
         failing = operations + count;
     }

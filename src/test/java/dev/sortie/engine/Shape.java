@@ -2,7 +2,7 @@ package dev.sortie.engine;
 
 import java.util.Random;
 
-/** Families of keys, each of which takes a sort down some path of its own. */
+/** Distributions of keys, each of which exercises a different path of the sort. */
 enum Shape {
     RANDOM,
     COMMON_PREFIX,
@@ -18,7 +18,7 @@ enum Shape {
 
     private static final String BYTES = "\0\1\2!09AZaz\177\200\303\377";
 
-    /** The key of one of so many rows, which is no longer than the bound if that is at least 100. */
+    /** The key for one of the rows. It respects the length bound, provided that the bound is at least 100. */
     String key(Random random, int index, int count, int longest) {
         return switch (this) {
             case RANDOM -> word(random, BYTES, random.nextInt(30));

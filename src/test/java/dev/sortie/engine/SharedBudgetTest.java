@@ -98,7 +98,7 @@ class SharedBudgetTest {
         }
     }
 
-    /** Part of the way through a result, it lets a rival ask for more than is free, and stalls until that is felt. */
+    /** Midway through the result, starts a request for more memory than is free, and stalls until revocation. */
     private static final class SlowReader extends ByteArrayOutputStream {
         private final MemoryBudget budget;
         private CompletableFuture<MemoryReservation> rival;

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a sort holds while its client sends nothing. */
+/** The memory that a sort holds while its client sends nothing. */
 @Timeout(60)
 class StalledUploadTest {
     private static final int MEMORY = 16 << 20;
 
-    /** Far more than a floor once its lines are frames, and less than may be lent. */
+    /** Once encoded, far more than the minimum reservation, but within the limit on revocable memory. */
     private static final String INPUT = "b\n".repeat(100_000) + ("c".repeat(99) + "\n").repeat(20_000);
 
     @AutoClose
@@ -67,7 +67,7 @@ class StalledUploadTest {
         assertThat(used[0] - used[1]).isEqualTo(60_000 * Long.BYTES);
     }
 
-    /** Returns once all memory has been free but for a little more than the sort's floor. */
+    /** Returns once another request has obtained all memory except twice the sort's minimum reservation. */
     private void admitRival() {
         long wanted = MEMORY - 2 * testEngine.engine.settings().minReservation(-1);
         assertThat(budget.used()).isGreaterThan(MEMORY - wanted);

@@ -29,7 +29,7 @@ public final class TestEngine implements AutoCloseable {
     final List<Path> directories;
     public final Engine engine;
 
-    /** A result, one byte to a character, and how it came about. */
+    /** A result, decoded as ISO-8859-1, and the statistics of its sort. */
     public record Sorted(String text, SortStats stats) {}
 
     public TestEngine(Path root, EngineSettings settings) throws IOException {
@@ -67,7 +67,7 @@ public final class TestEngine implements AutoCloseable {
         return output.toString(ISO_8859_1);
     }
 
-    /** Compares long texts, and shows only where they part. */
+    /** Compares long texts, and reports only the text around the first difference. */
     static void assertSame(String actual, String expected, Object what) {
         int at = Arrays.mismatch(actual.toCharArray(), expected.toCharArray());
         if (at >= 0) {

@@ -1,7 +1,7 @@
 package dev.sortie.engine.limit;
 
 /**
- * Which frames of a sorted sequence are wanted: one of each group or all, and of those, so many after so many.
+ * Selects from sorted records: DISTINCT ON the group (see {@code keep}), OFFSET {@code skip}, LIMIT {@code limit}.
  *
  * @param limit {@link #NO_LIMIT} for all
  */
@@ -9,7 +9,7 @@ public record LimitSpec(Keep keep, long skip, long limit) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
     public static final LimitSpec EVERYTHING = new LimitSpec(Keep.ALL, 0, NO_LIMIT);
 
-    /** Which records of a group stay. */
+    /** Which records to keep of a group, that is, of the records that are equal in the {@code unique} keys. */
     public enum Keep {
         ALL,
         FIRST,
@@ -24,12 +24,12 @@ public record LimitSpec(Keep keep, long skip, long limit) {
         return skip > 0 || limit != NO_LIMIT;
     }
 
-    /** A page of what this selects. */
+    /** Applies a further OFFSET {@code offset} and LIMIT {@code count} to this selection. */
     public LimitSpec page(long offset, long count) {
         return new LimitSpec(keep, skip + offset, limit == NO_LIMIT ? count : Math.clamp(limit - offset, 0, count));
     }
 
-    /** What a part of the sequence must keep, for this to be selected from the whole. */
+    /** The selection to push down to each subset of the input: no offset, and LIMIT {@code skip + limit}. */
     public LimitSpec partial() {
         return new LimitSpec(keep, 0, limit > NO_LIMIT - skip ? NO_LIMIT : skip + limit);
     }

@@ -6,7 +6,7 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 
-/** Brings a selection of sorted frames to a sink, through one buffer for each lane. */
+/** Applies a {@link LimitSpec} to sorted frames and writes them to a sink, through one buffer per worker. */
 public final class ResultWriter {
     private final FrameSink sink;
     private final boolean takesFrames;
@@ -24,12 +24,12 @@ public final class ResultWriter {
         this.remaining = limitSpec.limit();
     }
 
-    /** Frames can be counted off only in order, so a bounded selection gets one lane. */
+    /** The number of workers to use: one if there is an offset or a limit, since frames must be counted in order. */
     public int workers(int wanted) {
         return counted ? 1 : wanted;
     }
 
-    /** Whether frames are dropped by group, so that a lane's part must not end inside one. */
+    /** Whether duplicates are dropped, in which case no group may be split between workers. */
     public boolean isUnique() {
         return keep != LimitSpec.Keep.ALL;
     }
@@ -38,7 +38,7 @@ public final class ResultWriter {
         return remaining == 0 || sink.isFull();
     }
 
-    /** One lane's buffer. Whatever fills it up is written in the lane's turn. */
+    /** One worker's output buffer. It is flushed only in the worker's turn. */
     public final class Buffer {
         private static final long NONE = -1;
 
@@ -48,10 +48,10 @@ public final class ResultWriter {
         private final OrderedPipeline.Ticket ticket;
         private int length;
 
-        /** The frame to keep of the group that is passing. */
+        /** The frame to keep from the current group, so far. */
         private long candidate = NONE;
 
-        /** Takes the region in which the frames lie, and the one that is to be the buffer. */
+        /** {@code frames} holds the frames that {@link #add} refers to; {@code buffer} collects the output. */
         public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Ticket ticket) {
             this.frames = frames;
             this.buffer = buffer;
@@ -70,7 +70,7 @@ public final class ResultWriter {
             }
         }
 
-        /** Ends the lane's part. */
+        /** Ends the worker's current range of frames, and flushes it. */
         public void finish() throws IOException {
             endGroup();
             flush();

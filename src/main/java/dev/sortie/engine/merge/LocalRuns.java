@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Runs on this replica's disk. It holds them open, so they stay readable if they are deleted meanwhile. */
+/** Runs on this replica's disk. Their files are held open, so they stay readable even if they are deleted. */
 public final class LocalRuns implements SortedRuns {
     private final List<Run> runs;
     private final Map<Run, RunReader> readers = new HashMap<>();
@@ -73,7 +73,7 @@ public final class LocalRuns implements SortedRuns {
         merge(slices, List.of(), new ResultWriter(sink, limitSpec));
     }
 
-    /** Merges the slices with frames from elsewhere. */
+    /** Merges local slices with {@code others}, such as streams from other replicas. */
     public void merge(List<RunSlice> slices, List<FrameSource> others, ResultWriter writer) throws IOException {
         List<FrameSource> sources = slices.stream()
                 .filter(slice -> slice.extent().records() > 0)

@@ -6,21 +6,21 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
 /**
- * Merges pieces of sorted frames that lie in one region, by a tournament in which each node remembers who lost there.
- * Replacing the winner then takes one comparison for each level. One to a thread.
+ * A tournament tree that merges <em>pieces</em>: sorted sequences of frames in one buffer. Each inner node stores the
+ * loser of its match, so replacing the winner takes one comparison per level. Not thread-safe.
  *
- * <p>Each piece's next frame is stood for by eight key bytes, taken after the prefix that all the frames share, so most
- * comparisons are of two numbers.
+ * <p>A piece is represented by a <em>word</em>: eight key bytes of its next frame, taken after the prefix that all frames
+ * share. Most matches compare two words, and only equal words need a full comparison.
  */
 final class LoserTree {
     private final NativeBuffer region;
     private final long[] next;
     private final long[] end;
 
-    /** The key bytes of the frame after each piece's next one. Fetched a round early, they are there when it wins. */
+    /** Per piece, the word of the frame after its next one, loaded a round early to hide the cache miss. */
     private final long[] upcoming;
 
-    /** For each node from 1, the piece that lost there and its key bytes, less a bit so that they can be subtracted. */
+    /** Per node (the root is 1), the losing piece and its word. Words are 63 bits, so subtraction cannot overflow. */
     private final int[] losers;
 
     private final long[] loserWords;
@@ -41,7 +41,7 @@ final class LoserTree {
         end[pieces++] = to;
     }
 
-    /** Merges the pieces that were added, whose keys agree up to the depth, and forgets them. */
+    /** Merges the added pieces, whose keys all share their first {@code commonDepth} bytes, and empties the tree. */
     void drain(int commonDepth, ResultWriter.Buffer output) throws IOException {
         depth = commonDepth;
         for (int piece = 0; piece < pieces; piece++) {
@@ -55,14 +55,14 @@ final class LoserTree {
             live -= isDone(winner) ? 1 : 0;
             winner = replay(winner);
         }
-        // The last piece has no rival, so its whole stretch goes out without a comparison.
+        // Only one piece is left, so its frames need no comparison.
         for (long frame = next[winner]; frame < end[winner]; frame += Frame.size(region, frame)) {
             output.add(frame);
         }
         pieces = 0;
     }
 
-    /** Plays the matches below a node, and gives their winner. The pieces are the nodes from {@code pieces} on. */
+    /** Builds the subtree at {@code node} and returns its winner. Piece {@code i} is the leaf {@code pieces + i}. */
     private int play(int node) {
         if (node >= pieces) {
             return node - pieces;

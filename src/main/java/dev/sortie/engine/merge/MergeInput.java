@@ -4,9 +4,9 @@ import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSource;
 import dev.sortie.runtime.memory.NativeBuffer;
 
-/** The frames of one source that have been read and not yet merged, in a fixed part of a region. */
+/** One source's window: the frames that have been read but not yet merged, in a fixed part of a shared buffer. */
 final class MergeInput {
-    /** A cut compares only one frame in so many, until it is close. */
+    /** {@link #takeThrough} compares only every 16th frame until it is near the bound, as skipping is cheaper. */
     private static final int STRIDE = 16;
 
     private final FrameSource source;
@@ -39,7 +39,7 @@ final class MergeInput {
         return last;
     }
 
-    /** Reads on, if less than half is left. A window that is empty after this stays so. */
+    /** Refills the window if it is at most half full. If it is still empty afterwards, the source is exhausted. */
     void refill() {
         long left = end - first;
         if (sourceEnded || (left > 0 && left > Math.min(capacity / 2, capacity - source.largestBlock()))) {
@@ -56,7 +56,7 @@ final class MergeInput {
         }
     }
 
-    /** Gives up the frames up to a bound, and with it those of its group if asked, and returns where they end. */
+    /** Consumes the frames {@code <= bound}, and its whole group if {@code wholeGroup}. Returns where they end. */
     long takeThrough(long bound, boolean wholeGroup) {
         if (isWithin(last, bound, wholeGroup)) {
             first = end;

@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * How much one merge may take.
+ * The limits on a single merge, and the choice of intermediate merges when they are exceeded.
  *
- * @param fanIn the most runs
- * @param blockBytes the most memory for one block of each run
+ * @param fanIn the maximum number of runs
+ * @param blockBytes the maximum memory for holding one block of each run
  */
 public record MergeLimit(int fanIn, long blockBytes) {
     /** The fan-in for these runs, which is lower where their blocks are so large that a merge would crowd memory. */

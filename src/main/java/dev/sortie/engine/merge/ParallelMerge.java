@@ -13,19 +13,20 @@ import java.util.List;
 /**
  * A parallel k-way merge of sorted sources, local or remote.
  *
- * <p>Each source has a window of frames in memory. No frame yet unread can come before the smallest of the windows' last
- * frames, so all up to that bound are a complete range of keys. A lane claims that range by copying its pieces out of
- * the windows, and merges them while the next lane claims the next range. Under {@code unique} no source holds two frames
- * of a group, so taking the bound's whole group keeps every group within one range.
+ * <p>Each source has a window of frames in memory. Let {@code bound} be the smallest of the windows' last frames. Every
+ * unread frame is greater, so the frames {@code <= bound} form a complete range of the output. With windows [1 4 9], [2 3
+ * 6] and [5 7 8], the bound is 6 and the range is [1 4], [2 3 6], [5]. A worker copies these pieces out and merges them,
+ * while the next worker refills the windows and claims the next range. With {@code unique}, a source holds at most one
+ * frame per group, so including the bound's whole group keeps each group in one range.
  *
- * <p>The least that it needs is one block for each source: then a single lane merges straight from the windows. It
- * falls back on that lane, too, when its memory is wanted back.
+ * <p>The minimum memory is one block per source: a single worker then merges directly from the windows. The merge also
+ * falls back to this mode when its memory is revoked.
  */
 public final class ParallelMerge {
-    /** Windows hold so many blocks, where memory allows, so that a range is worth the cost of cutting it. */
+    /** The preferred window size in blocks, so that a range is large enough to repay the cost of finding it. */
     private static final int BLOCKS_PER_WINDOW = 4;
 
-    /** Ranges are not made smaller than this, where memory allows, so that the sink gets large writes. */
+    /** The preferred minimum size of a range, so that the sink gets large writes. */
     private static final int PREFERRED_RANGE = 512 << 10;
 
     private static final int MIN_BUFFER = 4 << 10;
@@ -36,12 +37,12 @@ public final class ParallelMerge {
     private final NativeBuffer region;
     private final long windowBytes;
 
-    /** The memory that each source takes, in blocks, in a merge by so many lanes. */
+    /** The memory per source, in blocks: its window plus a copy and an output per worker, at half the usual size. */
     public static int blocksPerSource(int workers) {
         return BLOCKS_PER_WINDOW / 2 * (1 + 2 * workers);
     }
 
-    /** Merges the sources into the delivery. */
+    /** Merges the sources into {@code writer}, with smaller windows and then fewer workers if memory is short. */
     public static void run(
             List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation, int maxWorkers)
             throws IOException {
@@ -112,7 +113,7 @@ public final class ParallelMerge {
         private final LoserTree tree = new LoserTree(region, windows.size());
         private final ResultWriter.Buffer output;
 
-        /** Where in the region this lane keeps its copy of a range; 0 if it works on the windows themselves. */
+        /** The offset of this worker's copy of its range, or 0 if it merges directly from the windows. */
         private final long copy;
 
         private int commonDepth;

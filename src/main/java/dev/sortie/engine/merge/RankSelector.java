@@ -10,17 +10,19 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Finds the marks at which every run is cut by a given record or byte of their merge, reading a few blocks of each.
+ * Finds where a given record number or byte offset of the merged result falls in each run, without merging. The answer is
+ * a <em>cut</em>: one offset per run, such that all frames before the cut sort before all frames after it.
  *
- * <p>It is a quickselect. It keeps a slice of each run such that all before the slices is short of the target or on it,
- * and all up to their ends is beyond it; takes a frame from within them; counts what precedes that; and moves one side in.
+ * <p>This is quickselect over several runs. It keeps a slice of each run with {@code low <= target < high}, where {@code
+ * low} and {@code high} are the sums of the slices' starts and ends. Each round picks a pivot frame, locates it in every
+ * slice by binary search, and moves either the starts or the ends there. It reads only a few blocks per run.
  */
 public final class RankSelector {
     private final SortedRuns runs;
     private final ToLongFunction<RunOffset> measure;
     private final SplittableRandom random = new SplittableRandom(0);
 
-    /** Seeks by a measure: {@link RunOffset#records} or {@link RunOffset#bytes}. */
+    /** {@code measure} is the unit of targets: {@link RunOffset#records} or {@link RunOffset#bytes}. */
     public RankSelector(SortedRuns runs, ToLongFunction<RunOffset> measure) {
         this.runs = runs;
         this.measure = measure;
@@ -30,17 +32,17 @@ public final class RankSelector {
         return cut.stream().reduce(RunOffset.START, RunOffset::plus);
     }
 
-    /** The last cut that is not beyond the target. */
+    /** The last cut with {@code sum <= target}. */
     public List<RunOffset> atOrBefore(long target) {
         return starts(narrow(target, false));
     }
 
-    /** The first cut beyond the target, or the end. */
+    /** The first cut with {@code sum > target}, or the end of the runs. */
     public List<RunOffset> after(long target) {
         return ends(narrow(target, true));
     }
 
-    /** Under {@code unique}: the last cut that is not beyond the target and does not part a group. */
+    /** With {@code unique}: the last cut with {@code sum <= target} that does not split a group. */
     public List<RunOffset> betweenGroups(long target) {
         List<RunSlice> found = narrow(target, true);
         for (RunSlice slice : found) {
@@ -51,7 +53,7 @@ public final class RankSelector {
         return ends(found);
     }
 
-    /** Narrows the slices to the one frame that holds the target or, unless told otherwise, until they start on it. */
+    /** Narrows the slices to the frame that holds the target. Unless {@code toOneFrame}, also stops at an exact cut. */
     private List<RunSlice> narrow(long target, boolean toOneFrame) {
         List<RunSlice> slices = runs.wholeRuns();
         if (target >= measure.applyAsLong(sum(ends(slices)))) {
@@ -64,7 +66,7 @@ public final class RankSelector {
             if (open.records() == 1 || (missing == 0 && !toOneFrame)) {
                 return slices;
             }
-            // Guessing by proportion is quick on even data; every other round is left to chance, which is never slow.
+            // Interpolation is fast on uniform data; a random pivot in every other round bounds the worst case.
             double share = round % 2 == 0 ? (missing + 0.5) / measure.applyAsLong(open) : random.nextDouble();
             List<RunOffset> cut = runs.locate(pivot(slices, random.nextLong(open.records()), share), slices);
             slices =
@@ -72,7 +74,7 @@ public final class RankSelector {
         }
     }
 
-    /** The frame at a share of the slice that holds the chosen one of all their frames. */
+    /** Finds the slice with frame number {@code chosen}, and returns the frame at fraction {@code share} of it. */
     private SortPosition pivot(List<RunSlice> slices, long chosen, double share) {
         long passed = 0;
         for (RunSlice slice : slices) {

@@ -10,7 +10,7 @@ import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.util.List;
 
-/** Runs that are being read, wherever they lie. One thread at a time. */
+/** Open runs, local or on other replicas. Not thread-safe. */
 public interface SortedRuns extends AutoCloseable {
     List<Run> runs();
 
@@ -21,13 +21,13 @@ public interface SortedRuns extends AutoCloseable {
         return runs().stream().map(Run::whole).toList();
     }
 
-    /** The place of a run's record, counted from 0, or else the place before that record's group. */
+    /** The sort position of a run's zero-based {@code record}, or of the start of its group if {@code beforeGroup}. */
     SortPosition positionOf(Run run, long record, boolean beforeGroup);
 
-    /** For each slice, the mark after the frames that precede the place, which is known to lie within it. */
+    /** For each slice, the offset of its first frame {@code >= position}. That offset must lie within the slice. */
     List<RunOffset> locate(SortPosition position, List<RunSlice> slices);
 
-    /** Merges the slices, and delivers a selection of their frames. */
+    /** Merges the slices, and writes the frames that {@code limitSpec} selects to {@code sink}. */
     void merge(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException;
 
     @Override

@@ -1,8 +1,9 @@
 /**
- * The k-way merge of runs, and seeking in its result without making it.
+ * The k-way merge of runs, and seeking in the merged order without merging.
  *
- * <p>No two frames are equal, so any frame cuts every run at one exact mark. {@link dev.sortie.engine.merge.ParallelMerge} uses such
- * cuts to give each thread a range of keys, and {@link dev.sortie.engine.merge.RankSelector} to find a page, a shard or a byte.
+ * <p>No two frames are equal, so any frame splits every run at one exact offset. {@link
+ * dev.sortie.engine.merge.ParallelMerge} uses this to give each thread a key range, and {@link
+ * dev.sortie.engine.merge.RankSelector} to find a page or a byte.
  */
 @NullMarked
 package dev.sortie.engine.merge;

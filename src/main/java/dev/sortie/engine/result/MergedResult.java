@@ -10,8 +10,8 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * The result that some runs would merge into, from which a page or a shard can be had at the cost of that part. Under
- * {@code unique} with several runs, only a merge tells which records remain, so pages scan.
+ * The result of merging some runs, computed on demand: a page or a shard costs only the merge of that part. With {@code
+ * unique} and several runs, duplicates are found only by merging, so a page scans from the start.
  */
 public final class MergedResult {
     private final SortedRuns runs;
@@ -20,7 +20,7 @@ public final class MergedResult {
     private final RankSelector byRecords;
     private final RankSelector byBytes;
 
-    /** Whether the merge drops no frame. A single run holds one frame of each group already. */
+    /** True if the merge drops no frame. This holds for a single run even with {@code unique}. */
     private final boolean exact;
 
     public MergedResult(SortedRuns runs, UnsortedLines unsorted, LimitSpec limitSpec) {
@@ -32,7 +32,7 @@ public final class MergedResult {
         this.exact = !limitSpec.isUnique() || runs.runs().size() <= 1;
     }
 
-    /** So many records from an offset, counted from 0, between the header and the footer. */
+    /** Up to {@code count} records from the zero-based {@code offset}, with the header and the footer. */
     public ResultPart page(long offset, long count) {
         return page(unsorted, offset, count);
     }
@@ -46,7 +46,7 @@ public final class MergedResult {
         return exactly(edges, byRecords.atOrBefore(page.skip()), byRecords.atOrBefore(end));
     }
 
-    /** Slice {@code index} of so many, counted from 0. Only the first has the header, and only the last the footer. */
+    /** Shard {@code index} (zero-based) of {@code count}. Only the first has the header, only the last the footer. */
     public ResultPart shard(int index, int count) throws IOException {
         UnsortedLines edges =
                 new UnsortedLines(index == 0 ? unsorted.top() : "", index == count - 1 ? unsorted.footer() : "", 0);

@@ -11,14 +11,14 @@ import java.util.Optional;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted records between a header and a footer, or a range of their bytes, ready to be written. */
+/** Sorted records with their header and footer, or a byte range of that output, ready to be written. */
 public final class Result {
     private final @Nullable Long records;
     private final @Nullable Long length;
     private final MemoryReservation reservation;
     private final IOConsumer<ByteSink> writer;
 
-    /** How many records there are, and their bytes. */
+    /** The number of records and their total size. */
     public record Extent(long records, long bytes) {}
 
     Result(@Nullable Long records, @Nullable Long length, MemoryReservation reservation, IOConsumer<ByteSink> writer) {
@@ -28,7 +28,7 @@ public final class Result {
         this.writer = writer;
     }
 
-    /** The extent is null where only a merge would tell it. */
+    /** {@code extent} is null when the size is not known in advance, as with {@code unique}. */
     public static Result of(
             UnsortedLines unsorted,
             @Nullable Extent extent,
@@ -47,7 +47,7 @@ public final class Result {
         return Optional.ofNullable(length);
     }
 
-    /** The same as a compressed file, whose length is not known beforehand. */
+    /** This result, compressed. Its length is then not known in advance. */
     public Result compressed(Compression compression) {
         return compression.isNone()
                 ? this
@@ -59,7 +59,7 @@ public final class Result {
                 });
     }
 
-    /** Writes it whole, or throws. */
+    /** Writes the whole result, or throws. */
     public void writeTo(ByteSink output) throws IOException {
         writer.accept(output);
     }

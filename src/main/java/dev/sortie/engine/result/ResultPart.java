@@ -13,14 +13,14 @@ import java.util.List;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a merged result: a selection from the merge of some slices, between a header and a footer. */
+/** A page or shard of a {@link MergedResult}: a selection from the merge of some slices, with header and footer. */
 public final class ResultPart {
     private final SortedRuns runs;
     private final UnsortedLines unsorted;
     private final List<RunSlice> slices;
     private final LimitSpec limitSpec;
 
-    /** Whether every frame of the slices is wanted, so that their marks tell sizes and places. */
+    /** True if every frame of the slices is selected, so that sizes follow from their offsets without a merge. */
     private final boolean exact;
 
     private Result.@Nullable Extent extent;
@@ -37,12 +37,12 @@ public final class ResultPart {
         return Result.of(unsorted, exact ? measure() : null, runs.reservation(), merge(slices));
     }
 
-    /** Its bytes. This takes a merge where {@link #whole} would not know them. */
+    /** The size in bytes. With {@code unique}, finding it takes a merge. */
     public long length() throws IOException {
         return unsorted.length() + measure().bytes();
     }
 
-    /** Its bytes from one offset up to another, which is not beyond the end. */
+    /** The bytes in {@code [from, to)}, where {@code to <= length()}. */
     public Result range(long from, long to) throws IOException {
         int headerLength = unsorted.top().length();
         long recordsEnd =

@@ -10,21 +10,21 @@ import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a header, records and a footer to an outlet. It holds the header back until there are records, so that an early
- * failure can still be answered as one.
+ * Writes a header, records and a footer to a {@link ByteSink}. The header is held back until the first records, so that
+ * an early failure can still be sent as an error response.
  */
 final class ResultSink implements FrameSink {
     private final ByteSink output;
     private byte[] pendingHeader;
     private final byte[] footer;
 
-    /** The most bytes that come before the footer. */
+    /** The maximum number of bytes to write before the footer. */
     private final long maxBytes;
 
     private long toSkip;
     private volatile long written;
 
-    /** It skips the first bytes of the records, and writes no more than the most in all. */
+    /** Drops the first {@code skipped} bytes of the records, and writes at most {@code maxBytes} in total. */
     ResultSink(ByteSink output, UnsortedLines unsorted, long skipped, long maxBytes) {
         this.output = output;
         this.pendingHeader = unsorted.topBytes();
@@ -33,7 +33,7 @@ final class ResultSink implements FrameSink {
         this.maxBytes = maxBytes - footer.length;
     }
 
-    /** Writes what the producer gives, and throws unless that comes to the length, if one was promised. */
+    /** Writes the producer's output, and throws if {@code length} is not null and the total differs from it. */
     void fill(IOConsumer<FrameSink> producer, @Nullable Long length) throws IOException {
         producer.accept(this);
         writeHeader();

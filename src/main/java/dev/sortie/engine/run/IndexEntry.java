@@ -6,14 +6,14 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run's index says of one block. Its own checksum covers the run's id and the block's number too, so that a
- * whole entry in the wrong place is noticed.
+ * The index entry for one block of a run. Its own checksum also covers the run's id and the block's number, so that
+ * a valid entry in the wrong place is detected.
  *
  * <pre>
  * records (8) | bytes (8) | offset (8) | the block's CRC32C (4) | the entry's CRC32C (4)
  * </pre>
  *
- * @param end the mark after the block's last frame
+ * @param end the offset after the block's last frame
  */
 record IndexEntry(RunOffset end, int checksum) {
     static final int SIZE = 32;
@@ -22,7 +22,7 @@ record IndexEntry(RunOffset end, int checksum) {
         putFields(index).putInt(ownChecksum(run, block));
     }
 
-    /** Null if the entry is damaged. */
+    /** Reads the next entry, or returns null if its checksum is wrong. */
     static @Nullable IndexEntry readFrom(ByteBuffer index, UUID run, int block) {
         IndexEntry entry =
                 new IndexEntry(new RunOffset(index.getLong(), index.getLong(), index.getLong()), index.getInt());

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * An immutable file of frames in order.
+ * An immutable file of sorted frames: a signature, the frames in blocks, and one {@link IndexEntry} per block.
  *
- * @param end what it holds in all
- * @param blocks how many blocks its index lists
- * @param largestBlock the least room that a reader needs
+ * @param end the offset after the last frame, which gives the run's totals
+ * @param blocks the number of blocks
+ * @param largestBlock the size of the largest block, and so the smallest buffer that can read the run
  */
 public record Run(UUID id, RunOffset end, int blocks, int largestBlock) {
     /** "SORTRUN", and the version of the format. */
@@ -25,7 +25,7 @@ public record Run(UUID id, RunOffset end, int blocks, int largestBlock) {
         return HEADER + end.offset() + indexSize();
     }
 
-    /** The bytes of the index, with which the file ends. */
+    /** The size of the index, which is at the end of the file. */
     public int indexSize() {
         return blocks * IndexEntry.SIZE;
     }

@@ -4,16 +4,16 @@ import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 
 /**
- * A place between two frames of a run, told by all that precedes it.
+ * A boundary between two frames of a run, measured from the run's start in three units.
  *
- * @param records how many frames precede it
- * @param bytes the bytes of their records, which is what they take in a result
- * @param offset the bytes of the frames themselves
+ * @param records the number of frames before it
+ * @param bytes the size of their records alone, as written to a result
+ * @param offset the size of the whole frames, as stored in the file
  */
 public record RunOffset(long records, long bytes, long offset) {
     public static final RunOffset START = new RunOffset(0, 0, 0);
 
-    /** Counts the consecutive frames that end within a limit. */
+    /** Measures the frames that start at {@code from} and end at or before {@code limit}. */
     public static RunOffset measure(NativeBuffer frames, long from, long limit) {
         long records = 0;
         long bytes = 0;

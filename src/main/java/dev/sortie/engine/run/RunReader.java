@@ -14,7 +14,7 @@ import java.util.function.IntPredicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads a run. No byte is handed on before its checksum has been checked. One thread at a time. */
+/** Reads a run, verifying each block's checksum before returning any of its bytes. Not thread-safe. */
 public final class RunReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunReader.class);
     private static final int ENTRIES_PER_PAGE = 64;
@@ -38,12 +38,11 @@ public final class RunReader implements AutoCloseable {
         }
     }
 
-    /** The frames between two marks. */
     public FrameSource frames(RunOffset from, RunOffset to) {
         return new SliceSource(from.offset(), to.offset());
     }
 
-    /** Reads the block that holds a record, counted from 0, into the region, and gives the offset of its frame. */
+    /** Reads the block with the zero-based {@code record} into {@code room}, and returns its frame's offset there. */
     public long readFrame(long record, NativeBuffer room) {
         int block = firstBlock(0, run.blocks(), each -> start(each + 1).records() > record);
         readBlocks(block, block + 1, room, 0);
@@ -54,7 +53,7 @@ public final class RunReader implements AutoCloseable {
         return frame;
     }
 
-    /** The mark before the first frame that does not precede the place, which is known to lie between two marks. */
+    /** The offset of the first frame {@code >= position}, which must lie between {@code from} and {@code to}. */
     public RunOffset locate(SortPosition position, RunOffset from, RunOffset to, NativeBuffer room) {
         if (from.equals(to)) {
             return from;
@@ -80,7 +79,7 @@ public final class RunReader implements AutoCloseable {
         return firstBlock(0, run.blocks(), each -> start(each + 1).offset() > offset);
     }
 
-    /** A binary search for the first block to pass a test that all later ones pass too; the end if none does. */
+    /** Binary search: the first block in {@code [from, to)} that passes the monotonic test, or {@code to}. */
     private static int firstBlock(int from, int to, IntPredicate test) {
         int low = from;
         for (int high = to; low < high; ) {

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the bytes of a run's file as they pass, from its start to its index, against that index. */
+/** Verifies a run file against its index while the file is streamed, from its first byte up to the index. */
 public final class RunVerifier {
     private final Run run;
     private final ByteBuffer index;
@@ -21,12 +21,12 @@ public final class RunVerifier {
         this.entry = nextEntry();
     }
 
-    /** Null after the last, and for one that is damaged. */
+    /** Returns null after the last entry, or if the entry is damaged. */
     private @Nullable IndexEntry nextEntry() {
         return index.remaining() < IndexEntry.SIZE ? null : IndexEntry.readFrom(index, run.id(), block);
     }
 
-    /** Takes the next bytes, and leaves the buffer as it is. */
+    /** Verifies the next bytes, without changing the buffer's position. */
     public void update(ByteBuffer next) {
         ByteBuffer bytes = next.slice();
         while (header.hasRemaining() && bytes.hasRemaining()) {
@@ -50,7 +50,7 @@ public final class RunVerifier {
         }
     }
 
-    /** Whether all the bytes have passed, and they and the index are right. */
+    /** Whether every byte has been seen and every checksum, of blocks and of index entries, matched. */
     public boolean isIntact() {
         return !damaged
                 && header.getLong(0) == Run.SIGNATURE

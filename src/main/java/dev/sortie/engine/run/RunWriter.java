@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 
-/** Writes frames, which arrive in order, as a run. Closing it before {@link #finish} deletes the file. */
+/** Writes sorted frames as a run. Closing the writer before {@link #finish} deletes the file. */
 public final class RunWriter implements AutoCloseable {
-    /** Blocks grow with a huge run, to keep its index, which is held until the end, to a few megabytes. */
+    /** A huge run gets larger blocks, so that its index, which stays in memory until the end, is a few megabytes. */
     private static final int MAX_BLOCKS = 1 << 15;
 
     private final Storage storage;
@@ -61,7 +61,7 @@ public final class RunWriter implements AutoCloseable {
         checksum.reset();
     }
 
-    /** Completes a run of at least one frame. It is not synced. */
+    /** Writes the index and closes the file, without syncing it. The run must have at least one frame. */
     public Run finish() {
         endBlock();
         ByteBuffer entries = ByteBuffer.allocate(Math.min(index.size(), 1024) * IndexEntry.SIZE);

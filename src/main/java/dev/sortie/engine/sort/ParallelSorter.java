@@ -14,14 +14,14 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 
 /**
- * Shares a radix sort among threads. While a range is too big to be one thread's task, all threads make each pass over
- * it together, a slice each; the ranges that result go to a {@link RadixSorter} each.
+ * A parallel radix sort. While a range is too large for one thread, all threads partition it together, one slice each.
+ * Each resulting range is then sorted by one {@link RadixSorter}.
  */
 final class ParallelSorter {
     /** Below this many entries, starting threads costs more than it saves. */
     private static final int MIN_PARALLEL = 1 << 15;
 
-    /** Keys that shed only a few entries with each pass would have threads started without end. */
+    /** Limits the shared passes: if each split off only a few entries, threads would be started endlessly. */
     private static final int MAX_PASSES_PER_THREAD = 32;
 
     private static final int TASKS_PER_THREAD = 4;
@@ -47,7 +47,7 @@ final class ParallelSorter {
         this.threads = entries.count() < MIN_PARALLEL ? 1 : threads;
     }
 
-    /** Sorts all entries, whose windows are at this depth. */
+    /** Sorts all entries, whose windows start at key byte {@code depth}. For ties, see {@link RadixSorter}. */
     void sort(int depth, int maxDeferred) {
         int largestTask = Math.max(MIN_PARALLEL, entries.count() / (TASKS_PER_THREAD * threads));
         int passesLeft = threads == 1 ? 0 : MAX_PASSES_PER_THREAD * threads;
@@ -69,7 +69,7 @@ final class ParallelSorter {
         });
     }
 
-    /** Makes one pass, and leaves what is still to do pending. Returns false if all keys of the range are equal. */
+    /** Makes one pass over the range and queues the resulting ranges. Returns false if all its keys are equal. */
     private boolean split(Range range) {
         SortEntries.Difference difference =
                 inSlices(range, slice -> entries.difference(slice.from(), slice.to(), range.from())).stream()

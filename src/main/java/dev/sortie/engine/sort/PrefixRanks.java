@@ -14,10 +14,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * A head start for keys that begin in one of a few long ways, as URLs and paths do. The radix sort would fetch each such
- * key anew at every place where the prefixes fork, and each time at random. This reads the frames once, in order, looks
- * each prefix up in a table, and puts the prefix's rank into the first two bytes of a window that starts just before its
- * end. A sample tells how long the prefixes may be and still be few.
+ * Speeds up the sort of keys that start with one of a few long prefixes, such as URLs and paths. The radix sort alone
+ * would reload every key, with a cache miss, at each byte where the prefixes diverge.
+ *
+ * <p>Instead, one sequential pass looks up each key's first {@code length} bytes in a hash table. The entry's window then
+ * starts at {@code length - 2}, with its first two bytes replaced by the prefix's rank among all prefixes. With the
+ * prefixes {@code /a/long/} and {@code /b/long/}, the key {@code /b/long/x} gets the window {@code 00 01 'x'}.
  */
 record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
     private static final int MIN_ENTRIES = 1 << 16;
@@ -27,13 +29,13 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
     private static final int MAX_PREFIXES = 1 << 14;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
-    /** Gives entries whose windows are at depth 0 the head start, if it is worth it, and returns their new depth. */
+    /** Ranks the prefixes if that is worthwhile. The windows must be at depth 0; returns their new depth. */
     static int apply(NativeBuffer region, SortEntries entries, int threads) {
         int length = entries.count() < MIN_ENTRIES ? 0 : prefixLength(region, entries);
         return length == 0 ? 0 : new PrefixRanks(region, entries, length).rank(threads);
     }
 
-    /** The longest at which nearly every sampled key shares its prefix with another; 0 if that saves too little. */
+    /** The longest prefix length that nearly every sampled key shares with another, or 0 if it would save little. */
     private static int prefixLength(NativeBuffer region, SortEntries entries) {
         int size = Math.min(MAX_SAMPLE, entries.count() / 256);
         long[] sample = IntStream.range(0, size)
@@ -48,7 +50,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
             shared[index - 1] = Math.max(shared[index - 1], shared[index]);
         }
         Arrays.sort(shared);
-        // Each key that is alone in the sample may stand for as many prefixes as it stands for keys.
+        // A sampled key with a unique prefix may represent count / size distinct prefixes, so allow only a few.
         int alone = (int) ((long) size * (MAX_PREFIXES / 2) / entries.count() / 2);
         int sharedByAll = Frame.mismatch(region, sample[0], sample[size - 1], 0, Integer.MAX_VALUE);
         return shared[alone] - sharedByAll >= 2 * SortEntries.WINDOW ? shared[alone] : 0;
@@ -85,18 +87,18 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
                 && Frame.mismatch(region, first, second, 0, own) == own;
     }
 
-    /** The prefixes of one thread's slice of the entries, in a hash table with linear probing. */
+    /** The distinct prefixes in one thread's slice of the entries, as a hash table with linear probing. */
     private final class Table {
-        /** Keys can be made to collide. A table that has to probe further than this gives up. */
+        /** Bounds the work on keys crafted to collide. */
         private static final int MAX_PROBES = 64;
 
         final long from;
         final long to;
 
-        /** In each slot, a prefix's number plus one, or 0. */
+        /** Per slot, a prefix's number plus one, or 0 if the slot is empty. */
         private final short[] slots = new short[4 * MAX_PREFIXES];
 
-        /** For each number, a frame that has the prefix. */
+        /** Per prefix number, a frame that has the prefix. */
         private final long[] frames = new long[MAX_PREFIXES];
 
         private int count;
@@ -110,7 +112,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
             return Arrays.stream(frames, 0, count);
         }
 
-        /** Loads the windows, with the number of each prefix. It stops if there are too many. */
+        /** Loads each window, with the prefix's number in place of its rank. Stops if the table fills up. */
         void number() {
             for (long entry = from; entry < to && count < MAX_PREFIXES; entry += SortEntries.SIZE) {
                 long frame = entries.frame(entry);
@@ -132,7 +134,7 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
             region.putLong(entry, (region.getLong(entry) & ~(-1L << RANK_SHIFT)) | (rank << RANK_SHIFT));
         }
 
-        /** A prefix that finds no slot gets a new number each time, so such a table soon fills up. */
+        /** A prefix beyond the probe limit gets a new number each time, which soon fills the table and ends ranking. */
         private int numberOf(long frame) {
             int slot = hash(frame);
             for (int probe = 0; probe < MAX_PROBES && slots[slot] != 0; probe++) {

@@ -4,33 +4,34 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A stable most-significant-digit radix sort of a range of entries, for one thread. It needs no memory beyond the
- * entries' second place and a table of counts for each level.
+ * A stable, single-threaded most-significant-digit radix sort of a range of {@link SortEntries}. It needs only their
+ * scratch area and one table of counts per level.
  *
- * <p>Each pass takes its digit from the first bits that differ, so shared prefixes cost nothing, and entries whose
- * windows tie get deeper ones. It recurses into all buckets but the largest, so it goes at most log n levels deep.
+ * <p>Each pass takes its digit from the highest bits that differ, so common prefixes cost nothing. Entries with equal
+ * windows are a <em>tie</em>, and reload their windows from further into the key. The sort recurses into every bucket
+ * except the largest, on which it loops, so the recursion is at most log n deep.
  *
- * <p>Deeper windows have to be fetched from the frames, and so do the records later. A sorter that puts small ties off leaves
- * them to {@link #breakTies}, just before their records are copied, so that each frame comes from memory once.
+ * <p>Reloading a window reads the frame, which is usually a cache miss, and so does copying the record out later. Small
+ * ties can therefore be <em>deferred</em> to {@link #breakTies}, just before the copy, so that each frame misses once.
  */
 final class RadixSorter {
-    /** Up to this size, insertion is quicker than another pass. */
+    /** Up to this number of entries, insertion sort is faster than another radix pass. */
     private static final int SMALL = SortEntries.SAMPLE;
 
-    /** More buckets than this, and the places being written no longer fit the first-level cache. */
+    /** With more buckets, the cache lines being written would no longer fit in the L1 cache. */
     static final int MAX_DIGIT_BITS = 12;
 
     private final SortEntries entries;
     private final int maxDeferred;
     private final List<int[]> tables = new ArrayList<>();
 
-    /** Ties of up to so many entries are put off; with 0, none. */
+    /** Defers ties of up to {@code maxDeferred} entries; 0 defers none. */
     RadixSorter(SortEntries entries, int maxDeferred) {
         this.entries = entries;
         this.maxDeferred = maxDeferred;
     }
 
-    /** Sorts the ties that were put off and lie in this range. This sorter must put none off. */
+    /** Sorts the deferred ties in the range. Requires {@code maxDeferred == 0}. */
     void breakTies(long from, long to) {
         for (long entry = from; entry < to; entry += SortEntries.SIZE) {
             if (entries.startsTie(entry)) {
@@ -43,7 +44,7 @@ final class RadixSorter {
         }
     }
 
-    /** Sorts a range, at home or away, whose windows are at this depth, and leaves it at home. */
+    /** Sorts a range in either area, with windows at {@code depth}, and leaves the result in the primary area. */
     void sort(long from, long to, int depth) {
         sort(from, to, depth, 0);
     }
@@ -82,7 +83,7 @@ final class RadixSorter {
         sortSmall(from, to, depth, level);
     }
 
-    /** Moves the range across into buckets, leaves their ends in the table, and gives the largest. */
+    /** Partitions the range into the other area. Stores the bucket ends in {@code table}; returns the largest bucket. */
     private int distribute(long from, long to, SortEntries.Digit digit, int[] table) {
         entries.histogram(from, to, digit, table);
         int largest = 0;
@@ -100,7 +101,7 @@ final class RadixSorter {
         return largest;
     }
 
-    /** Small neighbours are sorted in one go: no entry can move out of its bucket. */
+    /** Sorts each bucket but {@code excepted}, if that is large. Adjacent small buckets share one insertion sort. */
     private void sortBuckets(long base, int[] ends, int buckets, int excepted, int depth, int level) {
         long smallFrom = base;
         long from = base;
@@ -138,7 +139,7 @@ final class RadixSorter {
         }
     }
 
-    /** Moves windows that all tie on to where the keys start to differ, and gives that depth. */
+    /** Reloads the windows of a tie at the first byte where its keys may differ, and returns that depth. */
     private int deepen(long from, long to, int depth) {
         int agreed = depth + SortEntries.WINDOW;
         int guess = entries.guessCommonPrefix(from, to, agreed);

@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Frames in input order, in one region that also has room to sort them. One thread at a time. */
+/** Frames in input order, followed by the space for their {@link SortEntries}. Not thread-safe. */
 public final class SortBuffer {
-    /** How far an entry's reference reaches. */
+    /** The maximum size, set by the number of bits for a frame's offset in a sort entry. */
     public static final long MAX_SIZE = 1L << SortEntries.REFERENCE_BITS;
 
-    /** The frames are noted in stretches of about this size, for threads to share out. */
+    /** A frame boundary is recorded about this often, in bytes, so that threads can create entries in parallel. */
     private static final int STRETCH = 4 << 20;
 
     static final int CACHE_LINE = 64;
@@ -22,21 +22,21 @@ public final class SortBuffer {
     private final NativeBuffer region;
     private final List<Stretch> stretches = new ArrayList<>();
 
-    /** How far the pages have been asked for, and how far they soon will be needed. */
+    /** The offset up to which pages have been pre-faulted. {@link #prepareRoom} advances it toward {@link #wanted}. */
     private final AtomicLong populated = new AtomicLong();
 
     private volatile long wanted;
     private long size;
     private int count;
 
-    /** Where a stretch of frames starts, and how many come before it. */
+    /** The offset and the index of the first frame in a stretch. */
     private record Stretch(long offset, int index) {}
 
     public SortBuffer(NativeBuffer region) {
         this.region = region;
     }
 
-    /** The memory that frames take in a batch. */
+    /** The memory needed to hold and sort {@code frames} frames with a total size of {@code bytes}. */
     public static long footprint(long bytes, long frames) {
         return bytes + CACHE_LINE + 2 * frames * SortEntries.SIZE;
     }
@@ -45,7 +45,7 @@ public final class SortBuffer {
         return region;
     }
 
-    /** The bytes of its frames. */
+    /** The total size of the frames. */
     public long size() {
         return size;
     }
@@ -55,8 +55,8 @@ public final class SortBuffer {
     }
 
     /**
-     * Gets the memory for coming frames from the system, which in a fresh process can take longer than framing them. Any thread
-     * may call this at any time, so that it is not done in a lane's turn, while the others wait.
+     * Pre-faults the pages for coming frames, which in a new process can take longer than encoding them. Any thread may
+     * call this at any time, so that the page faults do not happen in a worker's turn, while the others wait.
      */
     public void prepareRoom() {
         long from = populated.get();
@@ -65,7 +65,7 @@ public final class SortBuffer {
         }
     }
 
-    /** Appends whole frames, if the memory can be had. An empty batch waits for it. */
+    /** Appends whole frames, or returns false if the buffer may not grow. An empty buffer waits for memory instead. */
     public boolean tryAppend(NativeBuffer frames, int length, int frameCount) {
         long needed = footprint(size + length, (long) count + frameCount);
         if (count == 0) {
@@ -83,7 +83,7 @@ public final class SortBuffer {
         return true;
     }
 
-    /** Drops all frames but these, whose offsets are in ascending order. */
+    /** Compacts the buffer to the frames at these offsets, which must be in ascending order. */
     void retain(long[] frames) {
         size = 0;
         for (long frame : frames) {
@@ -95,7 +95,7 @@ public final class SortBuffer {
         stretches.subList(1, stretches.size()).clear();
     }
 
-    /** Empties it, and gives its memory back. */
+    /** Empties the buffer and releases its memory. */
     public void clear() {
         size = 0;
         count = 0;
@@ -104,15 +104,15 @@ public final class SortBuffer {
     }
 
     /**
-     * Sorts it. Nothing may be appended until it is cleared.
+     * Sorts the frames. Nothing may be appended until {@link #clear} is called.
      *
-     * @param deferredBytes ties whose frames take up to about so much are sorted only as they are delivered
+     * @param deferredBytes ties whose frames total up to about this size are sorted only when they are written out
      */
     public SortedBuffer sortAll(long deferredBytes, int threads) {
         return new SortedBuffer(region, sort(deferredBytes, threads), count, size);
     }
 
-    /** The same, for only so many of the first frames. It puts no tie off, as the limit might fall inside one. */
+    /** Like {@link #sortAll}, but returns only the first {@code limit} frames. No tie is deferred: one might be cut. */
     public SortedBuffer sortFirst(long limit, int threads) {
         return new SortedBuffer(region, sort(0, threads), (int) Math.min(count, limit), size);
     }

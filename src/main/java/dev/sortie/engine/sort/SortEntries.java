@@ -5,18 +5,19 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import java.util.Arrays;
 
 /**
- * The entries of a batch, and the passes that a radix sort makes over a range of them.
+ * The 16-byte entries that are sorted in place of the frames, and the radix sort's passes over a range of them.
  *
  * <pre>
  * high word: key bytes 0..7 | low word: key bytes 8..10, bytes left (4 bits), the frame's offset (36 bits)
  * </pre>
  *
- * <p>The key bytes are a window on the key, from a depth that the sorter keeps track of, padded with zeros. "Bytes left"
- * counts from that depth, and stops at 12: the key goes on. So entries compare as two unsigned words, and those that
- * differ only in their offset are either equal keys, in input order, or need a deeper window.
+ * <p>The 11 key bytes are a <em>window</em> that starts at a <em>depth</em> tracked by the sorter, padded with zeros.
+ * "Bytes left" is {@code min(keyLength - depth, 12)}, so 12 means that the key continues. At depth 2, the key "abcde"
+ * has the window "cde" and 3 bytes left. Entries compare as two unsigned words. If two differ only in their offsets,
+ * either their keys are equal and the offsets give the input order, or their keys continue and need a deeper window.
  *
- * <p>There is room for the entries twice, at <em>home</em> and <em>away</em>, and each pass moves them across. Ranges
- * are offsets in the region. Threads may work on separate ranges at once.
+ * <p>The entries have a <em>primary</em> and a <em>scratch</em> area, and each pass moves a range to the other one.
+ * Ranges are byte offsets {@code [from, to)} in the buffer. Threads may work on disjoint ranges at once.
  */
 final class SortEntries {
     static final int SIZE = 16;
@@ -27,16 +28,16 @@ final class SortEntries {
     private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
     private static final long CONTINUES = WINDOW + 1;
 
-    /** In place of "bytes left": the first entry of a tie that has been put off, and any other of it. */
+    /** Special values of "bytes left" that mark the first entry of a deferred tie, and its other entries. */
     private static final long TIE_STARTS = CONTINUES + 1;
 
     private static final long TIE_CONTINUES = CONTINUES + 2;
     private static final long LOW_KEY_BYTES = 0xFFFFFFL << 40;
 
-    /** How many keys of a range are looked at to guess the prefix that all share. */
+    /** The number of keys that are sampled to guess the common prefix of a range. */
     static final int SAMPLE = 16;
 
-    /** The bytes of the entries whose frames are fetched into the cache together. */
+    /** Frames are prefetched for 32 entries at a time. The value is in bytes of entries. */
     static final int PREFETCH_GROUP = 32 * SIZE;
 
     private final NativeBuffer region;
@@ -63,7 +64,7 @@ final class SortEntries {
             return new Difference(high | other.high, low | other.low);
         }
 
-        /** The most significant bits that differ, up to so many. */
+        /** The digit made of the highest differing bits, at most {@code maxBits} of them. */
         Digit digit(int maxBits) {
             long bits = high != 0 ? high : low;
             int top = Long.SIZE - Long.numberOfLeadingZeros(bits);
@@ -72,14 +73,14 @@ final class SortEntries {
         }
     }
 
-    /** Some bits of one of an entry's words, which choose among so many buckets. */
+    /** The bucket of an entry is {@code (w >>> shift) % buckets}, where {@code w} is at its byte offset {@code word}. */
     record Digit(int word, int shift, int buckets) {}
 
     int count() {
         return count;
     }
 
-    /** Where an entry is at home. */
+    /** The offset of entry number {@code index} in the primary area. */
     long at(int index) {
         return primary + (long) index * SIZE;
     }
@@ -88,7 +89,7 @@ final class SortEntries {
         return (int) ((entry - primary) / SIZE);
     }
 
-    /** The same place on the other side. */
+    /** The corresponding offset in the other area. */
     long inOtherArea(long entry) {
         return entry < at(count) ? entry + (long) count * SIZE : entry - (long) count * SIZE;
     }
@@ -101,7 +102,7 @@ final class SortEntries {
         return region.getLong(entry + LOW) & REFERENCE;
     }
 
-    /** Makes the entries of consecutive frames, with windows at depth 0. */
+    /** Creates the entries for the frames in {@code [firstFrame, end)}, with windows at depth 0. */
     void create(long firstEntry, long firstFrame, long end) {
         long entry = firstEntry;
         for (long frame = firstFrame; frame < end; frame += Frame.size(region, frame)) {
@@ -118,7 +119,7 @@ final class SortEntries {
         region.putLong(entry + LOW, low | left << REFERENCE_BITS | frame);
     }
 
-    /** Whether the input was sorted already. Most that is not shows it within a few entries. */
+    /** Whether the entries are already sorted. Unsorted input usually fails within a few entries. */
     boolean inOrder() {
         for (long entry = at(1); entry < at(count); entry += SIZE) {
             long before = entry - SIZE;
@@ -132,7 +133,7 @@ final class SortEntries {
         return true;
     }
 
-    /** Whether a range whose keys agree up to a depth needs no sorting, as when they are equal. */
+    /** Whether the range is already sorted, given that its keys share their first {@code depth} bytes. */
     boolean framesInOrder(long from, long to, int depth) {
         long entry = from + SIZE;
         while (entry < to && Frame.compare(region, frame(entry - SIZE), frame(entry), depth) < 0) {
@@ -141,7 +142,7 @@ final class SortEntries {
         return entry >= to;
     }
 
-    /** How far the keys of a range, which agree up to a depth, probably agree. Exact if the range is small. */
+    /** Estimates the common prefix length of the range, known to be at least {@code depth}. Exact for small ranges. */
     int guessCommonPrefix(long from, long to, int depth) {
         long step = Math.max(1, (to - from) / SIZE / SAMPLE) * SIZE;
         long model = frame(from);
@@ -153,9 +154,9 @@ final class SortEntries {
     }
 
     /**
-     * Moves the windows of a range to a new depth, checking that the keys agree with a model's from the old one to there.
+     * Reloads the windows at {@code depth}, checking that the keys match frame {@code model} in {@code [agreed, depth)}.
      *
-     * @return how far they all agree; if that is short of the new depth, the windows are of no use
+     * @return the length of the common prefix; if it is less than {@code depth}, the windows must be loaded again
      */
     int load(long from, long to, long model, int agreed, int depth) {
         int common = depth;
@@ -174,8 +175,8 @@ final class SortEntries {
     }
 
     /**
-     * Reads a byte from each cache line of the frames, from their start to so much further on. Nothing waits for these
-     * reads, so the processor overlaps their cache misses, which the real work would suffer one by one.
+     * Prefetches the first {@code further} bytes of each entry's frame by reading one byte per cache line. The reads are
+     * independent, so the processor overlaps cache misses that the real work would take one at a time.
      */
     void prefetch(long from, long to, int further) {
         long far = Math.min(further, (long) count * SIZE);
@@ -214,7 +215,7 @@ final class SortEntries {
         }
     }
 
-    /** Deals entries into buckets, keeping their order. Each bucket's next place, counted from the target, advances. */
+    /** Stably distributes entries to buckets. {@code next[b]} is bucket b's next free index from {@code target}. */
     void scatter(long from, long to, Digit digit, long target, int[] next) {
         int shift = digit.shift();
         int mask = digit.buckets() - 1;
@@ -228,7 +229,7 @@ final class SortEntries {
         }
     }
 
-    /** Sorts a range by its windows, and leaves it at home. Gives its start there. */
+    /** Sorts a range by its windows into the primary area, and returns its start there. */
     long insertionSort(long from, long to) {
         long start = inPrimary(from);
         for (long entry = from; entry < to; entry += SIZE) {
@@ -245,7 +246,7 @@ final class SortEntries {
         return start;
     }
 
-    /** Gives the range's start there. */
+    /** Copies the range to the primary area if it is not there, and returns its start there. */
     long moveToPrimary(long from, long to) {
         if (inPrimary(from) != from) {
             region.put(inPrimary(from), region, from, to - from);
@@ -273,7 +274,7 @@ final class SortEntries {
         return region.getLong(entry + LOW) >>> REFERENCE_BITS & 0xF;
     }
 
-    /** Marks a range at home whose windows tie at this depth. They tell nothing any more, so the first takes the depth. */
+    /** Marks a tie in the primary area as deferred. Its windows are now useless, so the first one stores the depth. */
     void defer(long from, long to, int depth) {
         for (long entry = from; entry < to; entry += SIZE) {
             region.putLong(entry + LOW, (entry == from ? TIE_STARTS : TIE_CONTINUES) << REFERENCE_BITS | frame(entry));
@@ -289,7 +290,7 @@ final class SortEntries {
         return (int) region.getLong(first);
     }
 
-    /** The first place from here on that is not inside a tie that has been put off, or else the end. */
+    /** The first offset {@code >= from} that is not in the middle of a deferred tie, but at most {@code end}. */
     long endOfTie(long from, long end) {
         long entry = Math.min(from, end);
         while (entry < end && left(entry) == TIE_CONTINUES) {

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** The frames of a batch in order, handed out from first to last. */
+/** A cursor over the sorted frames of a {@link SortBuffer}. */
 public final class SortedBuffer {
-    /** Further into a frame, the processor fetches ahead by itself. */
+    /** Beyond this many bytes of a frame, the hardware prefetcher takes over. */
     private static final int MAX_PREFETCH = 512;
 
     private final NativeBuffer region;
@@ -21,7 +21,7 @@ public final class SortedBuffer {
     private final int end;
     private int next;
 
-    /** Takes the first of the entries, up to an end. */
+    /** Covers the first {@code end} entries. */
     SortedBuffer(NativeBuffer region, SortEntries entries, int end, long frameBytes) {
         this.region = region;
         this.entries = entries;
@@ -33,14 +33,14 @@ public final class SortedBuffer {
         return end - next;
     }
 
-    /** The bytes of the remaining records. This visits every frame. */
+    /** The total size of the remaining records. This reads every frame's header. */
     public long recordBytes() {
         return IntStream.range(next, end)
                 .mapToLong(index -> Frame.recordLength(region, frame(index)))
                 .sum();
     }
 
-    /** Delivers the remaining frames, on as many lanes as there are buffers, until told to pause. */
+    /** Writes the remaining frames, with up to one worker per buffer, stopping early if {@code pause} returns true. */
     public void deliver(ResultWriter writer, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
         int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
         Iterator<NativeBuffer> free = buffers.iterator();
@@ -83,7 +83,7 @@ public final class SortedBuffer {
         buffer.finish();
     }
 
-    /** Ties that have been put off do not mislead this search: each holds whole groups, or lies within one. */
+    /** Binary search works despite deferred ties, because each tie holds whole groups or lies within one group. */
     private int endOfGroup(int member) {
         int low = member + 1;
         for (int high = end; low < high; ) {

@@ -9,14 +9,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded priority queue of the N smallest frames of a batch, with the largest of them on top. That one's key is the
- * cut-off: a later record that does not sort before it cannot be among the first N, and need not even be framed. Frames
- * that fall out of the queue are swept from the batch now and then, so the batch stays near N frames.
+ * A max-heap of the N smallest frames in a sort buffer. The key at its top is the cutoff: a later record that does not
+ * sort before the cutoff cannot be among the first N, and is not even encoded. The buffer is compacted to the heap's
+ * frames whenever it holds more than 2N.
  *
- * <p>One thread at a time, except for {@link #admits}.
+ * <p>Only {@link #admits} is thread-safe.
  */
 public final class TopN implements FrameCollector.KeyFilter {
-    /** A greater limit gains little from a queue, as most records pass it. Its runs are cut short instead. */
+    /** With a larger limit most records pass the cutoff, so a heap gains little. The runs are truncated instead. */
     public static final int MAX_LIMIT = 100_000;
 
     private final SortBuffer buffer;
@@ -24,7 +24,7 @@ public final class TopN implements FrameCollector.KeyFilter {
     private final long[] heap;
     private int size;
 
-    /** The end of the frames that the queue has seen. */
+    /** The offset of the first frame that the heap has not seen. */
     private long offered;
 
     private volatile byte @Nullable [] cutoff;
@@ -35,14 +35,14 @@ public final class TopN implements FrameCollector.KeyFilter {
         this.heap = new long[Math.max(1, limit)];
     }
 
-    /** Whether a record that comes after all in the batch may be among the first N. */
+    /** Whether a record with this key, later in the input than all buffered ones, may be among the first N. */
     @Override
     public boolean admits(byte[] key, int from, int length) {
         byte[] bound = cutoff;
         return bound == null || Swar.compare(key, from, length, bound) < 0;
     }
 
-    /** Takes in what has been appended to the batch. */
+    /** Adds the newly appended frames to the heap, and tightens the cutoff. */
     public void update() {
         offerNewFrames();
         if (buffer.count() > 2L * heap.length) {
@@ -59,7 +59,7 @@ public final class TopN implements FrameCollector.KeyFilter {
         }
     }
 
-    /** To be called when the batch has been emptied. The cut-off still holds. */
+    /** Call after the buffer has been cleared. The cutoff remains valid. */
     public void restart() {
         size = 0;
         offered = 0;

@@ -1,7 +1,7 @@
 /**
- * The in-memory sort. Frames are appended to a {@link dev.sortie.engine.sort.SortBuffer} in input order and never move. What is
- * sorted are 16-byte entries, each a piece of a key and the offset of its frame; each record is then copied once, on
- * its way out. Small ties between entries are broken only then, when their frames are in the cache anyway.
+ * The in-memory sort. Frames are appended to a {@link dev.sortie.engine.sort.SortBuffer} in input order and stay in
+ * place. A radix sort orders 16-byte entries, each holding some key bytes and a frame's offset. Each record is then
+ * copied once, to the output. Start reading at {@code SortEntries}, then {@code RadixSorter}.
  */
 @NullMarked
 package dev.sortie.engine.sort;

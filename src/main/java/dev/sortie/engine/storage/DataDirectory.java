@@ -16,22 +16,22 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * A directory that this process has locked for its own files.
+ * A data directory that this process has locked.
  *
- * <p>Its file {@code identity} holds the lasting id of the replica's storage, and says whether this is the directory with
- * the catalog. Without that one, the runs in the others would look like orphans.
+ * <p>Its {@code identity} file holds the replica's permanent storage id, and marks the main directory, which holds the
+ * catalog. Starting without the main directory is an error, because all other runs would look like orphans.
  */
 final class DataDirectory implements Closeable {
     private static final String MAIN_IN_FORMAT_1 = " main";
 
-    /** A release that knows only format 1 refuses this mark. It would find no manifests, and delete every run. */
+    /** Releases that know only format 1 reject this marker. They would find no manifests, and delete every run. */
     private static final String MAIN = " main 2";
 
     private final Path path;
     private final FileChannel identityFile;
     private String identity;
 
-    /** Makes the directory if need be, and locks it. */
+    /** Creates the directory if needed, and locks it. */
     DataDirectory(Path path) throws IOException {
         this.path = Files.createDirectories(
                 path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -69,7 +69,7 @@ final class DataDirectory implements Closeable {
     private void identify(String newIdentity) throws IOException {
         identityFile.write(UTF_8.encode(newIdentity + "\n"), 0);
         identityFile.force(true);
-        // The directory may be new, and so may those above it on its volume.
+        // The directory and its ancestors may be new, so sync each one up to the root of the volume.
         for (Path each = path.toAbsolutePath();
                 each != null && Files.isWritable(each) && Files.isReadable(each);
                 each = each.getParent()) {
@@ -82,7 +82,7 @@ final class DataDirectory implements Closeable {
         identity = newIdentity;
     }
 
-    /** Marks the main directory as being in today's format. */
+    /** Marks the main directory as being in the current format. */
     void markUpgraded() throws IOException {
         if (!identity.endsWith(MAIN)) {
             identify(id() + MAIN);

@@ -15,7 +15,7 @@ import org.apache.commons.io.function.IOConsumer;
 
 /** The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe. */
 final class Directories implements Closeable {
-    /** A volume with less than this free is taken to be full. */
+    /** A volume with fewer free bytes than this counts as full. */
     private static final long MIN_FREE_SPACE = 1 << 20;
 
     private final List<Path> paths;
@@ -32,7 +32,7 @@ final class Directories implements Closeable {
         this.id = id;
     }
 
-    /** Data directories, which no other process can use until they are closed. */
+    /** Locks the data directories against other processes until {@link #close}. */
     static Directories locked(List<Path> paths) throws IOException {
         List<DataDirectory> locks = new ArrayList<>();
         for (Path path : paths) {
@@ -46,7 +46,7 @@ final class Directories implements Closeable {
         return directories;
     }
 
-    /** A directory that others may use too, and that has no id. */
+    /** An unlocked directory, such as the system's temporary one. Its id is empty. */
     static Directories shared(Path path) {
         return new Directories(List.of(path), List.of(), path, "");
     }
@@ -55,17 +55,17 @@ final class Directories implements Closeable {
         return id;
     }
 
-    /** The one that holds the catalog. */
+    /** The directory that holds the catalog. */
     Path main() {
         return main;
     }
 
-    /** Each in its turn. */
+    /** The directory for the next new file, chosen round-robin. */
     Path next() {
         return paths.get(Math.floorMod(nextIndex.getAndIncrement(), paths.size()));
     }
 
-    /** The files whose names are of some {@link FileKind}. */
+    /** The files whose names match a {@link FileKind}. */
     List<Path> ownFiles() throws IOException {
         List<Path> files = new ArrayList<>();
         for (Path path : paths) {
@@ -81,7 +81,7 @@ final class Directories implements Closeable {
         return Stream.of(FileKind.values()).anyMatch(kind -> kind.idOf(name).isPresent());
     }
 
-    /** Counts a volume once, however many of the directories are on it. */
+    /** The usable bytes on all volumes, each counted once even if it holds several directories. */
     long freeSpace() throws IOException {
         long space = 0;
         for (FileStore volume : volumes) {

@@ -5,10 +5,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** The files that Sortie keeps. Each is named by a UUID and its kind; any other file in a data directory is left alone. */
+/** The kinds of data file, each named {@code <uuid>.<kind>}. Other files in a data directory are left alone. */
 public enum FileKind {
     RUN,
-    /** Input that was read ahead to settle a type. */
+    /** Input that was read ahead to infer a key's type. */
     SPOOL,
     /** A job's manifest in format 1, until the catalog has imported it. */
     JOB,

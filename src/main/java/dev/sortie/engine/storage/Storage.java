@@ -28,9 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A replica's files, spread over its data directories in turn and held to its quota. Thread-safe.
+ * A replica's files, distributed round-robin over its data directories and limited by its quota. Thread-safe.
  *
- * <p>A failure of the disk is thrown as a {@link ProblemException}, so an {@link IOException} further up is the client's.
+ * <p>Disk failures are thrown as {@link ProblemException}, so callers can tell them from a client's {@link IOException}.
  */
 public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
@@ -47,14 +47,14 @@ public final class Storage implements Closeable {
     private record StoredFile(Path path, AtomicLong size) {}
 
     /**
-     * Locks the directories, takes stock of them, and removes temporary files.
+     * Locks the directories, lists their files, and deletes the temporary ones.
      *
-     * @param quota null for four fifths of the space that is free or already ours
+     * @param quota in bytes, or null for 4/5 of the sum of the free space and the existing files
      */
     public Storage(Disk disk, List<Path> paths, @Nullable Long quota) throws IOException {
         this.disk = disk;
         this.directories = Directories.locked(paths);
-        // A killed process may have renamed a file without a sync. Nothing may rest on that until it is safe.
+        // A killed process may have renamed a file without syncing. Make the rename durable before relying on it.
         disk.sync(directories.main());
         for (Path file : directories.ownFiles()) {
             long size = Files.size(file);
@@ -65,14 +65,14 @@ public final class Storage implements Closeable {
         Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
     }
 
-    /** Files for this process alone, in a directory that others may share. However the process ends, they are gone. */
+    /** Temporary storage in a shared directory. Its files are unlinked, so they vanish however the process ends. */
     public Storage(Path temporaryDirectory) {
         this.disk = new UnlinkedFileDisk();
         this.directories = Directories.shared(temporaryDirectory);
         this.quota = Long.MAX_VALUE;
     }
 
-    /** The lasting id of these directories. */
+    /** The permanent id of these data directories. */
     public String id() {
         return directories.id();
     }
@@ -91,7 +91,7 @@ public final class Storage implements Closeable {
         onDisk(directories::markUpgraded);
     }
 
-    /** The bytes that both the quota and the volumes still have room for. */
+    /** The bytes that can still be written, given both the quota and the free space. */
     public long room() {
         try {
             return Math.clamp(quota - used(), 0, directories.freeSpace());
@@ -135,7 +135,7 @@ public final class Storage implements Closeable {
         return files.keySet().stream().flatMap(name -> kind.idOf(name).stream()).toList();
     }
 
-    /** Refuses early what is known not to fit. */
+    /** Throws if writing {@code bytes} more would exceed the quota. Reserves nothing. */
     public void checkRoom(long bytes) {
         if (bytes > quota - used()) {
             throw quotaExceeded();
@@ -147,7 +147,7 @@ public final class Storage implements Closeable {
         return ErrorCode.DISK_FULL.because(detail).pastLimit(quota);
     }
 
-    /** Refuses early what the volumes are known to have no space for, whatever the quota. */
+    /** Throws if {@code bytes} exceeds {@link #room}. Reserves nothing. */
     public void checkFreeSpace(long bytes) {
         if (bytes > room()) {
             throw diskFull();
@@ -158,7 +158,7 @@ public final class Storage implements Closeable {
         return ErrorCode.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
     }
 
-    /** Starts a file in the next directory. Whoever starts one deletes it if it cannot be finished. */
+    /** Creates a file in the next directory. The caller must delete it if writing fails. */
     public FileWriter create(FileKind kind, UUID id) {
         String name = kind.fileName(id);
         StoredFile file = new StoredFile(directories.next().resolve(name), new AtomicLong());
@@ -182,7 +182,6 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** All the bytes of a small file. */
     public byte[] readWhole(FileKind kind, UUID id) {
         try (FileReader file = open(kind, id)) {
             ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));
@@ -191,7 +190,7 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** Makes these files and their names survive a loss of power. */
+    /** Makes these files and their directory entries durable. */
     public void sync(FileKind kind, Collection<UUID> ids) {
         onDisk(() -> {
             Set<Path> parents = new HashSet<>();
@@ -206,7 +205,7 @@ public final class Storage implements Closeable {
         });
     }
 
-    /** Syncs a draft and makes it a run, in place of any earlier file of that run. */
+    /** Syncs a draft and renames it to a run, replacing any earlier file of that run. */
     public void publish(UUID draftId, UUID runId) {
         String draftName = FileKind.DRAFT.fileName(draftId);
         String name = FileKind.RUN.fileName(runId);
@@ -228,7 +227,7 @@ public final class Storage implements Closeable {
         });
     }
 
-    /** Removes a file, if it is there. One that will not go is tried once more, and then left for the next start. */
+    /** Deletes a file if it exists. A failed deletion is retried once, and then left for the next start. */
     public void delete(FileKind kind, UUID id) {
         String name = kind.fileName(id);
         for (int attempt = 0; attempt < 2; attempt++) {
@@ -267,7 +266,7 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** The JDK has no exception for a full disk, so the free space tells. */
+    /** The JDK has no exception type for a full disk, so that case is recognized by the free space. */
     private ProblemException failed(IOException cause) {
         ProblemException internal = unreadable(cause);
         return directories.isAnyFull() ? diskFull().causedBy(cause) : internal;

@@ -1,6 +1,6 @@
 /**
- * Run files, the directories that hold them, and the disk quota. Every byte goes through {@link dev.sortie.io.Disk},
- * where tests inject faults. {@code docs/storage.md} gives the formats.
+ * Data files, the directories that hold them, and the disk quota. Their bytes go through {@link dev.sortie.io.Disk},
+ * where tests inject faults.
  */
 @NullMarked
 package dev.sortie.engine.storage;

@@ -4,15 +4,15 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.memory.Swar;
 
 /**
- * A record with its key, laid out alike in memory, in run files and between replicas.
+ * A record with its key, in the same layout in memory, in run files and between replicas.
  *
  * <pre>
  * size (4) | key length (4) | position (8) | key | record
  * </pre>
  *
- * <p>The size is the whole frame's. A key length with its top bit set says that the key is the start of the record, and
- * is not stored apart. The position is the record's place in the input. Frames are ordered by key, then by position, so
- * no two are equal and every sort of them is stable.
+ * <p>The size includes the header. If the top bit of the key length is set, the key is a prefix of the record and is
+ * not stored separately. The position is the record's offset in the input. Frames are ordered by key, then position,
+ * so no two are equal and every sort is stable. Methods take a buffer and the frame's offset in it.
  */
 public final class Frame {
     public static final int HEADER = 16;
@@ -21,7 +21,7 @@ public final class Frame {
     private static final int POSITION = 8;
     private static final int KEY_IN_RECORD = Integer.MIN_VALUE;
 
-    /** The low bits of a position are the record's offset in its part, and the bits above them the part. */
+    /** A position is {@code part << OFFSET_BITS | offset}, where offset is the record's byte offset in its part. */
     private static final int OFFSET_BITS = 48;
 
     private Frame() {}
@@ -48,7 +48,7 @@ public final class Frame {
         return region.getLong(frame + POSITION);
     }
 
-    /** How far into the frame the record starts. */
+    /** The offset of the record from the start of the frame. */
     public static int recordOffset(NativeBuffer region, long frame) {
         return HEADER + Math.max(0, region.getInt(frame + KEY_LENGTH));
     }
@@ -57,7 +57,7 @@ public final class Frame {
         return size(region, frame) - recordOffset(region, frame);
     }
 
-    /** Eight bytes of the key from this depth on, the first most significant, with zeros for those past its end. */
+    /** The key bytes {@code [depth, depth + 8)} as a big-endian word, padded with zeros past the key's end. */
     public static long keyWord(NativeBuffer region, long frame, int depth) {
         int length = keyLength(region, frame);
         int present = Math.min(Math.max(length - depth, 0), Long.BYTES);
@@ -65,7 +65,7 @@ public final class Frame {
         return word & ~(-1L >>> (4 * present) >>> (4 * present));
     }
 
-    /** Where two keys first differ, looking from one depth to another, and no further than the shorter key goes. */
+    /** The first index in {@code [from, to)} where two keys differ, or else the least of {@code to} and their lengths. */
     public static int mismatch(NativeBuffer region, long first, long second, int from, int to) {
         int end = Math.min(to, Math.min(keyLength(region, first), keyLength(region, second)));
         for (int depth = from; depth < end; depth += Long.BYTES) {
@@ -77,7 +77,7 @@ public final class Frame {
         return end;
     }
 
-    /** Compares two frames whose keys are known to agree up to the depth, as far as they go. */
+    /** Compares by key, then by position. The first {@code depth} key bytes are assumed to be equal. */
     public static int compare(NativeBuffer region, long first, long second, int depth) {
         int at = mismatch(region, first, second, depth, Integer.MAX_VALUE);
         int firstLength = keyLength(region, first);
@@ -90,7 +90,7 @@ public final class Frame {
                 : Long.compare(position(region, first), position(region, second));
     }
 
-    /** Under {@code unique}: how many leading key bytes make the frame's group, or -1 if it is never dropped. */
+    /** With {@code unique}: the length of the key prefix that identifies the group, or -1 if always kept. */
     public static int groupLength(NativeBuffer region, long frame) {
         int length = keyLength(region, frame);
         if (region.getInt(frame + KEY_LENGTH) < 0) {
@@ -100,7 +100,7 @@ public final class Frame {
         return stored == 0 ? -1 : stored;
     }
 
-    /** Under {@code unique}: whether only one of two frames is to be kept. */
+    /** With {@code unique}: whether two frames are duplicates of each other. */
     public static boolean sameGroup(NativeBuffer region, long first, long second) {
         int length = groupLength(region, first);
         return length == groupLength(region, second)

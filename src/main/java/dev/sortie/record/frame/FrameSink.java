@@ -3,17 +3,17 @@ package dev.sortie.record.frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
-/** Where sorted frames go, many at a time. Called by one thread at a time, though not always the same one. */
+/** Receives sorted frames in batches. Calls never overlap, but may come from different threads. */
 @FunctionalInterface
 public interface FrameSink {
     void write(NativeBuffer region, long from, int length) throws IOException;
 
-    /** Whether it takes whole frames, rather than only their records. */
+    /** True if the sink takes whole frames, false if it takes only their records. */
     default boolean takesFrames() {
         return true;
     }
 
-    /** Whether it has had all that it wants. */
+    /** True once the sink needs no more data, so that the writer can stop early. */
     default boolean isFull() {
         return false;
     }

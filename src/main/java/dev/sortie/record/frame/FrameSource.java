@@ -2,11 +2,11 @@ package dev.sortie.record.frame;
 
 import dev.sortie.runtime.memory.NativeBuffer;
 
-/** Frames in order, a block or more at a time: from a run, or from another replica. One thread at a time. */
+/** Sorted frames from a run or from another replica, read in whole blocks. Not thread-safe. */
 public interface FrameSource {
-    /** The room in which the next read is sure to deliver something. */
+    /** The size of the largest block. A {@link #read} with at least this much room never returns 0. */
     int largestBlock();
 
-    /** Reads whole frames, and gives their bytes: 0 if the next block needs more room, and -1 at the end. */
+    /** Reads whole frames. Returns their size, 0 if the next block does not fit in {@code room}, or -1 at the end. */
     int read(NativeBuffer into, long at, int room);
 }

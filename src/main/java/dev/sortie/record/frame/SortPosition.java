@@ -3,15 +3,15 @@ package dev.sortie.record.frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.util.Arrays;
 
-/** A place in the order of frames, held apart from any buffer: a key and a position. */
-@SuppressWarnings("ArrayRecordComponent") // Places are compared by order, never by equals.
+/** A point in the sort order: a copy of a frame's key and input position. */
+@SuppressWarnings("ArrayRecordComponent") // Used only with compareTo, never with equals.
 public record SortPosition(byte[] key, long position) implements Comparable<SortPosition> {
     public static SortPosition of(NativeBuffer region, long frame) {
         return new SortPosition(
                 region.toArray(frame + Frame.HEADER, Frame.keyLength(region, frame)), Frame.position(region, frame));
     }
 
-    /** Under {@code unique}: the place just before the first frame of this frame's group. */
+    /** With {@code unique}: the point just before the first frame of this frame's group. */
     public static SortPosition beforeGroup(NativeBuffer region, long frame) {
         int length = Frame.groupLength(region, frame);
         return length < 0 ? of(region, frame) : new SortPosition(region.toArray(frame + Frame.HEADER, length), -1);

@@ -1,4 +1,4 @@
-/** The frame: a record with its key, as it lies in memory, in a run and on the wire. */
+/** The frame: a record with its sort key, in the one layout used in memory, in runs and between replicas. */
 @NullMarked
 package dev.sortie.record.frame;
 

@@ -3,10 +3,10 @@ package dev.sortie.record.reader;
 import dev.sortie.record.format.Layout;
 
 /**
- * What an input held.
+ * Totals over the records of an input.
  *
- * @param recordBytes the bytes of all its records
- * @param keysFound a bit for each key whose field some record had
+ * @param recordBytes the total size of the records
+ * @param keysFound a bit mask: bit {@code i} is set if some record had the field of key {@code i}
  */
 public record InputStats(long records, long recordBytes, long invalidRecords, long keysFound) {
     public static final InputStats NONE = new InputStats(0, 0, 0, 0);
@@ -19,7 +19,7 @@ public record InputStats(long records, long recordBytes, long invalidRecords, lo
                 keysFound | other.keysFound);
     }
 
-    /** Refuses the input if some key's field never occurred in a record that could be read. */
+    /** Throws if the field of some key occurred in no valid record. */
     public void checkFieldsFound(Layout layout) {
         layout.checkFieldsFound(records - invalidRecords, keysFound);
     }

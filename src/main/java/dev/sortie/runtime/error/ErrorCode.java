@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What went wrong, for programs to tell. Clients see the names and the catalog stores them, so none may change. */
+/** Machine-readable error codes. Clients see the names and the catalog stores them, so never rename one. */
 public enum ErrorCode {
     INVALID_PARAMETER(ErrorKind.BAD_REQUEST),
     MALFORMED_REQUEST(ErrorKind.BAD_REQUEST),
@@ -48,7 +48,7 @@ public enum ErrorCode {
         this.kind = kind;
     }
 
-    /** The most general code of a kind, which is its first. */
+    /** The generic code of a kind, which is the first one declared with that kind. */
     public static ErrorCode of(ErrorKind kind) {
         return Stream.of(values()).filter(code -> code.kind == kind).findFirst().orElseThrow();
     }
@@ -57,7 +57,7 @@ public enum ErrorCode {
         return kind;
     }
 
-    /** An exception with this code, whose detail says what is wrong and what to do. */
+    /** Creates an exception with this code. {@code detail} should say what is wrong and how to fix it. */
     public ProblemException because(String detail) {
         return new ProblemException(new Problem(this, detail, null, null, null, null, List.of()));
     }

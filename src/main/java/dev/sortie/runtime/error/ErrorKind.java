@@ -1,6 +1,6 @@
 package dev.sortie.runtime.error;
 
-/** The class of an error, which decides its HTTP status and its exit code. The names are stored. */
+/** The category of an error, which decides its HTTP status and exit code. The names are stored: never rename one. */
 public enum ErrorKind {
     BAD_REQUEST,
     UNAUTHORIZED,

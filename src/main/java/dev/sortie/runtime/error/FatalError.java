@@ -4,15 +4,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Ends a process that can no longer serve, so that whatever supervises it starts another. */
+/** Halts a process that can no longer serve, so that its supervisor restarts it. */
 public final class FatalError {
     private static final Logger LOG = LoggerFactory.getLogger(FatalError.class);
 
     private FatalError() {}
 
     /**
-     * Logs the reason, and halts with status 1 even if that fails. No shutdown hook runs, as one might wait for the very
-     * thing that has failed. What was acknowledged is already on disk.
+     * Logs the reason and halts with status 1, even if logging fails. Shutdown hooks are skipped, because one might wait
+     * for the component that failed. All acknowledged data is already on disk.
      */
     public static void exit(String reason, @Nullable Throwable cause) {
         try {

@@ -5,14 +5,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error as the caller sees it. The detail may quote the caller's data, so it never goes into a log.
+ * An error as the caller sees it. The detail may quote the caller's data, so it must never be logged.
  *
  * @param line the input line, from 1
  * @param key the sort key concerned
  * @param part the part of a job concerned
- * @param limit the limit that was passed, in its own unit
- * @param fixes the alternatives that the detail advises, each as the parameters to set. A {@code by} among them is one key,
- *     which replaces the key concerned.
+ * @param limit the limit that was exceeded, in its own unit
+ * @param fixes alternative sets of parameters that would fix the error. A {@code by} in a fix replaces only {@code key}.
  */
 public record Problem(
         ErrorCode code,
@@ -24,7 +23,7 @@ public record Problem(
         List<Map<String, String>> fixes) {
     private static final int MAX_QUOTE_LENGTH = 60;
 
-    /** A caller's text, made fit to stand in a detail: in quotes, cut short, and with no control characters. */
+    /** Quotes a caller's text for a detail, truncating it and replacing control characters. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         text.codePoints()
@@ -38,7 +37,7 @@ public record Problem(
         return code.kind();
     }
 
-    /** The detail, led by the line where there is one. */
+    /** The detail, prefixed with the line number if there is one. */
     public String sentence() {
         return line == null ? detail : "Line " + line + ": " + detail;
     }

@@ -13,7 +13,7 @@ public final class ProblemException extends RuntimeException {
     private final transient Problem problem;
     private final boolean lineIsFinal;
 
-    /** No stack trace is taken: a problem is an answer, and a file may hold millions of invalid records. */
+    /** Records no stack trace: problems are expected, and a file may hold millions of invalid records. */
     public ProblemException(Problem problem) {
         this(problem, null, false);
     }
@@ -40,17 +40,17 @@ public final class ProblemException extends RuntimeException {
         return with(line, problem.key(), problem.part(), problem.limit());
     }
 
-    /** For a fault in the stream itself, whose line is counted from the start of the input and not of a block. */
+    /** Sets a line number that already counts from the start of the input, so {@link #afterLines} leaves it alone. */
     public ProblemException atInputLine(long line) {
         return new ProblemException(atLine(line).problem, getCause(), true);
     }
 
-    /** The line of a faulty record within its block, as whoever reads blocks is told it; null for any other fault. */
+    /** The line number relative to the current block, or null if there is none or {@link #atInputLine} set it. */
     public @Nullable Long lineInBlock() {
         return lineIsFinal ? null : problem.line();
     }
 
-    /** With its line counted from the start of the input, given the lines before its block. */
+    /** Converts a line number in a block to one in the input, given the {@code lines} before the block. */
     public ProblemException afterLines(long lines) {
         Long line = lineInBlock();
         return line == null ? this : atLine(lines + line);
@@ -68,12 +68,12 @@ public final class ProblemException extends RuntimeException {
         return with(problem.line(), problem.key(), problem.part(), limit);
     }
 
-    /** Adds an alternative that the detail advises, for a client that offers it as a choice. */
+    /** Adds a parameter value that would fix the error, which a client can offer as a choice. */
     public ProblemException fixedBy(String parameter, String value) {
         return fixedBy(Map.of(parameter, value));
     }
 
-    /** Adds an alternative that takes several parameters at once. */
+    /** Adds a fix that sets several parameters at once. */
     public ProblemException fixedBy(Map<String, String> parameters) {
         List<Map<String, String>> fixes = new ArrayList<>(problem.fixes());
         fixes.add(new TreeMap<>(parameters));

@@ -1,4 +1,4 @@
-/** The errors that every layer throws, and that the web and command line layers print. */
+/** The errors of all layers. To add one, declare an {@code ErrorCode} and throw {@code code.because(detail)}. */
 @NullMarked
 package dev.sortie.runtime.error;
 

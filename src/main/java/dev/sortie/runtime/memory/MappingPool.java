@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps mappings and their pages for the next request, because a page's first touch can cost more than sorting what is
- * on it. Pages that nobody pays for are surplus, and are given up as soon as the budget needs their room.
+ * Reuses mappings and their pages across requests, because faulting a page in can cost more than sorting its contents.
+ * Resident pages that no reservation accounts for are <em>surplus</em>, and are released when memory is needed.
  *
  * <p>Guarded by the budget's lock.
  */
@@ -42,7 +42,7 @@ final class MappingPool {
         idle(mapping.capacity).addLast(mapping);
     }
 
-    /** Gives up surplus pages until no more than the allowed bytes are left. */
+    /** Returns surplus pages to the operating system until at most {@code allowed} bytes of them remain. */
     void trimTo(long allowed) {
         while (surplus > allowed) {
             MemoryMapping largest = Collections.max(all, Comparator.comparingLong(each -> each.resident - each.used));

@@ -15,14 +15,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The memory of all requests together. Thread-safe: its monitor guards its leases and its pool too.
+ * The memory limit for all requests together. Thread-safe: its monitor also guards the reservations and the pool.
  *
- * <p>The floors of large requests may fill five eighths of it, and loans all but an eighth. What is left keeps small
- * requests moving, and lets a request that meets a huge record get the room for it. If several
- * meet one at once, and come to wait for each other, the youngest is refused so that the others can go on.
+ * <p>The minimum reservations of large requests may take 5/8 of the total, and revocable memory may raise the use to 7/8.
+ * The rest keeps small requests moving and leaves room for a huge record. If every request is waiting for memory that the
+ * others hold, the youngest fails with {@code BUSY} to break the deadlock.
  */
 public final class MemoryBudget {
-    /** A loan is called in only for a request that has waited this long, as most holders finish sooner. */
+    /** Memory is revoked only after a request has waited this long, because most holders finish sooner. */
     private static final Duration GRACE = Duration.ofMillis(200);
 
     private final long total;
@@ -39,16 +39,16 @@ public final class MemoryBudget {
     /** When each waiting request began to wait, oldest first. */
     private final List<Long> waiters = new ArrayList<>();
 
-    /** The open leases, oldest first. */
+    /** The open reservations, oldest first. */
     private final List<MemoryReservation> reservations = new ArrayList<>();
 
-    /** What each lease that cannot grow is waiting for. */
+    /** For each reservation that is blocked from growing, the condition that it waits for. */
     private final Map<MemoryReservation, BooleanSupplier> wants = new HashMap<>();
 
     /** Large requests are admitted in the order of their arrival. */
     private final Queue<Thread> admissionQueue = new ArrayDeque<>();
 
-    /** Buffers on the Java heap count against the total, and may also take no more than half of the heap. */
+    /** Heap buffers count against {@code total}, and are also limited to half of the Java heap. */
     public MemoryBudget(long total, Duration maxWait) {
         this.total = total;
         this.heapTotal = Runtime.getRuntime().maxMemory() / 2;
@@ -56,9 +56,9 @@ public final class MemoryBudget {
     }
 
     /**
-     * Admits a request, which waits for its floor while holding nothing.
+     * Admits a request once {@code minimum} bytes can be reserved for it. It holds no memory while it waits.
      *
-     * @throws ProblemException if the floor does not become free in time
+     * @throws ProblemException if the memory does not become free in time
      */
     public synchronized MemoryReservation admit(long minimum) {
         if (isLarge(minimum)) {
@@ -78,8 +78,8 @@ public final class MemoryBudget {
     }
 
     /**
-     * Admits work for a request that another replica has admitted. It does not queue behind this replica's own requests,
-     * which may be waiting for that one. Once admitted, it counts as they do, and gets no more than their fair share.
+     * Admits work for a request that another replica has admitted. It skips the admission queue, because queued requests
+     * may be waiting for that very request to finish. Afterwards it gets the same fair share as any other.
      */
     public synchronized MemoryReservation admitHelper(long minimum) {
         await(() ->
@@ -110,7 +110,7 @@ public final class MemoryBudget {
         return waiters.size();
     }
 
-    /** Whether a lease may grow by so much, to this size, without taking from others. */
+    /** Whether a reservation may take {@code more} revocable bytes, to reach {@code size}, within its fair share. */
     boolean mayGrowRevocably(long more, long size) {
         return charged + more <= revocableLimit()
                 && size <= revocableLimit() / Math.max(1, largeReservations.size())
@@ -121,7 +121,7 @@ public final class MemoryBudget {
         return total - total / 8;
     }
 
-    /** Whether a request has been kept waiting. */
+    /** Whether some request has waited longer than {@link #GRACE}. */
     boolean isUnderPressure() {
         return !waiters.isEmpty() && System.nanoTime() - waiters.getFirst() > GRACE.toNanos();
     }
@@ -138,7 +138,7 @@ public final class MemoryBudget {
         }
     }
 
-    /** To be called when a lease has grown, and its mapping with it. Pages are kept only as far as loans go. */
+    /** Call after a reservation has grown. Trims the pool so that charged plus pooled bytes stay within 7/8. */
     void trimSurplus() {
         pool.trimTo(Math.max(0, revocableLimit() - charged));
     }
@@ -152,7 +152,7 @@ public final class MemoryBudget {
         charge(-minimum, 0);
     }
 
-    /** Waits until a lease has the room to grow, unless only its own end can make room for anyone. */
+    /** Waits until {@code room} holds. Throws on a timeout, or if this is the youngest reservation in a deadlock. */
     void awaitRoom(MemoryReservation reservation, BooleanSupplier room) {
         if (room.getAsBoolean()) {
             return;
@@ -200,7 +200,7 @@ public final class MemoryBudget {
         }
     }
 
-    /** A holder that is at work finds out for itself. This reaches those whose clients have stalled. */
+    /** Active requests poll {@link MemoryReservation#isRevokeRequested}. This reaches those with a stalled client. */
     private void revokeMemory() {
         if (isUnderPressure() && System.nanoTime() - lastRevocation >= GRACE.toNanos()) {
             lastRevocation = System.nanoTime();

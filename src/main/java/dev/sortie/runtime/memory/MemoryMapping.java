@@ -9,8 +9,8 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.invoke.MethodHandle;
 
 /**
- * A stretch of address space, which costs memory only where it has been written. This lets a buffer grow in place,
- * which the JDK's arenas cannot do, because they clear all that they allocate.
+ * An anonymous {@code mmap} range, which uses memory only where it has been written. This lets a buffer grow in place.
+ * The JDK's arenas cannot do that, because they zero everything they allocate.
  */
 final class MemoryMapping {
     /** A multiple of every page size in use. */
@@ -24,7 +24,7 @@ final class MemoryMapping {
     private static final int NO_HUGE_PAGES = 15;
     private static final int POPULATE = 23;
 
-    /** Huge pages make first touches four times as fast, but would round each small buffer up to 2 MiB. */
+    /** Huge pages make page faults four times cheaper per byte, but would round each small buffer up to 2 MiB. */
     private static final long SMALL_PAGES_UP_TO = 4 << 20;
 
     private static final MethodHandle MMAP =
@@ -35,7 +35,7 @@ final class MemoryMapping {
     final long address;
     final long capacity;
 
-    /** The bytes that a region pays for. Guarded, like {@link #resident}, by the budget's lock. */
+    /** The bytes charged to a reservation. Guarded, like {@link #resident}, by the budget's lock. */
     long used;
 
     /** The bytes that may have been written, and so may take memory. Never less than {@link #used}. */
@@ -48,7 +48,7 @@ final class MemoryMapping {
         advise();
     }
 
-    /** Gives the system back all pages from this offset on. */
+    /** Returns all pages from {@code offset} on to the operating system. */
     void discardFrom(long offset) {
         long start = Math.ceilDiv(offset, PAGE) * PAGE;
         map(address + start, capacity + PAGE - start, FIXED);
@@ -56,7 +56,7 @@ final class MemoryMapping {
         resident = offset;
     }
 
-    /** Has the system provide these pages now, and changes none of their bytes. Only a hint. */
+    /** Pre-faults these pages without changing their contents. Only a hint. */
     void populate(long offset, long length) {
         madvise(offset, length, POPULATE);
     }
@@ -65,7 +65,7 @@ final class MemoryMapping {
         call(() -> (int) MUNMAP.invokeExact(address, capacity + PAGE));
     }
 
-    /** Only a hint, which a system without huge pages refuses. */
+    /** Asks for huge pages beyond the first few megabytes. Only a hint, so failure is ignored. */
     private void advise() {
         madvise(0, Math.min(capacity + PAGE, SMALL_PAGES_UP_TO), NO_HUGE_PAGES);
         madvise(SMALL_PAGES_UP_TO, capacity - SMALL_PAGES_UP_TO, HUGE_PAGES);

@@ -6,9 +6,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request's share of the budget: a floor that is its own, and whatever it holds beyond that. Thread-safe.
+ * One request's share of the budget: a guaranteed minimum, plus revocable memory beyond it. Thread-safe.
  *
- * <p>Closing it frees all its regions, so no thread may still be using one.
+ * <p>Closing it frees all its buffers, so no thread may still be using one.
  */
 public final class MemoryReservation implements AutoCloseable {
     private final MemoryBudget budget;
@@ -25,7 +25,7 @@ public final class MemoryReservation implements AutoCloseable {
         this.minimum = minimum;
     }
 
-    /** An empty region that can grow to the capacity. */
+    /** An empty buffer that can grow in place to {@code capacity}. */
     public NativeBuffer growable(long capacity) {
         synchronized (budget) {
             NativeBuffer buffer = new NativeBuffer(this, budget.pool.take(capacity), capacity);
@@ -34,14 +34,14 @@ public final class MemoryReservation implements AutoCloseable {
         }
     }
 
-    /** A region of this size, waited for if need be. */
+    /** A buffer of {@code size} bytes. Waits for the memory if necessary. */
     public NativeBuffer allocate(long size) {
         NativeBuffer buffer = growable(size);
         buffer.resize(size);
         return buffer;
     }
 
-    /** Pays for arrays on the Java heap, waiting if need be. A negative amount gives them back. */
+    /** Accounts for arrays on the Java heap, waiting if necessary. A negative amount releases them. */
     public void reserveHeap(long bytes) {
         synchronized (budget) {
             charge(bytes, bytes);
@@ -49,14 +49,14 @@ public final class MemoryReservation implements AutoCloseable {
         }
     }
 
-    /** Whether so many more bytes can be had now, without waiting and without taking from others. */
+    /** Whether {@code bytes} more are available without waiting and within this request's fair share. */
     public boolean canAfford(long bytes) {
         synchronized (budget) {
             return costOf(bytes) <= 0 || budget.mayGrowRevocably(costOf(bytes), held + bytes);
         }
     }
 
-    /** Whether another request is waiting for memory that this one has on loan. */
+    /** Whether this reservation holds revocable memory while another request is waiting. If so, release it. */
     public boolean isRevokeRequested() {
         synchronized (budget) {
             return held > minimum && budget.isUnderPressure();
@@ -64,8 +64,8 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     /**
-     * Says how the loan is given back while the holder's own threads may be blocked, or with null that it cannot be. The
-     * action is run on a thread of its own, one at a time, and may still start just after it has been withdrawn.
+     * Sets the action that frees revocable memory while the request's own threads are blocked, or null for none. It runs
+     * on a separate thread, never concurrently with itself, and may still start just after it has been unset.
      */
     public void setRevocationHandler(@Nullable Runnable action) {
         synchronized (budget) {
@@ -73,7 +73,7 @@ public final class MemoryReservation implements AutoCloseable {
         }
     }
 
-    /** Starts the repayment, and does not wait for it: it takes the holder's locks and writes to disk. */
+    /** Starts the revocation handler without waiting for it, since it takes the request's locks and writes to disk. */
     void revoke() {
         Runnable action = revocationHandler;
         if (action != null && held > minimum && !revoking) {
@@ -126,7 +126,7 @@ public final class MemoryReservation implements AutoCloseable {
         heldOnHeap += heapBytes;
     }
 
-    /** What the budget is charged for holding so much more: nothing, within the floor. */
+    /** The extra charge to the budget for holding {@code more} bytes. The minimum was charged at admission. */
     private long costOf(long more) {
         return Math.max(minimum, held + more) - Math.max(minimum, held);
     }

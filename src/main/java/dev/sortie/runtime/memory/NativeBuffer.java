@@ -7,13 +7,13 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 
 /**
- * A buffer outside the Java heap that grows and shrinks in place. It is not cleared, and may hold an earlier request's
- * bytes. Every access is checked against its size; a word may reach a little past the end, and those bytes mean nothing.
+ * An off-heap buffer that grows and shrinks in place. It is not zeroed, and may hold an earlier request's bytes. Every
+ * access is bounds-checked, but may reach {@link #OVERHANG} bytes past the end, where the contents are undefined.
  *
  * <p>Threads may use different parts of it at once, but not while it is being resized. Numbers are little-endian.
  */
 public final class NativeBuffer implements AutoCloseable {
-    /** Going through one constant segment lets the JIT reduce an access to our own check and a load. */
+    /** With one constant segment, the JIT reduces an access to this class's bounds check and a load. */
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -25,7 +25,7 @@ public final class NativeBuffer implements AutoCloseable {
     private final long address;
     private long capacity;
 
-    /** The size plus the overhang, or 0 while the region is empty. */
+    /** {@code size + OVERHANG}, or 0 before the first resize and after closing. */
     private long reach;
 
     NativeBuffer(MemoryReservation reservation, MemoryMapping mapping, long capacity) {
@@ -39,14 +39,14 @@ public final class NativeBuffer implements AutoCloseable {
         return Math.max(0, reach - OVERHANG);
     }
 
-    /** Takes this size, waiting for the memory if need be. */
+    /** Resizes the buffer, waiting for memory if necessary. */
     public void resize(long size) {
         Objects.checkIndex(size, capacity + 1);
         reservation.resize(mapping, size);
         reach = size + OVERHANG;
     }
 
-    /** Takes this size, unless that would pass the capacity, mean waiting or take from others. */
+    /** Resizes the buffer, or returns false if that would exceed the capacity or the request's fair share, or wait. */
     public boolean tryResize(long size) {
         boolean resized = size <= capacity && reservation.tryResize(mapping, size);
         if (resized) {
@@ -55,7 +55,7 @@ public final class NativeBuffer implements AutoCloseable {
         return resized;
     }
 
-    /** Takes the cost of first touching some whole pages now. Other threads may be using or resizing the region. */
+    /** Pre-faults whole pages. Safe while other threads use or resize the buffer. */
     public void populate(long offset, long length) {
         if (offset + length <= size()) {
             mapping.populate(offset, length);
@@ -82,7 +82,7 @@ public final class NativeBuffer implements AutoCloseable {
         MemorySegment.copy(source, from, ALL, ValueLayout.JAVA_BYTE, at(offset, length), length);
     }
 
-    /** The source may be this region, and the two stretches may overlap. */
+    /** The source may be this buffer, and the two ranges may overlap. */
     public void put(long offset, NativeBuffer source, long from, long length) {
         MemorySegment.copy(ALL, source.at(from, length), ALL, at(offset, length), length);
     }
@@ -91,7 +91,7 @@ public final class NativeBuffer implements AutoCloseable {
         return ALL.asSlice(at(offset, length), length).toArray(ValueLayout.JAVA_BYTE);
     }
 
-    /** A view for I/O, which must not be kept. */
+    /** A view for I/O, valid only until the buffer is resized or closed. */
     public ByteBuffer view(long offset, int length) {
         return ALL.asSlice(at(offset, length), length).asByteBuffer();
     }

@@ -8,10 +8,10 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Looks at eight bytes at a time, in a {@code long} whose lowest byte is the first.
+ * SIMD within a register: processes eight bytes at a time in a little-endian {@code long}.
  *
- * <p>A search gives <em>marks</em>: a word with the top bit set in each byte that matched. Subtracting 1 from every byte
- * borrows exactly where a byte is 0, and that borrow can falsely mark later bytes, so only the first mark counts.
+ * <p>Searches return <em>marks</em>: a word with the top bit set in each matching byte. They find zero bytes by
+ * subtracting 1 from every byte. The borrow can falsely mark later bytes, so only the first mark is reliable.
  */
 public final class Swar {
     private static final VarHandle LITTLE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -28,14 +28,14 @@ public final class Swar {
         LITTLE.set(bytes, at, word);
     }
 
-    /** Like {@link #get}, but for an array that may end within the word. Zeros stand for what it lacks. */
+    /** Like {@link #get}, but pads with zeros if the array ends within the word. */
     public static long getNearEnd(byte[] bytes, int at) {
         return at <= bytes.length - Long.BYTES
                 ? get(bytes, at)
                 : get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
     }
 
-    /** Keeps the first bytes of a word, from one to eight. */
+    /** Keeps the first {@code count} bytes of a word (1 to 8), and clears the rest. */
     public static long firstBytes(long word, int count) {
         return word & (-1L >>> (Long.SIZE - count * Byte.SIZE));
     }
@@ -55,31 +55,31 @@ public final class Swar {
         return below(word ^ pattern, 1);
     }
 
-    /** Like {@link #equal}, but every mark counts. It takes a step more. */
+    /** Like {@link #equal}, but every mark is reliable, at the cost of one more operation. */
     public static long allEqual(long word, long pattern) {
         long differing = word ^ pattern;
         return ~(((differing & ~TOPS) + ~TOPS) | differing) & TOPS;
     }
 
-    /** Packs marks into eight bits. The multiplication moves each to its own place in the top byte. */
+    /** Gathers the marks into eight bits. The multiplication moves each to its own bit of the top byte. */
     public static long bits(long marks) {
         return (marks * 0x0002040810204081L) >>> 56;
     }
 
-    /** Marks the bytes under the bound, which is 128 at most. */
+    /** Marks the bytes that are less than {@code bound}, which must be at most 128. */
     public static long below(long word, int bound) {
         return (word - ONES * bound) & ~word & TOPS;
     }
 
-    /** Sets some bit in each byte that is no ASCII digit. */
+    /** Sets at least one bit in each byte that is not an ASCII digit. */
     public static long notDigits(long word) {
         long values = word ^ repeat('0');
         return ((values + repeat(16 - 10)) | values) & repeat(0xF0);
     }
 
     /**
-     * Marks quotes, backslashes and control characters. Each sum carries into the top bit unless the byte is one of those. The
-     * constants are ones that ARM has within an instruction; any other takes it four more, in every round of a loop.
+     * Marks quotes, backslashes and control characters. Each sum carries into a byte's top bit unless the byte matches.
+     * The constants are chosen to fit ARM's immediate operands; any other costs four more instructions per iteration.
      */
     public static long jsonSpecials(long word) {
         long low = word & ~TOPS;
@@ -90,12 +90,12 @@ public final class Swar {
         return ~((noQuote & noControl & noBackslash) | word) & TOPS;
     }
 
-    /** The place of the first mark, or 8 if there is none. */
+    /** The byte index of the first mark, or 8 if there is none. */
     public static int first(long marks) {
         return Long.numberOfTrailingZeros(marks) >>> 3;
     }
 
-    /** Where the pattern's byte next stands. It must occur, with eight readable bytes from there on. */
+    /** The next index of the pattern's byte. The byte must occur, and eight bytes must be readable from there. */
     public static int find(byte[] bytes, int from, long pattern) {
         for (int at = from; ; at += Long.BYTES) {
             long marks = equal(get(bytes, at), pattern);
@@ -105,7 +105,7 @@ public final class Swar {
         }
     }
 
-    /** Where the pattern's byte next stands, or else the end, from which eight bytes must be readable. */
+    /** The next index of the pattern's byte, or {@code to} if none. Eight bytes must be readable from {@code to}. */
     public static int find(byte[] bytes, int from, int to, long pattern) {
         for (int at = from; at < to; at += Long.BYTES) {
             long marks = equal(get(bytes, at), pattern);
@@ -116,7 +116,7 @@ public final class Swar {
         return to;
     }
 
-    /** Compares a stretch with an array, unsigned. Most differ in their first word, which spares them a call. */
+    /** Compares a range with {@code other}, unsigned. Most keys differ in their first word, which avoids a call. */
     public static int compare(byte[] bytes, int from, int length, byte[] other) {
         if (Math.min(length, other.length) >= Long.BYTES && get(bytes, from) != get(other, 0)) {
             return Long.compareUnsigned(Long.reverseBytes(get(bytes, from)), Long.reverseBytes(get(other, 0)));
@@ -124,13 +124,13 @@ public final class Swar {
         return Arrays.compareUnsigned(bytes, from, from + length, other, 0, other.length);
     }
 
-    /** How often the byte occurs in a stretch. */
+    /** The number of occurrences of {@code wanted} in {@code [from, to)}. */
     public static int count(byte[] bytes, int from, int to, byte wanted) {
         long pattern = repeat(wanted);
         int count = 0;
         int at = from;
         while (at <= to - Long.BYTES) {
-            // Each byte of the sum counts its own place. After 31 words their total still fits one byte.
+            // Each byte of sums counts the matches in its column. 31 words give at most 248, which fits in one byte.
             long sums = 0;
             int words = Math.min(31, (to - at) / Long.BYTES);
             for (int word = 0; word < words; word++) {

@@ -1,10 +1,9 @@
 /**
- * The one memory budget, and the buffers drawn on it.
+ * The memory budget that all requests share, and the buffers allocated from it.
  *
- * <p>A request is admitted with a {@link dev.sortie.runtime.memory.MemoryReservation} on the least memory with which it can finish. What it
- * takes beyond that is on loan: once others need it, the request is refused more and spills, even if
- * its upload has stalled. Sort buffers are {@link
- * dev.sortie.runtime.memory.NativeBuffer}s outside the Java heap, so the budget holds whatever the garbage collector does.
+ * <p>A request is admitted with a {@link dev.sortie.runtime.memory.MemoryReservation} of the minimum it needs to finish.
+ * Memory beyond that is revocable: when others need it, the request spills, even if its upload has stalled. Sort buffers
+ * are off-heap, so the limit does not depend on the garbage collector.
  */
 @NullMarked
 package dev.sortie.runtime.memory;

@@ -3,7 +3,7 @@ package dev.sortie.runtime.metrics;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** While it is open, this thread's log lines carry a job's id. It may nest. */
+/** Adds a job's id to this thread's log lines until it is closed. Contexts may nest. */
 public final class JobLogContext implements AutoCloseable {
     private static final String FIELD = "job_id";
 
@@ -18,12 +18,12 @@ public final class JobLogContext implements AutoCloseable {
         return scope;
     }
 
-    /** The id to hand on to another thread or replica. */
+    /** This thread's job id, for passing to another thread or replica. */
     public static @Nullable String current() {
         return MDC.get(FIELD);
     }
 
-    /** The task, to be run on another thread under this thread's job. */
+    /** Wraps {@code task} so that it logs under this thread's job id on whichever thread runs it. */
     public static Runnable propagate(Runnable task) {
         String id = current();
         return () -> {

@@ -1,6 +1,6 @@
 package dev.sortie.runtime.metrics;
 
-/** What can become of a job. Each is counted and logged once, by the replica that brings it about. */
+/** The events in a job's life that are counted and logged, each once, by the replica that causes it. */
 public enum JobOutcome {
     /** All its input is sorted and stored. */
     ACCEPTED,

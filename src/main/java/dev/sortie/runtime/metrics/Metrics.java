@@ -9,16 +9,16 @@ import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The counters and timers of one engine. Add by the block or the run, never by the record. Thread-safe. */
+/** The counters and timers of one engine. Thread-safe, but too slow to update per record: add per block or run. */
 public final class Metrics {
     private static final Logger LOG = LoggerFactory.getLogger(Metrics.class);
 
-    /** By counter, by outcome and by phase, of which the total is the nanoseconds of the timers that have stopped. */
+    /** Keyed by {@link Count}, {@link JobOutcome} or {@link Phase}. A phase's total is its stopped timers' nanoseconds. */
     private final Map<Enum<?>, LongAdder> totals = new ConcurrentHashMap<>();
 
     private final Set<Timer> running = new HashSet<>();
 
-    /** One request's time in a phase, until it is closed. */
+    /** Measures one request's time in a phase, until it is closed. */
     public final class Timer implements AutoCloseable {
         private final Phase phase;
         private final long start = System.nanoTime();
@@ -45,7 +45,7 @@ public final class Metrics {
         return adder(count).sum();
     }
 
-    /** Counts and logs what has become of a job. The note must hold nothing of its records or keys. */
+    /** Counts and logs a job's outcome. {@code note} must not contain record data or keys. */
     public void report(JobOutcome outcome, String jobId, String note) {
         adder(outcome).increment();
         try (JobLogContext _ = JobLogContext.enter(jobId)) {
@@ -67,7 +67,7 @@ public final class Metrics {
         return totals.computeIfAbsent(metric, _ -> new LongAdder());
     }
 
-    /** Running timers count too, so that an hour's upload shows as it goes and not as a spike at its end. */
+    /** The total time in a phase. Running timers count too, so that a long upload does not show as a final spike. */
     public synchronized double seconds(Phase phase) {
         long now = System.nanoTime();
         long runningNanos = running.stream()

@@ -10,7 +10,7 @@ public enum Phase {
     SPILL,
     /** Intermediate merges. */
     MERGE,
-    /** Having another replica copy new runs. */
+    /** Waiting for another replica to copy new runs. */
     COPY,
     /** Writing a result to its client, with the final merge. */
     SEND

@@ -1,6 +1,6 @@
 /**
- * What an operator sees of the work: this process's counts and times, and the job that a log line is about. The web
- * package publishes the numbers, and {@code docs/monitoring.md} explains them.
+ * Counters, timers, and the job id on log lines. To add a counter, declare it in {@code Count} and call {@code
+ * Metrics.add}; the {@code server.metrics} package publishes every constant.
  */
 @NullMarked
 package dev.sortie.runtime.metrics;

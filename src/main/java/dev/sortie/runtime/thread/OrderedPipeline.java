@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one piece of work on several threads, of which the caller's is the first.
+ * Processes a sequence of items on several threads, including the caller's, and keeps the output in order.
  *
- * <p>Each lane in a loop <em>claims</em> the next part of the work, one lane at a time; does it, alongside the others;
- * and takes its <em>turn</em>, in the order of the claims, to hand on what it made. So a part stays in one core's cache
- * from start to end, there are no queues, and the failure that is thrown is the first in the order of the work. The
- * threads belong to the request, so a slow client holds up nobody else.
+ * <p>Each worker repeats three steps. It <em>claims</em> the next item under a lock, which gives it a {@link Ticket};
+ * processes the item in parallel with the others; and waits for its <em>turn</em>, in ticket order, to emit the output.
+ * An item thus stays in one core's cache, no queues are needed, and the exception thrown is that of the earliest failing
+ * item. The threads belong to one request, so a slow client blocks nobody else.
  */
 public final class OrderedPipeline {
     private final ReentrantLock claiming = new ReentrantLock();
@@ -34,9 +34,9 @@ public final class OrderedPipeline {
 
     private volatile @Nullable Throwable failure;
 
-    /** One thread's share of the work. */
+    /** The state and the steps of one thread. */
     public interface Worker {
-        /** Takes the next part. Returning false ends all lanes, once they have finished the parts that they hold. */
+        /** Claims the next item. Returning false stops all workers, once they have finished their current items. */
         boolean claim() throws IOException;
 
         void work() throws IOException;
@@ -44,7 +44,7 @@ public final class OrderedPipeline {
 
     private OrderedPipeline() {}
 
-    /** Makes the lanes, on the calling thread, and returns when all have ended. */
+    /** Creates {@code count} workers on the calling thread, runs them, and returns when all have stopped. */
     public static void run(int count, Function<Ticket, Worker> factory) throws IOException {
         OrderedPipeline pipeline = new OrderedPipeline();
         List<Ticket> tickets =
@@ -56,7 +56,7 @@ public final class OrderedPipeline {
         }
     }
 
-    /** Runs a task for each index below the count, on up to so many threads. */
+    /** Runs {@code task} for each index in {@code [0, count)}, in any order, on up to {@code threads} threads. */
     public static void forEach(int threads, int count, IntConsumer task) {
         AtomicInteger next = new AtomicInteger();
         fork(Math.min(threads, count), _ -> {
@@ -140,7 +140,7 @@ public final class OrderedPipeline {
         notifyAll();
     }
 
-    /** Lanes share buffers that are freed when they end, so none may be left running. */
+    /** Ignores interrupts while waiting: the caller frees shared buffers afterwards, so no worker may still run. */
     private static void waitUninterruptibly(Wait wait) {
         boolean interrupted = false;
         for (boolean done = false; !done; ) {
@@ -161,13 +161,13 @@ public final class OrderedPipeline {
         void run() throws InterruptedException;
     }
 
-    /** A lane's place in the order. Once it has its turn, it keeps it until its part is done. */
+    /** A worker's place in the output order. Once its turn comes, the worker keeps it until its item is done. */
     public final class Ticket {
         private long number;
 
         private Ticket() {}
 
-        /** Waits until all earlier parts are done. If one of them failed, this ends the lane by an exception. */
+        /** Waits until all earlier items are done. Throws {@link CancellationException} if one of them failed. */
         public void await() {
             if (currentTurn != number) {
                 waitUninterruptibly(() -> {

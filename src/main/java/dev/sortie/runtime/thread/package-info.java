@@ -1,7 +1,4 @@
-/**
- * How a request uses several threads and still keeps its bytes in order. Reading, writing a batch and merging all run
- * on {@link dev.sortie.runtime.thread.OrderedPipeline}, and the last two hand their frames on through a {@link dev.sortie.engine.limit.ResultWriter}.
- */
+/** Parallel work with ordered output. Encoding, sorting, merging and compression all run on it. */
 @NullMarked
 package dev.sortie.runtime.thread;
 

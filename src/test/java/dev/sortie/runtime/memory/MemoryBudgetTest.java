@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The budget admits, lends and takes back. */
+/** Admission, fair shares of revocable memory, and deadlocks between requests. */
 @Timeout(30)
 class MemoryBudgetTest {
     private static final int MEGABYTE = 1 << 20;
