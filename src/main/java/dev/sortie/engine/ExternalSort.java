@@ -199,8 +199,8 @@ public final class ExternalSort implements AutoCloseable {
     private SortedBuffer sortBuffer() {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SORT)) {
             return limitSpec.isBounded() && !limitSpec.isUnique()
-                    ? buffer.sortFirst(limitSpec.limit(), settings.threads())
-                    : buffer.sortAll(chunkSize / 4, settings.threads());
+                    ? buffer.sort(limitSpec.limit(), 0, settings.threads())
+                    : buffer.sort(LimitSpec.NO_LIMIT, chunkSize / 4, settings.threads());
         }
     }
 

@@ -42,9 +42,7 @@ record IndexEntry(RunOffset end, int checksum) {
     }
 
     private ByteBuffer putFields(ByteBuffer out) {
-        return out.putLong(end.records())
-                .putLong(end.bytes())
-                .putLong(end.offset())
-                .putInt(checksum);
+        out.putLong(end.records()).putLong(end.bytes()).putLong(end.offset());
+        return out.putInt(checksum);
     }
 }

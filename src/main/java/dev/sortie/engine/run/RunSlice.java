@@ -5,9 +5,4 @@ public record RunSlice(Run run, RunOffset from, RunOffset to) {
     public RunOffset extent() {
         return to.minus(from);
     }
-
-    /** Whether it is no longer than one block, and so not worth several threads. */
-    public boolean isSmall() {
-        return extent().offset() <= run.largestBlock();
-    }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.engine.sort;
 
+import dev.sortie.engine.sort.SortEntries.Difference;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -71,10 +72,8 @@ final class ParallelSorter {
 
     /** Makes one pass over the range and queues the resulting ranges. Returns false if all its keys are equal. */
     private boolean split(Range range) {
-        SortEntries.Difference difference =
-                inSlices(range, slice -> entries.difference(slice.from(), slice.to(), range.from())).stream()
-                        .reduce(SortEntries.Difference::or)
-                        .orElseThrow();
+        List<Difference> parts = inSlices(range, slice -> entries.difference(slice.from(), slice.to(), range.from()));
+        Difference difference = parts.stream().reduce(Difference::or).orElseThrow();
         if (!difference.isNone()) {
             distribute(range, difference.digit(RadixSorter.MAX_DIGIT_BITS));
             return true;

@@ -57,8 +57,8 @@ final class RadixSorter {
             SortEntries.Difference difference = entries.difference(from, to, from);
             if (!difference.isNone()) {
                 int count = (int) ((to - from) / SortEntries.SIZE);
-                SortEntries.Digit digit = difference.digit(
-                        Math.min(MAX_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(count)));
+                int bits = Math.min(MAX_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(count));
+                SortEntries.Digit digit = difference.digit(bits);
                 int[] ends = table(level, digit.buckets());
                 int largest = distribute(from, to, digit, ends);
                 long base = entries.inOtherArea(from);

@@ -5,6 +5,7 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Frames in input order, followed by the space for their {@link SortEntries}. Not thread-safe. */
@@ -106,29 +107,26 @@ public final class SortBuffer {
     /**
      * Sorts the frames. Nothing may be appended until {@link #clear} is called.
      *
-     * @param deferredBytes ties whose frames total up to about this size are sorted only when they are written out
+     * @param limit how many of the first frames to return
+     * @param deferredBytes ties whose frames total up to about this size are sorted only when they are written out. Must
+     *     be 0 with a limit, which might fall inside a tie.
      */
-    public SortedBuffer sortAll(long deferredBytes, int threads) {
-        return new SortedBuffer(region, sort(deferredBytes, threads), count, size);
-    }
-
-    /** Like {@link #sortAll}, but returns only the first {@code limit} frames. No tie is deferred: one might be cut. */
-    public SortedBuffer sortFirst(long limit, int threads) {
-        return new SortedBuffer(region, sort(0, threads), (int) Math.min(count, limit), size);
-    }
-
-    private SortEntries sort(long deferredBytes, int threads) {
+    public SortedBuffer sort(long limit, long deferredBytes, int threads) {
         long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
         SortEntries entries = new SortEntries(region, first, count);
-        OrderedPipeline.forEach(threads, stretches.size(), index -> {
-            Stretch stretch = stretches.get(index);
-            long end = index + 1 < stretches.size() ? stretches.get(index + 1).offset() : size;
-            entries.create(entries.at(stretch.index()), stretch.offset(), end);
+        AtomicInteger next = new AtomicInteger();
+        OrderedPipeline.fork(Math.min(threads, stretches.size()), _ -> {
+            for (int index = next.getAndIncrement(); index < stretches.size(); index = next.getAndIncrement()) {
+                Stretch stretch = stretches.get(index);
+                long end =
+                        index + 1 < stretches.size() ? stretches.get(index + 1).offset() : size;
+                entries.create(entries.at(stretch.index()), stretch.offset(), end);
+            }
         });
         if (!entries.inOrder()) {
-            new ParallelSorter(entries, threads)
-                    .sort(PrefixRanks.apply(region, entries, threads), (int) (deferredBytes * count / size));
+            int depth = PrefixRanks.apply(region, entries, threads);
+            new ParallelSorter(entries, threads).sort(depth, (int) (deferredBytes * count / size));
         }
-        return entries;
+        return new SortedBuffer(region, entries, (int) Math.min(count, limit), size);
     }
 }

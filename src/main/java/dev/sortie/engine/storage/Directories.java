@@ -9,60 +9,39 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
-/** The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe. */
-final class Directories implements Closeable {
+/**
+ * The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe.
+ *
+ * @param main the directory that holds the catalog
+ */
+record Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id, Set<FileStore> volumes)
+        implements Closeable {
     /** A volume with fewer free bytes than this counts as full. */
     private static final long MIN_FREE_SPACE = 1 << 20;
-
-    private final List<Path> paths;
-    private final List<DataDirectory> locks;
-    private final Path main;
-    private final String id;
-    private final Set<FileStore> volumes = new HashSet<>();
-    private final AtomicInteger nextIndex = new AtomicInteger();
-
-    private Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id) {
-        this.paths = List.copyOf(paths);
-        this.locks = locks;
-        this.main = main;
-        this.id = id;
-    }
 
     /** Locks the data directories against other processes until {@link #close}. */
     static Directories locked(List<Path> paths) throws IOException {
         List<DataDirectory> locks = new ArrayList<>();
+        Set<FileStore> volumes = new HashSet<>();
         for (Path path : paths) {
             locks.add(new DataDirectory(path));
+            volumes.add(Files.getFileStore(path));
         }
-        DataDirectory first = DataDirectory.verifyAndFindMain(locks);
-        Directories directories = new Directories(paths, locks, first.path(), first.id());
-        for (Path path : paths) {
-            directories.volumes.add(Files.getFileStore(path));
-        }
-        return directories;
+        DataDirectory main = DataDirectory.verifyAndFindMain(locks);
+        return new Directories(List.copyOf(paths), locks, main.path(), main.id(), volumes);
     }
 
     /** An unlocked directory, such as the system's temporary one. Its id is empty. */
     static Directories shared(Path path) {
-        return new Directories(List.of(path), List.of(), path, "");
+        return new Directories(List.of(path), List.of(), path, "", Set.of());
     }
 
-    String id() {
-        return id;
-    }
-
-    /** The directory that holds the catalog. */
-    Path main() {
-        return main;
-    }
-
-    /** The directory for the next new file, chosen round-robin. */
-    Path next() {
-        return paths.get(Math.floorMod(nextIndex.getAndIncrement(), paths.size()));
+    /** The directory for file number {@code index}, chosen round-robin. */
+    Path forFile(int index) {
+        return paths.get(Math.floorMod(index, paths.size()));
     }
 
     /** The files whose names match a {@link FileKind}. */

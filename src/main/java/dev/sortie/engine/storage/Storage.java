@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
@@ -39,6 +40,7 @@ public final class Storage implements Closeable {
     private final Directories directories;
     private final long quota;
     private final AtomicLong used = new AtomicLong();
+    private final AtomicInteger created = new AtomicInteger();
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
 
     /** The runs that could not be read, and have not been replaced or deleted since. */
@@ -161,7 +163,8 @@ public final class Storage implements Closeable {
     /** Creates a file in the next directory. The caller must delete it if writing fails. */
     public FileWriter create(FileKind kind, UUID id) {
         String name = kind.fileName(id);
-        StoredFile file = new StoredFile(directories.next().resolve(name), new AtomicLong());
+        Path path = directories.forFile(created.getAndIncrement()).resolve(name);
+        StoredFile file = new StoredFile(path, new AtomicLong());
         files.put(name, file);
         try {
             return new FileWriter(file, disk.create(file.path()));
@@ -278,9 +281,8 @@ public final class Storage implements Closeable {
         } else {
             LOG.error("The storage failed", cause);
         }
-        return ErrorCode.STORAGE_FAILED
-                .because("The service's storage failed. Its log has the cause.")
-                .causedBy(cause);
+        String detail = "The service's storage failed. Its log has the cause.";
+        return ErrorCode.STORAGE_FAILED.because(detail).causedBy(cause);
     }
 
     @Override

@@ -61,20 +61,20 @@ public final class MemoryBudget {
      * @throws ProblemException if the memory does not become free in time
      */
     public synchronized MemoryReservation admit(long minimum) {
-        if (isLarge(minimum)) {
-            Thread self = Thread.currentThread();
-            admissionQueue.add(self);
-            try {
-                await(() -> self.equals(admissionQueue.peek())
-                        && (largeReservations.isEmpty() || largeMinimums + minimum <= total / 8 * 5)
-                        && charged + minimum <= total - total / 16);
-            } finally {
-                admissionQueue.remove(self);
-                notifyAll();
-            }
-            return open(minimum);
+        if (!isLarge(minimum)) {
+            return admitHelper(minimum);
         }
-        return admitHelper(minimum);
+        Thread self = Thread.currentThread();
+        admissionQueue.add(self);
+        try {
+            await(() -> self.equals(admissionQueue.peek())
+                    && (largeReservations.isEmpty() || largeMinimums + minimum <= total / 8 * 5)
+                    && charged + minimum <= total - total / 16);
+        } finally {
+            admissionQueue.remove(self);
+            notifyAll();
+        }
+        return open(minimum);
     }
 
     /**

@@ -5,11 +5,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,16 +54,6 @@ public final class OrderedPipeline {
         }
     }
 
-    /** Runs {@code task} for each index in {@code [0, count)}, in any order, on up to {@code threads} threads. */
-    public static void forEach(int threads, int count, IntConsumer task) {
-        AtomicInteger next = new AtomicInteger();
-        fork(Math.min(threads, count), _ -> {
-            for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
-                task.accept(index);
-            }
-        });
-    }
-
     /** Runs {@code task} once on each of {@code threads} threads, passing the thread's number, and waits for all. */
     public static void fork(int threads, IntConsumer task) {
         new OrderedPipeline().runAll(threads, task);
@@ -75,9 +63,10 @@ public final class OrderedPipeline {
         Thread.Builder builder = Thread.ofPlatform().name("sortie-worker").daemon();
         List<Thread> helpers = new ArrayList<>();
         guard(() -> {
-            IntStream.range(1, threads).forEach(thread -> {
-                helpers.add(builder.start(JobLogContext.propagate(() -> guard(() -> task.accept(thread)))));
-            });
+            for (int thread = 1; thread < threads; thread++) {
+                int number = thread;
+                helpers.add(builder.start(JobLogContext.propagate(() -> guard(() -> task.accept(number)))));
+            }
             if (threads > 0) {
                 task.accept(0);
             }
