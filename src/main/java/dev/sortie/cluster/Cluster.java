@@ -18,7 +18,6 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
-import dev.sortie.cluster.repair.PlacementErrors;
 import dev.sortie.cluster.repair.RunCollector;
 import dev.sortie.cluster.repair.RunRepairer;
 import dev.sortie.cluster.repair.RunReplicator;
@@ -115,7 +114,7 @@ public final class Cluster {
         RunReplicator replicator = new RunReplicator(peers, client, transfer, collector, engine.metrics());
         replicator.serveOn(server);
         UnaryOperator<ProblemException> onFullDisk =
-                failure -> settings == null ? failure : PlacementErrors.noRoomOn(List.of(self.name()));
+                failure -> settings == null ? failure : RunReplicator.noRoomOn(List.of(self.name()));
         LocalTasks local = new LocalTasks(engine, self.name(), replicator, onFullDisk);
         this.coordinator =
                 new TaskCoordinator(peers, server, () -> requireNonNull(ports).member());

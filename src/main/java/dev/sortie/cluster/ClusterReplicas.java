@@ -10,8 +10,8 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.Peer;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
-import dev.sortie.cluster.repair.PlacementErrors;
 import dev.sortie.cluster.repair.RunCollector;
+import dev.sortie.cluster.repair.RunReplicator;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.merge.SortedRuns;
@@ -91,7 +91,7 @@ record ClusterReplicas(
             peers.refresh();
             List<String> full = lackingRoom(bytes, copies);
             if (!full.isEmpty()) {
-                throw PlacementErrors.noRoomOn(full);
+                throw RunReplicator.noRoomOn(full);
             }
         }
     }
@@ -139,7 +139,7 @@ record ClusterReplicas(
         int copies = attempt.job().request().copies();
         int reachable = peers.reachableIds().size();
         if (reachable < copies) {
-            throw PlacementErrors.tooFewReplicas(copies, reachable);
+            throw RunReplicator.tooFewReplicas(copies, reachable);
         }
         return tasks.sort(input, size, attempt);
     }
@@ -159,17 +159,15 @@ record ClusterReplicas(
         Set<String> holders =
                 runs.stream().flatMap(held -> held.holders().stream()).collect(Collectors.toSet());
         collector.collect();
-        askBriefly(
-                peer -> holders.contains(peer.replica()),
-                COLLECT,
-                catalog.local().appliedIndex());
+        long applied = catalog.local().appliedIndex();
+        askBriefly(peer -> holders.contains(peer.replica()), COLLECT, applied);
     }
 
     private <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {
         return Futures.resultsWithin(
                 BEST_EFFORT,
-                peers.reachable().stream()
-                        .filter(peer -> peer.isResponsive() && asked.test(peer.peer()))
+                peers.responsive()
+                        .filter(peer -> asked.test(peer.peer()))
                         .map(peer -> client.callAsync(peer.peer(), endpoint, request, PeerClient.Wait.BRIEFLY))
                         .toList());
     }

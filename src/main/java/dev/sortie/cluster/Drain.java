@@ -31,8 +31,8 @@ record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus 
         awaitIdle(
                 deadline,
                 () -> !worker.isBusy() && !server.isStreaming() && Collections.disjoint(begun, taskGroupsOfOthers()));
-        Set<String> successors = peers.reachable().stream()
-                .filter(peer -> peer.isResponsive() && !peer.status().draining())
+        Set<String> successors = peers.responsive()
+                .filter(peer -> !peer.status().draining())
                 .map(peer -> peer.peer().replica())
                 .collect(Collectors.toSet());
         Futures.waitUpTo(ClusterView.ELECTION, consensus.handOver(successors));

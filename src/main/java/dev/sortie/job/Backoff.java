@@ -30,9 +30,8 @@ public final class Backoff<K> {
             pauses.values().removeIf(pause -> pause.hasLasted(10));
             purgeAt = 2 * pauses.size() + 1;
         }
-        pauses.merge(
-                work,
-                new Pause(System.nanoTime(), FIRST.toNanos()),
-                (last, _) -> new Pause(System.nanoTime(), Math.min(2 * last.nanos(), MAX.toNanos())));
+        long now = System.nanoTime();
+        Pause first = new Pause(now, FIRST.toNanos());
+        pauses.merge(work, first, (last, _) -> new Pause(now, Math.min(2 * last.nanos(), MAX.toNanos())));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.engine.result.MergedResult;
 import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.record.format.Layout;
 
@@ -29,10 +30,8 @@ public final class JobResult implements AutoCloseable {
     }
 
     public MergedResult merged() {
-        return new MergedResult(
-                runs,
-                manifest.contents().allKeptLines().under(layout().header()),
-                manifest.job().limitSpec());
+        Job job = manifest.job();
+        return new MergedResult(runs, manifest.contents().allKeptLines().under(layout().header()), job.limitSpec());
     }
 
     /** Call periodically during a download, so that deleting the job stops the download and frees the disk. */

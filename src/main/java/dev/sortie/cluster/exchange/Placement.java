@@ -57,18 +57,13 @@ record Placement(List<Run> localRuns, Map<Run, PeerHealth> remote) {
             for (String replica : held.holders()) {
                 PeerHealth other = others.get(replica);
                 if (other != null || replica.equals(peers.self().replica())) {
-                    boolean damaged = (other == null
-                                    ? damagedHere
-                                    : other.status().damagedRuns())
-                            .contains(held.run().id());
+                    Set<UUID> damaged =
+                            other == null ? damagedHere : other.status().damagedRuns();
                     // Two damaged copies are tried in turn, as each may have the blocks that the other lacks.
                     boolean justFailed = failed != null && Objects.equals(failed.remote.get(held.run()), other);
+                    int damage = !damaged.contains(held.run().id()) ? 0 : justFailed ? 2 : 1;
                     copies.add(new Copy(
-                            other,
-                            !damaged ? 0 : justFailed ? 2 : 1,
-                            other != null
-                                    && (!other.isSteady() || other.status().draining()),
-                            preferLocal && other != null));
+                            other, damage, other != null && !other.isPreferred(), other != null && preferLocal));
                 }
             }
             placement.add(held.run(), copies.stream().min(Copy.BEST_FIRST).orElseThrow(Placement::unreachable));

@@ -58,11 +58,10 @@ public final class TaskCoordinator {
 
     /** The other replicas on which a task can be started now, and that are not about to leave. */
     List<PeerHealth> workers() {
-        List<PeerHealth> others = peers.reachable();
+        List<PeerHealth> others = peers.responsive().toList();
         Set<String> processes = others.isEmpty() ? Set.of() : launcher.get().workers();
         return others.stream()
-                .filter(peer -> peer.isResponsive()
-                        && !peer.status().draining()
+                .filter(peer -> !peer.status().draining()
                         && processes.contains(peer.peer().process()))
                 .toList();
     }

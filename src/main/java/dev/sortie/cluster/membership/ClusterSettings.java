@@ -52,16 +52,13 @@ public record ClusterSettings(
         require(members.isEmpty() != (dns == null), "members or sortie.cluster.dns must be given, but not both");
         require(members.stream().allMatch(ADDRESS.asMatchPredicate()), "members must each be a host:port");
         require(secret.length() >= MIN_SECRET_LENGTH, "secret must have at least " + MIN_SECRET_LENGTH + " characters");
-        require(
-                policy.size() >= Math.max(1, members.size()),
-                "size must be given with dns, and be no less than the members");
+        int minSize = Math.max(1, members.size());
+        require(policy.size() >= minSize, "size must be given with dns, and be no less than the members");
         require(Set.copyOf(members).size() == members.size(), "members must name each replica once");
-        require(
-                policy.lostAfter().toSeconds() >= MIN_SILENCE_SECONDS,
-                "lost-after must be at least " + MIN_SILENCE_SECONDS + "s");
-        require(
-                peerPort == null || (peerPort > 0 && peerPort != portOf(address)),
-                "peer-port must be a port of its own");
+        long lostAfter = policy.lostAfter().toSeconds();
+        require(lostAfter >= MIN_SILENCE_SECONDS, "lost-after must be at least " + MIN_SILENCE_SECONDS + "s");
+        boolean hasOwnPort = peerPort == null || (peerPort > 0 && peerPort != portOf(address));
+        require(hasOwnPort, "peer-port must be a port of its own");
     }
 
     static {
@@ -94,10 +91,8 @@ public record ClusterSettings(
         try (ServerSocket trial = new ServerSocket()) {
             trial.bind(new InetSocketAddress(ownIp(), port));
         } catch (IOException | IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "sortie.cluster." + setting + " must be a free port of this machine, which " + hostOf(address) + ":"
-                            + port + " is not",
-                    e);
+            String rule = " must be a free port of this machine, which " + hostOf(address) + ":" + port + " is not";
+            throw new IllegalArgumentException("sortie.cluster." + setting + rule, e);
         }
     }
 

@@ -52,9 +52,8 @@ final class MemberConfig {
     static Config of(ClusterSettings settings) {
         Config config = new Config().setClusterName(CLUSTER_NAME);
         PROPERTIES.forEach(config::setProperty);
-        config.setProperty(
-                "hazelcast.max.no.heartbeat.seconds",
-                String.valueOf(settings.policy().lostAfter().toSeconds()));
+        long lostAfter = settings.policy().lostAfter().toSeconds();
+        config.setProperty("hazelcast.max.no.heartbeat.seconds", String.valueOf(lostAfter));
         config.getMetricsConfig().setEnabled(false);
         config.getJetConfig().setEnabled(true).setCooperativeThreadCount(1);
         config.getExecutorConfig(CHALLENGE_POOL).setPoolSize(2 * Challenge.MAX_UNAUTHENTICATED);
@@ -102,11 +101,9 @@ final class MemberConfig {
         config.getSerializationConfig().setJavaSerializationFilterConfig(filter);
         // Compact serialisation makes objects of any class by reflection, past both filters. Only an allow list
         // that is set and empty switches that off.
-        config.getSerializationConfig()
-                .getCompactSerializationConfig()
-                .setZeroConfigFilter(new JavaSerializationFilterConfig()
-                        .setDefaultsDisabled(true)
-                        .setWhitelist(new ClassFilter()));
+        JavaSerializationFilterConfig none = new JavaSerializationFilterConfig().setDefaultsDisabled(true);
+        none.setWhitelist(new ClassFilter());
+        config.getSerializationConfig().getCompactSerializationConfig().setZeroConfigFilter(none);
         if (ObjectInputFilter.Config.getSerialFilter() == null) {
             ObjectInputFilter.Config.setSerialFilter(ObjectInputFilter.Config.createFilter(
                     "maxdepth=64;" + String.join("**;", TRUSTED_PACKAGES) + "**;!*"));

@@ -61,6 +61,11 @@ public final class PeerHealth {
         return isResponsive() && System.nanoTime() - steadyFrom >= 0;
     }
 
+    /** Whether the peer is steady and not draining, and so a good choice for new work. */
+    public synchronized boolean isPreferred() {
+        return isSteady() && !status().draining();
+    }
+
     synchronized boolean isLost() {
         return (!member && !isResponsive()) || hasFailedFor(lostAfter);
     }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,10 +87,7 @@ public final class PeerMonitor {
                 health.poll(client);
             }
         }
-        List<String> names = Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer))
-                .map(Peer::name)
-                .sorted()
-                .toList();
+        List<String> names = selfAndReachable().map(Peer::name).sorted().toList();
         if (!names.equals(lastNames)) {
             LOG.info("The replicas are {}", names);
             lastNames = names;
@@ -137,10 +135,8 @@ public final class PeerMonitor {
 
     /** If so, this replica is the misplaced one, and must not report itself ready. */
     public boolean isOutnumberedByAnotherCluster() {
-        return known.stream()
-                        .filter(health -> isForeign(health) && !health.isLost())
-                        .count()
-                > reachableIds().size();
+        Predicate<PeerHealth> foreign = health -> isForeign(health) && !health.isLost();
+        return known.stream().filter(foreign).count() > reachableIds().size();
     }
 
     /** Rejects runs of another cluster, which this replica's catalog would treat as orphans. */
@@ -166,12 +162,12 @@ public final class PeerMonitor {
     /** The other replicas that have ever answered, one process each, in the order of {@link #reachable()}. */
     public List<PeerHealth> answered() {
         Map<String, PeerHealth> byReplica = new HashMap<>();
-        known.stream()
-                .filter(health -> health.hasAnswered()
-                        && !isForeign(health)
-                        && !health.peer().replica().equals(self.replica()))
-                .forEach(health -> byReplica.merge(
-                        health.peer().replica(), health, (older, newer) -> older.isResponsive() ? older : newer));
+        for (PeerHealth health : known) {
+            String replica = health.peer().replica();
+            if (health.hasAnswered() && !isForeign(health) && !replica.equals(self.replica())) {
+                byReplica.merge(replica, health, (older, newer) -> older.isResponsive() ? older : newer);
+            }
+        }
         return byReplica.values().stream()
                 .sorted(Comparator.comparing(
                                 (PeerHealth health) -> health.peer().name().compareTo(self.name()) < 0)
@@ -184,6 +180,10 @@ public final class PeerMonitor {
         return answered().stream().map(PeerHealth::time).toList();
     }
 
+    public Stream<PeerHealth> responsive() {
+        return reachable().stream().filter(PeerHealth::isResponsive);
+    }
+
     public Optional<PeerHealth> reachable(String replica) {
         return reachable().stream()
                 .filter(health -> health.peer().replica().equals(replica))
@@ -192,9 +192,11 @@ public final class PeerMonitor {
 
     /** The ids of the replicas that are not lost, this one included. */
     public Set<String> reachableIds() {
-        return Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer))
-                .map(Peer::replica)
-                .collect(Collectors.toSet());
+        return selfAndReachable().map(Peer::replica).collect(Collectors.toSet());
+    }
+
+    private Stream<Peer> selfAndReachable() {
+        return Stream.concat(Stream.of(self), reachable().stream().map(PeerHealth::peer));
     }
 
     /** The ids of the other replicas that are not lost, with the members that have yet to answer. */
@@ -236,10 +238,6 @@ public final class PeerMonitor {
     /** Polls the responsive replicas now, and gives the answers that come within a second. */
     public List<ReplicaStatus> refresh() {
         return Futures.resultsWithin(
-                MAX_REFRESH,
-                reachable().stream()
-                        .filter(PeerHealth::isResponsive)
-                        .map(health -> health.poll(client))
-                        .toList());
+                MAX_REFRESH, responsive().map(health -> health.poll(client)).toList());
     }
 }

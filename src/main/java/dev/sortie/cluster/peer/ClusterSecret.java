@@ -21,10 +21,11 @@ public final class ClusterSecret {
     private final byte[] masterKey;
 
     public ClusterSecret(String secret) {
+        byte[] salt = "sortie cluster 1".getBytes(UTF_8);
+        PBEKeySpec spec = new PBEKeySpec(secret.toCharArray(), salt, ITERATIONS, 8 * MAC_LENGTH);
         try {
             this.masterKey = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-                    .generateSecret(new PBEKeySpec(
-                            secret.toCharArray(), "sortie cluster 1".getBytes(UTF_8), ITERATIONS, 8 * MAC_LENGTH))
+                    .generateSecret(spec)
                     .getEncoded();
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);

@@ -221,7 +221,7 @@ public final class RunRepairer {
     private Map<String, Long> roomsOfCandidates() {
         Map<String, Long> rooms = new HashMap<>(Map.of(storage.id(), storage.room()));
         peers.reachable().stream()
-                .filter(peer -> peer.isSteady() && !peer.status().draining())
+                .filter(PeerHealth::isPreferred)
                 .forEach(peer -> rooms.put(peer.peer().replica(), peer.status().room()));
         return rooms;
     }
@@ -271,9 +271,8 @@ public final class RunRepairer {
     }
 
     private List<Peer> sources(StoredRun held) {
-        return peers.reachable().stream()
-                .filter(peer -> peer.isResponsive()
-                        && held.holders().contains(peer.peer().replica())
+        return peers.responsive()
+                .filter(peer -> held.holders().contains(peer.peer().replica())
                         && !peer.status().damagedRuns().contains(held.run().id()))
                 .map(PeerHealth::peer)
                 .toList();

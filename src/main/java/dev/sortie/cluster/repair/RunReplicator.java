@@ -10,11 +10,13 @@ import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunPublisher;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Metrics;
 import dev.sortie.runtime.metrics.Phase;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +76,8 @@ public record RunReplicator(
         for (PeerClient.Wait wait : List.of(PeerClient.Wait.WHILE_RESPONSIVE, PeerClient.Wait.UNTIL_LOST)) {
             for (PeerHealth target : peers.reachable()) {
                 Peer peer = target.peer();
-                boolean eligible = wait == PeerClient.Wait.UNTIL_LOST || isHealthy(target, request.run());
+                boolean healthy = target.isPreferred() && target.status().room() >= request.run.fileSize();
+                boolean eligible = healthy || wait == PeerClient.Wait.UNTIL_LOST;
                 if (!eligible || holders.contains(peer.replica()) || full.contains(peer.name())) {
                     continue;
                 }
@@ -91,14 +94,16 @@ public record RunReplicator(
                 }
             }
         }
-        throw 1 + holders.size() + full.size() >= copies
-                ? PlacementErrors.noRoomOn(full)
-                : PlacementErrors.tooFewReplicas(copies, 1 + holders.size());
+        throw 1 + holders.size() + full.size() >= copies ? noRoomOn(full) : tooFewReplicas(copies, 1 + holders.size());
     }
 
-    private static boolean isHealthy(PeerHealth target, Run run) {
-        return target.isSteady()
-                && !target.status().draining()
-                && target.status().room() >= run.fileSize();
+    public static ProblemException noRoomOn(Collection<String> names) {
+        return ErrorCode.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
+                + ". Delete jobs, raise disk-quota, or add a replica.");
+    }
+
+    public static ProblemException tooFewReplicas(int copies, int available) {
+        return ErrorCode.UNAVAILABLE.because("The job is to be kept on " + copies + " replicas, but only " + available
+                + " can take it, as others were lost. Try again shortly, or ask for fewer copies.");
     }
 }

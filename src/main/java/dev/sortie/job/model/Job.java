@@ -14,12 +14,8 @@ import java.util.UUID;
  */
 public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {
     public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {
-        return new Job(
-                uuid,
-                name,
-                createdAt,
-                request,
-                KeyEncoding.of(request.sort().options().keys()));
+        String keyEncoding = KeyEncoding.of(request.sort().options().keys());
+        return new Job(uuid, name, createdAt, request, keyEncoding);
     }
 
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
