@@ -31,13 +31,13 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
 
     private static final Pattern ID = Pattern.compile("[0-9A-Za-z]{5,}");
 
-    /** Three parts that are no date, and not padded as a mistyped date would be. */
+    /** Three dotted numbers that are more likely a version than a mistyped date: {@code 1.2.3}, {@code 0.10.12}. */
     private static final Pattern VERSION = Pattern.compile("\\d{1,2}\\.\\d+\\.\\d|0\\.\\d+\\.\\d+|\\d+\\.0\\.\\d+");
 
     /** A value like {@code 12B} is a size among other sizes, but alone is as likely a seat or a flat number. */
     private static final Pattern BYTES = Pattern.compile("\\d+ ?B");
 
-    /** About this many values are probed before all are examined. Ordinary text stops there; a majority would show. */
+    /** How many values to probe first. If none looks like a number or time, the full scan is skipped. */
     private static final int PROBE_SIZE = 24;
 
     /** Whether the values are postal codes, phone numbers, IP addresses or ids, only some of which parse as numbers. */

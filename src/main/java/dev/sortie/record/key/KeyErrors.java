@@ -71,10 +71,9 @@ public final class KeyErrors {
         if (SEMVER.accepts(text)) {
             offered.add(SEMVER);
         }
-        String detail =
-                Problem.quote(text) + " can be read in more than one way, and the first records do not show which is"
-                        + " meant. Choose with " + offers(spec, offered) + " or, to sort it as text, by="
-                        + spec.withType(TEXT) + " for this key." + centuryNote(candidates);
+        String detail = Problem.quote(text) + " can be read in more than one way, and the first records do not show"
+                + " which is meant. Choose with " + offers(spec, offered) + " or, to sort it as text, by="
+                + spec.withType(TEXT) + " for this key." + centuryNote(candidates);
         return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, offered);
     }
 

@@ -66,9 +66,9 @@ final class ByTarget implements Targets.Target {
         return HexFormat.of().formatHex(buffer.bytes(), 0, buffer.length());
     }
 
-    private static void require(boolean holds, String fault, List<String> lines) {
+    private static void require(boolean holds, String message, List<String> lines) {
         if (!holds) {
-            throw new AssertionError(lines + " " + fault);
+            throw new AssertionError(lines + " " + message);
         }
     }
 }

@@ -58,10 +58,10 @@ final class Trial {
         if (COMPRESSED_OR_WIDE.matcher(input).lookingAt()) {
             return;
         }
-        Object surveyed =
+        Object inferred =
                 outcome(() -> new Scan(input, TestEngine.request(query).options()));
-        if (!(surveyed instanceof Scan scan)) {
-            agree("the refusal of the opening", sorted, surveyed);
+        if (!(inferred instanceof Scan scan)) {
+            agree("the error from inference", sorted, inferred);
             return;
         }
         Layout layout = scan.layout();
@@ -74,7 +74,7 @@ final class Trial {
         Object scanned = outcome(() -> scan.records(chunk));
         agree("the scan in small blocks", scanned, outcome(() -> scan.records(ONE_BLOCK)));
         if (scanned instanceof Problem) {
-            agree("the engine's refusal", sorted, scanned);
+            agree("the engine's error", sorted, scanned);
         }
         Reading reading = oracle.read(input.substring(Math.min(header.length(), input.length())), layout);
         if (reading == Reading.MALFORMED) {

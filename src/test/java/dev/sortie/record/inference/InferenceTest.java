@@ -232,7 +232,7 @@ class InferenceTest {
 
     private static Problem problem(ThrowingCallable call) {
         ProblemException problem = catchThrowableOfType(ProblemException.class, call);
-        assertThat(problem).as("the refusal").isNotNull();
+        assertThat(problem).as("the error").isNotNull();
         return problem.problem();
     }
 }
