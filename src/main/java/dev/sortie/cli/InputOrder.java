@@ -29,9 +29,10 @@ record InputOrder(List<InputFile> sources, boolean allEmpty) {
             return new InputOrder(given, false);
         }
         Engine engine = engines.get();
-        int empty = (int) given.stream()
-                .takeWhile(source -> hasNoRecords(source, engine, options, progress))
-                .count();
+        int empty = 0;
+        while (empty < given.size() && hasNoRecords(given.get(empty), engine, options, progress)) {
+            empty++;
+        }
         List<InputFile> sources = new ArrayList<>(given);
         sources.subList(0, empty)
                 .sort(Comparator.comparingLong(InputFile::length).reversed());

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Generates the wrapper script {@code launcher.sh}, and implements the JVM's side of the contract with it. */
@@ -28,11 +27,10 @@ final class Launcher {
     /** Returns the script that runs {@code command}, whose first element is the path of {@code java}. */
     static String script(List<String> command) throws IOException {
         try (InputStream template = requireNonNull(Launcher.class.getResourceAsStream("launcher.sh"))) {
-            return new String(template.readAllBytes(), UTF_8)
-                    .replace("@JAVA@", Advice.shellWord(command.getFirst()))
-                    .replace(
-                            "@ARGUMENTS@",
-                            command.stream().skip(1).map(Advice::shellWord).collect(Collectors.joining(" ")));
+            List<String> words = command.stream().map(Advice::shellWord).toList();
+            String arguments = String.join(" ", words.subList(1, words.size()));
+            String text = new String(template.readAllBytes(), UTF_8);
+            return text.replace("@JAVA@", words.getFirst()).replace("@ARGUMENTS@", arguments);
         }
     }
 

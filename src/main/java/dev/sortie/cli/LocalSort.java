@@ -51,7 +51,9 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
                 inputStats = readLater(sort, first.layout(), source);
             }
             inputStats.checkFieldsFound(first.layout());
-            write(sort.result().compressed(compression), target);
+            Result result = sort.result().compressed(compression);
+            progress.beginWriting("writing", result.length().orElse(-1L), target);
+            result.writeTo(bytes -> target.write(progress.count(bytes)));
         }
     }
 
@@ -67,10 +69,5 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         } catch (IOException | ProblemException e) {
             throw CommandException.in(source.name(), e);
         }
-    }
-
-    private void write(Result result, CommandOutput target) throws IOException {
-        progress.beginWriting("writing", result.length().orElse(-1L), target);
-        result.writeTo(bytes -> target.write(progress.count(bytes)));
     }
 }

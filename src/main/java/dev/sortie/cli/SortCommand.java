@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -59,8 +60,14 @@ final class SortCommand implements Callable<Integer> {
     @Mixin
     private ServerOptions service = new ServerOptions();
 
-    @Mixin
-    private RemoteOptions remote = new RemoteOptions();
+    @Option(
+            names = "--ttl",
+            paramLabel = "TIME",
+            description = "With --server: when the job expires, finished or not, such as 30m.")
+    private @Nullable String ttl;
+
+    @Option(names = "--copies", paramLabel = "N", description = "With --server: on how many replicas the job is kept.")
+    private @Nullable String copies;
 
     @Mixin
     private GnuOptions gnu = new GnuOptions();
@@ -76,7 +83,7 @@ final class SortCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         gnu.refuse(sort.reverse);
         String server = service.url;
-        if (server == null && (service.timeout != null || !remote.parameters().isEmpty())) {
+        if (server == null && (service.timeout != null || ttl != null || copies != null)) {
             throw CommandException.usage("--timeout, --ttl and --copies need --server.");
         }
         if (server != null && (check || machine.isGiven())) {
@@ -119,8 +126,13 @@ final class SortCommand implements Callable<Integer> {
             throw CommandException.usage("--server takes at most " + JobRequest.MOST_PARTS
                     + " files, one for each part of the job. Join some, or sort without it.");
         }
-        Map<String, List<String>> job = remote.parameters();
-        job.putAll(sort.parameters());
+        Map<String, List<String>> job = sort.parameters();
+        if (ttl != null) {
+            job.put("ttl", List.of(ttl));
+        }
+        if (copies != null) {
+            job.put("copies", List.of(copies));
+        }
         job.put("parts", List.of(String.valueOf(parts.size())));
         try (SortieClient client = service.connect()) {
             new RemoteSort(client, progress).run(parts, job, names, target);

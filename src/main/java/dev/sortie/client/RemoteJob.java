@@ -11,6 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
@@ -18,6 +22,8 @@ import tools.jackson.databind.JsonNode;
 
 /** One job on a server: creates it, uploads its parts, downloads its result and deletes it. */
 public final class RemoteJob {
+    private static final int MAX_PARALLEL = 4;
+
     /** A smaller shard would not repay the two requests that it costs. */
     private static final long MIN_SHARD_BYTES = 4 << 20;
 
@@ -68,7 +74,7 @@ public final class RemoteJob {
                 return null;
             });
         }
-        Transfers.run(uploads);
+        runInParallel(uploads);
     }
 
     /** Downloads the result as one stream. {@code sink} gets the bytes in order. */
@@ -95,7 +101,7 @@ public final class RemoteJob {
         long total = ResumedStream.length(whole);
         String tag = ResumedStream.strongTag(whole);
         onLength.accept(total);
-        long count = Math.min(Transfers.MAX_PARALLEL, total / MIN_SHARD_BYTES);
+        long count = Math.min(MAX_PARALLEL, total / MIN_SHARD_BYTES);
         if (count < 2 || tag.isEmpty()) {
             return false;
         }
@@ -113,9 +119,24 @@ public final class RemoteJob {
                     new ResumedStream(client, shard, tag, length, (bytes, at) -> sink.accept(bytes, start + at))::run);
         }
         if (end == total) {
-            Transfers.run(shards);
+            runInParallel(shards);
         }
         return end == total;
+    }
+
+    /** Starts the transfers in list order. Throws the failure of the earliest in the list, and cancels the rest. */
+    private static void runInParallel(List<Callable<?>> transfers) throws InterruptedException {
+        ExecutorService threads = Executors.newFixedThreadPool(
+                MAX_PARALLEL, Thread.ofPlatform().daemon().factory());
+        try {
+            for (Future<?> transfer : transfers.stream().map(threads::submit).toList()) {
+                transfer.get();
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        } finally {
+            threads.shutdownNow();
+        }
     }
 
     private HttpHeaders head(String target) throws InterruptedException {

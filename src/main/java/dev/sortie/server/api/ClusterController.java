@@ -13,7 +13,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** {@code /v1/cluster}: shows the replicas, and removes a missing one. */
 @RestController
 record ClusterController(Cluster cluster) {
-
     @GetMapping("/v1/cluster")
     ResponseEntity<ClusterStatus> status(HttpServletRequest request) {
         Requests.refuseQuery(request);

@@ -28,7 +28,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/v1/jobs")
 record JobController(Jobs jobs, DownloadPasses passes) {
-
     @PostMapping
     ResponseEntity<JobView> submit(HttpServletRequest request) throws IOException {
         return create(null, request);

@@ -17,7 +17,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** {@code /v1/preview}: sorts a sample, to show how a file would be read. */
 @RestController
 record PreviewController(Engine engine) {
-
     private record Query(SortRequest sort, boolean whole) {
         Query(Parameters parameters) {
             this(

@@ -17,7 +17,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** {@code /v1/sort}: sorts the request's body into the response, and keeps nothing. */
 @RestController
 record SortController(Engine engine) {
-
     private record Query(SortRequest sort, Compression compression) {}
 
     @RequestMapping(

@@ -2,6 +2,10 @@ package dev.sortie.server.config;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
 /** Aborts startup. Only the message is printed, so it must say how to fix the setting, and never quote a secret. */
 public final class BadSettingException extends RuntimeException {
@@ -19,6 +23,15 @@ public final class BadSettingException extends RuntimeException {
     public static void require(boolean holds, String rule) {
         if (!holds) {
             throw new BadSettingException(rule);
+        }
+    }
+
+    /** Makes Spring print the message in place of a stack trace. Registered in {@code spring.factories}. */
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    static class Analyzer extends AbstractFailureAnalyzer<BadSettingException> {
+        @Override
+        protected FailureAnalysis analyze(Throwable failure, BadSettingException cause) {
+            return new FailureAnalysis(cause.getMessage(), null, cause);
         }
     }
 }

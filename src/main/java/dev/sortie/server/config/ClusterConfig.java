@@ -16,17 +16,18 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
 /** Starts and stops the {@link Cluster}: a standalone replica, or a member if {@code sortie.cluster} is configured. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ClusterConfig.Properties.class)
-class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosedEvent>, Ordered {
+class ClusterConfig implements SmartLifecycle {
     private final Cluster cluster;
     private final Duration drainTime;
     private volatile boolean running;
@@ -108,14 +109,10 @@ class ClusterConfig implements SmartLifecycle, ApplicationListener<ContextClosed
         running = true;
     }
 
-    @Override
-    public void onApplicationEvent(ContextClosedEvent event) {
+    @EventListener(ContextClosedEvent.class)
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    void startDraining() {
         cluster.startDraining();
-    }
-
-    @Override
-    public int getOrder() {
-        return HIGHEST_PRECEDENCE;
     }
 
     @Override

@@ -98,8 +98,9 @@ class ErrorFilter extends OncePerRequestFilter {
     private static ProblemView describe(Throwable failure, HttpServletRequest request) {
         return switch (failure) {
             case ProblemException e -> ProblemView.of(e.problem());
-            case HttpRequestMethodNotSupportedException e -> ProblemView.wrongMethod(otherMethods(e, request));
-            case ErrorResponse e -> ProblemView.noSuchCall(e.getStatusCode().value());
+            case HttpRequestMethodNotSupportedException e ->
+                ProblemView.noSuchCall(e.getStatusCode().value(), otherMethods(e, request));
+            case ErrorResponse e -> ProblemView.noSuchCall(e.getStatusCode().value(), ProblemView.NO_SUCH_CALL);
             case InvalidParameterException _ ->
                 ProblemView.of(ErrorCode.MALFORMED_REQUEST, "The query is not properly percent-encoded UTF-8.");
             case IOException _ -> ProblemView.of(ErrorCode.MALFORMED_REQUEST, "The body broke off.");

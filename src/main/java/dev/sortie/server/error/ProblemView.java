@@ -21,6 +21,7 @@ public record ProblemView(
         @Nullable Integer part,
         @Nullable Long limit,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes) {
+    static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
     static final ProblemView INTERNAL_ERROR =
             of(ErrorCode.INTERNAL_ERROR, "The service failed. Its log has the cause.");
     private static final List<ProblemView> TOMCAT_ERRORS = List.of(
@@ -54,19 +55,11 @@ public record ProblemView(
         return TOMCAT_ERRORS.stream()
                 .filter(known -> known.status == status)
                 .findFirst()
-                .orElse(noSuchCall(status));
-    }
-
-    static ProblemView wrongMethod(String detail) {
-        return noSuchCall(HttpStatus.METHOD_NOT_ALLOWED.value(), detail);
+                .orElse(noSuchCall(status, NO_SUCH_CALL));
     }
 
     /** For a request that reaches no handler. Tomcat or Spring has chosen the status. */
-    static ProblemView noSuchCall(int status) {
-        return noSuchCall(status, "There is no such call. /openapi.yaml lists them all.");
-    }
-
-    private static ProblemView noSuchCall(int status, String detail) {
+    static ProblemView noSuchCall(int status, String detail) {
         String code = ErrorCode.NO_SUCH_CALL.toString();
         return new ProblemView(title(status), status, code, detail, null, null, null, null, List.of());
     }

@@ -19,7 +19,6 @@ import org.springframework.stereotype.Component;
 /** Publishes this replica's counters and gauges. A scrape calls no other replica, so it works while they are down. */
 @Component
 record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
-
     static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
@@ -47,7 +46,7 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         gauge(
                 registry,
                 "runs.short.of.copies",
-                "Runs of all jobs with fewer good reachable copies than requested",
+                "Runs of all jobs with fewer intact, reachable copies than requested",
                 view::runsShortOfCopies);
 
         for (Count count : Count.values()) {
