@@ -1,4 +1,4 @@
-/** Sortie: sort as a service. {@code docs/architecture.md} maps the packages. */
+/** Sortie: sort as a service. {@code docs/development.md} maps the packages. */
 @NullMarked
 package dev.sortie;
 
