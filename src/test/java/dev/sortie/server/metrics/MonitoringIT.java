@@ -97,7 +97,7 @@ class MonitoringIT extends SharedService {
                         "requests_total{call=sort,outcome=ok}", 1,
                         "requests_total{call=sort,outcome=server_error}", 0));
         assertThat(takeLog())
-                .containsPattern("\\[broken] .*Job failed: status 422")
+                .containsPattern("\\[broken] .*Job failed: invalid-record")
                 .doesNotContain(Lines.SECRET);
     }
 
