@@ -5,6 +5,7 @@ import java.io.PushbackInputStream;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The compression formats, each with its magic number as a regular expression over hexadecimal digits. */
 public enum Codec {
@@ -34,12 +35,10 @@ public enum Codec {
     /** Detects the codec from the first bytes, without consuming them. */
     public static Codec of(PushbackInputStream body) throws IOException {
         String first = peek(body, MAGIC_LENGTH);
-        for (Codec codec : values()) {
-            if (codec.magic.matcher(first).lookingAt()) {
-                return codec;
-            }
-        }
-        return NONE;
+        return Stream.of(values())
+                .filter(codec -> codec.magic.matcher(first).lookingAt())
+                .findFirst()
+                .orElse(NONE);
     }
 
     @Override

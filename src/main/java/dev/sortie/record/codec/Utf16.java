@@ -50,9 +50,7 @@ public final class Utf16 {
         return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
     }
 
-    /**
-     * {@code mark} is the first four bytes in hexadecimal. UTF-32 is tested first: its little-endian BOM extends UTF-16's.
-     */
+    /** {@code mark} is the first four bytes in hex. UTF-32 goes first: its little-endian BOM extends UTF-16's. */
     private static @Nullable Charset charsetOf(String mark, @Nullable Charset declared) {
         if (mark.equals("fffe0000") || mark.equals("0000feff")) {
             return StandardCharsets.UTF_32;

@@ -26,11 +26,8 @@ final class ZipDecoder extends BulkInputStream {
     private static final Pattern OFFICE = Pattern.compile("\\[Content_Types]\\.xml|mimetype|_rels/\\.rels"
             + "|(docProps|xl|word|ppt|customXml)/.*\\.(xml|rels|bin|vml)|META-INF/manifest\\.xml|Configurations2/.*");
 
-    private static final Set<Integer> METHODS = Set.of(
-            ZipMethod.STORED.getCode(),
-            ZipMethod.DEFLATED.getCode(),
-            ZipMethod.ENHANCED_DEFLATED.getCode(),
-            ZipMethod.BZIP2.getCode());
+    private static final Set<ZipMethod> METHODS =
+            Set.of(ZipMethod.STORED, ZipMethod.DEFLATED, ZipMethod.ENHANCED_DEFLATED, ZipMethod.BZIP2);
 
     /** Skipping an entry decompresses it without counting towards {@code max-input-size}, so it needs its own limit. */
     private static final long MAX_SKIPPED_BYTES = 64 << 20;
@@ -145,7 +142,8 @@ final class ZipDecoder extends BulkInputStream {
         if (entry.getGeneralPurposeBit().usesEncryption()) {
             throw unsupported("In the zip archive, " + name + " is encrypted. Extract it first.");
         }
-        if (!METHODS.contains(entry.getMethod()) || !archive.canReadEntryData(entry)) {
+        boolean known = METHODS.stream().anyMatch(method -> method.getCode() == entry.getMethod());
+        if (!known || !archive.canReadEntryData(entry)) {
             throw unsupported(
                     "In the zip archive, " + name + " is compressed by a method that is not read. Extract it first.");
         }

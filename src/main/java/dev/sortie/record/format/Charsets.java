@@ -49,7 +49,7 @@ public final class Charsets {
         char first = dialect.delimiter().charAt(0);
         if (dialect.escape() == Escape.BACKSLASH || (first >= LOWEST_TRAILING_BYTE && first != ';' && first != ':')) {
             throw ErrorCode.UNSUPPORTED_INPUT.because("In " + charset
-                    + " this delimiter or escape can be part of a character." + " Convert the input to UTF-8.");
+                    + " this delimiter or escape can be part of a character. Convert the input to UTF-8.");
         }
     }
 }

@@ -55,9 +55,8 @@ public record Header(
     /** A name without its outer spaces, and without the {@code #} that starts a header such as VCF's. */
     private static String bare(String name) {
         String stripped = name.strip();
-        return stripped.length() > 1 && stripped.startsWith(COMMENT_PREFIX)
-                ? stripped.substring(1).strip()
-                : stripped;
+        boolean marked = stripped.length() > 1 && stripped.startsWith(COMMENT_PREFIX);
+        return marked ? stripped.substring(1).strip() : stripped;
     }
 
     public Header withNames(List<String> newNames, @Nullable String newRow) {

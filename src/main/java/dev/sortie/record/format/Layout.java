@@ -47,9 +47,8 @@ public record Layout(
         Format format = dialect.format();
         Map<String, @Nullable Object> all = new TreeMap<>();
         all.put("format", format.isJson() ? Format.NDJSON : format);
-        all.put(
-                "header",
-                Objects.requireNonNullElse(given.headerRows(), !header.names().isEmpty()));
+        boolean hasNames = !header.names().isEmpty();
+        all.put("header", Objects.requireNonNullElse(given.headerRows(), hasNames));
         all.put("footer", footerRows);
         all.put("comment", given.comment());
         all.put("record-end", given.nulTerminated() ? "nul" : null);
@@ -61,9 +60,8 @@ public record Layout(
             all.put("by", keys.stream().map(key -> key.spec().field() + ":text").collect(Collectors.joining(",")));
             all.put("delimiter", dialect.splitsAtBlanks() ? "blanks" : dialect.decode(dialect.delimiter()));
             all.put("quote", format.isTable() && !dialect.quoted() ? "none" : null);
-            all.put(
-                    "escape",
-                    dialect.escape() == null ? null : dialect.escape().name().toLowerCase(Locale.ROOT));
+            Escape escape = dialect.escape();
+            all.put("escape", escape == null ? null : escape.name().toLowerCase(Locale.ROOT));
         }
         Map<String, String> parameters = new TreeMap<>();
         all.forEach((name, value) -> parameters.compute(name, (_, _) -> value == null ? null : value.toString()));
@@ -72,18 +70,14 @@ public record Layout(
 
     /** The layout of a later part. It has its own line ends and header text, but must have the same column names. */
     public Layout forPart(Dialect ownDialect, Header ownHeader) {
-        boolean empty = ownHeader.names().isEmpty();
-        if (!empty && !ownHeader.names().equals(header.names())) {
+        if (!ownHeader.names().isEmpty() && !ownHeader.names().equals(header.names())) {
             throw ErrorCode.INVALID_INPUT
                     .because("This header is not that of the first input. All must start with the same header.")
                     .atLine(ownHeader.lines());
         }
-        Header columns = new Header(
-                ownHeader.text(),
-                ownHeader.lines(),
-                header.names(),
-                header.namesRow() == null ? null : ownHeader.namesRow(),
-                header.refusesComments() || ownHeader.refusesComments());
+        String namesRow = header.namesRow() == null ? null : ownHeader.namesRow();
+        boolean refusesComments = header.refusesComments() || ownHeader.refusesComments();
+        Header columns = new Header(ownHeader.text(), ownHeader.lines(), header.names(), namesRow, refusesComments);
         return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
     }
 
@@ -93,11 +87,9 @@ public record Layout(
         boolean garbled = listed.contains("\uFFFD");
         String advice =
                 " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give the column's number.";
-        ProblemException error = ErrorCode.FIELD_NOT_FOUND
-                .because("No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
-                        + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".")
-                        + (garbled ? advice : ""))
-                .forKey(field.toString());
+        String detail = "No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
+                + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".") + (garbled ? advice : "");
+        ProblemException error = ErrorCode.FIELD_NOT_FOUND.because(detail).forKey(field.toString());
         return garbled ? error.fixedBy("charset", "windows-1252") : error;
     }
 }

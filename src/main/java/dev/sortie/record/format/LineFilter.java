@@ -71,11 +71,9 @@ public final class LineFilter {
     }
 
     public static ProblemException ambiguous(String finding) {
-        return ErrorCode.AMBIGUOUS_INPUT
-                .because(finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
-                        + " comment= to sort them as records.")
-                .fixedBy("comment", Header.COMMENT_PREFIX)
-                .fixedBy("comment", "");
+        String detail = finding + " Add comment=# (in a URL, comment=%23) to keep such lines on top, or an empty"
+                + " comment= to sort them as records.";
+        return ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("comment", Header.COMMENT_PREFIX, "");
     }
 
     private int endOfNamesRow(byte[] bytes, int start, int limit) {

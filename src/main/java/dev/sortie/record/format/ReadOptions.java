@@ -3,10 +3,8 @@ package dev.sortie.record.format;
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.runtime.error.ErrorCode;
-import dev.sortie.runtime.error.ProblemException;
 import java.nio.charset.Charset;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +52,10 @@ public record ReadOptions(
 
     private static void check(Format actual, ErrorCode code, String option, boolean given, Format... formats) {
         if (given && !List.of(formats).contains(actual)) {
-            ProblemException error = code.because("The input is read as " + actual + ", which has no " + option
-                    + " to set. Remove " + option + ", or give "
-                    + Stream.of(formats).map(each -> "format=" + each).collect(Collectors.joining(" or ")) + ".");
-            for (Format each : formats) {
-                error = error.fixedBy("format", each.toString());
-            }
-            throw error;
+            String[] names = Stream.of(formats).map(Format::toString).toArray(String[]::new);
+            String detail = "The input is read as " + actual + ", which has no " + option + " to set. Remove " + option
+                    + ", or give format=" + String.join(" or format=", names) + ".";
+            throw code.because(detail).fixedBy("format", names);
         }
     }
 

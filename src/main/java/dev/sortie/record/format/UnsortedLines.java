@@ -21,9 +21,7 @@ public record UnsortedLines(String top, String footer, int footerRows) {
         return new UnsortedLines(top + later.top, footer + later.footer, footerRows + later.footerRows);
     }
 
-    /**
-     * Puts the header above the comments. If its last line is a comment with column names, as in VCF, that line stays last.
-     */
+    /** Puts the header above the comments, except for a last line that is a comment with column names, as in VCF. */
     public UnsortedLines under(Header header) {
         String text = header.text();
         int at = text.length();

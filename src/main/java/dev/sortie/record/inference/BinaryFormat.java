@@ -61,19 +61,16 @@ enum BinaryFormat {
         boolean endsWithNul = sample.whole() && text.endsWith(Dialect.NUL);
         if (lines > 0 && Math.max(runsByParity[0], runsByParity[1]) > Math.max(lines, text.length() / 3)) {
             String charset = runsByParity[0] > runsByParity[1] ? "utf-16be" : "utf-16le";
-            throw unsupported(
-                            "Every other byte of the input is NUL, so it is probably UTF-16 without a byte order mark."
-                                    + " Add charset=" + charset + ".")
-                    .fixedBy("charset", charset);
+            String detail = "Every other byte of the input is NUL, so it is probably UTF-16 without a byte order mark.";
+            throw unsupported(detail + " Add charset=" + charset + ".").fixedBy("charset", charset);
         }
         int nonNul = text.replace(Dialect.NUL, "").length();
         if (controls > 1 && (long) controls * MAX_BYTES_PER_CONTROL > nonNul) {
             throw unsupported("The input is binary, which cannot be sorted. Send CSV, JSON or text.");
         }
         if (hasFormat ? lines == 0 && endsWithNul : runs > 2 * lines || (endsWithNul && runs > 1)) {
-            throw unsupported(
-                            "The input's records seem to end with NUL, as find -print0 writes them. Add record-end=nul.")
-                    .fixedBy("record-end", "nul");
+            String detail = "The input's records seem to end with NUL, as find -print0 writes them.";
+            throw unsupported(detail + " Add record-end=nul.").fixedBy("record-end", "nul");
         }
     }
 

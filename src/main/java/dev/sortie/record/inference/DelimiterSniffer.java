@@ -3,6 +3,7 @@ package dev.sortie.record.inference;
 import dev.sortie.record.format.Columns;
 import dev.sortie.record.format.Dialect;
 import dev.sortie.record.key.Field;
+import dev.sortie.runtime.error.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -98,16 +99,15 @@ record DelimiterSniffer(List<String> lines) {
         String delimiter = declaredAsText ? "" : commonDelimiter().orElse("");
         boolean tabs = isInMostLines(Dialect.TAB);
         if (tabs && lines.stream().anyMatch(line -> shiftsAtBlanks(line, lastField, even))) {
-            String detail =
-                    "The first lines are not evenly separated by tabs, so it is not clear what the field numbers"
-                            + " count. Add delimiter=tab, or delimiter=blanks for fields separated by either.";
-            throw Ambiguity.of(detail, "delimiter", "tab", "blanks");
+            String detail = "The first lines are not evenly separated by tabs, so it is not clear what the field"
+                    + " numbers count. Add delimiter=tab, or delimiter=blanks for fields separated by either.";
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("delimiter", "tab", "blanks");
         }
         if (!tabs && !delimiter.isEmpty()) {
             String detail = "The first lines hold \"" + delimiter + "\", so it is not clear what the column numbers"
                     + " count. Add format=csv for cells (with header=false if the first row is data), or"
                     + " format=text for fields separated by blanks.";
-            throw Ambiguity.of(detail, "format", "csv", "text");
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("format", "csv", "text");
         }
         return Dialect.BLANKS;
     }
@@ -136,7 +136,7 @@ record DelimiterSniffer(List<String> lines) {
             String format = tabs ? "tsv" : "csv";
             String detail = "The first lines have cells in quotes. Add format=" + format + " to read them as such (with"
                     + " header=false if the first row is data), or format=text if quotes are ordinary characters.";
-            throw Ambiguity.of(detail, "format", format, "text");
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("format", format, "text");
         }
     }
 

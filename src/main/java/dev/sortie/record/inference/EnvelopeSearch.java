@@ -31,11 +31,8 @@ final class EnvelopeSearch {
         boolean hasKeyItself = key.isWholeRecord();
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), object)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (token == JsonToken.PROPERTY_NAME || token.isStructEnd()) {
-                    continue;
-                }
                 TokenStreamContext context = parser.streamReadContext();
-                if (context.getNestingDepth() > MAX_DEPTH) {
+                if (token == JsonToken.PROPERTY_NAME || token.isStructEnd() || context.getNestingDepth() > MAX_DEPTH) {
                     continue;
                 }
                 List<TokenStreamContext> steps = stepsTo(token.isStructStart() ? context.getParent() : context);

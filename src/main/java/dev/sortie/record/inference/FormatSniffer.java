@@ -10,9 +10,11 @@ import dev.sortie.record.format.Dialect;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.ReadOptions;
+import dev.sortie.record.inference.HeaderSearch.Finding;
 import dev.sortie.record.key.Field;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -52,7 +54,7 @@ final class FormatSniffer {
     }
 
     /** Infers the dialect and header of a whole input, or of the first part of a job. */
-    HeaderSearch.Finding detect() throws IOException {
+    Finding detect() throws IOException {
         Format format = declaredFormat();
         JsonSniffer json = new JsonSniffer(sample);
         boolean declaredAsLines = format == Format.NDJSON;
@@ -71,7 +73,7 @@ final class FormatSniffer {
     }
 
     /** For a later part of a job: keeps the first part's dialect, but finds this part's own line ends and header. */
-    HeaderSearch.Finding detectLike(Layout firstLayout) {
+    Finding detectLike(Layout firstLayout) {
         Dialect dialect = firstLayout.dialect();
         // Without a header above them, lines that start with # are records here if they were in the first part.
         boolean mayHavePreamble = comment != null || firstLayout.header().lines() > 0;
@@ -107,7 +109,7 @@ final class FormatSniffer {
                         .anyMatch(key -> key.type() != null && !key.type().takesAnyText());
     }
 
-    private HeaderSearch.Finding detectRows(@Nullable Format declared) {
+    private Finding detectRows(@Nullable Format declared) {
         Preamble preamble = preamble(declared != null ? declared : options.detectsTables() ? Format.CSV : Format.TEXT);
         Supplier<DelimiterSniffer> sniffer = () -> new DelimiterSniffer(sample.firstLines(preamble.end(), comment));
         Format format = declared != null ? declared : isTable(sniffer) ? Format.CSV : Format.TEXT;
@@ -115,24 +117,21 @@ final class FormatSniffer {
         List<Dialect> candidates = delimiters(format, sniffer, declared != null).stream()
                 .map(delimiter -> dialect(format, delimiter))
                 .toList();
-        HeaderSearch.Finding found =
-                withHeader(candidates, format.isTable() ? preamble : preamble(format), format.isTable());
+        Finding found = withHeader(candidates, format.isTable() ? preamble : preamble(format), format.isTable());
         Dialect dialect = found.dialect();
         if (!names.isEmpty() && found.header().names().isEmpty() && !sample.isBlank()) {
             Field name = names.getFirst();
             String detail = "by names the column " + Problem.quote(name.name()) + ", but the input is read as " + format
                     + " with no header. Give a column number, format=csv, format=ndjson or header=true.";
-            throw ErrorCode.FIELD_NOT_FOUND
-                    .because(detail)
-                    .forKey(name.toString())
-                    .fixedBy("header", "true");
+            ProblemException error = ErrorCode.FIELD_NOT_FOUND.because(detail);
+            throw error.forKey(name.toString()).fixedBy("header", "true");
         }
         if (format.isTable() && dialect.delimiter().equals(Dialect.TAB)) {
             dialect = hasStrayQuotes(found) ? dialect.withoutQuotes() : dialect;
             dialect = declared == null && options.detectsTables() ? dialect.withFormat(Format.TSV) : dialect;
         }
         Charsets.checkDelimiting(dialect);
-        return new HeaderSearch.Finding(dialect, found.header());
+        return new Finding(dialect, found.header());
     }
 
     private boolean isTable(Supplier<DelimiterSniffer> sniffer) {
@@ -158,10 +157,10 @@ final class FormatSniffer {
                 .orElse(0);
         if (format == Format.TEXT && !fields.isEmpty()) {
             DelimiterSniffer lines = sniffer.get();
+            boolean hasHeader = Boolean.TRUE.equals(declaredHeader());
             String delimiter = options.delimiter() != null
                     ? encode(options.delimiter())
-                    : lines.forText(
-                            lastField, declared, Boolean.TRUE.equals(declaredHeader()), options.footerRows() != null);
+                    : lines.forText(lastField, declared, hasHeader, options.footerRows() != null);
             if (!declared && options.quoted() && lastField > 0 && !Dialect.BLANKS.equals(options.delimiter())) {
                 lines.rejectQuotedCells(delimiter, lastField);
             }
@@ -170,10 +169,10 @@ final class FormatSniffer {
         if (options.delimiter() != null || format == Format.TEXT) {
             return List.of(encode(Objects.requireNonNullElse(options.delimiter(), Dialect.BLANKS)));
         }
-        Matcher announced = sample.matcher(SEPARATOR_LINE);
         if (format == Format.TSV) {
             return List.of(Dialect.TAB);
         }
+        Matcher announced = sample.matcher(SEPARATOR_LINE);
         return announced.lookingAt() ? List.of(announced.group(1)) : DelimiterSniffer.DELIMITERS;
     }
 
@@ -203,7 +202,7 @@ final class FormatSniffer {
                 : Preamble.none(sample);
     }
 
-    private HeaderSearch.Finding withHeader(List<Dialect> candidates, Preamble preamble, boolean byDefault) {
+    private Finding withHeader(List<Dialect> candidates, Preamble preamble, boolean byDefault) {
         boolean hasHeader = Objects.requireNonNullElse(declaredHeader(), byDefault);
         HeaderSearch search = new HeaderSearch(sample, preamble, candidates);
         if (options.headerRows() != null) {
@@ -213,14 +212,13 @@ final class FormatSniffer {
     }
 
     /** Whether a TSV's quotes are ordinary characters, as is common: parsing them fails, yet the lines have even tabs. */
-    private boolean hasStrayQuotes(HeaderSearch.Finding found) {
+    private boolean hasStrayQuotes(Finding found) {
+        Dialect dialect = found.dialect();
         int start = found.header().text().length();
-        if (!found.dialect().quoted()
-                || options.escape() != null
-                || sample.text().indexOf('"', start) < 0) {
+        if (!dialect.quoted() || options.escape() != null || sample.text().indexOf('"', start) < 0) {
             return false;
         }
-        SampleRows rows = new SampleRows(sample, found.dialect()).from(start, found.dialect());
+        SampleRows rows = new SampleRows(sample, dialect).from(start, dialect);
         while (rows.next()) {
             // Read on to the first syntax error, if there is one.
         }

@@ -11,6 +11,7 @@ import dev.sortie.record.key.Value;
 import dev.sortie.record.value.Placeholders;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.List;
 
 /** Once the key types are known, rejects an input whose header looks like data, or whose first record like a header. */
@@ -19,18 +20,17 @@ record HeaderCheck(InputSample sample, Dialect dialect, Header header) {
     /** Rejects a header whose key cell parses as a value. Keys given by name are exempt: the name proves the header. */
     void rejectDataAsHeader(SortKey key) {
         Field field = key.spec().field();
-        int number = field.isWholeRecord() && header.names().size() == 1
-                ? 0
-                : Columns.numberedBy(field).first();
+        boolean onlyColumn = field.isWholeRecord() && header.names().size() == 1;
+        int number = onlyColumn ? 0 : Columns.numberedBy(field).first();
         if (number < 0 || number >= header.names().size()) {
             return;
         }
         String cell = header.names().get(Math.max(0, header.columnsOf(field).first()));
         if (key.reads(valueOf(cell))) {
-            String detail =
-                    "This row was taken for the header, but its " + Problem.quote(cell) + " is a value like those"
-                            + " below it. Add header=false to sort it with them, or header=true to keep it on top.";
-            throw Ambiguity.of(detail, "header", "false", "true").atInputLine(header.lines());
+            String detail = "This row was taken for the header, but its " + Problem.quote(cell) + " is a value like"
+                    + " those below it. Add header=false to sort it with them, or header=true to keep it on top.";
+            ProblemException error = ErrorCode.AMBIGUOUS_INPUT.because(detail);
+            throw error.atInputLine(header.lines()).fixedBy("header", "false", "true");
         }
     }
 
@@ -56,10 +56,10 @@ record HeaderCheck(InputSample sample, Dialect dialect, Header header) {
         }
         List<String> second = rows.cells();
         if (column < second.size() && key.reads(valueOf(second.get(column)))) {
-            String detail =
-                    "This line has " + Problem.quote(first.get(column)) + " where the next has a value, so it may"
-                            + " be a header. Add header=true to keep it on top, or header=false to sort it.";
-            throw Ambiguity.of(detail, "header", "true", "false").atInputLine(header.lines() + 1L);
+            String detail = "This line has " + Problem.quote(first.get(column)) + " where the next has a value, so it"
+                    + " may be a header. Add header=true to keep it on top, or header=false to sort it.";
+            ProblemException error = ErrorCode.AMBIGUOUS_INPUT.because(detail);
+            throw error.atInputLine(header.lines() + 1L).fixedBy("header", "true", "false");
         }
     }
 
@@ -69,13 +69,13 @@ record HeaderCheck(InputSample sample, Dialect dialect, Header header) {
         int columns = header.names().size();
         while (columns > 1 && rows.next() && rows.end() < header.text().length()) {
             List<String> cells = rows.cells();
+            String row = rows.content();
             boolean likeData = cells.size() == columns && !cells.getLast().isEmpty();
             if (likeData
-                    && !rows.content().startsWith(Header.COMMENT_PREFIX)
-                    && !first.text().contains(rows.content())) {
-                throw ErrorCode.AMBIGUOUS_INPUT.because(
-                        "The row " + Problem.quote(dialect.decode(rows.content()))
-                                + " stands above the header, and the first input has no such row. Remove it, or move it below.");
+                    && !row.startsWith(Header.COMMENT_PREFIX)
+                    && !first.text().contains(row)) {
+                throw ErrorCode.AMBIGUOUS_INPUT.because("The row " + Problem.quote(dialect.decode(row)) + " stands"
+                        + " above the header, and the first input has no such row. Remove it, or move it below.");
             }
         }
     }

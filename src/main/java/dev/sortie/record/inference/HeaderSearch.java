@@ -57,9 +57,9 @@ final class HeaderSearch {
     HeaderSearch(InputSample sample, Preamble preamble, List<Dialect> candidates) {
         this.sample = sample;
         this.preamble = preamble;
+        Dialect first = candidates.getFirst();
         this.dialects = candidates.stream()
-                .filter(each ->
-                        each.equals(candidates.getFirst()) || sample.text().contains(each.delimiter()))
+                .filter(each -> each.equals(first) || sample.text().contains(each.delimiter()))
                 .toList();
     }
 
@@ -87,8 +87,8 @@ final class HeaderSearch {
             int line = found.finding().header().lines();
             String detail = "This row may be the header, or data under a header with unnamed columns. Add header="
                     + line + " to keep it on top, or header=" + (line - 1) + " to sort it.";
-            throw Ambiguity.of(detail, "header", String.valueOf(line), String.valueOf(line - 1))
-                    .atInputLine(line);
+            ProblemException problem = ErrorCode.AMBIGUOUS_INPUT.because(detail).atInputLine(line);
+            throw problem.fixedBy("header", String.valueOf(line), String.valueOf(line - 1));
         }
         return found.finding();
     }
@@ -219,9 +219,8 @@ final class HeaderSearch {
             return null;
         }
         Header header = sample.headerUpTo(rows.end(), false).withNames(rows.cells(), rows.content());
-        return !names.isEmpty() && holds(header.names(), names)
-                ? new Candidate(new Finding(dialect, header), 0, false)
-                : null;
+        boolean found = !names.isEmpty() && holds(header.names(), names);
+        return found ? new Candidate(new Finding(dialect, header), 0, false) : null;
     }
 
     /** Called when no header was found. Accepts an input without records, and throws the most helpful error for any other. */

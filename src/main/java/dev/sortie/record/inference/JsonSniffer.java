@@ -74,7 +74,7 @@ final class JsonSniffer {
             String detail = "The input is one JSON object, whose records seem to be in the array "
                     + Problem.quote(root.toString()) + ". Add root=" + root
                     + " to sort those, or an empty root= if the object itself is a record.";
-            throw Ambiguity.of(detail, "root", root.toString(), "");
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("root", root.toString(), "");
         }
     }
 
@@ -94,16 +94,15 @@ final class JsonSniffer {
         }
         Matcher comment = COMMENT.matcher(nonBlank.getFirst());
         boolean fenced = FENCE.matcher(nonBlank.getLast()).lookingAt();
-        if (fenced
-                || (comment.lookingAt()
-                        && nonBlank.stream().map(COMMENT::matcher).allMatch(Matcher::lookingAt))) {
-            ProblemException problem = ErrorCode.AMBIGUOUS_INPUT
-                    .because("The JSON starts on line " + (above.size() + 1) + ", under "
-                            + (fenced ? "a Markdown fence" : "a comment")
-                            + ". Remove the lines that are not JSON or, if each record is one line, keep them "
-                            + (fenced ? "" : "on top with comment=" + comment.group() + " or ")
-                            + "at the end with format=ndjson&invalid=last.")
-                    .atLine(above.indexOf(nonBlank.getFirst()) + 1L);
+        boolean allComments = nonBlank.stream().map(COMMENT::matcher).allMatch(Matcher::lookingAt);
+        if (fenced || (comment.lookingAt() && allComments)) {
+            String detail = "The JSON starts on line " + (above.size() + 1) + ", under "
+                    + (fenced ? "a Markdown fence" : "a comment")
+                    + ". Remove the lines that are not JSON or, if each record is one line, keep them "
+                    + (fenced ? "" : "on top with comment=" + comment.group() + " or ")
+                    + "at the end with format=ndjson&invalid=last.";
+            long line = above.indexOf(nonBlank.getFirst()) + 1L;
+            ProblemException problem = ErrorCode.AMBIGUOUS_INPUT.because(detail).atLine(line);
             throw (fenced ? problem : problem.fixedBy("comment", comment.group()))
                     .fixedBy(Map.of("format", "ndjson", "invalid", "last"));
         }

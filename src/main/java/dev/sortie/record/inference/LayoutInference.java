@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,13 +94,9 @@ public final class LayoutInference {
                     dialect.format() == Format.TEXT && options.format() == null && !options.keepInvalid();
             keys.forEach(undeclaredText ? check::rejectHeaderAsData : check::rejectDataAsHeader);
         }
-        return new Layout(
-                dialect,
-                recordMayEqualHeader(keys) ? header.withNames(header.names(), null) : header,
-                keys,
-                options.uniqueKeys(),
-                options.keepInvalid(),
-                fieldsSeen.stream().limit(FieldNames.MAX_LISTED).toList());
+        Header kept = recordMayEqualHeader(keys) ? header.withNames(header.names(), null) : header;
+        List<String> listed = fieldsSeen.stream().limit(FieldNames.MAX_LISTED).toList();
+        return new Layout(dialect, kept, keys, options.uniqueKeys(), options.keepInvalid(), listed);
     }
 
     private TypeInference inferenceFor(KeySpec key) {
@@ -111,9 +108,8 @@ public final class LayoutInference {
     /** Whether a record can equal the header by chance, as the word "name" does in a list of words. It must then be kept. */
     private boolean recordMayEqualHeader(List<SortKey> keys) {
         boolean wholeLines = dialect.format() == Format.TEXT && options.fields().isEmpty();
-        return wholeLines
-                || (header.names().size() < 2
-                        && keys.stream().allMatch(key -> key.type().takesAnyText()));
+        boolean allText = keys.stream().allMatch(key -> key.type().takesAnyText());
+        return wholeLines || (header.names().size() < 2 && allText);
     }
 
     /**
@@ -127,16 +123,17 @@ public final class LayoutInference {
             return "";
         }
         String prefix = Objects.requireNonNullElse(dialect.comment(), Header.COMMENT_PREFIX);
-        InputSample first = new InputSample(
-                firstLayout.header().text(), true, firstLayout.dialect().lineEnd());
-        Set<String> known = dialect.comment() != null
-                ? Set.of()
-                : first.lines(first.start()).collect(Collectors.toSet());
-        InputSample own = new InputSample(header.text(), true, dialect.lineEnd());
-        return own.lines(own.start())
+        Stream<String> firstLines = linesOf(firstLayout.header(), firstLayout.dialect());
+        Set<String> known = dialect.comment() != null ? Set.of() : firstLines.collect(Collectors.toSet());
+        return linesOf(header, dialect)
                 .filter(line -> line.startsWith(prefix) && !line.equals(header.namesRow()) && !known.contains(line))
                 .map(line -> line + dialect.lineEnd())
                 .collect(Collectors.joining());
+    }
+
+    private static Stream<String> linesOf(Header header, Dialect dialect) {
+        InputSample text = new InputSample(header.text(), true, dialect.lineEnd());
+        return text.lines(text.start());
     }
 
     /** Offers records to {@code inferences} until none wants more. Returns whether the input ended first. */

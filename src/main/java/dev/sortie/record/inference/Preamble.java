@@ -2,6 +2,7 @@ package dev.sortie.record.inference;
 
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.LineFilter;
+import dev.sortie.runtime.error.ErrorCode;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -56,7 +57,8 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
             return block;
         }
         String first = sample.lines(sample.start()).findFirst().orElseThrow();
-        if (sample.lines(block.end).findAny().isEmpty()) {
+        String firstRecord = sample.lines(block.end).findFirst().orElse(null);
+        if (firstRecord == null) {
             if (isProse(first) && !sample.whole()) {
                 throw LineFilter.ambiguous(
                         "The first " + sample.text().length() + " bytes are all lines that start with #.");
@@ -68,11 +70,8 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
                 .filter(line -> line.startsWith(Header.COMMENT_PREFIX))
                 .limit(1000)
                 .toList();
-        String firstRecord = sample.lines(block.end).findFirst().orElseThrow();
-        if (later.isEmpty()
-                && !first.startsWith("# ")
-                && shapeOf(first).contains("0")
-                && shapeOf(first).equals(shapeOf(firstRecord))) {
+        String shape = shapeOf(first);
+        if (later.isEmpty() && !first.startsWith("# ") && shape.contains("0") && shape.equals(shapeOf(firstRecord))) {
             throw LineFilter.ambiguous("The first line starts with #, but has numbers where the records do.");
         }
         boolean delimited = DELIMITER.matcher(firstRecord).find();
@@ -99,7 +98,7 @@ record Preamble(int lastLine, int end, boolean refusesComments) {
         if (known.lookingAt()) {
             String detail = "The input starts like a SAM or BED file with header lines. Add comment=" + known.group()
                     + " to keep them on top, or an empty comment= to sort them as records.";
-            throw Ambiguity.of(detail, "comment", known.group(), "");
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("comment", known.group(), "");
         }
     }
 

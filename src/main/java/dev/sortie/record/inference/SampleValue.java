@@ -41,20 +41,17 @@ record SampleValue(String text, byte[] bytes, KeyBuffer scratch) {
     }
 
     boolean fitsAny(List<KeyType> types) {
-        for (KeyType type : types) {
-            if (fits(type)) {
-                return true;
-            }
-        }
-        return false;
+        return types.stream().anyMatch(this::fits);
     }
 
     /** Whether it is a number under either decimal mark, with whatever unit it shows. */
     boolean isNumber() {
-        String unit = unit();
-        return fits(NumberType.PLAIN)
-                || fits(new NumberType(NumberType.Mark.POINT, unit))
-                || fits(new NumberType(NumberType.Mark.COMMA, unit));
+        return fits(NumberType.PLAIN) || fitsAny(numberTypes(unit()));
+    }
+
+    /** The number type with this unit for each decimal mark, the point first. */
+    static List<KeyType> numberTypes(String unit) {
+        return List.of(new NumberType(NumberType.Mark.POINT, unit), new NumberType(NumberType.Mark.COMMA, unit));
     }
 
     /** The unit that this value has if it is a number; empty if none. */

@@ -45,9 +45,8 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
         if (allFit(values, number)) {
             return false;
         }
-        boolean sameLength = values.stream()
-                .allMatch(value ->
-                        value.text().length() == values.getFirst().text().length());
+        int length = values.getFirst().text().length();
+        boolean sameLength = values.stream().allMatch(value -> value.text().length() == length);
         return allMatch(GROUPED_DIGITS) || allFit(values, KeyTypes.IP) || (sameLength && allMatch(ID));
     }
 
@@ -89,11 +88,8 @@ record TypeChecks(KeySpec spec, List<SampleValue> values, int counted) {
             int more, Predicate<SampleValue> isRead, Predicate<SampleValue> looksAlike) {
         // An odd stride, so that alternating kinds of row are both probed.
         int stride = values.size() / PROBE_SIZE | 1;
-        boolean worthCounting = more > 0
-                || IntStream.iterate(0, index -> index < values.size(), index -> index + stride)
-                        .mapToObj(values::get)
-                        .anyMatch(isRead.or(looksAlike));
-        if (!worthCounting) {
+        IntStream probes = IntStream.iterate(0, index -> index < values.size(), index -> index + stride);
+        if (more == 0 && probes.mapToObj(values::get).noneMatch(isRead.or(looksAlike))) {
             return List.of();
         }
         List<SampleValue> notRead = values.stream().filter(isRead.negate()).toList();

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -72,9 +71,7 @@ final class TypeInference {
     private long firstOffset;
     private boolean closed;
 
-    /**
-     * {@code semicolons}: whether cells are separated by semicolons, which hint at decimal commas, making 1,234 ambiguous.
-     */
+    /** {@code semicolons} as delimiters hint at decimal commas, which makes 1,234 ambiguous. */
     TypeInference(KeySpec spec, boolean semicolons) {
         this.spec = spec;
         this.semicolons = semicolons;
@@ -206,7 +203,9 @@ final class TypeInference {
     /** The kind of time that most values are, or null. Dates give {@code PLAIN}; {@link #time} then infers their order. */
     private @Nullable KeyType timeOfMajority() {
         List<KeyType> candidates = TimeType.candidates(TimeType.FIRST_YEAR);
-        if (isMajority(standardTimes + count(sample -> sample.fitsAny(candidates)))) {
+        long dates =
+                values.stream().filter(sample -> sample.fitsAny(candidates)).count();
+        if (isMajority(standardTimes + dates)) {
             return TimeType.PLAIN;
         }
         if (isMajority(countAccepted(TimeType.CLOCK))) {
@@ -228,8 +227,7 @@ final class TypeInference {
         boolean amongWords = false;
         for (SampleValue sample : values) {
             String unit = sample.unit();
-            List<KeyType> types = candidates.computeIfAbsent(
-                    unit, _ -> List.of(new NumberType(Mark.POINT, unit), new NumberType(Mark.COMMA, unit)));
+            List<KeyType> types = candidates.computeIfAbsent(unit, SampleValue::numberTypes);
             if (sample.fitsAny(types) && (unit.isEmpty() || !isPartOfTime(unit, sample))) {
                 numbers.merge(unit, 1, Integer::sum);
                 if (NumberSyntax.endsInJoinedWord(sample.text(), unit)) {
@@ -268,13 +266,9 @@ final class TypeInference {
     }
 
     private KeyType number(String unit) {
-        KeyType point = new NumberType(Mark.POINT, unit);
-        KeyType comma = new NumberType(Mark.COMMA, unit);
-        List<KeyType> best = bestCandidates(List.of(point, comma));
-        if (best.size() == 1 || !semicolons) {
-            return best.getFirst();
-        }
-        return requireUnambiguous(new NumberType(Mark.EITHER, unit), best);
+        List<KeyType> best = bestCandidates(SampleValue.numberTypes(unit));
+        boolean mayBeEither = best.size() > 1 && semicolons;
+        return mayBeEither ? requireUnambiguous(new NumberType(Mark.EITHER, unit), best) : best.getFirst();
     }
 
     private KeyType time() {
@@ -282,10 +276,9 @@ final class TypeInference {
         List<KeyType> withShortYears = bestCandidates(TimeType.candidates(TimeType.FIRST_YEAR));
         KeyType chosen = best.size() == 1 ? best.getFirst() : TimeType.PLAIN;
         // Compare with PLAIN too, or year-first would win merely by accepting both 31/01/2024 and 01/30/2024.
-        return countAccepted(withShortYears.getFirst())
-                        > Math.max(countAccepted(best.getFirst()), countAccepted(TimeType.PLAIN))
-                ? requireUnambiguous(chosen, withShortYears)
-                : requireUnambiguous(chosen, best);
+        long withLongYears = Math.max(countAccepted(best.getFirst()), countAccepted(TimeType.PLAIN));
+        boolean yearsAreShort = countAccepted(withShortYears.getFirst()) > withLongYears;
+        return requireUnambiguous(chosen, yearsAreShort ? withShortYears : best);
     }
 
     /** The candidates that accept the most values; several if they tie. */
@@ -307,10 +300,6 @@ final class TypeInference {
     }
 
     private long countAccepted(KeyType type) {
-        return count(sample -> sample.fits(type));
-    }
-
-    private long count(Predicate<SampleValue> test) {
-        return values.stream().filter(test).count();
+        return values.stream().filter(sample -> sample.fits(type)).count();
     }
 }

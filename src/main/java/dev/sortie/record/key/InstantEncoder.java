@@ -30,12 +30,8 @@ public final class InstantEncoder {
 
     /** Returns false for a year outside about -11,000 to 33,000, whose day would not start with a byte in 03..FC. */
     static boolean put(long epochSecond, boolean leap, int nanos, KeyBuffer key) {
-        return put(
-                Math.floorDiv(epochSecond, SECONDS_PER_DAY),
-                Math.floorMod(epochSecond, SECONDS_PER_DAY),
-                leap,
-                nanos,
-                key);
+        long epochDay = Math.floorDiv(epochSecond, SECONDS_PER_DAY);
+        return put(epochDay, Math.floorMod(epochSecond, SECONDS_PER_DAY), leap, nanos, key);
     }
 
     private static boolean put(long epochDay, int second, boolean leap, int nanos, KeyBuffer key) {

@@ -128,11 +128,10 @@ public final class KeyErrors {
 
     private static String centuryNote(List<KeyType> candidates) {
         int first = TimeType.FIRST_YEAR;
-
         boolean applies = candidates.stream().anyMatch(TimeType.candidates(first)::contains);
+        String range = first + " to " + (first + 99);
         return applies
-                ? " from-%s puts two-digit years in %s to %s; any other first year will do."
-                        .formatted(first, first, first + 99)
+                ? " from-" + first + " puts two-digit years in " + range + "; any other first year will do."
                 : "";
     }
 

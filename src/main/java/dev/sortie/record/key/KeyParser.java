@@ -63,12 +63,9 @@ public final class KeyParser {
         if (at < text.length() && text.charAt(at) != ',') {
             throw invalid("goes on after a closing quote or bracket. Separate keys by commas, and modifiers by colons");
         }
-        return new KeySpec(
-                field,
-                type,
-                chosen.containsValue("desc"),
-                chosen.containsValue("nulls-first"),
-                chosen.containsValue("ignore-case"));
+        boolean descending = chosen.containsValue("desc");
+        boolean nullsFirst = chosen.containsValue("nulls-first");
+        return new KeySpec(field, type, descending, nullsFirst, chosen.containsValue("ignore-case"));
     }
 
     private Field field() {

@@ -99,9 +99,8 @@ public final class NumberType implements KeyType {
 
     @Override
     public String expectationOf(String invalid) {
-        return LONG_EXPONENT.matcher(invalid).find()
-                ? expectation() + " with an exponent of at most " + DecimalEncoder.MAX_EXPONENT_DIGITS + " digits"
-                : expectation();
+        String limit = " with an exponent of at most " + DecimalEncoder.MAX_EXPONENT_DIGITS + " digits";
+        return expectation() + (LONG_EXPONENT.matcher(invalid).find() ? limit : "");
     }
 
     /** Tries each decimal mark, with the value's own unit. One joined letter, as in {@code 12A}, is a code and not a unit. */

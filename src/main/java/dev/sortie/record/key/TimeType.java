@@ -89,8 +89,8 @@ public record TimeType(DateParser parser) implements KeyType {
     /** Prefers a format with this type's date order, since the earlier values were parsed in that order. */
     @Override
     public List<KeyType> formatsAccepting(String invalid) {
-        List<KeyType> countAccepted = candidatesAccepting(invalid, parser.firstYear());
-        List<KeyType> all = countAccepted.isEmpty() ? candidatesAccepting(invalid, FIRST_YEAR) : countAccepted;
+        List<KeyType> accepting = candidatesAccepting(invalid, parser.firstYear());
+        List<KeyType> all = accepting.isEmpty() ? candidatesAccepting(invalid, FIRST_YEAR) : accepting;
         KeyType sameOrder = new TimeType(new DateParser(parser.order(), FIRST_YEAR));
         return all.contains(sameOrder) ? List.of(sameOrder) : all;
     }

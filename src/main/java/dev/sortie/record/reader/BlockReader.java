@@ -64,7 +64,11 @@ public final class BlockReader implements BlockSource {
             }
             cut = ends.last(block.bytes(), searched, length);
         }
-        keepRest(block.bytes(), cut, length);
+        restLength = length - cut;
+        if (rest.length < restLength) {
+            rest = new byte[restLength];
+        }
+        System.arraycopy(block.bytes(), cut, rest, 0, restLength);
         block.filled(offset, cut);
         offset += cut;
         return cut > 0;
@@ -112,13 +116,5 @@ public final class BlockReader implements BlockSource {
         byte[] lineEnd = dialect.lineEnd().getBytes(US_ASCII);
         System.arraycopy(lineEnd, 0, bytes, length, lineEnd.length);
         return length + lineEnd.length;
-    }
-
-    private void keepRest(byte[] bytes, int from, int to) {
-        restLength = to - from;
-        if (rest.length < restLength) {
-            rest = new byte[restLength];
-        }
-        System.arraycopy(bytes, from, rest, 0, restLength);
     }
 }

@@ -74,9 +74,7 @@ final class FooterSplitter extends BulkInputStream {
         return rest != null;
     }
 
-    /**
-     * Finds the footer. {@code read[0, length)} are the last bytes that this stream returned, from the start of a record.
-     */
+    /** Finds the footer. {@code read[0, length)} are the last bytes this stream returned, from a record's start. */
     void split(byte[] read, int length) {
         int end = length + to - from;
         byte[] bytes = Arrays.copyOf(read, end + Block.PADDING);

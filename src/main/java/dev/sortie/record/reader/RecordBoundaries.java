@@ -22,15 +22,11 @@ final class RecordBoundaries {
 
     private final RowSyntax syntax;
     private final boolean quoted;
-
     private final boolean hasSyncPoints;
-
     private final byte delimiter;
     private final byte terminator;
 
-    /**
-     * If the previous call found no record end: an offset inside the open quoted cell, where scanning resumes. Otherwise 0.
-     */
+    /** If the previous call found no record end, the offset in the open quoted cell to resume at; otherwise 0. */
     private int openAt;
 
     RecordBoundaries(Dialect dialect) {

@@ -11,9 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Rejects a table that ends with a total, perhaps above footnotes. Sorted with the data, the total would pass for a record.
- */
+/** Rejects a table that ends with a total, perhaps above footnotes. Sorted, the total would pass for a record. */
 final class TotalCheck {
     private static final int TAIL = 8 << 10;
     private static final int MAX_NOTES = 10;
@@ -47,10 +45,7 @@ final class TotalCheck {
         tail = joined.substring(Math.max(0, joined.length() - TAIL));
     }
 
-    /**
-     * Call after the last block. If earlier rows have the same label, it is a category such as {@code sex=Total}, and is
-     * accepted.
-     */
+    /** Call after the last block. A label that earlier rows have too is a category, as in {@code sex=Total}. */
     void check() {
         List<String> lines = List.of(tail.split(Character.toString(dialect.terminator())));
         List<String> wholeLines = lines.subList(tail.length() < TAIL ? 0 : Math.min(1, lines.size()), lines.size());
@@ -62,10 +57,7 @@ final class TotalCheck {
             if (ROW_COUNT.matcher(row).matches()) {
                 footer = index + 1;
             } else if (LABEL.matcher(label).matches() && row.chars().anyMatch(Character::isDigit)) {
-                boolean isCategory = lastRows(wholeLines)
-                        .skip(index + 1L)
-                        .anyMatch(other -> label(other).equals(label));
-                if (isCategory) {
+                if (lastRows(wholeLines).skip(index + 1L).map(this::label).anyMatch(label::equals)) {
                     break;
                 }
                 footer = index + 1;
@@ -76,20 +68,17 @@ final class TotalCheck {
             }
         }
         if (footer > 0) {
-            throw ErrorCode.AMBIGUOUS_INPUT
-                    .because("The row " + Problem.quote(rows.get(footer - 1))
-                            + " near the end looks like a total. Add footer=" + footer
-                            + " to keep it at the bottom, or footer=0 to sort it with the rest.")
-                    .fixedBy("footer", String.valueOf(footer))
-                    .fixedBy("footer", "0");
+            String detail = "The row " + Problem.quote(rows.get(footer - 1)) + " near the end looks like a total."
+                    + " Add footer=" + footer + " to keep it at the bottom, or footer=0 to sort it with the rest.";
+            throw ErrorCode.AMBIGUOUS_INPUT.because(detail).fixedBy("footer", String.valueOf(footer), "0");
         }
     }
 
     /** The lines that are neither blank nor comments, last first. */
     private Stream<String> lastRows(List<String> lines) {
         return lines.reversed().stream()
-                .filter(row ->
-                        !dialect.isBlankRow(row) && (dialect.comment() == null || !row.startsWith(dialect.comment())))
+                .filter(row -> !dialect.isBlankRow(row))
+                .filter(row -> dialect.comment() == null || !row.startsWith(dialect.comment()))
                 .map(row -> dialect.decode(row).strip());
     }
 

@@ -48,9 +48,8 @@ public final class Collation {
     /** The collation key. Invalid UTF-8 gets its raw bytes appended, so that different invalid texts never compare equal. */
     public byte[] rank(byte[] text, int from, int to) {
         String decoded = new String(text, from, to - from, UTF_8);
-        RawCollationKey key = collators
-                .get()
-                .getRawCollationKey(withShortRuns(decoded), new RawCollationKey(2 * decoded.length() + 8));
+        RawCollationKey buffer = new RawCollationKey(2 * decoded.length() + 8);
+        RawCollationKey key = collators.get().getRawCollationKey(withShortRuns(decoded), buffer);
         if (decoded.indexOf('\uFFFD') >= 0) {
             key.append(text, from, to);
         }

@@ -10,22 +10,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The fast path of {@link TimePattern}, for patterns of fixed-width numbers such as {@code dd/MM/yyyy HH:mm:ss}. It either
  * gives the result that {@code java.time} would, or returns null so that {@code java.time} decides.
+ *
+ * @param template what a value looks like, with a 0 for each digit
+ * @param starts the offset in a value of each of {@link #FIELDS}, without the trailing ones that the pattern lacks
  */
-final class FixedTimePattern {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record FixedTimePattern(byte[] template, int[] starts) {
     private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss", "SSS");
     private static final Pattern PIECE = Pattern.compile("([a-zA-Z])\\1*|'T'|[-/.:, _]");
     private static final int NANOS_PER_MILLI = 1_000_000;
-
-    /** What a value looks like, with a 0 for each digit. */
-    private final byte[] template;
-
-    /** The offset in a value of each of {@link #FIELDS}. Trailing fields that the pattern lacks have no entry. */
-    private final int[] starts;
-
-    private FixedTimePattern(byte[] template, int[] starts) {
-        this.template = template;
-        this.starts = starts;
-    }
 
     /** Null unless the pattern has the first three or more of {@link #FIELDS}, once each, separated by punctuation or T. */
     static @Nullable FixedTimePattern of(String pattern) {

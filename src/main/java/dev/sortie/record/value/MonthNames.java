@@ -37,9 +37,8 @@ public final class MonthNames {
         ByteCursor cursor = new ByteCursor(text, from, to);
         int month = read(cursor);
         cursor.skip('.');
-        return cursor.atEnd()
-                ? DateParser.atDay(EpochDays.of(EpochDays.SOME_YEAR, month, 1), DateParser.MIDNIGHT)
-                : null;
+        long day = EpochDays.of(EpochDays.SOME_YEAR, month, 1);
+        return cursor.atEnd() ? DateParser.atDay(day, DateParser.MIDNIGHT) : null;
     }
 
     public static boolean isName(String word) {

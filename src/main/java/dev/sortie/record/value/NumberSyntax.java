@@ -66,10 +66,8 @@ public final class NumberSyntax {
     /** The unit that {@code text} has if it is a number, such as {@code €} or {@code kg}; empty if none. */
     public static String unitOf(String text) {
         Matcher shown = SHOWN_UNIT.matcher(text);
-        if (text.length() > MAX_LENGTH_WITH_UNIT || !shown.matches()) {
-            return "";
-        }
-        return shown.group(shown.start(1) >= 0 ? 1 : 2);
+        boolean hasUnit = text.length() <= MAX_LENGTH_WITH_UNIT && shown.matches();
+        return hasUnit ? shown.group(shown.start(1) >= 0 ? 1 : 2) : "";
     }
 
     /** Like {@link #unitOf}, for the currency signs of Windows-1252. */

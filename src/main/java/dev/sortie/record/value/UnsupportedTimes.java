@@ -106,9 +106,8 @@ public final class UnsupportedTimes {
         } else if (shape.contains("M")) {
             orders = shape.matches("Mn|nM") ? List.of("d", "yy") : List.of("d yy");
         } else {
-            orders = shape.matches("[^n]*Y.*") || text.matches(".*[月월].*")
-                    ? List.of("M d")
-                    : List.of("d M yy", "M d yy");
+            boolean yearFirst = shape.matches("[^n]*Y.*") || text.matches(".*[月월].*");
+            orders = yearFirst ? List.of("M d") : List.of("d M yy", "M d yy");
         }
         return orders.stream().map(value::patterns).toList();
     }

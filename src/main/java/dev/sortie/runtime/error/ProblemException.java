@@ -68,9 +68,13 @@ public final class ProblemException extends RuntimeException {
         return with(problem.line(), problem.key(), problem.part(), limit);
     }
 
-    /** Adds a parameter value that would fix the error, which a client can offer as a choice. */
-    public ProblemException fixedBy(String parameter, String value) {
-        return fixedBy(Map.of(parameter, value));
+    /** Adds values of a parameter that would each fix the error, which a client can offer as choices. */
+    public ProblemException fixedBy(String parameter, String... values) {
+        ProblemException fixed = this;
+        for (String value : values) {
+            fixed = fixed.fixedBy(Map.of(parameter, value));
+        }
+        return fixed;
     }
 
     /** Adds a fix that sets several parameters at once. */

@@ -9,6 +9,7 @@ import dev.sortie.record.format.Header;
 import dev.sortie.record.format.RowScanner;
 import dev.sortie.record.format.RowSyntax;
 import dev.sortie.record.key.Value;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.Swar;
 import java.io.ByteArrayOutputStream;
@@ -121,9 +122,7 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /**
-     * Raises the number of cells whose bounds are recorded to {@code cells}, and rescans the current row if it was lower.
-     */
+    /** Records the bounds of at least {@code cells} cells from now on, and rescans the current row if needed. */
     private void bound(int cells) {
         if (cells > boundedCells) {
             boundedCells = cells;
@@ -155,10 +154,7 @@ public final class CsvScanner extends RowScanner {
         }
     }
 
-    /**
-     * Finishes the row at {@code stop}: the terminator, or the first quote, from whose cell on the row is parsed cell by
-     * cell.
-     */
+    /** Finishes the row at {@code stop}: the terminator, or the first quote, from whose cell it goes cell by cell. */
     private void endRow(int stop) {
         if (bytes[stop] == terminator) {
             endCell(stop);
@@ -180,15 +176,12 @@ public final class CsvScanner extends RowScanner {
             endCell(at);
         } while (bytes[at] != terminator);
         if (lines > linesAbove && delimiter == '\t' && dialect.escape() == null && hasWholeRowsInQuotes(at)) {
-            throw QuoteErrors.enclosesRows().atLine(linesAbove + 1L);
+            throw enclosesRows().atLine(linesAbove + 1L);
         }
         endAt(at);
     }
 
-    /**
-     * Whether every line of this multi-line record has the tabs of a whole row, which suggests stray quotes in unquoted
-     * TSV.
-     */
+    /** Whether each line of this multi-line record has the tabs of a whole row, as stray quotes in TSV cause. */
     private boolean hasWholeRowsInQuotes(int recordEnd) {
         int tabs = (width > 0 ? width : cellCount) - 1;
         for (int from = start; from <= recordEnd; from = Swar.find(bytes, from, terminators) + 1) {
@@ -242,7 +235,19 @@ public final class CsvScanner extends RowScanner {
     private ProblemException malformed(String cause, int openingQuote) {
         int next = findInLine(openingQuote + 1, QUOTES);
         boolean backslash = dialect.escape() == null && bytes[next] == QUOTE && bytes[next - 1] == RowSyntax.BACKSLASH;
-        return QuoteErrors.malformed(cause, backslash).atLine(lines + 1L);
+        String advice = backslash
+                ? " Add escape=backslash if \\\" stands for a quote,"
+                : " Double each quote inside a quoted cell,";
+        String detail = cause + advice + " or make quotes ordinary with quote=none.";
+        ProblemException problem = ErrorCode.INVALID_INPUT.because(detail).atLine(lines + 1L);
+        return (backslash ? problem.fixedBy("escape", "backslash") : problem).fixedBy("quote", "none");
+    }
+
+    private static ProblemException enclosesRows() {
+        String detail = "A quote opens here, and what it encloses looks like further rows. Add quote=none if quotes are"
+                + " ordinary characters, or escape=double if this is one cell.";
+        ProblemException problem = ErrorCode.AMBIGUOUS_INPUT.because(detail);
+        return problem.fixedBy("quote", "none").fixedBy("escape", "double");
     }
 
     private void point(Value value, int key, int column) {

@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * such variant has a <em>slot</em> for its value. Slot i is the nested variant of key i; the other variants follow.
  */
 final class JsonPaths {
-    /**
-     * A path of n steps has 2^(n-1) variants. A path with more steps than this gets only two: fully nested and fully flat.
-     */
+    /** A path of n steps has 2^(n-1) variants. A longer path than this gets only two: fully nested and fully flat. */
     private static final int MAX_STEPS_TO_COMBINE = 5;
 
     private final byte[] name;

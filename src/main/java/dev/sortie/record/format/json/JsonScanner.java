@@ -114,9 +114,7 @@ public final class JsonScanner extends RecordScanner {
         return false;
     }
 
-    /**
-     * Sets the key values that {@link JsonShape#skim} passed over. The others have {@code from == to}, and are set already.
-     */
+    /** Sets the key values that {@link JsonShape#skim} passed over. Those with {@code from == to} are set already. */
     private void pointAtSkimmed(JsonShape known) {
         for (JsonShape.Step step : known.keySteps) {
             if (step.from < step.to) {
@@ -130,10 +128,7 @@ public final class JsonScanner extends RecordScanner {
         }
     }
 
-    /**
-     * Adds a valid value to the shape. An object is added member by member, unless it is a key's value; any other value is
-     * one step.
-     */
+    /** Adds a valid value to the shape as one step, or member by member if it is an object that is no key's value. */
     private int learn(int from, @Nullable JsonPaths paths, int depth, JsonShape.Learner learnt) {
         if (paths != null) {
             learnt.visit(paths);
@@ -186,10 +181,7 @@ public final class JsonScanner extends RecordScanner {
         return converted ? lines + 1 : super.line();
     }
 
-    /**
-     * Validates one value. Like {@link #object} and {@link #array}, it returns the end offset, or {@code ~offset} of an
-     * error.
-     */
+    /** Validates a value. Like {@link #object} and {@link #array}, returns its end, or an error's {@code ~offset}. */
     private int value(int from, @Nullable JsonPaths paths, int depth) {
         if (paths != null) {
             for (int key : paths.keysBelow) {

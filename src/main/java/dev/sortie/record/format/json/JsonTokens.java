@@ -31,10 +31,7 @@ final class JsonTokens {
         }
     }
 
-    /**
-     * The end of a string without escapes. Like all {@code plain} methods, it returns a negative number for any other
-     * token.
-     */
+    /** The end of a string without escapes. Like all {@code plain} methods, it is negative for any other token. */
     static int plainStringEnd(byte[] bytes, int quote) {
         int at = plainTextEnd(bytes, quote + 1);
         return bytes[at] == '"' ? at + 1 : ~at;

@@ -70,9 +70,7 @@ public final class NdjsonConverter extends BulkInputStream {
     private boolean afterCarriageReturn;
     private boolean afterSpace;
 
-    /**
-     * Whether the last token was a number or a literal. A space is kept between two of those, so {@code 1 2} stays invalid.
-     */
+    /** Whether the last token was a number or literal. A space is kept between two, so {@code 1 2} stays invalid. */
     private boolean afterWord;
 
     /** {@code root} is the path of the array of records; empty if the source is that array or a sequence of values. */
@@ -107,16 +105,6 @@ public final class NdjsonConverter extends BulkInputStream {
 
     @Override
     public int read(byte[] bytes, int from, int length) throws IOException {
-        if (!hasOutput()) {
-            return -1;
-        }
-        int count = Math.min(length, outputEnd - outputAt);
-        System.arraycopy(output, outputAt, bytes, from, count);
-        outputAt += count;
-        return count;
-    }
-
-    private boolean hasOutput() throws IOException {
         if (outputAt == outputEnd) {
             outputAt = 0;
             outputEnd = 0;
@@ -124,7 +112,13 @@ public final class NdjsonConverter extends BulkInputStream {
                 step();
             }
         }
-        return outputAt < outputEnd;
+        if (outputAt >= outputEnd) {
+            return -1;
+        }
+        int count = Math.min(length, outputEnd - outputAt);
+        System.arraycopy(output, outputAt, bytes, from, count);
+        outputAt += count;
+        return count;
     }
 
     private void step() throws IOException {
