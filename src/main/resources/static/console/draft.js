@@ -15,7 +15,7 @@ export class Draft {
 
   #fields = [];
   /** The options under which `detected` and `#fields` were found. */
-  #surveyed = null;
+  #detectedWith = null;
   #previewing = new AbortController();
 
   constructor(file) {
@@ -31,8 +31,8 @@ export class Draft {
     return Boolean(this.keys.length || this.options.limit);
   }
 
-  get #isSurveyed() {
-    return this.#surveyed === JSON.stringify(this.options);
+  get #isDetected() {
+    return this.#detectedWith === JSON.stringify(this.options);
   }
 
   /** A copy of the keys and options, for `restore`. */
@@ -50,7 +50,7 @@ export class Draft {
       by: byParameter(keys) || null,
       unique: uniqueParameter(keys) || null,
       keep: keys.at(-1)?.grouped ? keep : null,
-      format: format ?? (this.#isSurveyed ? this.detected.format : 'auto'),
+      format: format ?? (this.#isDetected ? this.detected.format : 'auto'),
       ...others,
     };
   }
@@ -61,13 +61,13 @@ export class Draft {
     this.#previewing = new AbortController();
     const {signal} = this.#previewing;
     this.isCurrent = false;
-    if (!this.#isSurveyed || !this.isSorted) await this.#survey(signal);
+    if (!this.#isDetected || !this.isSorted) await this.#detect(signal);
     if (this.isSorted) this.preview = await preview(this.file, this.parameters(), signal);
     this.isCurrent = true;
   }
 
   /** Finds the fields by a preview without keys, since other options may give the keys' fields other names. */
-  async #survey(signal) {
+  async #detect(signal) {
     const options = JSON.stringify(this.options);
     try {
       this.preview = await preview(this.file, {...this.parameters([]), by: ANY_ORDER}, signal);
@@ -79,6 +79,6 @@ export class Draft {
     this.keys = carriedOver(this.keys, this.#fields, this.preview.fields);
     this.#fields = this.preview.fields;
     this.detected = {...this.preview.dialect, format: this.preview.format};
-    this.#surveyed = options;
+    this.#detectedWith = options;
   }
 }

@@ -2,6 +2,7 @@ package dev.sortie.cli;
 
 import dev.sortie.io.AtomicFileSink;
 import dev.sortie.io.ByteSink;
+import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -49,9 +50,7 @@ record CommandOutput(String name, ByteSink sink) implements AutoCloseable {
     }
 
     void commit() {
-        if (sink instanceof AtomicFileSink file) {
-            run(file::commit);
-        }
+        run(sink::commit);
     }
 
     private void run(IORunnable operation) {
@@ -78,8 +77,8 @@ record CommandOutput(String name, ByteSink sink) implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        if (sink instanceof AtomicFileSink file) {
-            file.close();
+        if (sink instanceof Closeable closeable) {
+            closeable.close();
         }
     }
 }

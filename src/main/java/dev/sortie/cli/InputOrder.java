@@ -21,7 +21,8 @@ import java.util.function.Supplier;
  * The order in which the input files are read. Types are inferred from the first file, so leading files without records
  * move to the end, where they add only their comments and footers.
  *
- * @param allEmpty true for several files without any record; the longest, which may have a header, then comes first
+ * @param allEmpty true if there are several files and none has a record. The largest is then read first, as it is the
+ *     likeliest to have a header.
  */
 record InputOrder(List<InputFile> sources, boolean allEmpty) {
     static InputOrder of(List<InputFile> given, Supplier<Engine> engines, ReadOptions options, Progress progress) {

@@ -122,8 +122,8 @@ final class SortCommand implements Callable<Integer> {
 
     private void sortRemotely(List<InputFile> parts, OutputNameCheck names, CommandOutput target, Progress progress)
             throws InterruptedException {
-        if (parts.size() > JobRequest.MOST_PARTS) {
-            throw CommandException.usage("--server takes at most " + JobRequest.MOST_PARTS
+        if (parts.size() > JobRequest.MAX_PARTS) {
+            throw CommandException.usage("--server takes at most " + JobRequest.MAX_PARTS
                     + " files, one for each part of the job. Join some, or sort without it.");
         }
         Map<String, List<String>> job = sort.parameters();

@@ -43,8 +43,7 @@ final class SortOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description =
-                    "ndjson, json, csv, tsv, text or auto. The default goes by the content and the keys, not by a file's name.")
+            description = "ndjson, json, csv, tsv, text or auto. By default the file's extension, or else detected.")
     private List<String> format = new ArrayList<>();
 
     @Option(

@@ -14,6 +14,21 @@ import tools.jackson.databind.JsonNode;
 public final class ServerException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** For a response without a known code, as from a proxy or another version: the statuses that a client acts on. */
+    private static final Map<Integer, ErrorCode> CODE_BY_STATUS = Map.of(
+            400,
+            ErrorCode.INVALID_PARAMETER,
+            404,
+            ErrorCode.JOB_NOT_FOUND,
+            408,
+            ErrorCode.TRANSFER_TOO_SLOW,
+            409,
+            ErrorCode.CONFLICT,
+            413,
+            ErrorCode.LIMIT_EXCEEDED,
+            422,
+            ErrorCode.INVALID_INPUT);
+
     private final int status;
     private final transient HttpHeaders headers;
     private final transient Problem problem;
@@ -25,7 +40,7 @@ public final class ServerException extends RuntimeException {
         ErrorCode code = Stream.of(ErrorCode.values())
                 .filter(known -> known.toString().equals(body.path("code").asString("")))
                 .findFirst()
-                .orElse(ErrorCode.INTERNAL_ERROR);
+                .orElse(CODE_BY_STATUS.getOrDefault(status, ErrorCode.INTERNAL_ERROR));
         Long line = body.path("line").isIntegralNumber() ? body.path("line").asLong() : null;
         Integer part = body.path("part").isInt() ? body.path("part").asInt() : null;
         String text = detail.isEmpty() ? "The server answered with status " + status + "." : detail;
@@ -40,7 +55,6 @@ public final class ServerException extends RuntimeException {
         return parameters;
     }
 
-    /** The error in the body. Its code is {@code INTERNAL_ERROR} if the body has no known code, as from a proxy. */
     public Problem problem() {
         return problem;
     }

@@ -169,7 +169,7 @@ public final class Cluster {
                             + " if its majority is lost for good, with sortie.cluster.recover="
                             + consensus.clusterId());
         }
-        rounds.start("upkeep", ROUND, this::maintain);
+        rounds.start("maintenance", ROUND, this::maintain);
         rounds.start("reporting", ROUND, view::reportChanges);
         rounds.start("collection", ROUND, collector::collect);
         rounds.start("repair", ROUND, () -> {

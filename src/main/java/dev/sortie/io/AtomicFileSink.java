@@ -70,6 +70,7 @@ public final class AtomicFileSink implements ByteSink, Closeable {
     }
 
     /** Puts the file in place. A replacement is synced first, since the old file may be the only copy of the input. */
+    @Override
     public void commit() throws IOException {
         if (replaces) {
             copyPermissions();

@@ -168,6 +168,26 @@ class RemoteCommandIT {
         assertThat(home.resolve("x.csv")).doesNotExist();
     }
 
+    @ParameterizedTest
+    @CsvSource({"400, 2", "413, 3", "422, 3", "403, 4"})
+    void anErrorWithoutACodeExitsAccordingToItsStatus(int status, int exitCode) throws Exception {
+        Files.writeString(home.resolve("a"), "b\na\n");
+        HttpServer proxy =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
+                    exchange.sendResponseHeaders(status, -1);
+                    exchange.close();
+                });
+        proxy.start();
+        try {
+            assertThat(run("sort a --server http://127.0.0.1:"
+                                    + proxy.getAddress().getPort())
+                            .code)
+                    .isEqualTo(exitCode);
+        } finally {
+            proxy.stop(0);
+        }
+    }
+
     /** The mock stalls on requests with this method, either before its response or in the middle of it. */
     @ParameterizedTest
     @CsvSource({"PUT, /parts/1", "GET, /result"})

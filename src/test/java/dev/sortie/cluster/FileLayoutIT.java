@@ -14,9 +14,11 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Comments, footers and empty parts in a job that three replicas share, and what {@code Content-Type} declares. */
+@Tag("slow")
 class FileLayoutIT extends SharedFleetTests {
     private static String rows(IntStream numbers) {
         return numbers.mapToObj(number -> "a row of some length," + number + "\n")

@@ -18,10 +18,10 @@ public sealed interface Message {
     record Raft(Member to, RaftMessage message) implements Message {}
 
     /**
-     * From a replica that does not vote, or knows no leader.
+     * Sent by a replica that is not a voter, or knows no leader, to find its cluster.
      *
-     * @param heard before the founding: the members that it has heard from, and itself
-     * @param application null unless it is an observer
+     * @param heard until the cluster has formed: the sender, and every replica whose Hello it has received
+     * @param application an observer's request to become a voter; otherwise null
      */
     @JsonTypeName("Hello")
     record Hello(Member member, Set<Member> heard, @Nullable Application application) implements Message {}

@@ -9,6 +9,7 @@ import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.job.task.RunChange;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,8 +109,11 @@ public final class TaskCoordinator {
         RunChange await(RemoteTask task, Runnable checkpoint) {
             while (!task.result.isDone()) {
                 checkpoint.run();
-                if (job.isDone() || peers.isLost(task.worker().peer().process())) {
+                if (peers.isLost(task.worker().peer().process())) {
                     task.result.completeExceptionally(PeerClient.lost());
+                } else if (job.isDone()) {
+                    task.result.completeExceptionally(
+                            ErrorCode.UNAVAILABLE.because("A task on another replica ended early. Try again shortly."));
                 }
                 Futures.waitUpTo(CHECK_EVERY, task.result);
             }

@@ -77,7 +77,7 @@ public final class Challenge {
         return proof.apply("session");
     }
 
-    /** The proofs of one connection, by their role. */
+    /** Maps a label ("client", "server" or "session") to this connection's HMAC for it. The last is the session key. */
     private Function<String, byte[]> proofs(byte[] serverNonce, byte[] clientNonce, InetAddress host, int port) {
         return role -> ClusterSecret.mac(
                 key, (role + " " + port).getBytes(UTF_8), serverNonce, clientNonce, host.getAddress());

@@ -23,7 +23,7 @@ public final class ResponseReader<A> implements AutoCloseable {
     private byte[] content = {};
     private boolean ended;
 
-    /** {@code failure} converts an I/O or parse error. {@code onClose} is told whether the whole response was read. */
+    /** {@code failure} converts an I/O or parse error. {@code onClose} is passed whether the whole response was read. */
     ResponseReader(
             InputStream input,
             MessageSigner signer,

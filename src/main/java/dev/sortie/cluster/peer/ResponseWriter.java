@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a response to another replica. One thread at a time. A broken connection is thrown as {@code UNAVAILABLE}. */
+/** Writes a response to another replica. One thread at a time. A broken connection is thrown as {@code REPLICA_LOST}. */
 public final class ResponseWriter {
     private final DataOutputStream output;
     private final BatchingSocket socket;

@@ -94,7 +94,7 @@ public final class RunRepairer {
         return catalog.local().read(jobs -> jobs.runs(test).toList());
     }
 
-    /** How many runs have fewer good copies in reach than their jobs ask for, as far as this replica knows. */
+    /** How many runs have fewer intact, reachable copies than their jobs ask for, as far as this replica knows. */
     public long runsShortOfCopies() {
         Set<String> reachable = peers.reachableIds();
         Set<UUID> damaged = new HashSet<>(storage.damagedRuns());
@@ -253,7 +253,7 @@ public final class RunRepairer {
             moving.remove(id);
             decided.complete(true);
         });
-        LOG.info("Copied run {}, which was short of holders", id);
+        LOG.info("Copied run {}, which was under-replicated", id);
     }
 
     private void fetch(StoredRun held) {

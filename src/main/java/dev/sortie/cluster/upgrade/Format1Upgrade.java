@@ -41,7 +41,7 @@ public final class Format1Upgrade {
     private final int size;
     private volatile List<Format1Manifest> own;
 
-    /** Reads this replica's manifests. {@code size} is how many replicas must be heard. */
+    /** Reads this replica's manifests. {@code size} is the number of replicas that must answer. */
     public Format1Upgrade(
             Storage storage, Catalog catalog, PeerMonitor peers, PeerClient client, PeerServer server, int size)
             throws IOException {

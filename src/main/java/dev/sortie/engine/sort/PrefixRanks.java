@@ -134,7 +134,10 @@ record PrefixRanks(NativeBuffer region, SortEntries entries, int length) {
             region.putLong(entry, (region.getLong(entry) & ~(-1L << RANK_SHIFT)) | (rank << RANK_SHIFT));
         }
 
-        /** A prefix beyond the probe limit gets a new number each time, which soon fills the table and ends ranking. */
+        /**
+         * The number of the frame's prefix, which is added if it is new. After {@code MAX_PROBES} collisions it is added
+         * as a duplicate; the table then soon fills, and ranking is abandoned.
+         */
         private int numberOf(long frame) {
             int slot = hash(frame);
             for (int probe = 0; probe < MAX_PROBES && slots[slot] != 0; probe++) {

@@ -154,9 +154,10 @@ final class SortEntries {
     }
 
     /**
-     * Reloads the windows at {@code depth}, checking that the keys match frame {@code model} in {@code [agreed, depth)}.
+     * Loads each entry's key window from offset {@code depth}. The keys are known to share their first {@code agreed}
+     * bytes; their bytes {@code [agreed, depth)} are compared with those of the frame {@code model}.
      *
-     * @return the length of the common prefix; if it is less than {@code depth}, the windows must be loaded again
+     * @return the length of the common prefix, at most {@code depth}; if it is less, load again at that offset
      */
     int load(long from, long to, long model, int agreed, int depth) {
         int common = depth;

@@ -25,7 +25,7 @@ public record JobRequest(
         int parts,
         int copies,
         @Nullable String filename) {
-    public static final int MOST_PARTS = 10_000;
+    public static final int MAX_PARTS = 10_000;
 
     private static final Pattern FILENAME = Pattern.compile("[^/\\\\\\p{Cc}]{1,255}");
     private static final Pattern DURATION = Pattern.compile("([0-9]{1,9})([smhd])");
@@ -36,7 +36,7 @@ public record JobRequest(
         return new JobRequest(
                 SortParameters.parse(parameters),
                 parameters.text("ttl").map(text -> ttl(text, maxTtl)).orElse(maxTtl),
-                parameters.number("parts", 1, MOST_PARTS).orElse(0L).intValue(),
+                parameters.number("parts", 1, MAX_PARTS).orElse(0L).intValue(),
                 parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
                 parameters.parsed("filename", JobRequest::filename));
     }

@@ -135,7 +135,7 @@ final class JobSchemaV2 {
     }
 
     private static Problem read(ProblemV2 s) {
-        ErrorCode code = s.code == null ? ErrorCode.of(s.category) : ErrorCode.valueOf(s.code);
+        ErrorCode code = ErrorCode.of(s.code, s.category);
         return new Problem(code, s.detail, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of()));
     }
 

@@ -35,7 +35,7 @@ public record LocalTasks(
     /**
      * Sorts blocks of the part with this number.
      *
-     * @param progress told often of how many more records have been read; it may throw to stop the sort
+     * @param progress called often with the number of further records read; it may throw to stop the sort
      */
     public SortedData sort(RecordInput input, Job job, int part, Claim claim, LongConsumer progress)
             throws IOException {

@@ -52,7 +52,7 @@ public record InputSample(String text, boolean whole, String lineEnd) {
     /**
      * Extends the sample if it ends inside the preamble or the header.
      *
-     * @param account is told the number of extra bytes before they are read, to reserve memory
+     * @param account is called with the number of extra bytes before they are read, to reserve memory
      */
     public InputSample extendedPastHeader(
             InputStream input, ReadOptions options, int maxRecordSize, LongConsumer account) throws IOException {

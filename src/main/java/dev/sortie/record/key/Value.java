@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One key's value in a record: a mutable view of a byte range, which the scanner resets for each record. */
 public final class Value {
+    /** The JSON type of a value, or that there is none. */
     public enum Kind {
         /** The record has no such field. */
         MISSING,

@@ -3,6 +3,7 @@ package dev.sortie.runtime.error;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Machine-readable error codes. Clients see the names and the catalog stores them, so never rename one. */
 public enum ErrorCode {
@@ -48,9 +49,14 @@ public enum ErrorCode {
         this.kind = kind;
     }
 
-    /** The generic code of a kind, which is the first one declared with that kind. */
-    public static ErrorCode of(ErrorKind kind) {
-        return Stream.of(values()).filter(code -> code.kind == kind).findFirst().orElseThrow();
+    /** The code with this name or, for a name that this version lacks, the kind's generic code, which is declared first. */
+    public static ErrorCode of(@Nullable String name, ErrorKind kind) {
+        List<ErrorCode> ofKind =
+                Stream.of(values()).filter(code -> code.kind == kind).toList();
+        return ofKind.stream()
+                .filter(code -> code.name().equals(name))
+                .findFirst()
+                .orElse(ofKind.getFirst());
     }
 
     public ErrorKind kind() {

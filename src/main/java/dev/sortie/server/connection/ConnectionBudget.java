@@ -16,7 +16,7 @@ record ConnectionBudget(long bufferMemory, long requestHeap) {
     /** Tomcat's default. It is slow for bulk data: one system call for about eighty lines. */
     static final int MIN_BUFFER = 8 << 10;
 
-    /** The default limit on connections is the number that leaves buffers of this size. */
+    /** The default connection limit is chosen so that each socket buffer can have this size. */
     private static final int PREFERRED_BUFFER = 64 << 10;
 
     private static final int MAX_BUFFER = 128 << 10;

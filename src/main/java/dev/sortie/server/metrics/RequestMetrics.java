@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /**
- * Counts API requests by outcome, and tags their log lines with the job's id. Spring's own metric goes by the status
+ * Counts API requests by outcome, and tags their log lines with the job's id. Spring's own metric uses the status
  * sent, which is 200 for a download that fails halfway.
  */
 @Component

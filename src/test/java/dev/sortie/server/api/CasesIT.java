@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.web.util.UriUtils;
@@ -50,6 +51,7 @@ public class CasesIT extends SharedService {
         check(example, answer.status() == 201 ? client.get(answer.header("Location") + "/result") : answer);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("cases")
     void throughACluster(JsonNode example) throws IOException {
