@@ -8,11 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The extensions of a file name. {@code a.csv.gz} has the format {@code csv} and the codec {@code gzip}.
- *
- * @param format the extension before the compression suffix, in lower case; empty if there is none
- */
+/** A name's extensions, in lower case. {@code a.csv.gz} has the format csv (empty if none) and the codec gzip. */
 record Extension(String format, @Nullable String codec) {
     private static final Map<String, String> CODECS =
             Map.of("gz", "gzip", "zst", "zstd", "xz", "xz", "bz2", "bzip2", "lz4", "lz4", "zip", "zip");

@@ -39,9 +39,8 @@ record InputFile(String argument, long length, String mediaType) implements Part
 
     /** The sum of the files' sizes, or -1 if any is unknown. */
     static long totalLength(List<InputFile> sources) {
-        return sources.stream().anyMatch(source -> source.length < 0)
-                ? -1
-                : sources.stream().mapToLong(InputFile::length).sum();
+        boolean unknown = sources.stream().anyMatch(source -> source.length < 0);
+        return unknown ? -1 : sources.stream().mapToLong(InputFile::length).sum();
     }
 
     @Override

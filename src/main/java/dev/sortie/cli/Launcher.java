@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +64,7 @@ final class Launcher {
 
     /** Also returns true if the parent is unknown, as it is without /proc. */
     private static boolean isChildOf(long pid) {
-        return ProcessHandle.current()
-                .parent()
-                .map(parent -> parent.pid() == pid)
-                .orElse(true);
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        return parent.isEmpty() || parent.get().pid() == pid;
     }
 }

@@ -4,11 +4,7 @@ import dev.sortie.client.RemoteJob;
 import dev.sortie.record.format.Layout;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Rejects an output file whose extension contradicts the format of the result.
- *
- * @param declared whether an option gives the input's format, so that reading it as text is deliberate
- */
+/** Rejects an output named for another format than the result's. If an option {@code declared} it, text is deliberate. */
 record OutputNameCheck(OutputOptions output, boolean declared) {
     void check(Layout layout) {
         checkOutput(layout.dialect().format().toString(), layout.dialect().delimiter());

@@ -156,13 +156,12 @@ final class SortOptions {
     }
 
     private static List<String> reversed(List<String> by) {
-        return (by.isEmpty() ? List.of("") : by)
-                .stream()
-                        .flatMap(keys -> KeyParser.parse(keys).stream())
-                        .map(key -> new KeySpec(
-                                key.field(), key.type(), !key.descending(), key.nullsFirst(), key.ignoreCase()))
-                        .map(KeySpec::toString)
-                        .toList();
+        List<String> given = by.isEmpty() ? List.of("") : by;
+        return given.stream()
+                .flatMap(keys -> KeyParser.parse(keys).stream())
+                .map(key -> new KeySpec(key.field(), key.type(), !key.descending(), key.nullsFirst(), key.ignoreCase()))
+                .map(KeySpec::toString)
+                .toList();
     }
 
     /** Takes the next argument as the value even if it looks like an option, as in {@code --comment --}. */

@@ -3,11 +3,7 @@ package dev.sortie.engine;
 import dev.sortie.record.format.ContentType;
 import java.io.InputStream;
 
-/**
- * An input to sort.
- *
- * @param length its size in bytes as sent, before decompression, or -1 if unknown
- */
+/** An input to sort. {@code length} is its size in bytes as sent, before decompression, or -1 if unknown. */
 public record Body(InputStream stream, long length, ContentType type) {
     /** A body with a media type (lower case, or empty) and no content type parameters. */
     public Body(InputStream stream, long length, String mediaType) {

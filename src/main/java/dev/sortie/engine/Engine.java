@@ -15,11 +15,7 @@ import dev.sortie.runtime.metrics.Metrics;
 import java.io.IOException;
 import java.util.List;
 
-/**
- * What all sorts of a replica share: the settings, the memory, the disk and the metrics. Thread-safe.
- *
- * @param maxInputSize the maximum size of one input, in bytes
- */
+/** What all sorts of a replica share. {@code maxInputSize} limits one input, in bytes. Thread-safe. */
 public record Engine(
         EngineSettings settings, MemoryBudget budget, Storage storage, long maxInputSize, Metrics metrics) {
     /** An engine with metrics of its own. */

@@ -59,11 +59,7 @@ public final class ExternalSort implements AutoCloseable {
 
     private UnsortedLines keptLines = UnsortedLines.NONE;
 
-    /**
-     * Allocates from the input's reservation.
-     *
-     * @param progress called often with the number of records read since its last call; may throw to cancel
-     */
+    /** {@code progress} is called often with the number of records read since its last call, and may throw to cancel. */
     public ExternalSort(Engine engine, RecordInput input, LimitSpec limitSpec, LongConsumer progress) {
         long knownLength = input.knownLength();
         this.input = input;

@@ -11,6 +11,7 @@ import dev.sortie.record.reader.RecordSource;
 import dev.sortie.record.reader.Scanners;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
+import java.io.InputStream;
 
 /** An admitted input whose layout has been inferred from a sample, and whose records are ready to be read. */
 public final class InputReader implements AutoCloseable {
@@ -51,12 +52,9 @@ public final class InputReader implements AutoCloseable {
             reservation.reserveHeap(-(SAMPLE_COPIES - 1) * sampleCost);
             input.rewind(() -> reservation.reserveHeap(-sampleCost));
             input.readNBytes(layout.header().text().length());
-            this.blocks = new RecordSource(
-                    Scanners.prepare(input, layout.dialect()),
-                    layout,
-                    options.footerRows(),
-                    inputPart instanceof InputPart.Later ? inference.commentsLeftOut() : "",
-                    maxRecordSize);
+            InputStream records = Scanners.prepare(input, layout.dialect());
+            String comments = inputPart instanceof InputPart.Later ? inference.commentsLeftOut() : "";
+            this.blocks = new RecordSource(records, layout, options.footerRows(), comments, maxRecordSize);
         } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;

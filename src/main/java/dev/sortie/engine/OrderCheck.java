@@ -19,11 +19,7 @@ public final class OrderCheck {
     private int previousLength;
     private InputStats inputStats = InputStats.NONE;
 
-    /**
-     * The first record that is out of order.
-     *
-     * @param repeats true if the record is in order, but is a duplicate of the previous one under {@code unique}
-     */
+    /** The first record out of order. If {@code repeats}, it only duplicates the previous one under {@code unique}. */
     public record Disorder(long line, boolean repeats) {}
 
     public OrderCheck(EngineSettings settings, RecordInput input) {
@@ -33,11 +29,7 @@ public final class OrderCheck {
         this.unique = input.layout().uniqueKeys() > 0;
     }
 
-    /**
-     * Reads until the first record that is out of order.
-     *
-     * @throws ProblemException for any input that a sort would reject
-     */
+    /** Reads until the first record that is out of order. Throws for any input that a sort would reject. */
     public Optional<Disorder> run() throws IOException {
         Block block = new Block(blockSize, input.reservation()::reserveHeap);
         long lines = input.layout().header().lines();

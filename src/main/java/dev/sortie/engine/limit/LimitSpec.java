@@ -1,10 +1,6 @@
 package dev.sortie.engine.limit;
 
-/**
- * Selects from sorted records: DISTINCT ON the group (see {@code keep}), OFFSET {@code skip}, LIMIT {@code limit}.
- *
- * @param limit {@link #NO_LIMIT} for all
- */
+/** Selects from sorted records: DISTINCT ON the group (see {@code keep}), OFFSET {@code skip}, LIMIT {@code limit}. */
 public record LimitSpec(Keep keep, long skip, long limit) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
     public static final LimitSpec EVERYTHING = new LimitSpec(Keep.ALL, 0, NO_LIMIT);

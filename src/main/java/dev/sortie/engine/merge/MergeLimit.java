@@ -4,12 +4,7 @@ import dev.sortie.engine.run.Run;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * The limits on a single merge, and the choice of intermediate merges when they are exceeded.
- *
- * @param fanIn the maximum number of runs
- * @param blockBytes the maximum memory for holding one block of each run
- */
+/** Limits a merge to {@code fanIn} runs, with {@code blockBytes} for a block of each, and plans intermediate merges. */
 public record MergeLimit(int fanIn, long blockBytes) {
     /** The fan-in for these runs, which is lower where their blocks are so large that a merge would crowd memory. */
     private int fanInFor(List<Run> runs) {

@@ -66,9 +66,8 @@ public final class ParallelMerge {
     }
 
     private static boolean isAffordable(MemoryReservation reservation, long windowBytes, int workers) {
-        return windowBytes < Integer.MAX_VALUE / 2
-                && reservation.canAfford(
-                        workers == 1 ? windowBytes + PREFERRED_RANGE : windowBytes * (1 + 2 * workers));
+        long needed = workers == 1 ? windowBytes + PREFERRED_RANGE : windowBytes * (1 + 2 * workers);
+        return windowBytes < Integer.MAX_VALUE / 2 && reservation.canAfford(needed);
     }
 
     private ParallelMerge(

@@ -82,12 +82,10 @@ public final class ResultPart {
     Result.Extent measure() throws IOException {
         if (extent == null) {
             RunOffset[] total = {RunOffset.START};
-            FrameSink counter =
-                    (frames, at, size) -> total[0] = total[0].plus(RunOffset.measure(frames, at, at + size));
             if (exact) {
-                total[0] =
-                        RankSelector.sum(slices.stream().map(RunSlice::extent).toList());
+                slices.forEach(slice -> total[0] = total[0].plus(slice.extent()));
             } else {
+                FrameSink counter = (frames, at, n) -> total[0] = total[0].plus(RunOffset.measure(frames, at, at + n));
                 runs.merge(slices, limitSpec, counter);
             }
             extent = new Result.Extent(total[0].records(), total[0].bytes());

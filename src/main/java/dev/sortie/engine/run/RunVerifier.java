@@ -52,9 +52,7 @@ public final class RunVerifier {
 
     /** Whether every byte has been seen and every checksum, of blocks and of index entries, matched. */
     public boolean isIntact() {
-        return !damaged
-                && header.getLong(0) == Run.SIGNATURE
-                && block == run.blocks()
-                && offset == run.end().offset();
+        boolean complete = block == run.blocks() && offset == run.end().offset();
+        return complete && !damaged && header.getLong(0) == Run.SIGNATURE;
     }
 }

@@ -1,6 +1,9 @@
 package dev.sortie.engine.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.sortie.io.LocalDisk;
 import java.io.Closeable;
@@ -9,7 +12,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
@@ -35,10 +37,7 @@ final class DataDirectory implements Closeable {
     DataDirectory(Path path) throws IOException {
         this.path = Files.createDirectories(
                 path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        this.identityFile = FileChannel.open(
-                path.resolve("identity"),
-                Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE),
-                LocalDisk.PRIVATE);
+        this.identityFile = FileChannel.open(path.resolve("identity"), Set.of(CREATE, READ, WRITE), LocalDisk.PRIVATE);
         if (identityFile.tryLock() == null) {
             identityFile.close();
             throw new IOException("The data directory " + path + " is in use by another process");

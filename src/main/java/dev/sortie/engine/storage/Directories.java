@@ -12,11 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
-/**
- * The directories in which a {@link Storage} keeps its files, and the volumes under them. Thread-safe.
- *
- * @param main the directory that holds the catalog
- */
+/** The directories of a {@link Storage} and the volumes under them. {@code main} holds the catalog. Thread-safe. */
 record Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id, Set<FileStore> volumes)
         implements Closeable {
     /** A volume with fewer free bytes than this counts as full. */
@@ -37,11 +33,6 @@ record Directories(List<Path> paths, List<DataDirectory> locks, Path main, Strin
     /** An unlocked directory, such as the system's temporary one. Its id is empty. */
     static Directories shared(Path path) {
         return new Directories(List.of(path), List.of(), path, "", Set.of());
-    }
-
-    /** The directory for file number {@code index}, chosen round-robin. */
-    Path forFile(int index) {
-        return paths.get(Math.floorMod(index, paths.size()));
     }
 
     /** The files whose names match a {@link FileKind}. */

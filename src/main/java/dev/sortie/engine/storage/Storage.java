@@ -163,8 +163,9 @@ public final class Storage implements Closeable {
     /** Creates a file in the next directory. The caller must delete it if writing fails. */
     public FileWriter create(FileKind kind, UUID id) {
         String name = kind.fileName(id);
-        Path path = directories.forFile(created.getAndIncrement()).resolve(name);
-        StoredFile file = new StoredFile(path, new AtomicLong());
+        List<Path> paths = directories.paths();
+        Path directory = paths.get(Math.floorMod(created.getAndIncrement(), paths.size()));
+        StoredFile file = new StoredFile(directory.resolve(name), new AtomicLong());
         files.put(name, file);
         try {
             return new FileWriter(file, disk.create(file.path()));
@@ -317,21 +318,7 @@ public final class Storage implements Closeable {
     }
 
     /** A file being read. It stays readable if it is deleted meanwhile. */
-    public static final class FileReader implements AutoCloseable {
-        private final Disk.Input input;
-        private final long size;
-        private final Runnable onDamage;
-
-        private FileReader(Disk.Input input, long size, Runnable onDamage) {
-            this.onDamage = onDamage;
-            this.input = input;
-            this.size = size;
-        }
-
-        public long size() {
-            return size;
-        }
-
+    public record FileReader(Disk.Input input, long size, Runnable onDamage) implements AutoCloseable {
         public void read(ByteBuffer into, long position) {
             try {
                 input.read(into, position);

@@ -55,11 +55,7 @@ public final class MemoryBudget {
         this.maxWait = maxWait;
     }
 
-    /**
-     * Admits a request once {@code minimum} bytes can be reserved for it. It holds no memory while it waits.
-     *
-     * @throws ProblemException if the memory does not become free in time
-     */
+    /** Admits a request once {@code minimum} bytes are free, or throws on a timeout. It holds no memory while it waits. */
     public synchronized MemoryReservation admit(long minimum) {
         if (!isLarge(minimum)) {
             return admitHelper(minimum);

@@ -16,23 +16,17 @@ final class DownloadName {
     static String of(String inputName, Format format, Compression compression) {
         String plain = COMPRESSED.matcher(inputName).replaceFirst("");
         String stem = EXTENSION.matcher(plain).replaceFirst("");
-        return stem + ".sorted" + extension(format, plain.substring(stem.length())) + extension(compression);
-    }
-
-    /** Text keeps the input's extension, since a sorted .log or .vcf file is still of that kind. */
-    private static String extension(Format format, String ofInput) {
-        return switch (format) {
-            case TEXT -> ofInput.isEmpty() ? ".txt" : ofInput;
+        String extension = switch (format) {
+            // Text keeps the input's extension, since a sorted .log or .vcf file is still of that kind.
+            case TEXT -> plain.equals(stem) ? ".txt" : plain.substring(stem.length());
             case JSON, NDJSON -> ".ndjson";
             case CSV, TSV -> "." + format;
         };
-    }
-
-    private static String extension(Compression compression) {
-        return switch (compression.codec()) {
+        String suffix = switch (compression.codec()) {
             case GZIP -> ".gz";
             case ZSTD -> ".zst";
             default -> "";
         };
+        return stem + ".sorted" + extension + suffix;
     }
 }

@@ -13,11 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One page of a caller's jobs, newest first.
- *
- * @param next the value of {@code after} for the next page; null on the last page
- */
+/** One page of a caller's jobs, newest first. {@code next} is the {@code after} of the next page, or null at the end. */
 record JobPage(List<JobView> jobs, @Nullable String next) {
     private static final long DEFAULT_SIZE = 100;
     private static final long MAX_SIZE = 1000;
@@ -34,13 +30,12 @@ record JobPage(List<JobView> jobs, @Nullable String next) {
     static JobPage of(Jobs all, String owner, Query query) {
         List<JobStatus> following = all.list(owner, query.after(), query.limit() + 1);
         List<JobStatus> page = following.stream().limit(query.limit()).toList();
-        String next = following.size() > page.size()
-                ? cursor(page.getLast().manifest().job())
-                : null;
+        String next = following.size() > page.size() ? cursor(page.getLast()) : null;
         return new JobPage(page.stream().map(JobView::of).toList(), next);
     }
 
-    private static String cursor(Job job) {
+    private static String cursor(JobStatus status) {
+        Job job = status.manifest().job();
         return "%019d-%s".formatted(ChronoUnit.MICROS.between(Instant.EPOCH, job.createdAt()), job.uuid());
     }
 

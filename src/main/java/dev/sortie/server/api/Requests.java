@@ -45,7 +45,11 @@ final class Requests {
     static Body body(HttpServletRequest request) throws IOException {
         ContentType type = ContentTypes.parse(request.getContentType());
         checkEncoding(request);
-        refuseRange(request);
+        // A partial upload would be sorted as if it were the whole file (RFC 9110, 14.5).
+        if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
+            throw ErrorCode.MALFORMED_REQUEST.because("An upload takes no Content-Range, and cannot be resumed."
+                    + " Send the whole file, or make a job with parts=N and send a whole file as each part.");
+        }
         boolean chunked = request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
         long length = chunked ? -1 : request.getContentLengthLong();
         if (!chunked && length < 0 && request.getProtocol().equals("HTTP/1.0")) {
@@ -64,15 +68,6 @@ final class Requests {
         if (!ENCODINGS.contains(encoding.toLowerCase(Locale.ROOT))) {
             throw ErrorCode.UNSUPPORTED_BODY.because("The Content-Encoding " + Problem.quote(encoding)
                     + " is not supported. Send the body plain, or compressed once with gzip or zstd.");
-        }
-    }
-
-    /** Rejects a partial upload, which would be sorted as if it were the whole file (RFC 9110, 14.5). */
-    private static void refuseRange(HttpServletRequest request) {
-        if (request.getHeader(HttpHeaders.CONTENT_RANGE) != null) {
-            throw ErrorCode.MALFORMED_REQUEST.because(
-                    "An upload takes no Content-Range, and cannot be resumed. Send the whole"
-                            + " file, or make a job with parts=N and send a whole file as each part.");
         }
     }
 

@@ -23,11 +23,7 @@ import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.util.UriUtils;
 
-/**
- * Sends a result as the body of a response.
- *
- * @param inputName what the download is named after; null to leave its name to the client
- */
+/** Sends a result as a response's body. The download is named after {@code inputName}, or by the client if that is null. */
 record ResultResponse(
         Metrics metrics,
         HttpServletRequest request,
@@ -43,7 +39,11 @@ record ResultResponse(
                             + " broken download would look whole. Use HTTP/1.1, in a proxy too: in nginx, set proxy_http_version 1.1.");
         }
         response.setContentType(compression.isNone() ? ContentTypes.of(layout.dialect()) : compression.mediaType());
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition(layout).toString());
+        ContentDisposition.Builder attachment = ContentDisposition.attachment();
+        if (inputName != null) {
+            attachment.filename(DownloadName.of(inputName, layout.dialect().format(), compression), UTF_8);
+        }
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, attachment.build().toString());
         response.setHeader("X-Content-Type-Options", "nosniff");
         response.setHeader(
                 "Sortie-Order", UriUtils.encodeQueryParam(layout.order(), UTF_8).replace("+", "%2B"));
@@ -59,14 +59,6 @@ record ResultResponse(
             result.records().ifPresent(records -> metrics.add(Count.OUTPUT_RECORDS, records));
         }
         response.flushBuffer();
-    }
-
-    private ContentDisposition disposition(Layout layout) {
-        ContentDisposition.Builder attachment = ContentDisposition.attachment();
-        if (inputName != null) {
-            attachment.filename(DownloadName.of(inputName, layout.dialect().format(), compression), UTF_8);
-        }
-        return attachment.build();
     }
 
     /** Unwraps to Tomcat's stream. Spring's wrapper takes only arrays, and would copy each buffer. */

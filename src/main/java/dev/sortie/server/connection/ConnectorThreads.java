@@ -14,8 +14,6 @@ import org.springframework.stereotype.Component;
 @Component
 class ConnectorThreads implements Thread.UncaughtExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectorThreads.class);
-    private static final String ACCEPTOR = "-Acceptor";
-    private static final String POLLER = "-Poller";
 
     /** A constant, because the heap may be too full to build a string when it is needed. */
     private static final String REASON = "Tomcat's acceptor or poller has died, so the process exits.";
@@ -28,7 +26,7 @@ class ConnectorThreads implements Thread.UncaughtExceptionHandler {
 
     @Override
     public void uncaughtException(Thread thread, Throwable cause) {
-        if (thread.getName().endsWith(ACCEPTOR) || thread.getName().endsWith(POLLER)) {
+        if (thread.getName().endsWith("-Acceptor") || thread.getName().endsWith("-Poller")) {
             FatalError.exit(REASON, cause);
         }
         LOG.error("The thread {} has died.", thread.getName(), cause);

@@ -73,10 +73,9 @@ public final class MinRateGuard {
         double waited = (System.nanoTime() - startNanos) / 1e9;
         creditSeconds = Math.min(graceSeconds, creditSeconds - waited + (double) bytes / bytesPerSecond);
         if (creditSeconds < 0) {
-            throw ErrorCode.TRANSFER_TOO_SLOW
-                    .because("The transfer was slower than " + bytesPerSecond
-                            + " bytes a second. If a slow program makes the input, save it to a file and send that.")
-                    .pastLimit(bytesPerSecond);
+            String detail = "The transfer was slower than " + bytesPerSecond
+                    + " bytes a second. If a slow program makes the input, save it to a file and send that.";
+            throw ErrorCode.TRANSFER_TOO_SLOW.because(detail).pastLimit(bytesPerSecond);
         }
     }
 }

@@ -24,9 +24,8 @@ record TimeoutSettings(
 
     TimeoutSettings {
         require(!minRate.isNegative(), "sortie.min-rate must not be negative.");
-        require(
-                minRateGrace.toSeconds() >= 1 && minRateGrace.compareTo(Duration.ofDays(1)) <= 0,
-                "sortie.min-rate-grace must be between 1s and 1d.");
+        boolean graceInRange = minRateGrace.toSeconds() >= 1 && minRateGrace.compareTo(Duration.ofDays(1)) <= 0;
+        require(graceInRange, "sortie.min-rate-grace must be between 1s and 1d.");
         require(!shutdownDelay.isNegative(), "sortie.shutdown-delay must not be negative.");
         require(!shutdownGrace.isNegative(), "sortie.shutdown-grace must not be negative.");
     }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.catalina.connector.ClientAbortException;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -112,10 +113,8 @@ class ErrorFilter extends OncePerRequestFilter {
     }
 
     private static String otherMethods(HttpRequestMethodNotSupportedException rejection, HttpServletRequest request) {
-        String allowed = rejection.getHeaders().getAllow().stream()
-                .map(HttpMethod::name)
-                .sorted()
-                .collect(Collectors.joining(", "));
+        Set<HttpMethod> methods = rejection.getHeaders().getAllow();
+        String allowed = methods.stream().map(HttpMethod::name).sorted().collect(Collectors.joining(", "));
         boolean lacksId =
                 request.getMethod().equals("PUT") && request.getRequestURI().equals("/v1/jobs");
         return "This path takes only " + allowed + "."

@@ -24,18 +24,11 @@ public record ProblemView(
     static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
     static final ProblemView INTERNAL_ERROR =
             of(ErrorCode.INTERNAL_ERROR, "The service failed. Its log has the cause.");
-    private static final List<ProblemView> TOMCAT_ERRORS = List.of(
-            INTERNAL_ERROR,
-            of(ErrorCode.TRANSFER_TOO_SLOW, "The body stopped arriving. Send it again."),
-            of(
-                    ErrorCode.MALFORMED_REQUEST,
-                    "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
-                            + " and send the whole body."));
 
     public static ProblemView of(Problem problem) {
         int status = statusOf(problem.kind());
         return new ProblemView(
-                title(status),
+                HttpStatus.valueOf(status).getReasonPhrase(),
                 status,
                 problem.code().toString(),
                 problem.sentence(),
@@ -52,16 +45,22 @@ public record ProblemView(
 
     /** The problem for a request that Tomcat has rejected, of which only the status is known. */
     static ProblemView ofTomcatStatus(int status) {
-        return TOMCAT_ERRORS.stream()
-                .filter(known -> known.status == status)
-                .findFirst()
-                .orElse(noSuchCall(status, NO_SUCH_CALL));
+        String malformed =
+                "The request is not well-formed HTTP. Percent-encode the URL, keep it and the headers under 8 KB,"
+                        + " and send the whole body.";
+        return switch (status) {
+            case 400 -> of(ErrorCode.MALFORMED_REQUEST, malformed);
+            case 408 -> of(ErrorCode.TRANSFER_TOO_SLOW, "The body stopped arriving. Send it again.");
+            case 500 -> INTERNAL_ERROR;
+            default -> noSuchCall(status, NO_SUCH_CALL);
+        };
     }
 
     /** For a request that reaches no handler. Tomcat or Spring has chosen the status. */
     static ProblemView noSuchCall(int status, String detail) {
         String code = ErrorCode.NO_SUCH_CALL.toString();
-        return new ProblemView(title(status), status, code, detail, null, null, null, null, List.of());
+        String title = HttpStatus.valueOf(status).getReasonPhrase();
+        return new ProblemView(title, status, code, detail, null, null, null, null, List.of());
     }
 
     private static int statusOf(ErrorKind kind) {
@@ -82,9 +81,5 @@ public record ProblemView(
             case UNAVAILABLE -> 503;
             case DISK_FULL -> 507;
         };
-    }
-
-    private static String title(int status) {
-        return HttpStatus.valueOf(status).getReasonPhrase();
     }
 }

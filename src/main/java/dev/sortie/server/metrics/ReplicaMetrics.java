@@ -43,11 +43,8 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         gauge(registry, "catalog.leader", "1 on the catalog's leader", () -> view.isLeader() ? 1 : 0);
         gauge(registry, "clock.skew.seconds", "How far this clock is ahead of the agreed time", view::clockSkewSeconds);
         gauge(registry, "runs.damaged", "Copies here that await replacement", storage.damagedRuns()::size);
-        gauge(
-                registry,
-                "runs.short.of.copies",
-                "Runs of all jobs with fewer intact, reachable copies than requested",
-                view::runsShortOfCopies);
+        String shortOfCopies = "Runs of all jobs with fewer intact, reachable copies than requested";
+        gauge(registry, "runs.short.of.copies", shortOfCopies, view::runsShortOfCopies);
 
         for (Count count : Count.values()) {
             FunctionCounter.builder("sortie." + label(count).replace('_', '.'), count, metrics::total)

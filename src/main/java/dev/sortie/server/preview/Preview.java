@@ -59,11 +59,7 @@ public record Preview(
         }
     }
 
-    /**
-     * Sorts the complete records of {@code body}. Unless {@code whole}, the body may be truncated anywhere.
-     *
-     * @param whole whether the body is all of its file, so that its end is no cut
-     */
+    /** Sorts the complete records of {@code body}. Unless it is the {@code whole} file, it may be truncated anywhere. */
     public static Preview of(Engine engine, SortRequest request, Body body, boolean whole) throws IOException {
         try (DecodedInput decodedInput =
                 new DecodedInput(engine, PreviewInput.limited(body), decompressed -> decompressed)) {

@@ -47,10 +47,9 @@ record PreviewInput(byte[] bytes, boolean whole) {
 
     private static void checkLength(long length) {
         if (length > MAX_BYTES) {
-            throw ErrorCode.INPUT_TOO_LARGE
-                    .because("A preview takes at most " + MAX_BYTES + " bytes. Send the start of the file, as head -c "
-                            + MAX_BYTES + " gives it.")
-                    .pastLimit(MAX_BYTES);
+            String detail = "A preview takes at most " + MAX_BYTES + " bytes. Send the start of the file, as head -c "
+                    + MAX_BYTES + " gives it.";
+            throw ErrorCode.INPUT_TOO_LARGE.because(detail).pastLimit(MAX_BYTES);
         }
     }
 
@@ -118,9 +117,9 @@ record PreviewInput(byte[] bytes, boolean whole) {
         Dialect dialect = layout.dialect();
         InputStream input = new ByteArrayInputStream(bytes);
         input.readNBytes(layout.header().text().length());
-        return (dialect.format() == Format.JSON && !whole
-                        ? NdjsonConverter.upToCut(input, dialect.rootPath())
-                        : Scanners.prepare(input, dialect))
-                .readAllBytes();
+        boolean cutJson = dialect.format() == Format.JSON && !whole;
+        InputStream lines =
+                cutJson ? NdjsonConverter.upToCut(input, dialect.rootPath()) : Scanners.prepare(input, dialect);
+        return lines.readAllBytes();
     }
 }

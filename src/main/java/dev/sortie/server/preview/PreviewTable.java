@@ -37,20 +37,10 @@ public final class PreviewTable {
     private final List<Column> columns = new ArrayList<>();
     private boolean someHaveNoFields;
 
-    /**
-     * A field to sort by. {@code name} is its label, empty for the whole record; {@code by} is its syntax as a key.
-     *
-     * @param name what to call it; empty for the whole record
-     * @param by how it is written in {@code by}
-     */
+    /** A field to sort by. {@code name} is its label, empty for the whole record; {@code by} is its syntax as a key. */
     public record Column(String name, String by) {}
 
-    /**
-     * A record.
-     *
-     * @param cells one for each column, null where it has no value; none if it is invalid
-     * @param invalid the text of a record that cannot be read
-     */
+    /** A record: a cell for each column, null for no value. One that cannot be read has only its {@code invalid} text. */
     public record Row(
             List<@Nullable String> cells,
 
@@ -60,18 +50,16 @@ public final class PreviewTable {
     /** Finds the columns in {@code text}, which holds complete records and no header. */
     public PreviewTable(Layout layout, byte[] text) throws IOException {
         this.layout = layout;
+        List<String> names = layout.header().names();
         Set<String> seen = new LinkedHashSet<>();
         scan(text, List.of(Field.WHOLE_RECORD), Integer.MAX_VALUE, record -> {
-            if (record.error == null
-                    && seen.size() < MAX_COLUMNS
-                    && layout.header().names().isEmpty()) {
+            if (record.error == null && seen.size() < MAX_COLUMNS && names.isEmpty()) {
                 List<String> own = record.fieldNames(MAX_COLUMNS);
                 own.stream().takeWhile(_ -> seen.size() < MAX_COLUMNS).forEach(seen::add);
                 someHaveNoFields |= own.isEmpty();
             }
         });
         Format format = layout.dialect().format();
-        List<String> names = layout.header().names();
         if (format == Format.TEXT || someHaveNoFields || (seen.isEmpty() && names.isEmpty())) {
             add("", Field.WHOLE_RECORD);
         }

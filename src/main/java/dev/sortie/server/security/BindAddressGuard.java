@@ -5,6 +5,7 @@ import static dev.sortie.server.config.BadSettingException.require;
 import java.net.InetAddress;
 import java.util.Map;
 import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
+import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -34,17 +35,14 @@ class BindAddressGuard implements ApplicationContextInitializer<ConfigurableAppl
     }
 
     static boolean allowsAnonymous(Environment environment) {
-        return Binder.get(environment)
-                .bind("sortie.allow-anonymous", Boolean.class)
-                .orElse(false);
+        Binder settings = Binder.get(environment);
+        return settings.bind("sortie.allow-anonymous", Boolean.class).orElse(false);
     }
 
     private static void requireLoopback(Environment environment, String setting) {
+        BindResult<InetAddress> address = Binder.get(environment).bind(setting, InetAddress.class);
         require(
-                Binder.get(environment)
-                        .bind(setting, InetAddress.class)
-                        .map(InetAddress::isLoopbackAddress)
-                        .orElse(false),
+                address.isBound() && address.get().isLoopbackAddress(),
                 setting + " is not a loopback address, and there are no API keys. Set sortie.api-keys.NAME, or set"
                         + " sortie.allow-anonymous=true to let in everyone who can reach it.");
     }

@@ -81,10 +81,9 @@ public final class DownloadPasses {
     /** Tells the browser to delete the pass, if the request carried one. */
     void withdraw(HttpServletRequest request, HttpServletResponse response) {
         if (WebUtils.getCookie(request, COOKIE) != null) {
-            ResponseCookie expired = ResponseCookie.from(COOKIE)
-                    .path(request.getRequestURI())
-                    .maxAge(0)
-                    .build();
+            String path = request.getRequestURI();
+            ResponseCookie expired =
+                    ResponseCookie.from(COOKIE).path(path).maxAge(0).build();
             response.addHeader(HttpHeaders.SET_COOKIE, expired.toString());
         }
     }

@@ -55,7 +55,12 @@ class SecurityConfig {
             DownloadPasses passes,
             Environment environment,
             @Qualifier("errorFilter") Filter errorFilter) {
-        makeStateless(http);
+        // CSRF would parse the body as a form, and the headers' filter would wrap the output.
+        http.csrf(AbstractHttpConfigurer::disable)
+                .headers(AbstractHttpConfigurer::disable)
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable);
         http.addFilterBefore(errorFilter, SecurityContextHolderFilter.class);
         http.addFilterAfter(new ResponseHeadersFilter(), SecurityContextHolderFilter.class);
 
@@ -93,15 +98,6 @@ class SecurityConfig {
                 pathPattern("/openapi.yaml"),
                 pathPattern("/actuator/health/**"),
                 RequestMatchers.allOf(pathPattern("/actuator/prometheus"), onManagementPort));
-    }
-
-    /** Besides sessions, disables CSRF, which would parse the body as a form, and headers, which would wrap the output. */
-    private static void makeStateless(HttpSecurity http) {
-        http.csrf(AbstractHttpConfigurer::disable)
-                .headers(AbstractHttpConfigurer::disable)
-                .sessionManagement(AbstractHttpConfigurer::disable)
-                .requestCache(AbstractHttpConfigurer::disable)
-                .logout(AbstractHttpConfigurer::disable);
     }
 
     private static @Nullable Authentication offeredKey(HttpServletRequest request) {

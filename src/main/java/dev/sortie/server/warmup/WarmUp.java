@@ -3,6 +3,7 @@ package dev.sortie.server.warmup;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
+import dev.sortie.engine.SortRequest;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import dev.sortie.runtime.error.ProblemException;
@@ -34,7 +35,10 @@ public final class WarmUp {
         try {
             for (int round = 0; round < ROUNDS; round++) {
                 for (SyntheticInput input : SyntheticInput.values()) {
-                    sort(input, withoutLimits);
+                    SortRequest request = SortParameters.parse(new Parameters(Map.of("by", List.of(input.by()))));
+                    Body body = new Body(input.open(Math.min(MAX_BYTES, own.memory() / SHARE_OF_MEMORY)), -1, "");
+                    withoutLimits.sort(
+                            request, body, (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
                 }
             }
             LOG.info(
@@ -43,12 +47,5 @@ public final class WarmUp {
             // Small requests may still fit, so this is no reason not to start.
             LOG.warn("The warm-up was refused ({}), as large requests may be", e.kind());
         }
-    }
-
-    private static void sort(SyntheticInput input, Engine engine) throws IOException {
-        engine.sort(
-                SortParameters.parse(new Parameters(Map.of("by", List.of(input.by())))),
-                new Body(input.open(Math.min(MAX_BYTES, engine.settings().memory() / SHARE_OF_MEMORY)), -1, ""),
-                (_, _, result) -> result.writeTo(bytes -> bytes.position(bytes.limit())));
     }
 }
