@@ -107,7 +107,8 @@ public final class Cluster {
         this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
         MajorityClock clock = new MajorityClock(ownClock, peers::times, roster::expected);
 
-        RunTransfer transfer = new RunTransfer(engine, client, server);
+        RunTransfer transfer = new RunTransfer(engine, storage, client);
+        transfer.serveOn(server);
         this.collector = new RunCollector(storage, state);
         this.repairer = new RunRepairer(engine, catalog, peers, roster, transfer, collector);
         this.view = new ClusterView(peers, consensus, roster, clock, repairer);
@@ -144,12 +145,9 @@ public final class Cluster {
     public void recover(String clusterId) throws IOException {
         if (clusterId.equals(consensus.clusterId())) {
             consensus.recover();
-            LOG.warn(
-                    "Gave the cluster {} up, and founded {} from this replica's log", clusterId, consensus.clusterId());
+            LOG.warn("Gave the cluster {} up, and founded {} from this replica's log", clusterId, clusterId());
         } else {
-            LOG.warn(
-                    "sortie.cluster.recover is ignored, as this replica belongs to the cluster {}",
-                    consensus.clusterId());
+            LOG.warn("sortie.cluster.recover is ignored, as this replica belongs to the cluster {}", clusterId());
         }
     }
 
@@ -166,8 +164,7 @@ public final class Cluster {
         if (ports == null && needsOthers) {
             throw new IOException(
                     "The data directories belong to a cluster of several replicas. Start with its settings or,"
-                            + " if its majority is lost for good, with sortie.cluster.recover="
-                            + consensus.clusterId());
+                            + " if its majority is lost for good, with sortie.cluster.recover=" + clusterId());
         }
         rounds.start("maintenance", ROUND, this::maintain);
         rounds.start("reporting", ROUND, view::reportChanges);
@@ -212,7 +209,7 @@ public final class Cluster {
         }
         collector.start();
         repairer.checkFiles();
-        LOG.info("This replica is part of the cluster {}", consensus.clusterId());
+        LOG.info("This replica is part of the cluster {}", clusterId());
         caughtUp = true;
     }
 

@@ -2,6 +2,7 @@ package dev.sortie.cluster;
 
 import dev.sortie.cluster.exchange.DistributedRuns;
 import dev.sortie.cluster.exchange.DistributedTasks;
+import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
 import dev.sortie.cluster.membership.ReplicaStatus;
@@ -76,10 +77,9 @@ record ClusterReplicas(
 
     @Override
     public long totalQuota() {
+        Stream<ReplicaStatus> others = peers.answered().stream().map(PeerHealth::status);
         return engine.storage().quota()
-                + peers.answered().stream()
-                        .mapToLong(peer -> peer.status().diskQuota())
-                        .sum();
+                + others.mapToLong(ReplicaStatus::diskQuota).sum();
     }
 
     @Override

@@ -28,7 +28,6 @@ public record ClusterStatus(
             boolean leader,
             boolean full,
             long clockSkewSeconds) {
-
         static Replica of(ReplicaStatus status, long clockSkewSeconds) {
             return new Replica(
                     status.name(),

@@ -88,12 +88,11 @@ public final class ClusterView {
     /** Logs once each time that the majority goes or comes back, or this replica's clock goes wrong. */
     void reportChanges() {
         boolean lost = consensus.hasJoined() && !hasMajority();
-        if (lossReported.getAndSet(lost) != lost) {
-            if (lost) {
-                LOG.warn("This replica reaches no majority of the voters, and refuses calls on jobs");
-            } else {
-                LOG.info("This replica is with the majority again");
-            }
+        boolean wasLost = lossReported.getAndSet(lost);
+        if (lost && !wasLost) {
+            LOG.warn("This replica reaches no majority of the voters, and refuses calls on jobs");
+        } else if (wasLost && !lost) {
+            LOG.info("This replica is with the majority again");
         }
         long skew = clockSkewSeconds();
         boolean skewed = Math.abs(skew) > TOLERATED_SKEW_SECONDS;

@@ -28,9 +28,8 @@ record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus 
         awaitIdle(deadline, () -> !worker.isBusy());
         member.demote();
         Set<UUID> begun = taskGroupsOfOthers();
-        awaitIdle(
-                deadline,
-                () -> !worker.isBusy() && !server.isStreaming() && Collections.disjoint(begun, taskGroupsOfOthers()));
+        BooleanSupplier begunHaveEnded = () -> Collections.disjoint(begun, taskGroupsOfOthers());
+        awaitIdle(deadline, () -> !worker.isBusy() && !server.isStreaming() && begunHaveEnded.getAsBoolean());
         Set<String> successors = peers.responsive()
                 .filter(peer -> !peer.status().draining())
                 .map(peer -> peer.peer().replica())

@@ -60,16 +60,12 @@ final class Ports {
             takesTasks = takesTasks || joined.workers().contains(peers.self().process());
         });
         // An older member with our id is either live (we are a clone) or our dead predecessor, which times out.
-        for (Peer duplicate = olderDuplicate(peers.self());
-                duplicate != null;
-                duplicate = olderDuplicate(peers.self())) {
-            PeerHealth health = peers.byProcess(duplicate.process());
-            if (health != null && health.isResponsive()) {
-                fatal.exit(
-                        "The replica " + duplicate.name()
-                                + " has the same identity, so one of the data directories is a copy of"
-                                + " the other. Start this replica on an empty one.",
-                        null);
+        for (Peer duplicate; (duplicate = olderDuplicate(peers.self())) != null; ) {
+            if (peers.byProcess(duplicate.process())
+                    .filter(PeerHealth::isResponsive)
+                    .isPresent()) {
+                String reason = " has the same identity, so one of the data directories is a copy of the other.";
+                fatal.exit("The replica " + duplicate.name() + reason + " Start this replica on an empty one.", null);
             }
             LockSupport.parkNanos(MONITOR_EVERY.toNanos());
         }

@@ -10,7 +10,6 @@ public final class Backoff<K> {
     private static final Duration MAX = Duration.ofMinutes(1);
 
     private final Map<K, Pause> pauses = new ConcurrentHashMap<>();
-
     private volatile int purgeAt;
 
     private record Pause(long start, long nanos) {

@@ -1,6 +1,5 @@
 package dev.sortie.job;
 
-import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.JobTable;
@@ -13,36 +12,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Background work on jobs. The leader removes expired jobs, abandons the attempts of lost replicas, and restarts
  * compactions. Every replica abandons its own attempts that have stopped running. Thread-safe.
  */
-final class JobMaintenance implements AutoCloseable {
-    private static final Duration ROUND = Duration.ofSeconds(1);
+record JobMaintenance(JobContext context, RunCompactor compactor) {
+    static final Duration ROUND = Duration.ofSeconds(1);
     private static final int EXPIRY_BATCH = 256;
 
-    private final JobContext context;
-    private final Catalog catalog;
-    private final RunCompactor compactor;
-    private final PeriodicTask rounds = new PeriodicTask();
-
-    JobMaintenance(JobContext context, RunCompactor compactor) {
-        this.context = context;
-        this.catalog = context.catalog();
-        this.compactor = compactor;
-    }
-
-    void start() {
-        rounds.start("maintenance", ROUND, this::round);
-    }
-
-    private void round() {
-        CatalogState state = catalog.local();
-        boolean leads = catalog.isLeader();
+    void round() {
+        CatalogState state = context.catalog().local();
+        boolean leads = context.catalog().isLeader();
         abandonLost(state.read(JobTable::attempts).stream()
-                .filter(open -> leads || context.attempts().isOwn(open.attempt()))
-                .toList());
+                .filter(open -> leads || context.attempts().isOwn(open.attempt())));
         if (leads && state.isOpen()) {
             expireAll();
             state.read(JobTable::sorting).forEach(compactor::startIfNeeded);
@@ -52,10 +36,10 @@ final class JobMaintenance implements AutoCloseable {
     /** Deletes all jobs whose time is up. */
     void expireAll() {
         Instant now = context.clock().earliest();
+        CatalogState state = context.catalog().local();
         List<Job> due;
         do {
-            due = catalog.local()
-                    .read(jobs -> jobs.expiredAt(now).limit(EXPIRY_BATCH).toList());
+            due = state.read(jobs -> jobs.expiredAt(now).limit(EXPIRY_BATCH).toList());
             expire(due);
         } while (due.size() == EXPIRY_BATCH);
     }
@@ -68,14 +52,13 @@ final class JobMaintenance implements AutoCloseable {
             return true;
         }
         return abandonLost(manifest.attempts().entrySet().stream()
-                .map(entry -> new OpenAttempt(entry.getValue(), job, entry.getKey()))
-                .toList());
+                .map(entry -> new OpenAttempt(entry.getValue(), job, entry.getKey())));
     }
 
     private void expire(List<Job> jobs) {
         List<Command.Delete> deletes =
                 jobs.stream().map(job -> new Command.Delete(job.uuid())).toList();
-        Iterator<Outcome> outcomes = catalog.commitAll(deletes).iterator();
+        Iterator<Outcome> outcomes = context.catalog().commitAll(deletes).iterator();
         for (Job job : jobs) {
             if (outcomes.next().changed()) {
                 long ttl = job.request().ttl().toSeconds();
@@ -85,23 +68,16 @@ final class JobMaintenance implements AutoCloseable {
     }
 
     /** Once {@code Abandon} is committed, the lost attempt can no longer commit, and its runs become orphans. */
-    private boolean abandonLost(List<OpenAttempt> attempts) {
+    private boolean abandonLost(Stream<OpenAttempt> attempts) {
         List<OpenAttempt> lost =
-                attempts.stream().filter(open -> context.isLost(open.attempt())).toList();
+                attempts.filter(open -> context.isLost(open.attempt())).toList();
         for (OpenAttempt open : lost) {
-            boolean changed =
-                    catalog.commit(Command.Abandon.lost(open.attempt())).changed();
-            if (changed
-                    && open.job().request().parts() == 0
-                    && !context.attempts().isOwn(open.attempt())) {
+            Outcome outcome = context.catalog().commit(Command.Abandon.lost(open.attempt()));
+            boolean failsJob = outcome.changed() && open.job().request().parts() == 0;
+            if (failsJob && !context.attempts().isOwn(open.attempt())) {
                 context.report(JobOutcome.FAILED, open.job(), "its replica was lost");
             }
         }
         return !lost.isEmpty();
-    }
-
-    @Override
-    public void close() {
-        rounds.close();
     }
 }

@@ -10,20 +10,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.record.format.Layout;
 
 /** A job's result, open for reading. */
-public final class JobResult implements AutoCloseable {
-    private final Manifest manifest;
-    private final SortedRuns runs;
-    private final CatalogState catalog;
-
-    JobResult(Manifest manifest, SortedRuns runs, CatalogState catalog) {
-        this.manifest = manifest;
-        this.runs = runs;
-        this.catalog = catalog;
-    }
-
-    public Manifest manifest() {
-        return manifest;
-    }
+public record JobResult(Manifest manifest, SortedRuns runs, CatalogState catalog) implements AutoCloseable {
 
     public Layout layout() {
         return requireNonNull(manifest.layout());

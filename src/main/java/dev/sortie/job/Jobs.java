@@ -42,6 +42,7 @@ public final class Jobs implements AutoCloseable {
     private final @Nullable Long maxInputSize;
     private final RunCompactor compactor;
     private final JobMaintenance maintenance;
+    private final PeriodicTask rounds = new PeriodicTask();
 
     /** Without a {@code maxInputSize}, a job may be as large as all disk quotas together. */
     public Jobs(JobContext context, Duration maxTtl, @Nullable Long maxInputSize) {
@@ -56,7 +57,7 @@ public final class Jobs implements AutoCloseable {
 
     /** Starts removing expired jobs, and finishing those that a process left undone. */
     public void start() {
-        maintenance.start();
+        rounds.start("maintenance", JobMaintenance.ROUND, maintenance::round);
     }
 
     public JobRequest parse(Parameters parameters) {
@@ -103,12 +104,12 @@ public final class Jobs implements AutoCloseable {
     public JobStatus addPart(JobName name, int part, Body body) throws IOException {
         Manifest manifest = get(name);
         Job job = manifest.job();
-        if (job.request().parts() == 0) {
+        int parts = job.request().parts();
+        if (parts == 0) {
             throw ErrorCode.CONFLICT.because("The job " + name.id() + " was not made with parts=N.");
         }
-        if (part < 1 || part > job.request().parts()) {
-            throw ErrorCode.INVALID_PARAMETER.because(
-                    "The parts of this job are 1 to " + job.request().parts() + ".");
+        if (part < 1 || part > parts) {
+            throw ErrorCode.INVALID_PARAMETER.because("The parts of this job are 1 to " + parts + ".");
         }
         maintenance.maintain(manifest);
         try (RunningAttempt attempt = context.attempts().begin(job, part)) {
@@ -207,7 +208,7 @@ public final class Jobs implements AutoCloseable {
 
     @Override
     public void close() {
-        maintenance.close();
+        rounds.close();
         compactor.close();
     }
 }

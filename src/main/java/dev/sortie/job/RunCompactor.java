@@ -41,10 +41,9 @@ final class RunCompactor implements AutoCloseable {
     /** Starts a compaction in the background, if the job waits for one. */
     void startIfNeeded(Manifest manifest) {
         UUID job = manifest.job().uuid();
-        if (manifest.state() == JobState.SORTING
-                && manifest.attempts().isEmpty()
-                && retries.isDue(job)
-                && started.add(job)) {
+        boolean waits =
+                manifest.state() == JobState.SORTING && manifest.attempts().isEmpty();
+        if (waits && retries.isDue(job) && started.add(job)) {
             threads.execute(() -> {
                 try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
                     compact(manifest);

@@ -6,6 +6,7 @@ import dev.sortie.engine.InputPart;
 import dev.sortie.engine.InputReader;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.model.Job;
@@ -14,7 +15,6 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.ErrorCode;
-import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.JobOutcome;
 import java.io.IOException;
@@ -46,12 +46,10 @@ final class Upload {
             outcome = sortAndCommit(body);
         } catch (ProblemException e) {
             ProblemException placed = job.request().parts() > 0 ? e.inPart(part) : e;
-            abandon(placed.problem());
+            abandon(placed);
             throw placed;
         } catch (IOException | RuntimeException | Error e) {
-            abandon(ErrorCode.UNAVAILABLE
-                    .because("The upload broke off. Send it again.")
-                    .problem());
+            abandon(ErrorCode.UNAVAILABLE.because("The upload broke off. Send it again."));
             throw e;
         }
         Manifest manifest = attempt.manifest();
@@ -64,11 +62,11 @@ final class Upload {
     }
 
     /** A failed part can be sent again, but a job without parts fails with its upload. */
-    private void abandon(Problem cause) {
+    private void abandon(ProblemException cause) {
         if (job.request().parts() == 0) {
-            context.report(JobOutcome.FAILED, job, cause.code().toString());
+            context.report(JobOutcome.FAILED, job, cause.problem().code().toString());
         }
-        context.abandon(attempt, cause);
+        context.abandon(attempt, cause.problem());
     }
 
     private Outcome sortAndCommit(Body body) throws IOException {
@@ -82,22 +80,18 @@ final class Upload {
         Layout layout;
         SortedData contents;
         boolean givesHeader;
-        try (InputReader inputReader =
-                engine.admit(watched, job.request().sort().options(), inputPart)) {
-            layout = inputReader.records().layout();
+        try (InputReader reader = engine.admit(watched, job.request().sort().options(), inputPart)) {
+            RecordInput records = reader.records();
+            layout = records.layout();
+            boolean whole = inputPart instanceof InputPart.Whole;
             // An empty part leaves the layout to the next, unless it is the last.
-            givesHeader = inputPart instanceof InputPart.Whole
-                    || (!inputReader.isBlank() && !(inputPart instanceof InputPart.Later));
+            givesHeader = whole || (!reader.isBlank() && !(inputPart instanceof InputPart.Later));
             // Publish the layout early: other parts wait for it, and a long upload's status shows it.
-            if ((inputPart instanceof InputPart.First && givesHeader)
-                    || (inputPart instanceof InputPart.Whole
-                            && inputReader.records().knownLength() < 0)) {
+            if ((inputPart instanceof InputPart.First && givesHeader) || (whole && records.knownLength() < 0)) {
                 commit(new Command.Settle(id, layout));
             }
-            RecordInput records = inputReader.records();
             contents = context.replicas().sort(records, body.length(), attempt);
-            contents = contents.withInput(
-                    part, inputReader.size(), records.blocks().keptLines());
+            contents = contents.withInput(part, reader.size(), records.blocks().keptLines());
         }
         return commit(new Command.Accept(
                 id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
@@ -118,9 +112,8 @@ final class Upload {
         if (job.request().parts() == 0) {
             return new InputPart.Whole();
         }
-        context.catalog()
-                .local()
-                .awaitJob(job.uuid(), now -> now.layout() != null || now.hasAcceptedAllBefore(part), WAIT_FOR_LAYOUT);
+        CatalogState state = context.catalog().local();
+        state.awaitJob(job.uuid(), now -> now.layout() != null || now.hasAcceptedAllBefore(part), WAIT_FOR_LAYOUT);
         Manifest manifest = attempt.manifest();
         if (manifest.layout() != null) {
             return part == 1 ? new InputPart.FirstAgain(manifest.layout()) : new InputPart.Later(manifest.layout());

@@ -197,9 +197,8 @@ public final class DistributedRuns implements SortedRuns {
     private List<RunSlice> after(List<RunSlice> slices, long bytes) {
         RankSelector seek = new RankSelector(this, RunOffset::bytes);
         long start = slices.stream().mapToLong(slice -> slice.from().bytes()).sum();
-        return seek.between(
-                seek.atOrBefore(start + bytes),
-                slices.stream().map(RunSlice::to).toList());
+        List<RunOffset> ends = slices.stream().map(RunSlice::to).toList();
+        return seek.between(seek.atOrBefore(start + bytes), ends);
     }
 
     private void mergeOnce(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {

@@ -16,7 +16,7 @@ final class RemoteTask {
     /** A block is sent with its offset and the lines before it. */
     private static final int BLOCK_HEADER = 2 * Long.BYTES;
 
-    private final PeerHealth worker;
+    final PeerHealth worker;
     private final Task task;
 
     /** Completes when the worker has the memory for the task, and asks for it. */
@@ -28,10 +28,6 @@ final class RemoteTask {
     RemoteTask(PeerHealth worker, Task task) {
         this.worker = worker;
         this.task = task;
-    }
-
-    PeerHealth worker() {
-        return worker;
     }
 
     /** Answers the worker's request. The response stays open, for the coordinator to write to, until the input has ended. */

@@ -48,7 +48,7 @@ final class RoundRobinExchange implements BlockSource {
         this.progress = progress;
         this.lines = input.layout().header().lines();
         shares.add(new Share(null, own, copies));
-        tasks.forEach(task -> shares.add(new Share(task, task.worker().status(), copies)));
+        tasks.forEach(task -> shares.add(new Share(task, task.worker.status(), copies)));
     }
 
     @Override

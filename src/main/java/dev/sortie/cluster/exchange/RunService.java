@@ -46,7 +46,7 @@ public record RunService(Engine engine) {
 
     public void serveOn(PeerServer server) {
         server.answer(PLACE, (_, request) -> place(request));
-        server.answer(LOCATE, (_, request) -> locate(request));
+        server.answer(LOCATE, (_, request) -> locate(request).toArray(RunOffset[]::new));
         server.stream(MERGE, (_, request, response) -> merge(request, response));
     }
 
@@ -54,9 +54,8 @@ public record RunService(Engine engine) {
         return search(List.of(request.run), runs -> runs.positionOf(request.run, request.record, request.beforeGroup));
     }
 
-    private RunOffset[] locate(LocateRequest request) {
-        return search(runsOf(request.slices), runs -> runs.locate(request.place, request.slices))
-                .toArray(RunOffset[]::new);
+    private List<RunOffset> locate(LocateRequest request) {
+        return search(runsOf(request.slices), runs -> runs.locate(request.place, request.slices));
     }
 
     private <T> T search(List<Run> runs, Function<LocalRuns, T> query) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -45,12 +46,9 @@ public final class TaskCoordinator {
     }
 
     private RemoteTask find(UUID id, String process) {
-        Group group = groups.get(id);
-        RemoteTask task = group == null ? null : group.tasks.get(process);
-        if (task == null) {
-            throw RemoteTask.withdrawn();
-        }
-        return task;
+        return Optional.ofNullable(groups.get(id))
+                .map(group -> group.tasks.get(process))
+                .orElseThrow(RemoteTask::withdrawn);
     }
 
     public Set<UUID> groupIds() {
@@ -78,7 +76,7 @@ public final class TaskCoordinator {
         private final CompletableFuture<?> job;
 
         private Group(List<RemoteTask> started) {
-            started.forEach(task -> tasks.put(task.worker().peer().process(), task));
+            started.forEach(task -> tasks.put(task.worker.peer().process(), task));
             groups.put(id, this);
             this.job = tasks.isEmpty()
                     ? CompletableFuture.completedFuture(true)
@@ -101,15 +99,11 @@ public final class TaskCoordinator {
             return connected;
         }
 
-        /**
-         * Waits for one task's report, and throws its error. The Jet job's future would wait for all tasks.
-         *
-         * @param checkpoint called periodically; may throw to end the wait
-         */
+        /** Waits for one task, not the whole Jet job, and throws its error. {@code checkpoint} may throw to stop. */
         RunChange await(RemoteTask task, Runnable checkpoint) {
             while (!task.result.isDone()) {
                 checkpoint.run();
-                if (peers.isLost(task.worker().peer().process())) {
+                if (peers.isLost(task.worker.peer().process())) {
                     task.result.completeExceptionally(PeerClient.lost());
                 } else if (job.isDone()) {
                     task.result.completeExceptionally(

@@ -7,7 +7,7 @@ import com.hazelcast.config.Config;
 import com.hazelcast.config.ListenerConfig;
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.core.LifecycleEvent;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
 import com.hazelcast.core.LifecycleListener;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.jet.Job;
@@ -35,8 +35,8 @@ public final class HazelcastMember {
     private static final String PROCESS = "process";
     private static final String PEER_PORT = "peer-port";
 
-    private final Peer self;
-    private final Runner runner;
+    final Peer self;
+    final Runner runner;
     private final HazelcastInstance instance;
     private volatile boolean leaving;
 
@@ -61,9 +61,8 @@ public final class HazelcastMember {
         config.getUserContext().put(HazelcastMember.class.getName(), this);
         // After a failed rejoin a member shuts itself down, and nothing would start it again.
         config.addListenerConfig(new ListenerConfig((LifecycleListener) event -> {
-            if (!leaving
-                    && (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN
-                            || event.getState() == LifecycleEvent.LifecycleState.MERGE_FAILED)) {
+            LifecycleState state = event.getState();
+            if (!leaving && (state == LifecycleState.SHUTDOWN || state == LifecycleState.MERGE_FAILED)) {
                 fatal.exit("Hazelcast has shut down", null);
             }
         }));
@@ -72,14 +71,6 @@ public final class HazelcastMember {
 
     static HazelcastMember of(HazelcastInstance instance) {
         return (HazelcastMember) requireNonNull(instance.getUserContext().get(HazelcastMember.class.getName()));
-    }
-
-    String process() {
-        return self.process();
-    }
-
-    Runner runner() {
-        return runner;
     }
 
     /** All members, this one included, oldest first. */

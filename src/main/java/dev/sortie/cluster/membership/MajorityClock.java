@@ -18,7 +18,6 @@ import java.util.stream.Stream;
  * @param replicas how many replicas the cluster has
  */
 public record MajorityClock(Clock own, Supplier<List<Instant>> others, IntSupplier replicas) implements AgreedClock {
-
     @Override
     public Instant earliest() {
         List<Instant> times = sortedTimes();

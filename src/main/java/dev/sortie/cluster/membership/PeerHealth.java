@@ -92,11 +92,9 @@ public final class PeerHealth {
             return poll;
         }
         polledAt = System.nanoTime();
-        CompletableFuture<ReplicaStatus> started = client.callAsync(
-                        peer, ReplicaStatus.ENDPOINT, true, PeerClient.Wait.BRIEFLY)
+        poll = client.callAsync(peer, ReplicaStatus.ENDPOINT, true, PeerClient.Wait.BRIEFLY)
                 .whenCompleteAsync((answer, _) -> note(answer), Thread::startVirtualThread);
-        poll = started;
-        return started;
+        return poll;
     }
 
     private synchronized void note(@Nullable ReplicaStatus answer) {

@@ -43,9 +43,7 @@ public final class PeerMonitor {
     /** In the order in which they were first seen. */
     private final List<PeerHealth> known = new CopyOnWriteArrayList<>();
 
-    /**
-     * The peers that were responsive at the last {@link #update}. Only that method uses this field and the next two.
-     */
+    /** The peers that were responsive at the last {@link #update}, which alone uses this field and the next two. */
     private final Set<Peer> wasResponsive = new HashSet<>();
 
     private final Set<Peer> warnedOf = new HashSet<>();
@@ -71,7 +69,8 @@ public final class PeerMonitor {
     @SuppressWarnings("FutureReturnValueIgnored") // A poll notes its own outcome.
     public void update(List<Peer> members) {
         members.stream()
-                .filter(member -> !member.process().equals(self.process()) && byProcess(member.process()) == null)
+                .filter(member -> !member.process().equals(self.process())
+                        && byProcess(member.process()).isEmpty())
                 .forEach(member -> known.add(new PeerHealth(member, lostAfter)));
         for (PeerHealth health : List.copyOf(known)) {
             Peer peer = health.peer();
@@ -209,25 +208,23 @@ public final class PeerMonitor {
                 .collect(Collectors.toSet());
     }
 
-    public @Nullable PeerHealth byProcess(String process) {
+    public Optional<PeerHealth> byProcess(String process) {
         return known.stream()
                 .filter(health -> health.peer().process().equals(process))
-                .findAny()
-                .orElse(null);
+                .findAny();
     }
 
     /** The process that has sent a request. */
     public Peer caller(String process) {
-        PeerHealth health = byProcess(process);
-        if (health == null) {
-            throw ErrorCode.UNAVAILABLE.because("The replicas do not all know each other yet. Try again shortly.");
-        }
-        return health.peer();
+        String detail = "The replicas do not all know each other yet. Try again shortly.";
+        return byProcess(process)
+                .orElseThrow(() -> ErrorCode.UNAVAILABLE.because(detail))
+                .peer();
     }
 
     public boolean isLost(String process) {
-        PeerHealth health = byProcess(process);
-        return !process.equals(self.process()) && (health == null || health.isLost());
+        return !process.equals(self.process())
+                && byProcess(process).map(PeerHealth::isLost).orElse(true);
     }
 
     /** A Jet job involves every member, and fails with any of them. */

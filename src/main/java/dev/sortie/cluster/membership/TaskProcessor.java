@@ -32,12 +32,12 @@ final class TaskProcessor extends AbstractProcessor {
     @Override
     protected void init(Context context) {
         HazelcastMember member = HazelcastMember.of(context.hazelcastInstance());
-        if (descriptor.processes().contains(member.process())) {
+        if (descriptor.processes().contains(member.self.process())) {
             // Jet can cancel only between calls of complete(), so the task needs its own thread.
             task = Thread.ofPlatform()
                     .name("sortie-task")
                     .daemon()
-                    .start(() -> member.runner().run(descriptor.group(), descriptor.coordinator(), () -> cancelled));
+                    .start(() -> member.runner.run(descriptor.group(), descriptor.coordinator(), () -> cancelled));
         }
     }
 

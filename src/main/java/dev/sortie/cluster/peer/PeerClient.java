@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * PeerMonitor} aborts them when it finds the replica unresponsive or lost.
  */
 public final class PeerClient {
-
     private static final int CONNECT_MILLIS = 2000;
+    private static final int BRIEF_MILLIS = 3000;
     private static final int MAX_IDLE = 8;
 
     private final String process;
@@ -55,11 +55,7 @@ public final class PeerClient {
         BRIEFLY,
         /** Until it is unresponsive, where another replica could serve instead. */
         WHILE_RESPONSIVE,
-        UNTIL_LOST;
-
-        private int timeoutMillis() {
-            return this == BRIEFLY ? 3000 : 0;
-        }
+        UNTIL_LOST
     }
 
     private static final class Connection {
@@ -139,7 +135,7 @@ public final class PeerClient {
     private InputStream exchange(Connection connection, String path, byte[] body, Wait wait)
             throws IOException, HttpException {
         MessageSigner signer = connection.signer != null ? connection.signer : connect(connection);
-        connection.plain.setSoTimeout(wait.timeoutMillis());
+        connection.plain.setSoTimeout(wait == Wait.BRIEFLY ? BRIEF_MILLIS : 0);
         String to = connection.peer.process();
         ClassicHttpRequest request = new BasicClassicHttpRequest("POST", path);
         request.setHeader(HttpHeaders.HOST, connection.peer.name());

@@ -63,12 +63,13 @@ public final class PeerServer implements AutoCloseable {
 
     /** Serves an endpoint that has a single answer. */
     public <Q, A> void answer(Endpoint<Q, A> endpoint, BiFunction<String, Q, A> function) {
-        register(endpoint, (caller, request, response) -> response.message(function.apply(caller, request)));
+        Handler<Q> handler = (caller, request, response) -> response.message(function.apply(caller, request));
+        routes.put(endpoint.path(), new Route<>(endpoint, handler));
     }
 
     /** Serves an endpoint with a streamed response. A stopping replica waits for such requests to finish. */
     public <Q> void stream(Endpoint<Q, ?> endpoint, Handler<Q> handler) {
-        register(endpoint, (caller, request, response) -> {
+        Handler<Q> counted = (caller, request, response) -> {
             streams.incrementAndGet();
             try {
                 response.flush();
@@ -76,11 +77,8 @@ public final class PeerServer implements AutoCloseable {
             } finally {
                 streams.decrementAndGet();
             }
-        });
-    }
-
-    private <Q> void register(Endpoint<Q, ?> endpoint, Handler<Q> handler) {
-        routes.put(endpoint.path(), new Route<>(endpoint, handler));
+        };
+        routes.put(endpoint.path(), new Route<>(endpoint, counted));
     }
 
     public boolean isStreaming() {
@@ -193,9 +191,8 @@ public final class PeerServer implements AutoCloseable {
             return problem.problem();
         }
         LOG.error("Work for another replica failed", failure);
-        return ErrorCode.INTERNAL_ERROR
-                .because("A replica failed. Its log has the cause.")
-                .problem();
+        String detail = "A replica failed. Its log has the cause.";
+        return ErrorCode.INTERNAL_ERROR.because(detail).problem();
     }
 
     /** Closes all connections from the process {@code caller}, which frees the memory of its requests. */

@@ -22,20 +22,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Transfers run files between replicas. A fetched file gets its final name only once it is verified and synced. */
-public final class RunTransfer {
+public record RunTransfer(Engine engine, Storage storage, PeerClient client) {
     private static final Logger LOG = LoggerFactory.getLogger(RunTransfer.class);
     private static final Endpoint<Run, Boolean> FILE = new Endpoint<>("/v1/run", Run.class, Boolean.class);
     private static final Endpoint<Run, Boolean> VERIFY = new Endpoint<>("/v1/verify", Run.class, Boolean.class);
     private static final int BUFFER = 256 << 10;
 
-    private final Engine engine;
-    private final Storage storage;
-    private final PeerClient client;
-
-    public RunTransfer(Engine engine, PeerClient client, PeerServer server) {
-        this.engine = engine;
-        this.storage = engine.storage();
-        this.client = client;
+    public void serveOn(PeerServer server) {
         server.stream(FILE, (_, run, response) -> send(run, response));
         server.answer(VERIFY, (_, run) -> verify(run));
     }

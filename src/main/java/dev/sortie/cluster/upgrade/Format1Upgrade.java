@@ -93,11 +93,7 @@ public final class Format1Upgrade {
         }
     }
 
-    /**
-     * Once the catalog is open: removes this replica's manifests.
-     *
-     * @return false, with nothing changed, if they are of jobs that the cluster has never heard of
-     */
+    /** Once the catalog is open, removes this replica's manifests. False if they stay, as their jobs are unknown. */
     public boolean finish() {
         CatalogState state = catalog.local();
         boolean known = state.hasImported(storage.id())

@@ -81,8 +81,8 @@ public final class Catalog {
 
     /** Refuses callers while jobs of format 1 may still be imported. */
     public void checkOpen() {
-        if (!state.await(
-                _ -> state.isOpen(), log.leaderless().compareTo(maxElection) > 0 ? Duration.ZERO : maxElection)) {
+        Duration wait = log.leaderless().compareTo(maxElection) > 0 ? Duration.ZERO : maxElection;
+        if (!state.await(_ -> state.isOpen(), wait)) {
             throw notOpen();
         }
     }

@@ -7,20 +7,12 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A piece of a snapshot of the catalog, small enough for one message.
- *
- * @param head in the first chunk only
- */
+/** A piece of a snapshot of the catalog, small enough for one message. Only the first has a {@code head}. */
 public record Chunk(@Nullable Head head, List<Manifest> jobs) {
     /** The approximate size of a chunk as JSON, in bytes. */
     private static final int SIZE = 512 << 10;
 
-    /**
-     * All of the state but the jobs.
-     *
-     * @param imported null until the catalog is open
-     */
+    /** All of the state but the jobs. {@code imported} is null until the catalog is open. */
     public record Head(
             long appliedIndex,
             long replicasVersion,

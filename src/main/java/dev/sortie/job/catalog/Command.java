@@ -57,9 +57,7 @@ public sealed interface Command {
     @JsonTypeName("delete")
     record Delete(UUID job) implements OnJob {}
 
-    /**
-     * Adds {@code to} as a holder of a run, replacing {@code from}. With a null {@code from}, only if one is lacking.
-     */
+    /** Adds {@code to} as a holder of a run, replacing {@code from}; if that is null, only if one is lacking. */
     @JsonTypeName("move-copy")
     record MoveCopy(UUID run, @Nullable String from, String to) implements OnJob {}
 

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -170,20 +171,15 @@ record JobRules(JobTable jobs) {
         holders.add(command.to());
         StoredRun moved = new StoredRun(listed.held().run(), List.copyOf(holders));
         Manifest before = jobs.get(listed.job().uuid());
-        Manifest after = before.withContents(before.contents()
-                .withRuns(before.contents().runs().stream()
-                        .map(held -> held.run().id().equals(command.run()) ? moved : held)
-                        .toList()));
+        List<StoredRun> runs = new ArrayList<>(before.contents().runs());
+        runs.replaceAll(held -> held.run().id().equals(command.run()) ? moved : held);
+        Manifest after = before.withContents(before.contents().withRuns(List.copyOf(runs)));
         jobs.update(after, List.of(listed.held()), List.of(moved));
         return Outcome.of(after);
     }
 
     private OpenAttempt attempt(UUID id) {
-        OpenAttempt attempt = jobs.attempt(id);
-        if (attempt == null) {
-            throw Catalog.attemptEnded();
-        }
-        return attempt;
+        return Optional.ofNullable(jobs.attempt(id)).orElseThrow(Catalog::attemptEnded);
     }
 
     private Manifest jobOf(OpenAttempt attempt) {

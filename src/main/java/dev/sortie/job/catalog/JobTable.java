@@ -36,15 +36,13 @@ import org.jspecify.annotations.Nullable;
  * through {@link CatalogState#read}.
  */
 public final class JobTable {
-    private static final Comparator<Job> NEWEST_FIRST = Comparator.comparing(ListPosition::of);
-    private static final Comparator<Job> BY_EXPIRY =
-            Comparator.comparing(Job::expiresAt).thenComparing(Job::uuid);
 
     private final Map<UUID, Manifest> byId = new HashMap<>();
     private final Map<JobName, UUID> byName = new HashMap<>();
     private final Map<String, NavigableMap<ListPosition, UUID>> byOwner = new HashMap<>();
     private final Map<String, NavigableSet<Job>> failedByOwner = new HashMap<>();
-    private final NavigableSet<Job> byExpiry = new TreeSet<>(BY_EXPIRY);
+    private final NavigableSet<Job> byExpiry =
+            new TreeSet<>(Comparator.comparing(Job::expiresAt).thenComparing(Job::uuid));
     private final Set<UUID> sorting = new HashSet<>();
     private final Map<UUID, OpenAttempt> attempts = new HashMap<>();
     private final Map<UUID, ListedRun> runs = new HashMap<>();
@@ -73,7 +71,7 @@ public final class JobTable {
     /** A run with its job. */
     public record ListedRun(StoredRun held, Job job) {
         public Holders holders() {
-            return holdersOf(held, job);
+            return new Holders(held.holders(), job.request().copies());
         }
     }
 
@@ -159,7 +157,7 @@ public final class JobTable {
 
     /** An owner's failed jobs, newest first. */
     NavigableSet<Job> failures(String owner) {
-        return failedByOwner.computeIfAbsent(owner, _ -> new TreeSet<>(NEWEST_FIRST));
+        return failedByOwner.computeIfAbsent(owner, _ -> new TreeSet<>(Comparator.comparing(ListPosition::of)));
     }
 
     /** Adds a job, whose name must be free. */
@@ -185,10 +183,10 @@ public final class JobTable {
             failures(job.name().owner()).add(job);
         }
         for (StoredRun held : addedRuns) {
-            runs.put(held.run().id(), new ListedRun(held, job));
-            byHolders
-                    .computeIfAbsent(holdersOf(held, job), _ -> new HashSet<>())
-                    .add(held.run().id());
+            UUID id = held.run().id();
+            ListedRun listed = new ListedRun(held, job);
+            runs.put(id, listed);
+            byHolders.computeIfAbsent(listed.holders(), _ -> new HashSet<>()).add(id);
         }
     }
 
@@ -209,12 +207,9 @@ public final class JobTable {
         for (StoredRun held : removedRuns) {
             UUID id = held.run().id();
             runs.remove(id);
-            byHolders.computeIfPresent(holdersOf(held, job), (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+            Holders holders = new ListedRun(held, job).holders();
+            byHolders.computeIfPresent(holders, (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
             onRunReleased.accept(id);
         }
-    }
-
-    private static Holders holdersOf(StoredRun held, Job job) {
-        return new Holders(held.holders(), job.request().copies());
     }
 }

@@ -3,12 +3,7 @@ package dev.sortie.job.catalog;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/**
- * A registered replica, with the outcomes that it may still be waiting for.
- *
- * @param floor the highest {@link Proposal#floor} so far
- * @param outcomes by sequence number
- */
+/** A registered replica, its highest {@link Proposal#floor}, and the outcomes it may still await, by sequence. */
 public record Session(Registration replica, long floor, SortedMap<Long, Outcome> outcomes) {
     boolean isNew(Proposal proposal) {
         return proposal.sequence() >= floor && !outcomes.containsKey(proposal.sequence());

@@ -5,11 +5,7 @@ import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import java.util.regex.Pattern;
 
-/**
- * The name by which a caller refers to a job. Each owner has its own namespace of ids.
- *
- * @param owner the name of an API key; empty if the service has no keys
- */
+/** What a caller calls a job. Each {@code owner} (an API key's name; empty without keys) has ids of its own. */
 public record JobName(String owner, String id) {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 

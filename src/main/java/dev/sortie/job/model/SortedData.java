@@ -22,7 +22,6 @@ public record SortedData(
         InputStats inputStats,
         SortStats stats,
         Map<String, Long> shares,
-
         Map<Integer, UnsortedLines> keptLines) {
     public static final SortedData NONE =
             new SortedData(List.of(), 0, InputStats.NONE, SortStats.NONE, Map.of(), Map.of());

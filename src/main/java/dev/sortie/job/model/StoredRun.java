@@ -5,11 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * A run and the replicas that store it.
- *
- * @param holders replica ids. The first one sorted the run, unless its copy has been moved.
- */
+/** A run and the ids of the replicas that store it. The first one sorted the run, unless its copy has been moved. */
 public record StoredRun(Run run, List<String> holders) {
     public static List<Run> runsOf(List<StoredRun> held) {
         return held.stream().map(StoredRun::run).toList();

@@ -41,8 +41,7 @@ public final class Parameters {
 
     public Optional<Long> number(String name, long min, long max) {
         return text(name).map(text -> {
-            boolean digits = text.matches("[0-9]{1,18}");
-            if (!digits || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            if (!text.matches("[0-9]{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
                 String upTo = max == Long.MAX_VALUE ? ", of at most 18 digits" : " to " + max;
                 throw refuse(name, text, "a whole number from " + min + upTo);
             }

@@ -81,10 +81,8 @@ final class ReadParameters {
         }
         String delimiter = text.equals("tab") ? "\t" : text.replace("\\t", "\t");
         if (delimiter.isEmpty() || !isMark(delimiter) || delimiter.contains("\"")) {
-            throw Parameters.refuse(
-                    "delimiter",
-                    text,
-                    "tab, blanks, or 1 to " + MAX_MARKER_BYTES + " bytes without a quote or a line end");
+            String expected = "tab, blanks, or 1 to " + MAX_MARKER_BYTES + " bytes without a quote or a line end";
+            throw Parameters.refuse("delimiter", text, expected);
         }
         return delimiter;
     }

@@ -5,6 +5,7 @@ import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.codec.Codec;
 import dev.sortie.record.codec.Compression;
+import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeyParser;
 import dev.sortie.record.key.KeySpec;
@@ -28,12 +29,10 @@ public final class SortParameters {
             throw ErrorCode.INVALID_PARAMETER.because(
                     "keep chooses among records that unique finds equal. Add unique.");
         }
-        return new SortRequest(
-                ReadParameters.parse(parameters, keys, uniqueKeys),
-                new LimitSpec(
-                        uniqueKeys == 0 ? LimitSpec.Keep.ALL : keep.orElse(LimitSpec.Keep.FIRST),
-                        0,
-                        parameters.number("limit", 0, Long.MAX_VALUE).orElse(LimitSpec.NO_LIMIT)));
+        ReadOptions options = ReadParameters.parse(parameters, keys, uniqueKeys);
+        LimitSpec.Keep kept = uniqueKeys == 0 ? LimitSpec.Keep.ALL : keep.orElse(LimitSpec.Keep.FIRST);
+        long limit = parameters.number("limit", 0, Long.MAX_VALUE).orElse(LimitSpec.NO_LIMIT);
+        return new SortRequest(options, new LimitSpec(kept, 0, limit));
     }
 
     /** Reads how a result is to be compressed. */

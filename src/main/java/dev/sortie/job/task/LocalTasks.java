@@ -32,11 +32,7 @@ import java.util.function.UnaryOperator;
 public record LocalTasks(
         Engine engine, String name, RunPublisher publisher, UnaryOperator<ProblemException> onFullDisk) {
 
-    /**
-     * Sorts blocks of the part with this number.
-     *
-     * @param progress called often with the number of further records read; it may throw to stop the sort
-     */
+    /** Sorts blocks of a part. {@code progress} is called often with the further records read; it may throw. */
     public SortedData sort(RecordInput input, Job job, int part, Claim claim, LongConsumer progress)
             throws IOException {
         job.checkKeyEncoding();
