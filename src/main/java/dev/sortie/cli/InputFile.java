@@ -1,8 +1,9 @@
 package dev.sortie.cli;
 
 import dev.sortie.client.PartSource;
-import dev.sortie.engine.Body;
 import dev.sortie.io.BulkInputStream;
+import dev.sortie.job.input.Input;
+import dev.sortie.record.format.Extension;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import java.util.function.LongConsumer;
  * @param length the size in bytes; -1 if it is not a regular file, and so can be read only once
  * @param mediaType the type that the extension implies; empty if the format is to be inferred from the content
  */
-record InputFile(String argument, long length, String mediaType) implements PartSource {
+record InputFile(String argument, long length, String mediaType) implements PartSource, Input {
     static final String STANDARD = "-";
 
     /** Fails now if the file is missing, before any is read. {@code byName} takes the media type from the extension. */
@@ -48,9 +49,9 @@ record InputFile(String argument, long length, String mediaType) implements Part
         return argument.equals(STANDARD) ? "standard input" : argument;
     }
 
-    /** The body's length is unknown, because a file may grow, and files in /proc report a size of 0. */
-    Body body(InputStream opened) {
-        return new Body(opened, -1, mediaType);
+    @Override
+    public InputStream open() throws IOException {
+        return open(_ -> {});
     }
 
     @Override

@@ -7,26 +7,25 @@ import dev.sortie.engine.InputReader;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.result.Result;
+import dev.sortie.job.input.InputOrder;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
 import java.util.List;
 
 /** Sorts files in this process, as the parts of one input. */
 record LocalSort(Engine engine, SortRequest request, Progress progress) {
-    void run(InputOrder order, OutputNameCheck names, CommandOutput target) {
+    void run(InputOrder<InputFile> order, OutputNameCheck names, CommandOutput target) {
         Compression compression = names.output().compression(engine.settings());
         List<InputFile> sources = order.sources();
         progress.begin("reading", InputFile.totalLength(sources));
         for (int index = 0; index < sources.size(); index++) {
             InputFile first = sources.get(index);
             List<InputFile> later = sources.subList(index + 1, sources.size());
-            InputPart inputPart = later.isEmpty() || order.allEmpty() ? new InputPart.Whole() : new InputPart.First();
+            InputPart inputPart = later.isEmpty() ? new InputPart.Whole() : order.firstPart();
             try (InputStream stream = first.open(progress::advance);
                     InputReader inputReader = engine.admit(first.body(stream), request.options(), inputPart)) {
                 // A pipe is known to be empty only now. The layout is then inferred from the next file.
@@ -57,13 +56,11 @@ record LocalSort(Engine engine, SortRequest request, Progress progress) {
         }
     }
 
-    /** A later file's sample gets a memory budget of its own, since the sort may hold all of the shared budget. */
     private InputStats readLater(ExternalSort sort, Layout layout, InputFile source) {
-        MemoryBudget ownBudget = new MemoryBudget(engine.settings().memory(), Duration.ZERO);
-        Engine reader = new Engine(engine.settings(), ownBudget, engine.storage(), Long.MAX_VALUE);
+
         try (InputStream stream = source.open(progress::advance);
                 InputReader inputReader =
-                        reader.admit(source.body(stream), request.options(), new InputPart.Later(layout))) {
+                        sort.openNext(source.body(stream), request.options(), new InputPart.Later(layout))) {
             return sort.readNext(
                     inputReader.records().blocks(), inputReader.records().layout());
         } catch (IOException | ProblemException e) {

@@ -1,6 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.client.RemoteJob;
+import dev.sortie.record.format.Extension;
 import dev.sortie.record.format.Layout;
 import tools.jackson.databind.JsonNode;
 

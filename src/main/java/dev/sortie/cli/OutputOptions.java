@@ -4,21 +4,16 @@ import dev.sortie.engine.EngineSettings;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import dev.sortie.record.codec.Compression;
+import dev.sortie.record.format.Extension;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where a result goes, and how it is compressed. */
 final class OutputOptions {
-    /** The extensions of binary formats, which no result has. */
-    private static final Set<String> BINARY = Set.of(
-            "parquet", "orc", "avro", "arrow", "feather", "xls", "xlsx", "ods", "sqlite", "duckdb", "tar", "tgz", "7z",
-            "rar", "lzma", "br");
-
     /** A string, because a {@code Path} would drop a trailing slash. */
     @Option(
             names = {"-o", "--output"},
@@ -49,16 +44,9 @@ final class OutputOptions {
         if (file.endsWith("/") || file.endsWith("/.") || Files.isDirectory(Path.of(file))) {
             throw refuse("--output takes the name of a file, not of a directory.");
         }
-        String codec = extension().codec();
-        if (codec != null && !codec.equals("gzip") && !codec.equals("zstd")) {
-            throw refuse("A result cannot be compressed as " + codec + ". Use a name that ends in .gz or .zst.");
-        }
-        if (codec != null && compress != null && !compress.equals(codec)) {
-            throw refuse("The name says " + codec + ", but --compress says " + compress + ".");
-        }
-        if (BINARY.contains(extension().format())) {
-            throw refuse("A result keeps its input's format, and is not converted to "
-                    + extension().format() + ". Use another name.");
+        String objection = extension().objectionAsOutput(compress);
+        if (objection != null) {
+            throw refuse(Advice.asOptions(objection, List.of()));
         }
         return CommandOutput.open(Path.of(file));
     }

@@ -2,6 +2,7 @@ package dev.sortie.cli;
 
 import dev.sortie.client.SortieClient;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.job.input.InputOrder;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
@@ -108,7 +109,7 @@ final class SortCommand implements Callable<Integer> {
         OutputNameCheck names = new OutputNameCheck(output, sort.declaresFormat());
         try (CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
-            InputOrder order = InputOrder.of(sources, machine::engine, request.options(), progress);
+            InputOrder<InputFile> order = InputOrder.of(sources, machine::engine, request.options());
             // A job with several parts needs at least one record, so empty inputs are handled locally.
             if (server == null || order.allEmpty()) {
                 new LocalSort(machine.engine(), request, progress).run(order, names, target);

@@ -46,7 +46,10 @@ public final class ServerException extends RuntimeException {
         String text = detail.isEmpty() ? "The server answered with status " + status + "." : detail;
         List<Map<String, String>> fixes =
                 body.path("fixes").valueStream().map(ServerException::fix).toList();
-        problem = new Problem(code, text.replaceFirst("^Line " + line + ": ", ""), line, null, part, null, fixes);
+        String file = body.path("file").isString() ? body.path("file").asString() : null;
+        String location = new Problem(code, "", file, line, null, part, null, fixes).sentence();
+        String own = text.startsWith(location) ? text.substring(location.length()) : text;
+        problem = new Problem(code, own, file, line, null, part, null, fixes);
     }
 
     private static Map<String, String> fix(JsonNode fix) {

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.cluster.consensus.Consensus;
 import dev.sortie.cluster.consensus.ConsensusContext;
 import dev.sortie.cluster.consensus.ThreadEventLoop;
+import dev.sortie.cluster.exchange.ClusterWorkers;
 import dev.sortie.cluster.exchange.DistributedTasks;
 import dev.sortie.cluster.exchange.RunService;
 import dev.sortie.cluster.exchange.TaskCoordinator;
 import dev.sortie.cluster.exchange.TaskWorker;
 import dev.sortie.cluster.membership.ClusterSettings;
+import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.MajorityClock;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaRoster;
@@ -31,6 +33,11 @@ import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
+import dev.sortie.job.execution.ExecutionSettings;
+import dev.sortie.job.execution.JobScheduler;
+import dev.sortie.job.execution.JobWorker;
+import dev.sortie.job.execution.TaskContext;
+import dev.sortie.job.store.Stores;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.ProblemException;
@@ -74,12 +81,20 @@ public final class Cluster {
     private final TaskWorker worker;
     private final Format1Upgrade upgrade;
     private final JobContext jobs;
+    private final JobWorker jobWorker;
+    private final JobScheduler scheduler;
     private final PeriodicTask rounds = new PeriodicTask();
     private volatile boolean caughtUp;
     private volatile boolean draining;
 
     /** Opens the catalog's log. The settings are null for a lone replica. */
-    public Cluster(@Nullable ClusterSettings settings, Engine engine, Clock ownClock, FatalHandler fatal)
+    public Cluster(
+            @Nullable ClusterSettings settings,
+            Engine engine,
+            Stores stores,
+            ExecutionSettings execution,
+            Clock ownClock,
+            FatalHandler fatal)
             throws IOException {
         Storage storage = engine.storage();
         ClusterSettings.Policy policy = settings == null ? ClusterSettings.Policy.LONE : settings.policy();
@@ -124,9 +139,22 @@ public final class Cluster {
 
         RunningAttempts attempts = new RunningAttempts(catalog, process);
         DistributedTasks tasks = new DistributedTasks(engine, local, peers, coordinator);
-        ClusterReplicas replicas = new ClusterReplicas(engine, catalog, peers, client, roster, tasks, collector);
+        ClusterReplicas replicas =
+                new ClusterReplicas(engine, catalog, peers, client, roster, tasks, collector, () -> draining);
         replicas.serveOn(server, attempts);
-        this.jobs = new JobContext(engine, catalog, replicas, attempts, clock);
+        this.jobs = new JobContext(engine, catalog, replicas, attempts, clock, stores);
+        this.jobWorker = new JobWorker(new TaskContext(jobs, local, execution, view::reachable), this::isReady);
+        ClusterWorkers workers = new ClusterWorkers(peers, this::member, jobWorker::work, policy.lostAfter());
+        this.scheduler = new JobScheduler(catalog, workers, execution);
+    }
+
+    private @Nullable HazelcastMember member() {
+        return ports == null ? null : ports.member();
+    }
+
+    /** How many tasks of jobs this replica is running. */
+    public int runningTasks() {
+        return jobWorker.runningTasks();
     }
 
     public JobContext jobContext() {
@@ -154,7 +182,7 @@ public final class Cluster {
     /** Returns at once in a cluster. A lone replica returns when it can serve, or its disk proves too full to. */
     public void start() throws IOException {
         if (ports != null) {
-            ports.open(peers, server, worker, fatal);
+            ports.open(peers, server, new HazelcastMember.Runners(worker, jobWorker::work), fatal);
         }
         if (ports != null && clusterId() == null) {
             LOG.info(
@@ -169,6 +197,7 @@ public final class Cluster {
         rounds.start("maintenance", ROUND, this::maintain);
         rounds.start("reporting", ROUND, view::reportChanges);
         rounds.start("collection", ROUND, collector::collect);
+        rounds.start("scheduling", Duration.ofMillis(1), scheduler::round);
         rounds.start("repair", ROUND, () -> {
             if (caughtUp && !draining) {
                 repairer.round();
@@ -256,7 +285,8 @@ public final class Cluster {
         startDraining();
         rounds.close();
         if (ports != null) {
-            new Drain(peers, server, worker, consensus).run(ports.member(), drainTime);
+            new Drain(peers, server, () -> worker.isBusy() || runningTasks() > 0, consensus)
+                    .run(ports.member(), drainTime);
             ports.close();
         }
         server.close();

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,7 +48,8 @@ record ClusterReplicas(
         PeerClient client,
         ReplicaRoster roster,
         DistributedTasks tasks,
-        RunCollector collector)
+        RunCollector collector,
+        BooleanSupplier draining)
         implements Replicas {
     private static final Endpoint<Boolean, Progresses> PROGRESS =
             new Endpoint<>("/v1/progress", Boolean.class, Progresses.class);
@@ -123,6 +125,11 @@ record ClusterReplicas(
     @Override
     public boolean isLost(String process) {
         return peers.isLost(process);
+    }
+
+    @Override
+    public boolean isStopping() {
+        return draining.getAsBoolean();
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.sortie.cluster;
 
 import dev.sortie.cluster.consensus.Consensus;
-import dev.sortie.cluster.exchange.TaskWorker;
 import dev.sortie.cluster.membership.HazelcastMember;
 import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.peer.Futures;
@@ -15,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Lets a stopping replica finish its work for other replicas, so that none of their requests fails. */
-record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus consensus) {
+record Drain(PeerMonitor peers, PeerServer server, BooleanSupplier runsTasks, Consensus consensus) {
     /** Long enough for peers to poll the {@code draining} flag, and for work already assigned here to arrive. */
     private static final Duration NOTICE = Duration.ofMillis(1500);
 
@@ -25,11 +24,11 @@ record Drain(PeerMonitor peers, PeerServer server, TaskWorker worker, Consensus 
     void run(HazelcastMember member, Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
         LockSupport.parkNanos(NOTICE.toNanos());
-        awaitIdle(deadline, () -> !worker.isBusy());
+        awaitIdle(deadline, () -> !runsTasks.getAsBoolean());
         member.demote();
         Set<UUID> begun = taskGroupsOfOthers();
         BooleanSupplier begunHaveEnded = () -> Collections.disjoint(begun, taskGroupsOfOthers());
-        awaitIdle(deadline, () -> !worker.isBusy() && !server.isStreaming() && begunHaveEnded.getAsBoolean());
+        awaitIdle(deadline, () -> !runsTasks.getAsBoolean() && !server.isStreaming() && begunHaveEnded.getAsBoolean());
         Set<String> successors = peers.responsive()
                 .filter(peer -> !peer.status().draining())
                 .map(peer -> peer.peer().replica())

@@ -48,9 +48,9 @@ final class Ports {
     }
 
     /** Joins Hazelcast and opens the peer port. Exits if another live process has this replica's id. */
-    void open(PeerMonitor peers, PeerServer server, HazelcastMember.Runner runner, FatalHandler fatal)
+    void open(PeerMonitor peers, PeerServer server, HazelcastMember.Runners runners, FatalHandler fatal)
             throws IOException {
-        HazelcastMember joined = new HazelcastMember(settings, secret, peers.self(), runner, fatal);
+        HazelcastMember joined = new HazelcastMember(settings, secret, peers.self(), runners, fatal);
         member = joined;
         // Consensus must see the members before it starts, or an empty replica might found a second cluster.
         peers.update(joined.members());

@@ -19,13 +19,22 @@ public final class DecodedInput implements AutoCloseable {
     private final Engine engine;
     private final AtomicLong size = new AtomicLong();
     private final InputStream stream;
+    private final boolean ownsAdmission;
     private MemoryReservation reservation;
     private @Nullable Decompressor decompressor;
 
     /** Waits for admission. {@code conversion} is applied after decompression, for example to convert to UTF-8. */
     public DecodedInput(Engine engine, Body body, IOUnaryOperator<InputStream> conversion) throws IOException {
+        this(engine, body, conversion, null);
+    }
+
+    /** Uses and later closes {@code given}, if that is not null, in place of waiting for admission. */
+    DecodedInput(Engine engine, Body body, IOUnaryOperator<InputStream> conversion, @Nullable MemoryReservation given)
+            throws IOException {
         this.engine = engine;
-        this.reservation = engine.budget().admit(engine.settings().minReservation(body.length()));
+        this.ownsAdmission = given == null;
+        this.reservation =
+                given != null ? given : engine.budget().admit(engine.settings().minReservation(body.length()));
         try {
             PushbackInputStream sent = new PushbackInputStream(body.stream(), Codec.MAGIC_LENGTH);
             Codec codec = Codec.of(sent);
@@ -97,7 +106,7 @@ public final class DecodedInput implements AutoCloseable {
 
         /** Repeats admission, because the length of a compressed body says nothing about the memory it needs. */
         void admitOnce(long decoderBytes) {
-            if (!admitted) {
+            if (ownsAdmission && !admitted) {
                 admitted = true;
                 reservation.close();
                 reservation = engine.budget().admit(engine.settings().minReservation(-1) + decoderBytes);

@@ -47,7 +47,7 @@ public record Engine(
 
     /** Waits for a memory reservation, then samples an input, or one part of it, to infer its layout. */
     public InputReader admit(Body body, ReadOptions options, InputPart inputPart) throws IOException {
-        return new InputReader(this, body, options, inputPart);
+        return new InputReader(this, body, options, inputPart, null);
     }
 
     /** Waits for a memory reservation and opens the runs. Closing them releases the reservation. */

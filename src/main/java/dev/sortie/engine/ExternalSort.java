@@ -5,11 +5,13 @@ import dev.sortie.engine.limit.ResultWriter;
 import dev.sortie.engine.merge.LocalRuns;
 import dev.sortie.engine.result.MergedResult;
 import dev.sortie.engine.result.Result;
+import dev.sortie.engine.result.SortedRecords;
 import dev.sortie.engine.sort.SortBuffer;
 import dev.sortie.engine.sort.SortedBuffer;
 import dev.sortie.engine.sort.TopN;
 import dev.sortie.record.format.BlockSource;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameCollector;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +111,38 @@ public final class ExternalSort implements AutoCloseable {
         return read(source, nextLayout, encoder.endPosition());
     }
 
+    /** In place of {@link #read}, for a sort that gets all its inputs by {@link #readNext}. */
+    public void startAt(int part) {
+        encoder.skipTo(Frame.firstPosition(part));
+    }
+
+    /** Opens a further input for {@link #readNext}, within this sort's memory. The sort spills if that is too little. */
+    public InputReader openNext(Body body, ReadOptions options, InputPart inputPart) throws IOException {
+        MemoryReservation share = reservation.child(bytes -> Uncheck.run(() -> makeRoom(bytes)));
+        return new InputReader(engine, body, options, inputPart, share);
+    }
+
+    private synchronized void makeRoom(long bytes) throws IOException {
+        if (!reservation.canAfford(bytes)) {
+            spillBuffer();
+        }
+    }
+
+    /** The totals over all inputs so far. */
+    public InputStats inputStats() {
+        return encoder.stats();
+    }
+
+    /** The number of lines in the input that was read last, with those of its header. */
+    public long lines() {
+        return encoder.lines();
+    }
+
+    /** The comments and footers of all inputs so far. */
+    public UnsortedLines keptLines() {
+        return keptLines;
+    }
+
     private InputStats read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
         while (outputs.size() < workers) {
             outputs.add(reservation.allocate(chunkSize));
@@ -154,17 +189,22 @@ public final class ExternalSort implements AutoCloseable {
     public Spiller toRuns() throws IOException {
         spillBuffer();
         freeBuffers();
-        spiller.reduce();
+        spiller.reduce(settings.mergeLimit());
         return spiller;
     }
 
     /** The sorted records with their header and footer. Write the result at most once, before closing the sort. */
     public Result result() throws IOException {
+        return records().asResult();
+    }
+
+    /** Like {@link #result}, but for a writer that needs the records one by one. */
+    public SortedRecords records() throws IOException {
         UnsortedLines unsorted = keptLines.under(input.layout().header());
         if (!spiller.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), reservation);
             MergedResult merged = new MergedResult(merging, unsorted, limitSpec);
-            return merged.page(0, LimitSpec.NO_LIMIT).whole();
+            return merged.page(0, LimitSpec.NO_LIMIT).records();
         }
         SortedBuffer sorted = sortBuffer();
         InputStats read = encoder.stats();
@@ -173,7 +213,7 @@ public final class ExternalSort implements AutoCloseable {
             int records = sorted.remaining();
             extent = new Result.Extent(records, records == read.records() ? read.recordBytes() : sorted.recordBytes());
         }
-        return Result.of(unsorted, extent, reservation, sink -> deliver(sorted, sink));
+        return new SortedRecords(unsorted, extent, reservation, sink -> deliver(sorted, sink));
     }
 
     public SortStats stats() {
@@ -249,11 +289,7 @@ public final class ExternalSort implements AutoCloseable {
 
         @Override
         public void makeRoom(long bytes) throws IOException {
-            synchronized (ExternalSort.this) {
-                if (!reservation.canAfford(bytes)) {
-                    spillBuffer();
-                }
-            }
+            ExternalSort.this.makeRoom(bytes);
         }
 
         @Override

@@ -15,4 +15,7 @@ public sealed interface InputPart {
 
     /** The first part, resent after other parts have used its layout. It still supplies the result's header. */
     record FirstAgain(Layout settled) implements InputPart {}
+
+    /** The very input from which {@code layout} was inferred, read a second time. */
+    record Inferred(Layout layout) implements InputPart {}
 }

@@ -71,8 +71,7 @@ public final class Spiller implements AutoCloseable {
     }
 
     /** Runs intermediate merges until a single merge can take all remaining runs. */
-    public void reduce() throws IOException {
-        MergeLimit limit = engine.settings().mergeLimit();
+    public void reduce(MergeLimit limit) throws IOException {
         while (limit.isExceededBy(runs)) {
             List<Run> inputs = limit.nextMerge(runs);
             long bytes = inputs.stream().mapToLong(Run::fileSize).sum();

@@ -73,7 +73,8 @@ record JobMaintenance(JobContext context, RunCompactor compactor) {
                 attempts.filter(open -> context.isLost(open.attempt())).toList();
         for (OpenAttempt open : lost) {
             Outcome outcome = context.catalog().commit(Command.Abandon.lost(open.attempt()));
-            boolean failsJob = outcome.changed() && open.job().request().parts() == 0;
+            boolean failsJob =
+                    outcome.changed() && open.part() > 0 && open.job().request().parts() == 0;
             if (failsJob && !context.attempts().isOwn(open.attempt())) {
                 context.report(JobOutcome.FAILED, open.job(), "its replica was lost");
             }

@@ -2,6 +2,11 @@ package dev.sortie.job;
 
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
+import java.util.Map;
 
-/** A job's committed manifest, with the progress of its running uploads. */
-public record JobStatus(Manifest manifest, Progress progress) {}
+/** A job's committed manifest, with the progress of its running attempts, and the name of each process's replica. */
+public record JobStatus(Manifest manifest, Progress progress, Map<String, String> replicaNames) {
+    static JobStatus of(Manifest manifest) {
+        return new JobStatus(manifest, Progress.NONE, Map.of());
+    }
+}

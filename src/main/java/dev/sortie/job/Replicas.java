@@ -27,6 +27,9 @@ public interface Replicas {
 
     boolean isLost(String process);
 
+    /** Whether this replica is shutting down. */
+    boolean isStopping();
+
     /** The progress of attempts of other processes, as far as those answer promptly. */
     Map<UUID, Progress> progressOf(Collection<Attempt> attempts);
 

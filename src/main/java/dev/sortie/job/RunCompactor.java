@@ -3,7 +3,6 @@ package dev.sortie.job;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
-import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
@@ -41,8 +40,7 @@ final class RunCompactor implements AutoCloseable {
     /** Starts a compaction in the background, if the job waits for one. */
     void startIfNeeded(Manifest manifest) {
         UUID job = manifest.job().uuid();
-        boolean waits =
-                manifest.state() == JobState.SORTING && manifest.attempts().isEmpty();
+        boolean waits = manifest.needsCompaction() && manifest.attempts().isEmpty();
         if (waits && retries.isDue(job) && started.add(job)) {
             threads.execute(() -> {
                 try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
@@ -74,7 +72,9 @@ final class RunCompactor implements AutoCloseable {
         List<StoredRun> runs = attempt.manifest().contents().runs();
         try {
             RunChange change = merge(runs, attempt);
-            context.catalog().commit(new Command.Compact(attempt.attempt().id(), change.merged(), change.added()));
+            context.catalog()
+                    .commit(new Command.Compact(
+                            attempt.attempt().id(), change.merged(), change.added(), context.now()));
         } catch (ProblemException e) {
             throw abandon(attempt, e);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

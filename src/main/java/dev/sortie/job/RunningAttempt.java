@@ -22,6 +22,7 @@ public final class RunningAttempt implements AutoCloseable {
     private final Runnable onClose;
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong records = new AtomicLong();
+    private final AtomicLong written = new AtomicLong();
 
     RunningAttempt(Catalog catalog, Job job, int part, Attempt attempt, Runnable onClose) {
         this.catalog = catalog;
@@ -39,7 +40,7 @@ public final class RunningAttempt implements AutoCloseable {
         return part;
     }
 
-    Attempt attempt() {
+    public Attempt attempt() {
         return attempt;
     }
 
@@ -53,15 +54,26 @@ public final class RunningAttempt implements AutoCloseable {
     }
 
     Progress progress() {
-        return new Progress(bytes.get(), records.get());
+        return new Progress(bytes.get(), records.get(), written.get());
     }
 
     /** The stream, with its bytes counted as progress. */
     InputStream watch(InputStream stream) {
-        return BulkInputStream.watched(stream, count -> {
-            bytes.addAndGet(count);
-            check();
-        });
+        return BulkInputStream.watched(stream, this::countRead);
+    }
+
+    public void countRead(int more) {
+        bytes.addAndGet(more);
+        check();
+    }
+
+    public void countWritten(int more) {
+        written.addAndGet(more);
+    }
+
+    /** Whether the catalog still waits for this attempt, as far as this replica knows. */
+    public boolean isListed() {
+        return catalog.local().read(jobs -> jobs.attempt(attempt.id()) != null);
     }
 
     public void countRecords(long more) {
@@ -71,14 +83,14 @@ public final class RunningAttempt implements AutoCloseable {
 
     /** Throws if the job is gone, or the catalog has given this attempt up. */
     public void check() {
-        if (catalog.local().read(jobs -> jobs.attempt(attempt.id()) == null)) {
+        if (!isListed()) {
             manifest();
             throw Catalog.attemptEnded();
         }
     }
 
     /** The job as this replica knows it now. */
-    Manifest manifest() {
+    public Manifest manifest() {
         return catalog.local().manifestOf(job);
     }
 

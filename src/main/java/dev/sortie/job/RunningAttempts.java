@@ -21,7 +21,7 @@ public final class RunningAttempts {
     }
 
     /** Call before committing the attempt to the catalog, or maintenance would take it for lost. */
-    RunningAttempt begin(Job job, int part) {
+    public RunningAttempt begin(Job job, int part) {
         Attempt attempt = new Attempt(UUID.randomUUID(), process);
         RunningAttempt begun = new RunningAttempt(catalog, job, part, attempt, () -> running.remove(attempt.id()));
         running.put(attempt.id(), begun);

@@ -13,6 +13,7 @@ import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.SortedData;
+import dev.sortie.job.output.OutputWriter;
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
@@ -84,6 +85,9 @@ final class Upload {
             RecordInput records = reader.records();
             layout = records.layout();
             boolean whole = inputPart instanceof InputPart.Whole;
+            if (job.request().output() != null && !reader.isBlank()) {
+                OutputWriter.check(job.request().output(), layout);
+            }
             // An empty part leaves the layout to the next, unless it is the last.
             givesHeader = whole || (!reader.isBlank() && !(inputPart instanceof InputPart.Later));
             // Publish the layout early: other parts wait for it, and a long upload's status shows it.
@@ -94,7 +98,13 @@ final class Upload {
             contents = contents.withInput(part, reader.size(), records.blocks().keptLines());
         }
         return commit(new Command.Accept(
-                id, givesHeader ? layout : null, contents, engine.settings().mergeLimit(), engine.maxInputSize()));
+                id,
+                givesHeader ? layout : null,
+                contents,
+                engine.settings().mergeLimit(),
+                engine.maxInputSize(),
+                body.digest(),
+                context.now()));
     }
 
     /** If the command is rejected because the job was deleted, throws {@code JOB_NOT_FOUND} instead. */

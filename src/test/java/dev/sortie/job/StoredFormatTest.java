@@ -9,6 +9,9 @@ import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.io.LocalDisk;
+import dev.sortie.job.execution.ExecutionSettings;
+import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,12 +38,14 @@ class StoredFormatTest {
         try (Storage storage = new Storage(new LocalDisk(), List.of(directory), null)) {
             Engine engine =
                     new Engine(settings, new MemoryBudget(settings.memory(), Duration.ZERO), storage, Long.MAX_VALUE);
-            Cluster cluster = new Cluster(null, engine, CLOCK, (reason, cause) -> {
-                throw new AssertionError(reason, cause);
-            });
+            Cluster cluster =
+                    new Cluster(null, engine, Stores.NONE, ExecutionSettings.DEFAULT, CLOCK, (reason, cause) -> {
+                        throw new AssertionError(reason, cause);
+                    });
             cluster.start();
-            try (Jobs jobs = new Jobs(cluster.jobContext(), Duration.ofDays(1), null)) {
-                assertThat(jobs.list("", null, 10).stream()
+            try (Jobs jobs =
+                    new Jobs(cluster.jobContext(), new JobRequest.Ttl(Duration.ofDays(1), Duration.ofDays(1)), null)) {
+                assertThat(jobs.list("", null, null, 10).stream()
                                 .map(status -> status.manifest().job().name().id()))
                         .containsExactlyInAnyOrder("text", "latest", "open");
                 assertThat(result(jobs, "text")).isEqualTo("apple\nfig\npear\n");

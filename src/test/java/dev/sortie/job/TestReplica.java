@@ -13,10 +13,13 @@ import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.job.catalog.CatalogState;
+import dev.sortie.job.execution.ExecutionSettings;
 import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
+import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.memory.MemoryBudget;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -68,9 +71,9 @@ public final class TestReplica implements AutoCloseable {
                 SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
         FaultyDisk own = disk;
         stopping = null;
-        cluster = new Cluster(null, engine, clock, (_, _) -> exit(own));
+        cluster = new Cluster(null, engine, Stores.NONE, ExecutionSettings.DEFAULT, clock, (_, _) -> exit(own));
         cluster.start();
-        jobs = new Jobs(cluster.jobContext(), Duration.ofHours(1), null);
+        jobs = new Jobs(cluster.jobContext(), new JobRequest.Ttl(Duration.ofHours(1), Duration.ofHours(1)), null);
     }
 
     /** Whether the process would have exited, as it does when its catalog cannot be written. */

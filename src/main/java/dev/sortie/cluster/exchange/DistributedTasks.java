@@ -114,7 +114,13 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
             RunChange all;
             try (MemoryReservation reservation =
                     engine.budget().admit(engine.settings().minReservation(-1))) {
-                all = local.compact(placement.localRuns(), attempt.job(), attempt.claim(), reservation, attempt::check);
+                all = local.compact(
+                        placement.localRuns(),
+                        engine.settings().mergeLimit(),
+                        attempt.job(),
+                        attempt.claim(),
+                        reservation,
+                        attempt::check);
             }
             for (RemoteTask task : tasks) {
                 all = all.plus(group.await(task, attempt::check));

@@ -89,7 +89,13 @@ public final class TaskWorker implements HazelcastMember.Runner {
             case Task.Compact compact -> {
                 // A task that was withdrawn ends with a problem.
                 input.nextData();
-                yield local.compact(compact.runs(), compact.job(), compact.claim(), reservation, checkpoint);
+                yield local.compact(
+                        compact.runs(),
+                        engine.settings().mergeLimit(),
+                        compact.job(),
+                        compact.claim(),
+                        reservation,
+                        checkpoint);
             }
         };
     }

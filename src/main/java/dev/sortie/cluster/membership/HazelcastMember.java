@@ -36,7 +36,7 @@ public final class HazelcastMember {
     private static final String PEER_PORT = "peer-port";
 
     final Peer self;
-    final Runner runner;
+    final Runners runners;
     private final HazelcastInstance instance;
     private volatile boolean leaving;
 
@@ -47,11 +47,21 @@ public final class HazelcastMember {
         void run(UUID group, String coordinator, BooleanSupplier cancelled);
     }
 
+    /** The work that {@link #launchWorkers} starts on a replica. */
+    @FunctionalInterface
+    public interface JobRunner {
+        /** Runs tasks of {@code job} as worker number {@code index} of {@code count}. */
+        void work(UUID job, int index, int count, BooleanSupplier cancelled);
+    }
+
+    /** All the work that Jet may start on this replica. */
+    public record Runners(Runner tasks, JobRunner jobs) {}
+
     /** Joins the other members, or starts a cluster that they will join. */
     public HazelcastMember(
-            ClusterSettings settings, ClusterSecret secret, Peer self, Runner runner, FatalHandler fatal) {
+            ClusterSettings settings, ClusterSecret secret, Peer self, Runners runners, FatalHandler fatal) {
         this.self = self;
-        this.runner = runner;
+        this.runners = runners;
         Config config = MemberConfig.of(settings);
         config.getMemberAttributeConfig()
                 .setAttribute(NAME, self.name())
@@ -104,11 +114,19 @@ public final class HazelcastMember {
      * Calls the {@link Runner} on each of {@code processes}. The future completes when all have returned. Losing any member
      * fails the future and cancels all runners, as does cancelling the future.
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // The caller gets the outcome through the returned future.
     public CompletableFuture<?> launch(UUID group, Set<String> processes) {
+        return launch(new TaskProcessor.TaskGroup(group, self.process(), Set.copyOf(processes)));
+    }
+
+    /** Like {@link #launch(UUID, Set)}, but calls the {@link JobRunner} on each of the {@link #workers}. */
+    public CompletableFuture<?> launchWorkers(UUID job) {
+        return launch(new TaskProcessor.JobTasks(job));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller gets the outcome through the returned future.
+    private CompletableFuture<?> launch(TaskProcessor.Descriptor descriptor) {
         DAG dag = new DAG();
-        dag.newVertex("task", new TaskProcessor.Descriptor(group, self.process(), Set.copyOf(processes)))
-                .localParallelism(1);
+        dag.newVertex("task", descriptor).localParallelism(1);
         try {
             Job job = instance.getJet().newLightJob(dag, new JobConfig().setMetricsEnabled(false));
             CompletableFuture<?> ended = job.getFuture().copy();

@@ -7,9 +7,10 @@ import dev.sortie.job.catalog.Catalog;
 import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A group of tasks as Jet runs it: one processor on each member, which calls the runner if that member has a task. */
+/** Work as Jet runs it: one processor on each member, which does that member's share on a thread of its own. */
 final class TaskProcessor extends AbstractProcessor {
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
 
@@ -17,11 +18,32 @@ final class TaskProcessor extends AbstractProcessor {
     private @Nullable Thread task;
     private volatile boolean cancelled;
 
-    /** All that crosses the member port for a group. */
-    record Descriptor(UUID group, String coordinator, Set<String> processes) implements SupplierEx<Processor> {
+    /** All that crosses the member port for a Jet job. */
+    sealed interface Descriptor extends SupplierEx<Processor> {
+        /** Does the share of {@code member}, whose processor is number {@code index} of {@code count}. */
+        void run(HazelcastMember member, int index, int count, BooleanSupplier cancelled);
+
         @Override
-        public Processor getEx() {
+        default Processor getEx() {
             return new TaskProcessor(this);
+        }
+    }
+
+    /** The tasks that the replica with an upload or a compaction has for some {@code processes}. */
+    record TaskGroup(UUID group, String coordinator, Set<String> processes) implements Descriptor {
+        @Override
+        public void run(HazelcastMember member, int index, int count, BooleanSupplier cancelled) {
+            if (processes.contains(member.self.process())) {
+                member.runners.tasks().run(group, coordinator, cancelled);
+            }
+        }
+    }
+
+    /** The tasks of a job that the catalog lists. */
+    record JobTasks(UUID job) implements Descriptor {
+        @Override
+        public void run(HazelcastMember member, int index, int count, BooleanSupplier cancelled) {
+            member.runners.jobs().work(job, index, count, cancelled);
         }
     }
 
@@ -29,16 +51,16 @@ final class TaskProcessor extends AbstractProcessor {
         this.descriptor = descriptor;
     }
 
+    /** Jet can cancel only between calls of {@link #complete}, so the work needs its own thread. */
     @Override
     protected void init(Context context) {
         HazelcastMember member = HazelcastMember.of(context.hazelcastInstance());
-        if (descriptor.processes().contains(member.self.process())) {
-            // Jet can cancel only between calls of complete(), so the task needs its own thread.
-            task = Thread.ofPlatform()
-                    .name("sortie-task")
-                    .daemon()
-                    .start(() -> member.runner.run(descriptor.group(), descriptor.coordinator(), () -> cancelled));
-        }
+        int index = context.globalProcessorIndex();
+        int count = context.totalParallelism();
+        task = Thread.ofPlatform()
+                .name("sortie-task")
+                .daemon()
+                .start(() -> descriptor.run(member, index, count, () -> cancelled));
     }
 
     @Override

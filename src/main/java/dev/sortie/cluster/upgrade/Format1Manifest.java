@@ -57,6 +57,14 @@ record Format1Manifest(
 
     Manifest toManifest() {
         return new Manifest(
-                job, JobState.valueOf(state.toUpperCase(Locale.ROOT)), layout, accepted, contents, Map.of(), null);
+                job,
+                JobState.valueOf(state.toUpperCase(Locale.ROOT)),
+                layout,
+                accepted,
+                contents,
+                Map.of(),
+                null,
+                Map.of(),
+                null);
     }
 }

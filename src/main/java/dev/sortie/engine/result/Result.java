@@ -3,8 +3,6 @@ package dev.sortie.engine.result;
 import dev.sortie.io.ByteSink;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.codec.Compressor;
-import dev.sortie.record.format.UnsortedLines;
-import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.util.Optional;
@@ -26,17 +24,6 @@ public final class Result {
         this.length = length;
         this.reservation = reservation;
         this.writer = writer;
-    }
-
-    /** {@code extent} is null when the size is not known in advance, as with {@code unique}. */
-    public static Result of(
-            UnsortedLines unsorted,
-            @Nullable Extent extent,
-            MemoryReservation reservation,
-            IOConsumer<FrameSink> producer) {
-        Long length = extent == null ? null : unsorted.length() + extent.bytes();
-        IOConsumer<ByteSink> writer = out -> new ResultSink(out, unsorted, 0, Long.MAX_VALUE).fill(producer, length);
-        return new Result(extent == null ? null : extent.records(), length, reservation, writer);
     }
 
     public Optional<Long> records() {

@@ -34,7 +34,11 @@ public final class ResultPart {
     }
 
     public Result whole() throws IOException {
-        return Result.of(unsorted, exact ? measure() : null, runs.reservation(), merge(slices));
+        return records().asResult();
+    }
+
+    public SortedRecords records() throws IOException {
+        return new SortedRecords(unsorted, exact ? measure() : null, runs.reservation(), merge(slices));
     }
 
     /** The size in bytes. With {@code unique}, finding it takes a merge. */

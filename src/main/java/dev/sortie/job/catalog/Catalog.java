@@ -25,6 +25,8 @@ public final class Catalog {
 
     private static final long HEAP_PER_RUN = 1000;
 
+    private static final long HEAP_PER_INPUT_FILE = 600;
+
     private final ReplicatedLog log;
     private final CatalogState state;
     private final Duration maxElection;
@@ -95,7 +97,9 @@ public final class Catalog {
 
     /** Rejects a new job before the catalog outgrows the heap, which would crash every replica at every start. */
     public void checkRoom() {
-        long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB + jobs.countRuns(_ -> true) * HEAP_PER_RUN);
+        long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB
+                + jobs.countRuns(_ -> true) * HEAP_PER_RUN
+                + jobs.inputFiles() * HEAP_PER_INPUT_FILE);
         if (needed > heap) {
             throw ErrorCode.TOO_MANY_JOBS.because(
                     "There are as many jobs as the service's memory can list. Delete jobs, or give it a larger Java heap.");

@@ -1,5 +1,6 @@
 package dev.sortie.job.catalog;
 
+import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.record.format.Layout;
 import java.util.ArrayList;
@@ -36,7 +37,14 @@ public record Chunk(@Nullable Head head, List<Manifest> jobs) {
 
     private static long estimateSize(Manifest job) {
         Layout layout = job.layout();
+        Execution execution = job.execution();
+        long files = execution == null
+                ? 0
+                : execution.files().size()
+                        + execution.sorts().size()
+                        + execution.writtenFiles().size();
         return 1000
+                + 300 * files
                 + 200L * job.contents().runs().size()
                 + 2L * job.contents().keptLength()
                 + (layout == null ? 0 : 3L * layout.header().text().length());

@@ -4,13 +4,19 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Execution;
+import dev.sortie.job.model.InputFile;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.SortedData;
+import dev.sortie.job.model.TaskId;
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +27,22 @@ public sealed interface Command {
     /** A change to one job. */
     sealed interface OnJob extends Command {}
 
-    /** Makes a job, in place of any failed one of that name. A job without parts begins with the attempt at its upload. */
+    /**
+     * Makes a job, in place of any failed one of that name.
+     *
+     * @param attempt the upload, if the job's body comes with the request
+     * @param files what a job with {@code input} reads
+     */
     @JsonTypeName("create")
-    record Create(Job job, @Nullable Attempt attempt) implements OnJob {}
+    record Create(
+            Job job, @Nullable Attempt attempt, @Nullable List<InputFile> files) implements OnJob {
+        public Manifest manifest() {
+            Manifest manifest = Manifest.of(job).withAttempt(1, attempt);
+            return files == null
+                    ? manifest
+                    : manifest.withState(JobState.QUEUED, null).withExecution(Execution.queued(files));
+        }
+    }
 
     /** Begins the upload of a part, or a compaction, unless another attempt is running for it. */
     @JsonTypeName("begin")
@@ -33,14 +52,25 @@ public sealed interface Command {
     @JsonTypeName("settle")
     record Settle(UUID attempt, Layout layout) implements OnJob {}
 
-    /** Adds a part's runs, whose copies are all synced. The limits are those of the replica that received it. */
+    /** Adds a part's runs, whose copies are all synced. The limits and the time are those of its replica. */
     @JsonTypeName("accept")
-    record Accept(UUID attempt, @Nullable Layout layout, SortedData contents, MergeLimit mergeLimit, long maxInputSize)
+    record Accept(
+            UUID attempt,
+            @Nullable Layout layout,
+            SortedData contents,
+            MergeLimit mergeLimit,
+            long maxInputSize,
+            @Nullable String digest,
+            @Nullable Instant time)
             implements OnJob {}
 
     /** Ends the state {@code sorting}, with new runs in place of those that were merged into them. */
     @JsonTypeName("compact")
-    record Compact(UUID attempt, List<UUID> merged, SortedData added) implements OnJob {}
+    record Compact(
+            UUID attempt,
+            List<UUID> merged,
+            SortedData added,
+            @Nullable Instant time) implements OnJob {}
 
     /** Ends an attempt without a result. A job without parts fails with its upload. */
     @JsonTypeName("abandon")
@@ -53,7 +83,27 @@ public sealed interface Command {
         }
     }
 
-    /** Removes a job, and with it its attempts. */
+    /** Takes a job out of the queue. */
+    @JsonTypeName("start-job")
+    record StartJob(UUID job) implements OnJob {}
+
+    /** Begins a task on a replica, unless it is done, under way or waits for another. */
+    @JsonTypeName("begin-task")
+    record BeginTask(UUID job, TaskId task, Attempt attempt, String replica) implements OnJob {}
+
+    /** Ends an attempt at a task with its result. */
+    @JsonTypeName("finish-task")
+    record FinishTask(UUID attempt, TaskResult result) implements OnJob {}
+
+    /** Gives up runs that cannot be read, so that their input is sorted again. */
+    @JsonTypeName("drop-runs")
+    record DropRuns(UUID job, List<UUID> runs) implements OnJob {}
+
+    /** Changes how long a job is kept. */
+    @JsonTypeName("set-ttl")
+    record SetTtl(JobName name, UUID job, Duration ttl) implements OnJob {}
+
+    /** Removes a job, and with it its attempts. One that may have written to a store cleans up first. */
     @JsonTypeName("delete")
     record Delete(UUID job) implements OnJob {}
 

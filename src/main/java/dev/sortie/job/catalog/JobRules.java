@@ -6,15 +6,19 @@ import dev.sortie.engine.Engine;
 import dev.sortie.job.catalog.JobTable.ListedRun;
 import dev.sortie.job.catalog.JobTable.OpenAttempt;
 import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.model.TaskId;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,6 +27,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Applies commands to the jobs. A rule rejects a command by throwing, always before it has changed anything. */
 record JobRules(JobTable jobs) {
@@ -41,6 +46,11 @@ record JobRules(JobTable jobs) {
                 case Command.Abandon abandon -> abandon(abandon);
                 case Command.Delete delete -> delete(delete.job());
                 case Command.MoveCopy move -> moveCopy(move);
+                case Command.SetTtl change -> setTtl(change);
+                case Command.StartJob start -> new TaskRules(jobs).start(start.job());
+                case Command.BeginTask begin -> new TaskRules(jobs).begin(begin);
+                case Command.FinishTask finish -> finishTask(finish);
+                case Command.DropRuns drop -> new TaskRules(jobs).dropRuns(drop);
             };
         } catch (ProblemException refusal) {
             return new Outcome(false, null, refusal.problem());
@@ -50,14 +60,19 @@ record JobRules(JobTable jobs) {
     private Outcome create(Command.Create command) {
         JobName name = command.job().name();
         Manifest old = jobs.find(name);
+        if (old != null && old.state() != JobState.FAILED) {
+            throw ErrorCode.JOB_EXISTS.because("The job " + name.id() + " exists. Delete it, or choose another id.");
+        }
+        OutputSpec output = command.job().request().output();
+        if (output != null && jobs.outputsInUse().anyMatch(output.path()::overlaps)) {
+            throw ErrorCode.OUTPUT_EXISTS
+                    .because("Another job is writing to this output, or within or around it. Choose another.")
+                    .inFile(output.path().toString());
+        }
         if (old != null) {
-            if (old.state() != JobState.FAILED) {
-                throw ErrorCode.JOB_EXISTS.because(
-                        "The job " + name.id() + " exists. Delete it, or choose another id.");
-            }
             jobs.remove(old);
         }
-        Manifest manifest = Manifest.of(command.job()).withAttempt(1, command.attempt());
+        Manifest manifest = command.manifest();
         jobs.add(manifest);
         return Outcome.of(manifest);
     }
@@ -70,7 +85,7 @@ record JobRules(JobTable jobs) {
         int part = command.part();
         boolean taken = manifest.attempts().containsKey(part);
         if (part == Attempt.COMPACTION) {
-            if (taken || manifest.state() != JobState.SORTING) {
+            if (taken || !manifest.needsCompaction()) {
                 return Outcome.UNCHANGED;
             }
         } else if (taken || manifest.hasAccepted(part)) {
@@ -83,18 +98,45 @@ record JobRules(JobTable jobs) {
 
     private Outcome accept(Command.Accept command) {
         OpenAttempt attempt = attempt(command.attempt());
-        Manifest manifest = jobOf(attempt).accepting(attempt.part(), command.contents());
+        Manifest manifest = jobOf(attempt).accepting(attempt.part(), command.contents(), command.digest());
         manifest = command.layout() == null ? manifest : manifest.withLayout(command.layout());
-        SortedData all = manifest.contents();
-        Engine.checkInputSize(all.inputBytes(), command.maxInputSize());
-        UnsortedLines.checkLength(all.keptLength());
-        if (manifest.accepted().size() == manifest.job().request().partCount()) {
-            all.inputStats().checkFieldsFound(requireNonNull(manifest.layout()));
-            boolean tooMany = StoredRun.byFirstHolder(all.runs()).stream().anyMatch(command.mergeLimit()::isExceededBy);
-            manifest = manifest.withState(tooMany ? JobState.SORTING : JobState.SUCCEEDED, null);
+        boolean complete =
+                manifest.accepted().size() == manifest.job().request().partCount();
+        checkContents(manifest, command.maxInputSize(), complete);
+        if (complete) {
+            boolean tooMany = manifest.contents().exceeds(command.mergeLimit());
+            manifest = tooMany ? manifest.withState(JobState.SORTING, null) : sorted(manifest, command.time());
         }
         jobs.update(manifest, List.of(), command.contents().runs());
         return Outcome.of(manifest);
+    }
+
+    /** Throws for what only the sum of a job's parts or tasks shows. */
+    static void checkContents(Manifest manifest, long maxInputSize, boolean complete) {
+        SortedData all = manifest.contents();
+        Engine.checkInputSize(all.inputBytes(), maxInputSize);
+        UnsortedLines.checkLength(all.keptLength());
+        if (complete) {
+            all.inputStats().checkFieldsFound(requireNonNull(manifest.layout()));
+        }
+    }
+
+    /** A job whose runs can be read has succeeded, unless it has yet to write its output. */
+    private static Manifest sorted(Manifest manifest, @Nullable Instant time) {
+        return manifest.job().request().output() == null
+                ? manifest.succeeded(time)
+                : manifest.withState(JobState.QUEUED, null).withExecution(Execution.queued(List.of()));
+    }
+
+    private Outcome finishTask(Command.FinishTask command) {
+        OpenAttempt attempt = attempt(command.attempt());
+        TaskId task = requireNonNull(TaskId.ofPart(attempt.part()));
+        return new TaskRules(jobs).finish(jobOf(attempt), task, command.result());
+    }
+
+    private Outcome setTtl(Command.SetTtl command) {
+        Manifest manifest = Optional.ofNullable(jobs.find(command.job())).orElseThrow(command.name()::notFound);
+        return update(manifest.withJob(manifest.job().withTtl(command.ttl())));
     }
 
     private Outcome compact(Command.Compact command) {
@@ -103,9 +145,9 @@ record JobRules(JobTable jobs) {
         List<StoredRun> kept = new ArrayList<>();
         List<StoredRun> removed = new ArrayList<>();
         before.contents().runs().forEach(held -> (merged.contains(held.run().id()) ? removed : kept).add(held));
-        Manifest after = before.withContents(before.contents().withRuns(kept).plus(command.added()))
-                .withAttempt(Attempt.COMPACTION, null)
-                .withState(JobState.SUCCEEDED, null);
+        Manifest compacted =
+                before.withContents(before.contents().withRuns(kept).plus(command.added()));
+        Manifest after = sorted(compacted.withAttempt(Attempt.COMPACTION, null), command.time());
         jobs.update(after, removed, command.added().runs());
         return Outcome.of(after);
     }
@@ -114,6 +156,10 @@ record JobRules(JobTable jobs) {
         OpenAttempt attempt = jobs.attempt(command.attempt());
         if (attempt == null) {
             return Outcome.UNCHANGED;
+        }
+        TaskId task = TaskId.ofPart(attempt.part());
+        if (task != null) {
+            return new TaskRules(jobs).abandon(jobOf(attempt), task, command.cause());
         }
         Job job = attempt.job();
         Manifest manifest = jobOf(attempt).withAttempt(attempt.part(), null);
@@ -132,11 +178,16 @@ record JobRules(JobTable jobs) {
             return delete(job.uuid());
         }
         Outcome outcome = update(manifest.withState(JobState.FAILED, command.cause()));
+        limitFailures(jobs, job);
+        return outcome;
+    }
+
+    /** Removes the oldest failed job of the owner of {@code job}, if there are too many. */
+    static void limitFailures(JobTable jobs, Job job) {
         NavigableSet<Job> failures = jobs.failures(job.name().owner());
         if (failures.size() > FAILURES_KEPT) {
-            delete(failures.getLast().uuid());
+            jobs.remove(jobs.get(failures.getLast().uuid()));
         }
-        return outcome;
     }
 
     /** Ends all attempts of a process that is gone. */
@@ -152,6 +203,11 @@ record JobRules(JobTable jobs) {
         Manifest manifest = jobs.find(job);
         if (manifest == null) {
             return Outcome.UNCHANGED;
+        }
+        if (manifest.isExecuting()
+                && manifest.state() != JobState.QUEUED
+                && manifest.job().request().output() != null) {
+            return new TaskRules(jobs).delete(manifest);
         }
         jobs.remove(manifest);
         return Outcome.CHANGED;

@@ -2,6 +2,7 @@ package dev.sortie.job.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.io.store.StorePath;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
@@ -44,6 +45,9 @@ public final class JobTable {
     private final NavigableSet<Job> byExpiry =
             new TreeSet<>(Comparator.comparing(Job::expiresAt).thenComparing(Job::uuid));
     private final Set<UUID> sorting = new HashSet<>();
+    private final NavigableSet<Job> executing =
+            new TreeSet<>(Comparator.comparing(ListPosition::of).reversed());
+    private final Map<UUID, StorePath> outputsInUse = new HashMap<>();
     private final Map<UUID, OpenAttempt> attempts = new HashMap<>();
     private final Map<UUID, ListedRun> runs = new HashMap<>();
 
@@ -51,6 +55,8 @@ public final class JobTable {
     private final Map<Holders, Set<UUID>> byHolders = new HashMap<>();
 
     private final Consumer<UUID> onRunReleased;
+    private long executionChanges;
+    private long inputFiles;
 
     /** A place in an owner's list of jobs, which runs from the newest to the oldest. */
     public record ListPosition(Instant createdAt, UUID job) implements Comparable<ListPosition> {
@@ -108,7 +114,8 @@ public final class JobTable {
                 (after == null ? jobs : jobs.tailMap(after, false)).values().iterator();
         // The stream of a submap would count all its entries first.
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(following, Spliterator.ORDERED), false)
-                .map(this::get);
+                .map(this::get)
+                .filter(manifest -> !manifest.isDeleted());
     }
 
     public Stream<Job> expiredAt(Instant time) {
@@ -117,6 +124,26 @@ public final class JobTable {
 
     public List<Manifest> sorting() {
         return sorting.stream().map(this::get).toList();
+    }
+
+    /** The jobs that are queued or run tasks, oldest first. */
+    public List<Manifest> executing() {
+        return executing.stream().map(job -> get(job.uuid())).toList();
+    }
+
+    /** Changes whenever a job enters or leaves {@link #executing}. */
+    public long executionChanges() {
+        return executionChanges;
+    }
+
+    /** The number of files that all jobs have yet to finish with. */
+    long inputFiles() {
+        return inputFiles;
+    }
+
+    /** The outputs of the jobs that have not ended. */
+    Stream<StorePath> outputsInUse() {
+        return outputsInUse.values().stream();
     }
 
     public @Nullable OpenAttempt attempt(UUID id) {
@@ -165,8 +192,20 @@ public final class JobTable {
         Job job = manifest.job();
         byName.put(job.name(), job.uuid());
         byOwner.computeIfAbsent(job.name().owner(), _ -> new TreeMap<>()).put(ListPosition.of(job), job.uuid());
-        byExpiry.add(job);
+
         update(manifest, List.of(), manifest.contents().runs());
+    }
+
+    /** Replaces a manifest, and finds out by itself which runs have changed. */
+    void replace(Manifest manifest) {
+        List<StoredRun> before = get(manifest.job().uuid()).contents().runs();
+        List<StoredRun> after = manifest.contents().runs();
+        update(manifest, without(before, after), without(after, before));
+    }
+
+    private static List<StoredRun> without(List<StoredRun> runs, List<StoredRun> others) {
+        Set<StoredRun> excluded = new HashSet<>(others);
+        return runs.stream().filter(held -> !excluded.contains(held)).toList();
     }
 
     /** Replaces a manifest. The caller lists the changed runs, so that the cost does not grow with the job's runs. */
@@ -177,7 +216,17 @@ public final class JobTable {
             unindex(old, removedRuns);
         }
         manifest.attempts().forEach((part, attempt) -> attempts.put(attempt.id(), new OpenAttempt(attempt, job, part)));
-        if (manifest.state() == JobState.SORTING) {
+        if (!manifest.isDeleted()) {
+            byExpiry.add(job);
+        }
+        if (job.request().output() != null && !manifest.state().isFinal()) {
+            outputsInUse.put(job.uuid(), job.request().output().path());
+        }
+        executionChanges += manifest.isExecuting() != (old != null && old.isExecuting()) ? 1 : 0;
+        if (manifest.isExecuting()) {
+            executing.add(job);
+            inputFiles += requireNonNull(manifest.execution()).files().size();
+        } else if (manifest.needsCompaction()) {
             sorting.add(job.uuid());
         } else if (manifest.state() == JobState.FAILED) {
             failures(job.name().owner()).add(job);
@@ -195,13 +244,18 @@ public final class JobTable {
         byId.remove(job.uuid());
         byName.remove(job.name());
         requireNonNull(byOwner.get(job.name().owner())).remove(ListPosition.of(job));
-        byExpiry.remove(job);
+        executionChanges += manifest.isExecuting() ? 1 : 0;
         unindex(manifest, manifest.contents().runs());
     }
 
     private void unindex(Manifest old, List<StoredRun> removedRuns) {
         Job job = old.job();
         old.attempts().values().forEach(attempt -> attempts.remove(attempt.id()));
+        byExpiry.remove(job);
+        outputsInUse.remove(job.uuid());
+        if (executing.remove(job)) {
+            inputFiles -= requireNonNull(old.execution()).files().size();
+        }
         sorting.remove(job.uuid());
         failures(job.name().owner()).remove(job);
         for (StoredRun held : removedRuns) {

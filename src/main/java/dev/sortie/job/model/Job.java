@@ -3,19 +3,21 @@ package dev.sortie.job.model;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.key.KeyEncoding;
 import dev.sortie.runtime.error.ErrorCode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 
 /**
- * The immutable part of a job.
+ * What a job is, apart from how far it has got.
  *
  * @param uuid unique, unlike the name, which a later job may reuse
  * @param keyEncoding the version of the key encoding on the replica that created the job
+ * @param ttlFrom when its ttl began to count: at its creation, and again at its success
  */
-public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {
+public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding, Instant ttlFrom) {
     public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {
         String keyEncoding = KeyEncoding.of(request.sort().options().keys());
-        return new Job(uuid, name, createdAt, request, keyEncoding);
+        return new Job(uuid, name, createdAt, request, keyEncoding, createdAt);
     }
 
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
@@ -32,7 +34,15 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
     }
 
     public Instant expiresAt() {
-        return createdAt.plus(request.ttl());
+        return ttlFrom.plus(request.ttl());
+    }
+
+    public Job withTtl(Duration ttl) {
+        return new Job(uuid, name, createdAt, request.withTtl(ttl), keyEncoding, ttlFrom);
+    }
+
+    Job withTtlFrom(Instant time) {
+        return new Job(uuid, name, createdAt, request, keyEncoding, time);
     }
 
     public LimitSpec limitSpec() {

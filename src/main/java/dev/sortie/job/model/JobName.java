@@ -7,12 +7,13 @@ import java.util.regex.Pattern;
 
 /** What a caller calls a job. Each {@code owner} (an API key's name; empty without keys) has ids of its own. */
 public record JobName(String owner, String id) {
-    private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+    private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-][A-Za-z0-9_.:+-]{0,127}");
 
     public JobName {
         if (!ID.matcher(id).matches()) {
             throw ErrorCode.INVALID_PARAMETER.because(
-                    Problem.quote(id) + " is no job id. Use 1 to 64 letters, digits, hyphens and underscores.");
+                    Problem.quote(id)
+                            + " is no job id. Use 1 to 128 letters, digits, hyphens and underscores, and after the first also . : and +.");
         }
     }
 

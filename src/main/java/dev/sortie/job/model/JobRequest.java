@@ -1,44 +1,83 @@
 package dev.sortie.job.model;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.engine.SortRequest;
+import dev.sortie.io.store.StorePath;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
+import dev.sortie.runtime.error.ErrorCode;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job as it was asked for.
  *
- * @param parts how many parts it waits for; 0 if its body comes with the request
+ * @param parts how many parts it waits for; 0 if its body comes with the request, or it has {@code inputs}
  * @param copies on how many replicas each run is kept
  * @param filename what the caller calls the input, if it said so
+ * @param inputs the files, directories, patterns and jobs that it reads
+ * @param parameters the query as it was given; empty for a job of format 1
  */
 public record JobRequest(
         SortRequest sort,
         Duration ttl,
         int parts,
         int copies,
-        @Nullable String filename) {
+        @Nullable String filename,
+        List<String> inputs,
+        @Nullable OutputSpec output,
+        Map<String, List<String>> parameters) {
     public static final int MAX_PARTS = 10_000;
 
     private static final Pattern FILENAME = Pattern.compile("[^/\\\\\\p{Cc}]{1,255}");
-    private static final Pattern DURATION = Pattern.compile("([0-9]{1,9})([smhd])");
-    private static final Map<String, ChronoUnit> UNITS =
-            Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+    private static final List<String> OUTPUT_PARAMETERS =
+            List.of("split-size", "split-records", "split-by", "compress");
 
-    public static JobRequest parse(Parameters parameters, Duration maxTtl, int replicas) {
+    /** How long jobs are kept unless they say, and at most. */
+    public record Ttl(Duration usual, Duration max) {
+        public Optional<Duration> parse(Parameters parameters) {
+            return parameters.duration("ttl", Duration.ofSeconds(1), max);
+        }
+    }
+
+    public static JobRequest parse(Parameters parameters, Ttl ttl, int replicas) {
+        SortRequest sort = SortParameters.parse(parameters);
+        List<String> inputs = parameters.all("input");
+        OutputSpec output = parameters.parsed("output", text -> output(text, parameters, sort));
+        Optional<Long> parts = parameters.number("parts", 1, MAX_PARTS);
+        Optional<Long> copies = parameters.number("copies", 1, replicas);
+        for (String name : OUTPUT_PARAMETERS) {
+            require(
+                    parameters.all(name).isEmpty() || output != null,
+                    name + " says how output is written. Add output.");
+        }
+        require(inputs.isEmpty() || parts.isEmpty(), "A job with input reads its files itself, and has no parts.");
+
+        boolean keepsNoRuns = !inputs.isEmpty() && output != null;
+        require(!keepsNoRuns || copies.orElse(1L) == 1, "A job with input and output keeps no runs. Remove copies.");
         return new JobRequest(
-                SortParameters.parse(parameters),
-                parameters.text("ttl").map(text -> ttl(text, maxTtl)).orElse(maxTtl),
-                parameters.number("parts", 1, MAX_PARTS).orElse(0L).intValue(),
-                parameters.number("copies", 1, replicas).map(Long::intValue).orElse(Math.min(2, replicas)),
-                parameters.parsed("filename", JobRequest::filename));
+                sort,
+                ttl.parse(parameters).orElse(ttl.usual()),
+                parts.orElse(0L).intValue(),
+                copies.map(Long::intValue).orElse(keepsNoRuns ? 1 : Math.min(2, replicas)),
+                parameters.parsed("filename", JobRequest::filename),
+                inputs,
+                output,
+                parameters.given());
+    }
+
+    private static void require(boolean holds, String detail) {
+        if (!holds) {
+            throw ErrorCode.INVALID_PARAMETER.because(detail);
+        }
+    }
+
+    private static OutputSpec output(String text, Parameters parameters, SortRequest sort) {
+        require(!text.contains("*"), "output names one file or directory, and has no *.");
+        return OutputSpec.parse(StorePath.parse(text), parameters, sort);
     }
 
     private static String filename(String text) {
@@ -49,19 +88,16 @@ public record JobRequest(
         return text;
     }
 
-    private static Duration ttl(String text, Duration maxTtl) {
-        Matcher matcher = DURATION.matcher(text);
-        Duration ttl = matcher.matches()
-                ? Duration.of(Long.parseLong(matcher.group(1)), requireNonNull(UNITS.get(matcher.group(2))))
-                : Duration.ZERO;
-        if (ttl.isZero() || ttl.compareTo(maxTtl) > 0) {
-            throw Parameters.refuse(
-                    "ttl", text, "a time such as 90s, 30m or 24h, of at most " + maxTtl.toSeconds() + "s");
-        }
-        return ttl;
-    }
-
     public int partCount() {
         return Math.max(1, parts);
+    }
+
+    /** False if the runs only lie between an input and an output. One that is lost is then sorted again. */
+    public boolean keepsRuns() {
+        return inputs.isEmpty() || output == null;
+    }
+
+    public JobRequest withTtl(Duration newTtl) {
+        return new JobRequest(sort, newTtl, parts, copies, filename, inputs, output, parameters);
     }
 }

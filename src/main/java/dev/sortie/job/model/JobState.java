@@ -7,10 +7,18 @@ import java.util.Locale;
 public enum JobState {
     /** Some part has not been accepted yet. */
     RECEIVING,
-    /** All parts are durable, and their runs are being merged until one final merge can read them all. */
+    /** The job has {@code input} or {@code output}, and waits for other such jobs to end. */
+    QUEUED,
+    /** Its {@code input} is being sorted, or its runs are being merged until one final merge can read them all. */
     SORTING,
+    /** Its result is being written to its {@code output}. */
+    WRITING,
     SUCCEEDED,
     FAILED;
+
+    public boolean isFinal() {
+        return this == SUCCEEDED || this == FAILED;
+    }
 
     @JsonValue
     @Override

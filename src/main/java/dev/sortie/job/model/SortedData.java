@@ -1,6 +1,7 @@
 package dev.sortie.job.model;
 
 import dev.sortie.engine.SortStats;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.reader.InputStats;
 import java.util.Collection;
@@ -57,6 +58,11 @@ public record SortedData(
                 parts.stream().map(UnsortedLines::top).collect(Collectors.joining()),
                 parts.stream().map(UnsortedLines::footer).collect(Collectors.joining()),
                 footerRows());
+    }
+
+    /** Whether some replica has sorted more runs than one merge may read. */
+    public boolean exceeds(MergeLimit limit) {
+        return StoredRun.byFirstHolder(runs).stream().anyMatch(limit::isExceededBy);
     }
 
     public int footerRows() {

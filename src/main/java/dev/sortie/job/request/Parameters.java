@@ -1,19 +1,33 @@
 package dev.sortie.job.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.record.value.ByteSize;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The named values of a request, from a query string or a command line. Each is checked as it is read. */
 public final class Parameters {
+    private static final Pattern DURATION = Pattern.compile("([0-9]{1,9})([smhd])");
+    private static final Map<String, ChronoUnit> UNITS =
+            Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+
     private final Map<String, List<String>> values;
     private final Set<String> known = new TreeSet<>();
 
@@ -47,6 +61,38 @@ public final class Parameters {
             }
             return Long.parseLong(text);
         });
+    }
+
+    public Optional<Duration> duration(String name, Duration min, Duration max) {
+        return text(name).map(text -> {
+            Matcher parts = DURATION.matcher(text);
+            Duration time = parts.matches()
+                    ? Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))))
+                    : null;
+            if (time == null || time.compareTo(min) < 0 || time.compareTo(max) > 0) {
+                throw refuse(name, text, "a time such as 90s, 30m or 24h, of at most " + max.toSeconds() + "s");
+            }
+            return time;
+        });
+    }
+
+    /** A positive number of bytes, such as {@code 128MB}. Units are powers of 1024, as in the settings. */
+    public Optional<Long> size(String name) {
+        return text(name).map(text -> {
+            byte[] ascii = text.getBytes(UTF_8);
+            BigDecimal size = ByteSize.read(ascii, 0, ascii.length);
+            if (size == null
+                    || size.compareTo(BigDecimal.ONE) < 0
+                    || size.toBigInteger().bitLength() > 50) {
+                throw refuse(name, text, "a size such as 500KB, 128MB or 2GB");
+            }
+            return size.longValue();
+        });
+    }
+
+    /** All parameters as they were given, by name. */
+    public Map<String, List<String>> given() {
+        return new TreeMap<>(values);
     }
 
     /** One of the choices, each of which is written as its {@code toString} in any letter case. */

@@ -37,10 +37,13 @@ public final class SortParameters {
 
     /** Reads how a result is to be compressed. */
     public static Compression compression(Parameters parameters, EngineSettings settings) {
-        return parameters
-                .choice("compress", List.of(Codec.ZSTD, Codec.GZIP))
+        return codec(parameters)
                 .map(codec -> new Compression(codec, settings.threads()))
                 .orElse(Compression.NONE);
+    }
+
+    public static Optional<Codec> codec(Parameters parameters) {
+        return parameters.choice("compress", List.of(Codec.ZSTD, Codec.GZIP));
     }
 
     private static List<KeySpec> keys(Parameters parameters) {

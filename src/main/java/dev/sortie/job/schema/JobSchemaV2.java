@@ -10,11 +10,13 @@ import dev.sortie.engine.run.RunOffset;
 import dev.sortie.engine.run.RunSlice;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
+import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
@@ -44,9 +46,17 @@ final class JobSchemaV2 {
             List<Integer> accepted,
             SortedData contents,
             Map<Integer, Attempt> attempts,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem,
+            @Nullable Map<Integer, String> digests,
+            @Nullable Execution execution) {}
 
-    record JobV2(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding) {}
+    record JobV2(
+            UUID uuid,
+            JobName name,
+            Instant createdAt,
+            JobRequest request,
+            String keyEncoding,
+            @Nullable Instant ttlFrom) {}
 
     record NameV2(String owner, String id) {}
 
@@ -55,13 +65,16 @@ final class JobSchemaV2 {
             Duration ttl,
             int parts,
             int copies,
-            @Nullable String filename) {}
+            @Nullable String filename,
+            @Nullable List<String> inputs,
+            @Nullable OutputSpec output,
+            @Nullable Map<String, List<String>> parameters) {}
 
     record AttemptV2(UUID id, String process) {}
 
     record ClaimV2(String cluster, UUID attempt, long logIndex) {}
 
-    record ProgressV2(long bytes, long records) {}
+    record ProgressV2(long bytes, long records, long bytesWritten) {}
 
     record ProblemV2(
             ErrorKind category,
@@ -71,7 +84,8 @@ final class JobSchemaV2 {
             @Nullable Integer part,
             @Nullable Long limit,
             @Nullable List<Map<String, String>> fixes,
-            @Nullable String code) {}
+            @Nullable String code,
+            @Nullable String file) {}
 
     record ContentsV2(
             List<StoredRun> runs,
@@ -104,17 +118,68 @@ final class JobSchemaV2 {
     static void register(SchemaJson json) {
         json.map(Manifest.class, ManifestV2.class)
                 .write(d -> new ManifestV2(
-                        d.job(), d.state(), d.layout(), d.accepted(), d.contents(), d.attempts(), d.problem()))
-                .read(s -> new Manifest(s.job, s.state, s.layout, s.accepted, s.contents, s.attempts, s.problem));
+                        d.job(),
+                        d.state(),
+                        d.layout(),
+                        d.accepted(),
+                        d.contents(),
+                        d.attempts(),
+                        d.problem(),
+                        d.digests().isEmpty() ? null : d.digests(),
+                        d.execution()))
+                .read(s -> new Manifest(
+                        s.job,
+                        s.state,
+                        s.layout,
+                        s.accepted,
+                        s.contents,
+                        s.attempts,
+                        s.problem,
+                        requireNonNullElse(s.digests, Map.of()),
+                        s.execution));
         json.map(Job.class, JobV2.class)
-                .write(d -> new JobV2(d.uuid(), d.name(), d.createdAt(), d.request(), d.keyEncoding()))
-                .read(s -> new Job(s.uuid, s.name, s.createdAt, s.request, s.keyEncoding));
+                .write(d -> new JobV2(
+                        d.uuid(),
+                        d.name(),
+                        d.createdAt(),
+                        d.request(),
+                        d.keyEncoding(),
+                        d.ttlFrom().equals(d.createdAt()) ? null : d.ttlFrom()))
+                .read(s -> new Job(
+                        s.uuid,
+                        s.name,
+                        s.createdAt,
+                        s.request,
+                        s.keyEncoding,
+                        requireNonNullElse(s.ttlFrom, s.createdAt)));
         json.map(JobName.class, NameV2.class)
                 .write(d -> new NameV2(d.owner(), d.id()))
                 .read(s -> new JobName(s.owner, s.id));
         json.map(JobRequest.class, RequestV2.class)
-                .write(d -> new RequestV2(d.sort(), d.ttl(), d.parts(), d.copies(), d.filename()))
-                .read(s -> new JobRequest(s.sort, s.ttl, s.parts, s.copies, s.filename));
+                .write(d -> new RequestV2(
+                        d.sort(),
+                        d.ttl(),
+                        d.parts(),
+                        d.copies(),
+                        d.filename(),
+                        d.inputs().isEmpty() ? null : d.inputs(),
+                        d.output(),
+                        d.parameters().isEmpty() ? null : d.parameters()))
+                .read(s -> new JobRequest(
+                        s.sort,
+                        s.ttl,
+                        s.parts,
+                        s.copies,
+                        s.filename,
+                        requireNonNullElse(s.inputs, List.of()),
+                        s.output,
+                        requireNonNullElse(s.parameters, Map.of())));
+        registerAttempts(json);
+        json.map(Problem.class, ProblemV2.class).write(JobSchemaV2::write).read(JobSchemaV2::read);
+        registerRuns(json);
+    }
+
+    private static void registerAttempts(SchemaJson json) {
         json.map(Attempt.class, AttemptV2.class)
                 .write(d -> new AttemptV2(d.id(), d.process()))
                 .read(s -> new Attempt(s.id, s.process));
@@ -122,21 +187,20 @@ final class JobSchemaV2 {
                 .write(d -> new ClaimV2(d.cluster(), d.attempt(), d.logIndex()))
                 .read(s -> new Claim(s.cluster, s.attempt, s.logIndex));
         json.map(Progress.class, ProgressV2.class)
-                .write(d -> new ProgressV2(d.bytes(), d.records()))
-                .read(s -> new Progress(s.bytes, s.records));
-        json.map(Problem.class, ProblemV2.class).write(JobSchemaV2::write).read(JobSchemaV2::read);
-        registerRuns(json);
+                .write(d -> new ProgressV2(d.bytes(), d.records(), d.bytesWritten()))
+                .read(s -> new Progress(s.bytes, s.records, s.bytesWritten));
     }
 
     private static ProblemV2 write(Problem d) {
         List<Map<String, String>> fixes = d.fixes().isEmpty() ? null : d.fixes();
         String code = d.code().name();
-        return new ProblemV2(d.kind(), d.detail(), d.line(), d.key(), d.part(), d.limit(), fixes, code);
+        return new ProblemV2(d.kind(), d.detail(), d.line(), d.key(), d.part(), d.limit(), fixes, code, d.file());
     }
 
     private static Problem read(ProblemV2 s) {
         ErrorCode code = ErrorCode.of(s.code, s.category);
-        return new Problem(code, s.detail, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of()));
+        return new Problem(
+                code, s.detail, s.file, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of()));
     }
 
     private static void registerRuns(SchemaJson json) {

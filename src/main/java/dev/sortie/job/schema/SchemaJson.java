@@ -27,6 +27,7 @@ public final class SchemaJson {
     private JsonMapper build() {
         InputSchemaV2.register(this);
         JobSchemaV2.register(this);
+        TaskSchemaV2.register(this);
         return JsonMapper.builder()
                 .addModule(module)
                 .changeDefaultVisibility(

@@ -5,6 +5,7 @@ import dev.sortie.engine.ExternalSort;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Spiller;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.run.Run;
 import dev.sortie.engine.storage.FileKind;
 import dev.sortie.job.model.Claim;
@@ -36,33 +37,47 @@ public record LocalTasks(
     public SortedData sort(RecordInput input, Job job, int part, Claim claim, LongConsumer progress)
             throws IOException {
         job.checkKeyEncoding();
-        InputStats inputStats;
-        SortStats stats;
-        List<Run> runs;
         try (ExternalSort sort = new ExternalSort(engine, input, job.limitSpec(), progress)) {
-            inputStats = sort.read(part - 1);
+            try {
+                sort.read(part - 1);
+            } catch (ProblemException e) {
+                throw reported(e);
+            }
+            return keepRuns(sort, job, claim, () -> progress.accept(0));
+        }
+    }
+
+    /** Ends a sort that has read its input, and publishes its runs. */
+    public SortedData keepRuns(ExternalSort sort, Job job, Claim claim, Runnable checkpoint) throws IOException {
+        List<Run> runs;
+        try {
             Spiller spill = sort.toRuns();
-            sync(spill.runs());
-            stats = spill.stats();
+            sync(spill.runs(), job);
             runs = spill.handOver();
         } catch (ProblemException e) {
             throw reported(e);
         }
-        List<StoredRun> held = publisher.publish(runs, job.request().copies(), claim, () -> progress.accept(0));
-        return new SortedData(held, 0, inputStats, stats, Map.of(name, inputStats.records()), Map.of());
+        return describe(sort, publisher.publish(runs, job.request().copies(), claim, checkpoint));
     }
 
-    /** Merges runs of this replica until they are within the fan-in. It deletes none of them. */
-    public RunChange compact(List<Run> runs, Job job, Claim claim, MemoryReservation reservation, Runnable checkpoint)
+    /** The totals of a sort on this replica, with the runs that are kept of it. */
+    public SortedData describe(ExternalSort sort, List<StoredRun> runs) {
+        InputStats read = sort.inputStats();
+        return new SortedData(runs, 0, read, sort.stats(), Map.of(name, read.records()), Map.of());
+    }
+
+    /** Merges runs of this replica until they are within {@code limit}. It deletes none of them. */
+    public RunChange compact(
+            List<Run> runs, MergeLimit limit, Job job, Claim claim, MemoryReservation reservation, Runnable checkpoint)
             throws IOException {
         Set<Run> merged = new LinkedHashSet<>(runs);
         List<Run> added;
         SortStats stats;
         try (Spiller spill = new Spiller(engine, reservation, job.limitSpec(), checkpoint)) {
             spill.borrow(runs);
-            spill.reduce();
+            spill.reduce(limit);
             added = spill.runs().stream().filter(run -> !merged.contains(run)).toList();
-            sync(added);
+            sync(added, job);
             stats = spill.stats();
             spill.handOver().forEach(merged::remove);
         } catch (ProblemException e) {
@@ -74,8 +89,10 @@ public record LocalTasks(
                 new SortedData(held, 0, InputStats.NONE, stats, Map.of(), Map.of()));
     }
 
-    private void sync(List<Run> runs) {
-        engine.storage().sync(FileKind.RUN, runs.stream().map(Run::id).toList());
+    private void sync(List<Run> runs, Job job) {
+        if (job.request().keepsRuns()) {
+            engine.storage().sync(FileKind.RUN, runs.stream().map(Run::id).toList());
+        }
     }
 
     private ProblemException reported(ProblemException failure) {

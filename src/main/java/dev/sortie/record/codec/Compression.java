@@ -11,6 +11,15 @@ public record Compression(Codec codec, int threads) {
         return codec == Codec.NONE;
     }
 
+    /** What a file name ends with, such as {@code .gz}; empty without compression. */
+    public String extension() {
+        return switch (codec) {
+            case GZIP -> ".gz";
+            case ZSTD -> ".zst";
+            default -> "";
+        };
+    }
+
     public String mediaType() {
         return "application/" + codec;
     }

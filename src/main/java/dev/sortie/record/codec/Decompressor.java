@@ -6,6 +6,7 @@ import dev.sortie.runtime.error.ProblemException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.util.Objects;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
@@ -68,6 +69,8 @@ public final class Decompressor extends BulkInputStream {
         try {
             int count = decoder.read(bytes, from, length);
             if (count < 0) {
+                // A source that checks a digest does so at its end, which a decoder need not reach.
+                source.transferTo(OutputStream.nullOutputStream());
                 // The merge that follows can use the window's memory.
                 close();
                 memory.reserve(0);

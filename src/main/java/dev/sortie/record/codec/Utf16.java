@@ -37,6 +37,11 @@ public final class Utf16 {
                 .get();
     }
 
+    /** Whether {@link #convert} has returned this stream to convert a body, rather than to pass it through. */
+    public static boolean isConverting(InputStream stream) {
+        return stream instanceof ReaderInputStream;
+    }
+
     /** The length of a truncated {@code body} without a trailing partial character, which the conversion would reject. */
     public static int wholeCharacters(byte[] body, @Nullable Charset declared) {
         String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Integer.BYTES));

@@ -81,6 +81,18 @@ public record Layout(
         return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
     }
 
+    /** For a range in the middle of a file, whose lines are counted from its own start. */
+    public Layout withoutHeaderLines() {
+        Header below = new Header("", 0, header.names(), header.namesRow(), header.refusesComments());
+        return new Layout(dialect, below, keys, uniqueKeys, keepInvalid, fieldsSeen);
+    }
+
+    /** For encoding the first key of a record that is known to be one, and no comment or header. */
+    public Layout withFirstKeyOnly() {
+        return new Layout(
+                dialect.withoutComments(), Header.of(header.names()), keys.subList(0, 1), 0, true, fieldsSeen);
+    }
+
     public static ProblemException noSuchField(Field field, List<String> seen) {
         String listed =
                 seen.stream().limit(FieldNames.MAX_LISTED).map(Problem::quote).collect(Collectors.joining(", "));

@@ -2,6 +2,9 @@ package dev.sortie.record.key;
 
 import dev.sortie.record.value.EpochDays;
 import dev.sortie.runtime.memory.Swar;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Arrays;
 
 /**
  * Encodes an instant, and parses RFC 3339 without allocating.
@@ -50,6 +53,19 @@ public final class InstantEncoder {
             key.put(day << Byte.SIZE, 4);
         }
         return true;
+    }
+
+    /** Appends the encoding of a whole second. */
+    static boolean put(Instant time, KeyBuffer key) {
+        return put(time.getEpochSecond(), false, 0, key);
+    }
+
+    /** The second that an encoding starts with. A leap second gives the one before it. */
+    static Instant secondOf(byte[] key) {
+        ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOf(key, Long.BYTES));
+        long day = (long) (bytes.getInt(0) >>> Byte.SIZE) - EPOCH_DAY;
+        int millis = key[3] == 0 ? 0 : (bytes.getInt(3) - NOT_MIDNIGHT) / 2;
+        return Instant.ofEpochSecond(day * SECONDS_PER_DAY + Math.min(millis / 1000, SECONDS_PER_DAY - 1));
     }
 
     /** Reads {@code yyyy-MM-dd[THH:mm[:ss[.f...]][offset]]}, where a space may stand for the T. */

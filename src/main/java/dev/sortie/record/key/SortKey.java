@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.record.value.Placeholders;
 import dev.sortie.runtime.error.ProblemException;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key whose type is known, which encodes values with their direction and null order. Immutable and thread-safe.
@@ -85,6 +88,36 @@ public record SortKey(KeySpec spec, boolean inferred) {
             key.invertFrom(start);
         }
         return true;
+    }
+
+    /** Whether an encoding is that of a value of the key's type, and not of null, a word or an invalid record. */
+    public static boolean isTyped(byte[] encoding) {
+        return encoding[0] != NULL_FIRST && Byte.toUnsignedInt(encoding[0]) < WORD;
+    }
+
+    /** Whether an encoding is that of a value that is null, missing or a placeholder. */
+    public static boolean isNull(byte[] encoding) {
+        return encoding[0] == NULL_FIRST || encoding[0] == (byte) NULL_LAST;
+    }
+
+    /** For a key of instants: the second of an encoding that {@link #isTyped}. */
+    public Instant secondOf(byte[] encoding) {
+        KeyBuffer key = new KeyBuffer();
+        key.put(encoding, 0, encoding.length);
+        return InstantEncoder.secondOf(directed(key));
+    }
+
+    /** For a key of instants: the encoding of a whole second, or null if the year is out of range. */
+    public byte @Nullable [] encodingOf(Instant second) {
+        KeyBuffer key = new KeyBuffer();
+        return InstantEncoder.put(second, key) ? directed(key) : null;
+    }
+
+    private byte[] directed(KeyBuffer key) {
+        if (spec.descending()) {
+            key.invertFrom(0);
+        }
+        return Arrays.copyOf(key.bytes(), key.length());
     }
 
     private boolean appendNull(KeyBuffer key) {

@@ -45,6 +45,12 @@ public record TimeType(DateParser parser) implements KeyType {
         return parsedBy(argument, "a time of the pattern " + Problem.quote(argument), new TimePattern(argument)::read);
     }
 
+    /** Whether the values of {@code type} are points in time, with a year. */
+    public static boolean isInstant(KeyType type) {
+        return type.toString().startsWith("time")
+                && !List.of(CLOCK, NO_YEAR, MONTH).contains(type);
+    }
+
     private interface Parser {
         @Nullable
         Timestamp read(byte[] text, int from, int to);

@@ -19,6 +19,7 @@ public final class BlockReader implements BlockSource {
     private final Dialect dialect;
     private final RecordBoundaries ends;
     private final int maxRecordSize;
+    private final boolean endsInput;
 
     /** The partial record that was read after the end of the last block. It starts the next block. */
     private byte[] rest = {};
@@ -33,6 +34,12 @@ public final class BlockReader implements BlockSource {
 
     /** Withholds the last {@code footerRows} rows, which {@link #footer} then returns. */
     public BlockReader(InputStream input, Dialect dialect, int footerRows, int maxRecordSize) {
+        this(input, dialect, footerRows, maxRecordSize, true);
+    }
+
+    /** Unless {@code endsInput}, the stream is a range that may end within a record, which is then left unread. */
+    BlockReader(InputStream input, Dialect dialect, int footerRows, int maxRecordSize, boolean endsInput) {
+        this.endsInput = endsInput;
         this.footer = footerRows == 0 ? null : new FooterSplitter(input, dialect, footerRows);
         this.input = footer == null ? input : footer;
         this.dialect = dialect;
@@ -57,12 +64,15 @@ public final class BlockReader implements BlockSource {
             }
             int searched = length == restLength ? 0 : length;
             length += read(block.bytes(), length, Math.min(step, block.capacity() - length));
-            if (ended) {
+            if (ended && endsInput) {
                 length = endLastRecord(block.bytes(), length, dialect);
                 cut = length;
                 break;
             }
             cut = ends.last(block.bytes(), searched, length);
+            if (ended) {
+                break;
+            }
         }
         restLength = length - cut;
         if (rest.length < restLength) {
@@ -72,6 +82,11 @@ public final class BlockReader implements BlockSource {
         block.filled(offset, cut);
         offset += cut;
         return cut > 0;
+    }
+
+    /** The total length of the blocks so far. */
+    long offset() {
+        return offset;
     }
 
     /** Whether the last block has been filled. */

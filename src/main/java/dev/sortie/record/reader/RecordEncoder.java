@@ -51,6 +51,7 @@ public final class RecordEncoder {
     /** Encodes all of {@code source}. A frame's position is {@code firstPosition} plus its record's byte offset. */
     public void encode(BlockSource source, Layout layout, long firstPosition, int workerCount) throws IOException {
         linesRead = layout.header().lines();
+        endPosition = firstPosition;
         List<Worker> workers = new ArrayList<>();
         try {
             OrderedPipeline.run(workerCount, ticket -> {
@@ -67,6 +68,16 @@ public final class RecordEncoder {
     /** The totals over all calls of {@link #encode}. */
     public InputStats stats() {
         return stats;
+    }
+
+    /** The number of lines in the last input, with those of its header. */
+    public long lines() {
+        return linesRead;
+    }
+
+    /** Sets {@link #endPosition}, before any input is encoded. */
+    public void skipTo(long position) {
+        endPosition = position;
     }
 
     /** A position greater than that of every frame so far. */

@@ -29,8 +29,28 @@ public final class RecordSource implements BlockSource {
      */
     public RecordSource(
             InputStream records, Layout layout, @Nullable Integer footerRows, String comments, int maxRecordSize) {
+        this(records, layout, footerRows, comments, maxRecordSize, true);
+    }
+
+    /** Reads a range that stops short of the input's end. A last record that is cut off is left out: see {@link #length}. */
+    public static RecordSource ofRange(InputStream records, Layout layout, String comments, int maxRecordSize) {
+        return new RecordSource(records, layout, 0, comments, maxRecordSize, false);
+    }
+
+    /** The bytes that the last range of an input needs, to find a footer or a total just as the whole input would. */
+    public static int minLastRange(@Nullable Integer footerRows) {
+        return footerRows == null || footerRows == 0 ? TotalCheck.TAIL : 2 * FooterSplitter.WITHHELD;
+    }
+
+    private RecordSource(
+            InputStream records,
+            Layout layout,
+            @Nullable Integer footerRows,
+            String comments,
+            int maxRecordSize,
+            boolean endsInput) {
         Dialect dialect = layout.dialect();
-        this.reader = new BlockReader(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize);
+        this.reader = new BlockReader(records, dialect, footerRows == null ? 0 : footerRows, maxRecordSize, endsInput);
         this.syntax = new RowSyntax(dialect);
         this.commentFilter = dialect.comment() == null ? null : LineFilter.of(dialect, layout.header());
         boolean hasColumns = !dialect.format().isJson()
@@ -52,6 +72,11 @@ public final class RecordSource implements BlockSource {
             }
         }
         return filled;
+    }
+
+    /** The total length of the blocks so far. */
+    public long length() {
+        return reader.offset();
     }
 
     /** Copies the comments. They also stay in the block, so that the scanners, which skip them, count lines correctly. */

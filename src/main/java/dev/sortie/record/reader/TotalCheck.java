@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Rejects a table that ends with a total, perhaps above footnotes. Sorted, the total would pass for a record. */
 final class TotalCheck {
-    private static final int TAIL = 8 << 10;
+    static final int TAIL = 8 << 10;
     private static final int MAX_NOTES = 10;
 
     private static final Pattern LABEL = Pattern.compile(

@@ -9,17 +9,22 @@ import org.jspecify.annotations.Nullable;
 public enum ErrorCode {
     INVALID_PARAMETER(ErrorKind.BAD_REQUEST),
     MALFORMED_REQUEST(ErrorKind.BAD_REQUEST),
+    DIGEST_MISMATCH(ErrorKind.BAD_REQUEST),
     UNAUTHORIZED(ErrorKind.UNAUTHORIZED),
     FORBIDDEN(ErrorKind.FORBIDDEN),
     NO_SUCH_CALL(ErrorKind.NOT_FOUND),
     JOB_NOT_FOUND(ErrorKind.NOT_FOUND),
     REPLICA_NOT_FOUND(ErrorKind.NOT_FOUND),
+    STORE_NOT_FOUND(ErrorKind.NOT_FOUND),
     TRANSFER_TOO_SLOW(ErrorKind.TOO_SLOW),
     CONFLICT(ErrorKind.CONFLICT),
     JOB_EXISTS(ErrorKind.CONFLICT),
     PART_EXISTS(ErrorKind.CONFLICT),
     FIRST_PART_MISSING(ErrorKind.CONFLICT),
     NO_RESULT(ErrorKind.CONFLICT),
+    OUTPUT_EXISTS(ErrorKind.CONFLICT),
+    INPUT_CHANGED(ErrorKind.CONFLICT),
+
     PRECONDITION_FAILED(ErrorKind.CHANGED),
     LIMIT_EXCEEDED(ErrorKind.TOO_LARGE),
     INPUT_TOO_LARGE(ErrorKind.TOO_LARGE),
@@ -32,16 +37,20 @@ public enum ErrorCode {
     UNSUPPORTED_INPUT(ErrorKind.BAD_DATA),
     CORRUPT_INPUT(ErrorKind.BAD_DATA),
     FIELD_NOT_FOUND(ErrorKind.BAD_DATA),
+    INPUT_NOT_FOUND(ErrorKind.BAD_DATA),
     BUSY(ErrorKind.BUSY),
     INTERNAL_ERROR(ErrorKind.INTERNAL),
     STORAGE_FAILED(ErrorKind.INTERNAL),
     DATA_DAMAGED(ErrorKind.INTERNAL),
+    STORE_REFUSED(ErrorKind.STORE),
+    STORE_UNAVAILABLE(ErrorKind.STORE),
     UNAVAILABLE(ErrorKind.UNAVAILABLE),
     NO_MAJORITY(ErrorKind.UNAVAILABLE),
     STOPPING(ErrorKind.UNAVAILABLE),
     REPLICA_LOST(ErrorKind.UNAVAILABLE),
     DISK_FULL(ErrorKind.DISK_FULL),
-    TOO_MANY_JOBS(ErrorKind.DISK_FULL);
+    TOO_MANY_JOBS(ErrorKind.DISK_FULL),
+    STORE_FULL(ErrorKind.DISK_FULL);
 
     private final ErrorKind kind;
 
@@ -65,7 +74,7 @@ public enum ErrorCode {
 
     /** Creates an exception with this code. {@code detail} should say what is wrong and how to fix it. */
     public ProblemException because(String detail) {
-        return new ProblemException(new Problem(this, detail, null, null, null, null, List.of()));
+        return new ProblemException(new Problem(this, detail, null, null, null, null, null, List.of()));
     }
 
     /** As clients see it: {@code job-not-found}. */

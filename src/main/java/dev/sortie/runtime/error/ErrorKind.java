@@ -15,11 +15,18 @@ public enum ErrorKind {
     BAD_DATA,
     BUSY,
     INTERNAL,
+    /** A store has failed, and not the service itself. */
+    STORE,
     UNAVAILABLE,
     DISK_FULL;
 
     /** Whether the same request may succeed later. */
     public boolean isTemporary() {
         return this == BUSY || this == UNAVAILABLE;
+    }
+
+    /** Whether the input is at fault, by its content or its size. */
+    public boolean concernsInput() {
+        return this == BAD_DATA || this == TOO_LARGE;
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An error as the caller sees it. The detail may quote the caller's data, so it must never be logged.
  *
+ * @param file the file in a store that the error concerns
  * @param line the input line, from 1
  * @param key the sort key concerned
  * @param part the part of a job concerned
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Problem(
         ErrorCode code,
         String detail,
+        @Nullable String file,
         @Nullable Long line,
         @Nullable String key,
         @Nullable Integer part,
@@ -37,8 +39,11 @@ public record Problem(
         return code.kind();
     }
 
-    /** The detail, prefixed with the line number if there is one. */
+    /** The detail, prefixed with the file and the line number if there are any. */
     public String sentence() {
+        if (file != null) {
+            return file + (line == null ? "" : ", line " + line) + ": " + detail;
+        }
         return line == null ? detail : "Line " + line + ": " + detail;
     }
 }

@@ -56,6 +56,14 @@ public final class ProblemException extends RuntimeException {
         return line == null ? this : atLine(lines + line);
     }
 
+    /** Names the file that the error concerns, unless it names one already. */
+    public ProblemException inFile(String file) {
+        Problem p = problem;
+        return p.file() != null
+                ? this
+                : with(new Problem(p.code(), p.detail(), file, p.line(), p.key(), p.part(), p.limit(), p.fixes()));
+    }
+
     public ProblemException forKey(String key) {
         return with(problem.line(), key, problem.part(), problem.limit());
     }
@@ -82,7 +90,7 @@ public final class ProblemException extends RuntimeException {
         List<Map<String, String>> fixes = new ArrayList<>(problem.fixes());
         fixes.add(new TreeMap<>(parameters));
         Problem p = problem;
-        return with(new Problem(p.code(), p.detail(), p.line(), p.key(), p.part(), p.limit(), fixes));
+        return with(new Problem(p.code(), p.detail(), p.file(), p.line(), p.key(), p.part(), p.limit(), fixes));
     }
 
     public ProblemException causedBy(Throwable cause) {
@@ -91,7 +99,8 @@ public final class ProblemException extends RuntimeException {
 
     private ProblemException with(
             @Nullable Long line, @Nullable String key, @Nullable Integer part, @Nullable Long limit) {
-        return with(new Problem(problem.code(), problem.detail(), line, key, part, limit, problem.fixes()));
+        return with(
+                new Problem(problem.code(), problem.detail(), problem.file(), line, key, part, limit, problem.fixes()));
     }
 
     private ProblemException with(Problem changed) {

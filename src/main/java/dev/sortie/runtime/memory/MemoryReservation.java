@@ -3,6 +3,7 @@ package dev.sortie.runtime.memory;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryReservation implements AutoCloseable {
     private final MemoryBudget budget;
     private final long minimum;
+    private final @Nullable MemoryReservation parent;
+    private final LongConsumer makeRoom;
     private final Set<NativeBuffer> buffers = new HashSet<>();
     private long held;
     private long heldOnHeap;
@@ -21,8 +24,24 @@ public final class MemoryReservation implements AutoCloseable {
     private boolean revoking;
 
     MemoryReservation(MemoryBudget budget, long minimum) {
+        this(budget, minimum, null, _ -> {});
+    }
+
+    private MemoryReservation(
+            MemoryBudget budget, long minimum, @Nullable MemoryReservation parent, LongConsumer makeRoom) {
         this.budget = budget;
         this.minimum = minimum;
+        this.parent = parent;
+        this.makeRoom = makeRoom;
+    }
+
+    /**
+     * A reservation whose memory is charged to this one, and that can be closed by itself.
+     *
+     * @param beforeGrowth is told how many bytes are about to be taken, so that it can spill first
+     */
+    public MemoryReservation child(LongConsumer beforeGrowth) {
+        return new MemoryReservation(budget, 0, this, beforeGrowth);
     }
 
     /** An empty buffer that can grow in place to {@code capacity}. */
@@ -36,6 +55,7 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** A buffer of {@code size} bytes. Waits for the memory if necessary. */
     public NativeBuffer allocate(long size) {
+        makeRoom.accept(size);
         NativeBuffer buffer = growable(size);
         buffer.resize(size);
         return buffer;
@@ -43,6 +63,9 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** Accounts for arrays on the Java heap, waiting if necessary. A negative amount releases them. */
     public void reserveHeap(long bytes) {
+        if (bytes > 0) {
+            makeRoom.accept(bytes);
+        }
         synchronized (budget) {
             charge(bytes, bytes);
             budget.trimSurplus();
@@ -51,6 +74,9 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** Whether {@code bytes} more are available without waiting and within this request's fair share. */
     public boolean canAfford(long bytes) {
+        if (parent != null) {
+            return parent.canAfford(bytes);
+        }
         synchronized (budget) {
             return costOf(bytes) <= 0 || budget.mayGrowRevocably(costOf(bytes), held + bytes);
         }
@@ -120,8 +146,12 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     private void charge(long bytes, long heapBytes) {
-        budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), heapBytes));
-        budget.charge(costOf(bytes), heapBytes);
+        if (parent != null) {
+            parent.charge(bytes, heapBytes);
+        } else {
+            budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), heapBytes));
+            budget.charge(costOf(bytes), heapBytes);
+        }
         held += bytes;
         heldOnHeap += heapBytes;
     }

@@ -4,6 +4,8 @@ package dev.sortie.runtime.metrics;
 public enum JobOutcome {
     /** All its input is sorted and stored. */
     ACCEPTED,
+    /** A job with {@code input} or {@code output} has done all its tasks. */
+    SUCCEEDED,
     FAILED,
     DELETED,
     EXPIRED

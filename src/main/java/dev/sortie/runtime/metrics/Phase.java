@@ -12,6 +12,8 @@ public enum Phase {
     MERGE,
     /** Waiting for another replica to copy new runs. */
     COPY,
+    /** Writing a result to a store, with the final merge. */
+    WRITE,
     /** Writing a result to its client, with the final merge. */
     SEND
 }

@@ -22,11 +22,7 @@ final class DownloadName {
             case JSON, NDJSON -> ".ndjson";
             case CSV, TSV -> "." + format;
         };
-        String suffix = switch (compression.codec()) {
-            case GZIP -> ".gz";
-            case ZSTD -> ".zst";
-            default -> "";
-        };
-        return stem + ".sorted" + extension + suffix;
+
+        return stem + ".sorted" + extension + compression.extension();
     }
 }

@@ -4,6 +4,7 @@ import dev.sortie.job.JobStatus;
 import dev.sortie.job.Jobs;
 import dev.sortie.job.catalog.JobTable.ListPosition;
 import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobState;
 import dev.sortie.job.request.Parameters;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,15 +21,20 @@ record JobPage(List<JobView> jobs, @Nullable String next) {
     private static final Pattern CURSOR = Pattern.compile("(0[0-9]{18})-([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
     /** The requested page. {@code after} is a position in the list, so it stays valid if its job is deleted. */
-    record Query(long limit, @Nullable ListPosition after) {
+    record Query(
+            long limit,
+            @Nullable ListPosition after,
+            @Nullable JobState state) {
         static Query parse(Parameters parameters) {
             ListPosition after = parameters.text("after").map(JobPage::position).orElse(null);
-            return new Query(parameters.number("limit", 1, MAX_SIZE).orElse(DEFAULT_SIZE), after);
+            JobState state =
+                    parameters.choice("state", List.of(JobState.values())).orElse(null);
+            return new Query(parameters.number("limit", 1, MAX_SIZE).orElse(DEFAULT_SIZE), after, state);
         }
     }
 
     static JobPage of(Jobs all, String owner, Query query) {
-        List<JobStatus> following = all.list(owner, query.after(), query.limit() + 1);
+        List<JobStatus> following = all.list(owner, query.after(), query.state(), query.limit() + 1);
         List<JobStatus> page = following.stream().limit(query.limit()).toList();
         String next = following.size() > page.size() ? cursor(page.getLast()) : null;
         return new JobPage(page.stream().map(JobView::of).toList(), next);

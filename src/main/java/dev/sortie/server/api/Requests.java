@@ -8,6 +8,7 @@ import dev.sortie.runtime.error.Problem;
 import dev.sortie.server.connection.MinRateGuard;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,8 +56,12 @@ final class Requests {
         if (!chunked && length < 0 && request.getProtocol().equals("HTTP/1.0")) {
             throw ErrorCode.MALFORMED_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
-        return new Body(
-                MinRateGuard.of(request).watch(request.getInputStream()), chunked ? -1 : Math.max(0, length), type);
+        InputStream stream = MinRateGuard.of(request).watch(request.getInputStream());
+        ContentDigest digest = ContentDigest.of(request);
+        long size = chunked ? -1 : Math.max(0, length);
+        return digest == null
+                ? new Body(stream, size, type)
+                : new Body(digest.check(stream), size, type, digest.text());
     }
 
     /** Only validates the header. The codec is detected from the body's first bytes. */

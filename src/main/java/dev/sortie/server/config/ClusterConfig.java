@@ -3,6 +3,7 @@ package dev.sortie.server.config;
 import dev.sortie.cluster.Cluster;
 import dev.sortie.cluster.membership.ClusterSettings;
 import dev.sortie.engine.Engine;
+import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.error.FatalError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -75,11 +76,16 @@ class ClusterConfig implements SmartLifecycle {
         }
     }
 
-    ClusterConfig(Properties properties, Engine engine) {
+    ClusterConfig(Properties properties, Settings settings, Engine engine, Stores stores) {
         this.drainTime = properties.drainTime();
         try {
             this.cluster = new Cluster(
-                    properties.isSet() ? properties.settings() : null, engine, Clock.systemUTC(), FatalError::exit);
+                    properties.isSet() ? properties.settings() : null,
+                    engine,
+                    stores,
+                    settings.execution(),
+                    Clock.systemUTC(),
+                    FatalError::exit);
             if (properties.recover() != null) {
                 cluster.recover(properties.recover());
             }

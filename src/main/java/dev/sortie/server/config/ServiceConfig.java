@@ -48,7 +48,7 @@ class ServiceConfig {
 
     @Bean(initMethod = "start")
     Jobs jobs(Cluster cluster, Settings settings) {
-        return new Jobs(cluster.jobContext(), settings.jobTtl(), Settings.bytes(settings.maxInputSize()));
+        return new Jobs(cluster.jobContext(), settings.ttl(), Settings.bytes(settings.maxInputSize()));
     }
 
     @Bean

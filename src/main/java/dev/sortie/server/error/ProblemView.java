@@ -16,6 +16,7 @@ public record ProblemView(
         int status,
         String code,
         String detail,
+        @Nullable String file,
         @Nullable Long line,
         @Nullable String key,
         @Nullable Integer part,
@@ -32,6 +33,7 @@ public record ProblemView(
                 status,
                 problem.code().toString(),
                 problem.sentence(),
+                problem.file(),
                 problem.line(),
                 problem.key(),
                 problem.part(),
@@ -60,7 +62,7 @@ public record ProblemView(
     static ProblemView noSuchCall(int status, String detail) {
         String code = ErrorCode.NO_SUCH_CALL.toString();
         String title = HttpStatus.valueOf(status).getReasonPhrase();
-        return new ProblemView(title, status, code, detail, null, null, null, null, List.of());
+        return new ProblemView(title, status, code, detail, null, null, null, null, null, List.of());
     }
 
     private static int statusOf(ErrorKind kind) {
@@ -78,6 +80,7 @@ public record ProblemView(
             case BAD_DATA -> 422;
             case BUSY -> 429;
             case INTERNAL -> 500;
+            case STORE -> 502;
             case UNAVAILABLE -> 503;
             case DISK_FULL -> 507;
         };

@@ -4,6 +4,8 @@ import dev.sortie.cluster.Cluster;
 import dev.sortie.cluster.ClusterView;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.storage.Storage;
+import dev.sortie.job.catalog.JobTable;
+import dev.sortie.job.model.JobState;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.JobOutcome;
 import dev.sortie.runtime.metrics.Metrics;
@@ -27,6 +29,12 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         Gauge.builder("sortie." + name, value).description(description).register(registry);
     }
 
+    private long executing(boolean queued) {
+        return cluster.jobContext().catalog().local().read(JobTable::executing).stream()
+                .filter(job -> (job.state() == JobState.QUEUED) == queued)
+                .count();
+    }
+
     @Override
     public void bindTo(MeterRegistry registry) {
         ClusterView view = cluster.view();
@@ -46,6 +54,9 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         String shortOfCopies = "Runs of all jobs with fewer intact, reachable copies than requested";
         gauge(registry, "runs.short.of.copies", shortOfCopies, view::runsShortOfCopies);
 
+        gauge(registry, "tasks.running", "Tasks of jobs that this replica is running", cluster::runningTasks);
+        gauge(registry, "jobs.queued", "Jobs of the cluster that wait for their turn", () -> executing(true));
+        gauge(registry, "jobs.running", "Jobs of the cluster that are running tasks", () -> executing(false));
         for (Count count : Count.values()) {
             FunctionCounter.builder("sortie." + label(count).replace('_', '.'), count, metrics::total)
                     .description(count.description())

@@ -33,8 +33,10 @@ import java.util.stream.Stream;
 final class SimulatedCallers {
     private static final int NAMES = 4;
     private static final int PARTS = 2;
-    private static final JobRequest REQUEST =
-            JobRequest.parse(new Parameters(Map.of("parts", List.of(String.valueOf(PARTS)))), Duration.ofDays(1), 1);
+    private static final JobRequest REQUEST = JobRequest.parse(
+            new Parameters(Map.of("parts", List.of(String.valueOf(PARTS)))),
+            new JobRequest.Ttl(Duration.ofDays(1), Duration.ofDays(1)),
+            1);
     private static final Layout LAYOUT = new Layout(
             new Dialect(Format.TEXT, Dialect.BLANKS, false, "\n", null, null, null, null),
             Header.NONE,
@@ -84,7 +86,7 @@ final class SimulatedCallers {
             read(process, name);
         } else if (known == null || choice == 3) {
             Job job = Job.of(world.newId(), nameOf(name), Instant.ofEpochMilli(world.now()), REQUEST);
-            write(process, name, new Command.Create(job, null), JobModel.create(job.uuid()));
+            write(process, name, new Command.Create(job, null, null), JobModel.create(job.uuid()));
         } else if (choice < 6 || attempts.isEmpty()) {
             begin(process, name, known.job());
         } else if (choice < 8) {
@@ -92,7 +94,7 @@ final class SimulatedCallers {
             UUID id = each.attempt().id();
             boolean accept = world.random.nextInt(4) > 0;
             Command command = accept
-                    ? new Command.Accept(id, LAYOUT, SortedData.NONE, new MergeLimit(2, 2), 1)
+                    ? new Command.Accept(id, LAYOUT, SortedData.NONE, new MergeLimit(2, 2), 1, null, null)
                     : Command.Abandon.lost(each.attempt());
             write(process, name, command, JobModel.end(each.part(), id, accept));
         } else {

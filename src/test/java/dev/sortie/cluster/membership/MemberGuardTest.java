@@ -53,7 +53,7 @@ class MemberGuardTest {
                 settings,
                 SECRET,
                 new Peer(name, "replica", process, address),
-                (_, _, _) -> {},
+                new HazelcastMember.Runners((_, _, _) -> {}, (_, _, _, _) -> {}),
                 (reason, _) -> exit.complete(reason));
     }
 

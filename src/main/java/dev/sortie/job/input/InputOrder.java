@@ -1,4 +1,4 @@
-package dev.sortie.cli;
+package dev.sortie.job.input;
 
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
@@ -24,36 +24,43 @@ import java.util.function.Supplier;
  * @param allEmpty true if there are several files and none has a record. The largest is then read first, as it is the
  *     likeliest to have a header.
  */
-record InputOrder(List<InputFile> sources, boolean allEmpty) {
-    static InputOrder of(List<InputFile> given, Supplier<Engine> engines, ReadOptions options, Progress progress) {
+public record InputOrder<T extends Input>(List<T> sources, boolean allEmpty) {
+    public static <T extends Input> InputOrder<T> of(List<T> given, Supplier<Engine> engines, ReadOptions options) {
         if (given.size() == 1) {
-            return new InputOrder(given, false);
+            return new InputOrder<>(given, false);
         }
         Engine engine = engines.get();
         int empty = 0;
-        while (empty < given.size() && hasNoRecords(given.get(empty), engine, options, progress)) {
+        while (empty < given.size() && hasNoRecords(given.get(empty), engine, options)) {
             empty++;
         }
-        List<InputFile> sources = new ArrayList<>(given);
-        sources.subList(0, empty)
-                .sort(Comparator.comparingLong(InputFile::length).reversed());
+        List<T> sources = new ArrayList<>(given);
+        sources.subList(0, empty).sort(Comparator.comparingLong(Input::length).reversed());
         Collections.rotate(sources, -empty);
-        return new InputOrder(sources, empty == given.size());
+        return new InputOrder<>(sources, empty == given.size());
+    }
+
+    /** The role of the first file, from which the layout is inferred. */
+    public InputPart firstPart() {
+        return sources.size() == 1 || allEmpty ? new InputPart.Whole() : new InputPart.First();
     }
 
     /** Returns false for a pipe, since looking would consume its data. */
-    private static boolean hasNoRecords(InputFile source, Engine engine, ReadOptions options, Progress progress) {
+    private static boolean hasNoRecords(Input source, Engine engine, ReadOptions options) {
         if (source.length() < 0) {
             return false;
         }
-        try (InputStream stream = source.open(progress::advance);
+        try (InputStream stream = source.open();
                 InputReader inputReader = engine.admit(source.body(stream), options, new InputPart.Whole())) {
             return inputReader.isBlank() || !hasRecord(inputReader.records(), engine.settings());
-        } catch (ProblemException _) {
+        } catch (ProblemException e) {
+            if (e.kind().isTemporary()) {
+                throw e;
+            }
             // The sort will hit the same error, and report it with its line number.
             return false;
-        } catch (IOException e) {
-            throw CommandException.in(source.name(), e);
+        } catch (IOException _) {
+            return false;
         }
     }
 

@@ -1,0 +1,25 @@
+package dev.sortie.engine.result;
+
+import dev.sortie.io.ByteSink;
+import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.runtime.memory.MemoryReservation;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorted records with their header and footer, which {@code producer} delivers once.
+ *
+ * @param extent null when the size is not known in advance, as with {@code unique}
+ */
+public record SortedRecords(
+        UnsortedLines unsorted,
+        Result.@Nullable Extent extent,
+        MemoryReservation reservation,
+        IOConsumer<FrameSink> producer) {
+    public Result asResult() {
+        Long length = extent == null ? null : unsorted.length() + extent.bytes();
+        IOConsumer<ByteSink> writer = out -> new ResultSink(out, unsorted, 0, Long.MAX_VALUE).fill(producer, length);
+        return new Result(extent == null ? null : extent.records(), length, reservation, writer);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sortie.job;
+
+import dev.sortie.engine.Body;
+import dev.sortie.engine.Engine;
+import dev.sortie.job.catalog.Command;
+import dev.sortie.job.model.InputFile;
+import dev.sortie.job.model.Job;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
+import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.OutputSpec;
+import dev.sortie.job.store.InputListing;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.JobLogContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Creates jobs, and takes their uploads. Thread-safe. */
+record Submissions(
+        JobContext context,
+        JobMaintenance maintenance,
+        RunCompactor compactor,
+        @Nullable Long maxInputSize) {
+    /** {@code results} gives another job's result as an input file. */
+    Manifest submit(Job job, Body body, Function<JobName, InputFile> results) throws IOException {
+        JobRequest request = job.request();
+        boolean takesBody = request.parts() == 0 && request.inputs().isEmpty();
+        if (!takesBody && (body.length() > 0 || body.stream().read() >= 0)) {
+            throw ErrorCode.INVALID_PARAMETER.because(
+                    request.parts() > 0
+                            ? "A job of parts is made without a body. Send the data as its parts."
+                            : "A job with input takes no body. Send one or the other.");
+        }
+        context.catalog().checkOpen();
+        context.catalog().checkRoom();
+        // A full disk must not use up the room that the catalog keeps for deletes.
+        context.replicas().checkRoom(1, request.copies());
+        List<InputFile> files = request.inputs().isEmpty() ? null : listInputs(job, results);
+        OutputSpec output = request.output();
+        if (output != null) {
+            context.destinationOf(job).checkFree();
+        }
+        if (!takesBody) {
+            Command.Create create = new Command.Create(job, null, files);
+            create(create);
+            return create.manifest();
+        }
+        try (JobLogContext _ = JobLogContext.enter(job.name().id());
+                RunningAttempt attempt = context.attempts().begin(job, 1)) {
+            create(new Command.Create(job, attempt.attempt(), null));
+            return upload(attempt, body);
+        }
+    }
+
+    private List<InputFile> listInputs(Job job, Function<JobName, InputFile> results) {
+        String owner = job.name().owner();
+        InputListing listing = new InputListing(context.stores(), owner);
+        List<InputFile> files = new ArrayList<>();
+        for (String input : job.request().inputs()) {
+            if (input.startsWith(InputFile.JOB)) {
+                files.add(results.apply(new JobName(owner, input.substring(InputFile.JOB.length()))));
+            } else {
+                files.addAll(listing.list(input, job.request().sort().options()));
+            }
+            InputListing.checkCount(files.size());
+        }
+        if (maxInputSize != null) {
+            Engine.checkInputSize(
+                    files.stream().mapToLong(input -> input.file().size()).sum(), maxInputSize);
+        }
+        return files;
+    }
+
+    /** An earlier job of the name may only be waiting to be removed. */
+    private void create(Command.Create command) {
+        try {
+            context.catalog().commit(command);
+        } catch (ProblemException e) {
+            Manifest old = context.catalog().local().find(command.job().name());
+            if (e.kind() != ErrorKind.CONFLICT || old == null || !(maintenance.maintain(old) || old.isDeleted())) {
+                throw e;
+            }
+            context.awaitCleanup(old.job());
+            context.catalog().commit(command);
+        }
+    }
+
+    Manifest addPart(Manifest manifest, int part, Body body) throws IOException {
+        Job job = manifest.job();
+        int parts = job.request().parts();
+        if (parts == 0) {
+            throw ErrorCode.CONFLICT.because("The job " + job.name().id() + " was not made with parts=N.");
+        }
+        if (part < 1 || part > parts) {
+            throw ErrorCode.INVALID_PARAMETER.because("The parts of this job are 1 to " + parts + ".");
+        }
+        if (body.digest() != null && body.digest().equals(manifest.digests().get(part))) {
+            return manifest;
+        }
+        maintenance.maintain(manifest);
+        try (RunningAttempt attempt = context.attempts().begin(job, part)) {
+            if (!manifest.hasAccepted(part)) {
+                context.replicas().checkRoom(1, job.request().copies());
+            }
+            context.catalog().commit(attempt.toBegin());
+            return upload(attempt, body);
+        }
+    }
+
+    private Manifest upload(RunningAttempt attempt, Body body) throws IOException {
+        long limit = maxInputSize != null ? maxInputSize : context.replicas().totalQuota();
+        Manifest manifest = new Upload(context, attempt, limit).receive(body);
+        compactor.startIfNeeded(manifest);
+        return manifest;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sortie.job.input;
+
+import dev.sortie.engine.Body;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A file to sort, or standard input. */
+public interface Input {
+    /** What messages call it. */
+    String name();
+
+    /** The size in bytes; -1 if it is not a regular file, and so can be read only once. */
+    long length();
+
+    /** The type that its name implies; empty if the format is to be inferred from the content. */
+    String mediaType();
+
+    InputStream open() throws IOException;
+
+    /** The body's length is unknown, because a file may grow, and files in /proc report a size of 0. */
+    default Body body(InputStream opened) {
+        return new Body(opened, -1, mediaType());
+    }
+}
