@@ -42,6 +42,7 @@ paths:
       - $ref: '#/components/parameters/keep'
       - $ref: '#/components/parameters/invalid'
       - $ref: '#/components/parameters/compress'
+      - $ref: '#/components/parameters/Content-Digest'
     post:
       operationId: sort
       summary: Sort the body and stream the result. Nothing is kept.
@@ -102,6 +103,7 @@ paths:
           in: query
           description: Whether the body is the whole file. Otherwise a last record without an end is treated as truncated, and left out.
           schema: {type: boolean, default: false}
+        - $ref: '#/components/parameters/Content-Digest'
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '200':
@@ -124,7 +126,8 @@ paths:
   /v1/jobs:
     post:
       operationId: submitJob
-      summary: Make a job of the body, under a new id. The answer comes once the input is checked and on disk.
+      summary: Make a job of the body or of files in a store, under a new id.
+      description: The answer to an upload comes once the body is checked and on disk. With `input`, it comes once the files are listed.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/format'
@@ -145,20 +148,37 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
-      requestBody: {$ref: '#/components/requestBodies/RecordsUnlessParts'}
+        - $ref: '#/components/parameters/input'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/split-size'
+        - $ref: '#/components/parameters/split-records'
+        - $ref: '#/components/parameters/split-by'
+        - $ref: '#/components/parameters/compress'
+        - $ref: '#/components/parameters/Content-Digest'
+        - name: Idempotency-Key
+          in: header
+          description: |
+            Any text. While the job exists and has not failed, the same request with this key gets the job and a 200, and
+            a request with other parameters or another `Content-Digest` gets a 409.
+          schema: {type: string, minLength: 1}
+      requestBody: {$ref: '#/components/requestBodies/OptionalRecords'}
       responses:
+        '200': {$ref: '#/components/responses/Repeated'}
         '201': {$ref: '#/components/responses/Created'}
+        '202': {$ref: '#/components/responses/Accepted'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '404': {$ref: '#/components/responses/Problem'}
         '408': {$ref: '#/components/responses/Problem'}
+        '409': {$ref: '#/components/responses/Problem'}
         '412': {$ref: '#/components/responses/Problem'}
         '413': {$ref: '#/components/responses/Problem'}
         '415': {$ref: '#/components/responses/Problem'}
         '422': {$ref: '#/components/responses/Problem'}
         '429': {$ref: '#/components/responses/Retry'}
         '500': {$ref: '#/components/responses/Problem'}
+        '502': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
     get:
@@ -174,6 +194,10 @@ paths:
           in: query
           description: The `next` of the page before.
           schema: {type: string}
+        - name: state
+          in: query
+          description: Only the jobs in this state.
+          schema: {type: string, enum: [receiving, queued, sorting, writing, succeeded, failed]}
       responses:
         '200':
           description: A page of jobs.
@@ -191,7 +215,10 @@ paths:
       - $ref: '#/components/parameters/id'
     put:
       operationId: submitNamedJob
-      summary: Make a job under this id. It gets a 409 if a job has the id and has not failed.
+      summary: Make a job under this id.
+      description: |
+        If a job has the id and has not failed, the answer is a 409, or a 200 if the request is a repeat: it has the same
+        parameters and, if it has a body, the same `Content-Digest`.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/format'
@@ -212,13 +239,22 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
+        - $ref: '#/components/parameters/input'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/split-size'
+        - $ref: '#/components/parameters/split-records'
+        - $ref: '#/components/parameters/split-by'
+        - $ref: '#/components/parameters/compress'
+        - $ref: '#/components/parameters/Content-Digest'
         - name: If-None-Match
           in: header
           description: With `*`, any job that has the id gives a 412, even one that has failed.
           schema: {type: string}
-      requestBody: {$ref: '#/components/requestBodies/RecordsUnlessParts'}
+      requestBody: {$ref: '#/components/requestBodies/OptionalRecords'}
       responses:
+        '200': {$ref: '#/components/responses/Repeated'}
         '201': {$ref: '#/components/responses/Created'}
+        '202': {$ref: '#/components/responses/Accepted'}
         '400': {$ref: '#/components/responses/Problem'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
@@ -231,11 +267,17 @@ paths:
         '422': {$ref: '#/components/responses/Problem'}
         '429': {$ref: '#/components/responses/Retry'}
         '500': {$ref: '#/components/responses/Problem'}
+        '502': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
     get:
       operationId: getJob
       summary: Show a job, with its progress.
+      parameters:
+        - name: wait
+          in: query
+          description: Answer when the job has succeeded or failed, or after this time, of at most `1h`. Check the `state`.
+          schema: {$ref: '#/components/schemas/Duration'}
       responses:
         '200': {$ref: '#/components/responses/Job'}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -245,9 +287,29 @@ paths:
         '404': {$ref: '#/components/responses/Problem'}
         '412': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
+    patch:
+      operationId: setJobTtl
+      summary: Change how long a job is kept.
+      parameters:
+        - name: ttl
+          in: query
+          required: true
+          description: The new `ttl`. It counts from the job's success or, until then, from its creation.
+          schema: {$ref: '#/components/schemas/Duration'}
+        - $ref: '#/components/parameters/If-Match'
+      responses:
+        '200': {$ref: '#/components/responses/Job'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
+        '507': {$ref: '#/components/responses/Problem'}
     delete:
       operationId: deleteJob
-      summary: Stop a job's work and free its disk.
+      summary: Stop a job's work and free its disk. An `output` that it has published stays.
       parameters:
         - $ref: '#/components/parameters/If-Match'
       responses:
@@ -276,6 +338,9 @@ paths:
         The format and types are inferred from the first non-empty part. A later part waits up to 30 s for it to begin, and
         then gets a 409.
         A part that failed can be sent again; one that is accepted or under way gets a 409.
+        One that was accepted with the same `Content-Digest` gets a 200.
+      parameters:
+        - $ref: '#/components/parameters/Content-Digest'
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '200': {$ref: '#/components/responses/Job'}
@@ -319,8 +384,8 @@ paths:
       security: [{apiKey: []}, {pass: []}, {}]
       summary: Stream a job's result, or a page, a shard or a byte range of it.
       description: |
-        Waits while the job is `sorting`. A merge that has failed is tried again, and if it fails, that error is the answer.
-        A job that is `receiving` or `failed` gives a 409.
+        Waits while an uploaded job is `sorting`. A merge that has failed is tried again, and if it fails, that error is the answer.
+        Any other job that has not succeeded gives a 409, and so does a job with `output`.
       parameters:
         - name: offset
           in: query
@@ -398,6 +463,61 @@ paths:
         '500': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
         '507': {$ref: '#/components/responses/Problem'}
+  /v1/stores:
+    get:
+      operationId: listStores
+      summary: List the stores that the caller may read or write.
+      responses:
+        '200':
+          description: The stores.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/StoreList'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
+  /v1/stores/{store}/{path}:
+    parameters:
+      - name: store
+        in: path
+        required: true
+        description: The store's name.
+        schema: {type: string}
+      - name: path
+        in: path
+        required: true
+        description: A directory, such as `raw/2031/`. It may have several segments, and is empty for the top of the store.
+        schema: {type: string}
+    get:
+      operationId: listDirectory
+      summary: List a directory of a store that the caller may read, in the order of the names.
+      parameters:
+        - name: limit
+          in: query
+          description: The maximum number of entries on a page.
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: {type: string}
+      responses:
+        '200':
+          description: A page of entries.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DirectoryPage'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '404': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
+        '422': {$ref: '#/components/responses/Problem'}
+        '500': {$ref: '#/components/responses/Problem'}
+        '502': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /v1/cluster:
     get:
       operationId: getCluster
@@ -598,13 +718,15 @@ components:
     compress:
       name: compress
       in: query
-      description: Return the result as a compressed file.
+      description: Compress the result or, for a job, the files of its `output`.
       schema: {type: string, enum: [zstd, gzip]}
     ttl:
       name: ttl
       in: query
-      description: How long the job is kept. The setting `job-ttl` is the default and the maximum.
-      schema: {type: string, pattern: '^[0-9]{1,9}[smhd]$'}
+      description: |
+        How long the job is kept, from its creation and again from its success. The setting `job-ttl` is the default, and
+        `max-job-ttl` the maximum.
+      schema: {$ref: '#/components/schemas/Duration'}
     parts:
       name: parts
       in: query
@@ -620,6 +742,46 @@ components:
       in: query
       description: The name of the input's file, without slashes or control characters. The result's download is named after it.
       schema: {type: string, minLength: 1, maxLength: 255}
+    input:
+      name: input
+      in: query
+      description: |
+        What the job reads in place of a body. Each is `STORE/path`, which is a file, a directory ending in `/` or a pattern
+        with `*` and `**`; or `job:ID`, another job's result.
+      schema: {type: array, items: {type: string}}
+      example: ['lake/raw/*.ndjson.gz']
+    output:
+      name: output
+      in: query
+      description: |
+        Where the result is written, as `STORE/path`: one file, or with a final `/` a directory of files and a `_manifest.json`.
+        An output that is in use gets a 409.
+      schema: {type: string}
+      example: lake/sorted/
+    split-size:
+      name: split-size
+      in: query
+      description: The most that a file of an `output` directory holds, before compression. It is 256MB unless given.
+      schema: {type: string}
+      example: 128MB
+    split-records:
+      name: split-records
+      in: query
+      description: The most records that a file of an `output` directory holds.
+      schema: {type: integer, format: int64, minimum: 1}
+    split-by:
+      name: split-by
+      in: query
+      description: |
+        The first field of `by`, for a subdirectory of `output` for each of its values. With `:hour`, `:day`, `:month` or
+        `:year` there is one for each such unit of time, in UTC.
+      schema: {type: string}
+      example: 'ts:day'
+    Content-Digest:
+      name: Content-Digest
+      in: header
+      description: '`sha-256=:BASE64:` or `sha-512=:BASE64:` of the body as it is sent (RFC 9530). A body that differs gets a 400.'
+      schema: {type: string}
     If-Match:
       name: If-Match
       in: header
@@ -637,11 +799,14 @@ components:
         A `Content-Encoding` must be `identity`, `gzip`, `x-gzip` or `zstd`. A `Content-Range` gets a 400.
       content:
         application/octet-stream: {schema: {type: string, format: binary}}
-    RecordsUnlessParts:
-      description: The file, as for `/v1/sort`. With `parts` it must be empty, which in Python is `body=b''`.
+    OptionalRecords:
+      description: The file, as for `/v1/sort`. With `parts` or `input` it must be empty, which in Python is `body=b''`.
       content:
         application/octet-stream: {schema: {type: string, format: binary}}
   headers:
+    Location:
+      required: true
+      schema: {type: string, pattern: '^/v1/jobs/'}
     ETag:
       required: true
       description: A tag that a later job of the same id does not share. It is weak only for a compressed result.
@@ -675,9 +840,21 @@ components:
     Created:
       description: The new job.
       headers:
-        Location:
-          required: true
-          schema: {type: string, pattern: '^/v1/jobs/'}
+        Location: {$ref: '#/components/headers/Location'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+    Accepted:
+      description: The new job, which reads its `input` without its caller.
+      headers:
+        Location: {$ref: '#/components/headers/Location'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+    Repeated:
+      description: The job that an earlier, equal request made.
+      headers:
+        Location: {$ref: '#/components/headers/Location'}
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Job'}
@@ -718,16 +895,21 @@ components:
           schema: {$ref: '#/components/schemas/Problem'}
   schemas:
     Count: {type: integer, format: int64, minimum: 0}
-    JobId: {type: string, pattern: '^[A-Za-z0-9_-]{1,64}$'}
+    JobId: {type: string, pattern: '^[A-Za-z0-9_-][A-Za-z0-9_.:+-]{0,127}$'}
+    Duration: {type: string, pattern: '^[0-9]{1,9}[smhd]$'}
     Format: {type: string, enum: [ndjson, json, csv, tsv, text]}
     Job:
       type: object
       additionalProperties: false
-      required: [id, state, inputBytes, inputRecords, invalidRecords, createdAt, expiresAt, replicas, stats]
+      required: [id, state, parameters, inputBytes, inputRecords, invalidRecords, createdAt, expiresAt, replicas, stats]
       properties:
         id: {$ref: '#/components/schemas/JobId'}
-        state: {type: string, enum: [receiving, sorting, succeeded, failed]}
+        state: {type: string, enum: [receiving, queued, sorting, writing, succeeded, failed]}
         filename: {type: string}
+        parameters:
+          type: object
+          description: The query that made the job, as it was given.
+          additionalProperties: {type: array, items: {type: string}}
         format: {$ref: '#/components/schemas/Format'}
         dialect:
           type: object
@@ -739,6 +921,9 @@ components:
         invalidRecords:
           $ref: '#/components/schemas/Count'
           description: Under `invalid=last`, how many records of the accepted input could not be read.
+        outputRecords:
+          $ref: '#/components/schemas/Count'
+          description: How many records the result has. Omitted until that is known.
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
         parts:
@@ -748,6 +933,16 @@ components:
           properties:
             expected: {type: integer, minimum: 1}
             accepted: {type: array, items: {type: integer, minimum: 1}}
+        progress: {$ref: '#/components/schemas/Progress'}
+        output:
+          type: object
+          description: Where the job writes. `files` and `bytes` are given once it has succeeded.
+          additionalProperties: false
+          required: [path]
+          properties:
+            path: {type: string}
+            files: {type: integer, minimum: 0}
+            bytes: {$ref: '#/components/schemas/Count'}
         replicas:
           type: array
           description: The number of records that each replica sorted.
@@ -769,6 +964,42 @@ components:
         problem:
           $ref: '#/components/schemas/Problem'
           description: Why the job failed or, while it is `sorting`, why its last merge did. That merge is tried again.
+    Progress:
+      type: object
+      description: |
+        How far a job with `input` or `output` has got. Bytes are as stored. The totals grow as the tasks of later stages
+        become known, and what is done shrinks when a replica is lost.
+      additionalProperties: false
+      required: [inputFiles, bytesRead, bytesToRead, bytesWritten, tasksDone, tasksTotal, stages, running]
+      properties:
+        inputFiles: {type: integer, minimum: 0}
+        bytesRead: {$ref: '#/components/schemas/Count'}
+        bytesToRead: {$ref: '#/components/schemas/Count'}
+        bytesWritten: {$ref: '#/components/schemas/Count'}
+        tasksDone: {type: integer, minimum: 0}
+        tasksTotal: {type: integer, minimum: 0}
+        stages:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, tasks, done]
+            properties:
+              name: {$ref: '#/components/schemas/Stage'}
+              tasks: {type: integer, minimum: 0}
+              done: {type: integer, minimum: 0}
+        running:
+          type: array
+          description: The tasks that are under way.
+          items:
+            type: object
+            additionalProperties: false
+            required: [stage, task, replica]
+            properties:
+              stage: {$ref: '#/components/schemas/Stage'}
+              task: {type: integer, minimum: 0}
+              replica: {type: string}
+    Stage: {type: string, enum: [plan, sort, merge, partition, write, commit, cleanup]}
     Preview:
       type: object
       additionalProperties: false
@@ -823,6 +1054,38 @@ components:
       required: [jobs, next]
       properties:
         jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+        next: {type: [string, 'null'], description: 'The `after` of the following page; null on the last.'}
+    StoreList:
+      type: object
+      additionalProperties: false
+      required: [stores]
+      properties:
+        stores:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, kind, read, write]
+            properties:
+              name: {type: string}
+              kind: {type: string, enum: [s3, volume]}
+              read: {type: boolean, description: Whether the caller may use it as `input`.}
+              write: {type: boolean, description: Whether the caller may use it as `output`.}
+    DirectoryPage:
+      type: object
+      additionalProperties: false
+      required: [entries, next]
+      properties:
+        entries:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, directory]
+            properties:
+              name: {type: string, description: A directory's ends with a slash.}
+              directory: {type: boolean}
+              bytes: {$ref: '#/components/schemas/Count'}
         next: {type: [string, 'null'], description: 'The `after` of the following page; null on the last.'}
     Cluster:
       type: object
@@ -881,6 +1144,7 @@ components:
           type: string
           description: What went wrong, as one of the stable codes that the manual lists. More may be added.
         detail: {type: string}
+        file: {type: string, description: 'The file concerned, as `STORE/path` or `job:ID`.'}
         line: {type: integer, format: int64, minimum: 1, description: 'The line of the input, as an editor counts.'}
         key: {type: string, description: The sort key concerned.}
         part: {type: integer, minimum: 1}

@@ -34,6 +34,10 @@ public final class Client {
         return send("DELETE", target, BodyPublishers.noBody(), headers);
     }
 
+    public Response patch(String target, String... headers) {
+        return send("PATCH", target, BodyPublishers.noBody(), headers);
+    }
+
     public Response post(String target, String body, String... headers) {
         return send("POST", target, BodyPublishers.ofString(body), headers);
     }

@@ -69,9 +69,11 @@ public final class Contract {
                     .toList();
         }
 
+        /** OpenAPI cannot say that a parameter spans segments, as {@code {path}} does, or is left out with its slash. */
         boolean matches(HttpRequest request) {
+            String pattern = path.replace("/{path}", "(/.*)?").replaceAll("\\{\\w+}", "[^/]+");
             return method.equals(request.method().replace("HEAD", "GET"))
-                    && request.uri().getRawPath().matches(path.replaceAll("\\{\\w+}", "[^/]+"));
+                    && request.uri().getRawPath().matches(pattern);
         }
     }
 
@@ -104,7 +106,7 @@ public final class Contract {
                             .toList(),
                     operation.parameters("query").get(name));
         });
-        new UriTemplate(operation.path())
+        new UriTemplate(operation.path().replace("{path}", "{path:.*}"))
                 .match(request.uri().getPath())
                 .forEach((name, value) -> checkTexts(
                         name, List.of(value), operation.parameters("path").get(name)));

@@ -76,6 +76,18 @@ public final class Service implements AutoCloseable {
         return this;
     }
 
+    /** Gives it the volume store {@code lake}, which every caller may read and write. */
+    public Service withLake() throws IOException {
+        return with("sortie.stores.lake.url", Files.createDirectories(lake()).toUri())
+                .with("sortie.stores.lake.readers", "*")
+                .with("sortie.stores.lake.writers", "*");
+    }
+
+    /** The directory of the store {@code lake}. */
+    public Path lake() {
+        return home.resolve("lake");
+    }
+
     public Service withVariable(String name, String value) {
         environment.put(name, value);
         return this;
@@ -119,13 +131,15 @@ public final class Service implements AutoCloseable {
 
     /**
      * The service that test classes share, with so little memory that some tens of megabytes spill and are merged twice.
-     * Tests neither stop it nor leave jobs in it.
+     * Tests neither stop it nor leave jobs in it, and each uses names of its own in its {@link #lake}.
      */
     public static synchronized Service shared() {
         if (shared == null) {
             try {
-                shared = start(
-                        List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), "--sortie.memory=16MB", "--sortie.fan-in=4");
+                Service service =
+                        prepare("--sortie.memory=16MB", "--sortie.fan-in=4").withLake();
+                service.restart();
+                shared = service;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -300,5 +314,6 @@ public final class Service implements AutoCloseable {
     @Override
     public void close() {
         wipe();
+        FileSystemUtils.deleteRecursively(lake().toFile());
     }
 }
