@@ -11,12 +11,11 @@ import dev.sortie.benchmark.report.CsvResults;
 import dev.sortie.benchmark.report.MarkdownReport;
 import dev.sortie.benchmark.report.SvgChart;
 import dev.sortie.benchmark.workloads.Workload;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Times the packaged service against other sort programs ("peers"), verifies every output and reports the medians.
@@ -62,7 +61,7 @@ public final class Benchmark {
                 System.err.println("The last output and the service's log are left in " + temporaryDirectory);
                 throw failure;
             }
-            delete(temporaryDirectory);
+            PathUtils.deleteDirectory(temporaryDirectory);
         }
     }
 
@@ -96,22 +95,13 @@ public final class Benchmark {
                 Files.writeString(options.inputs().directory().resolve("chart.svg"), SvgChart.of(headline));
             }
             for (Measurement probe : options.probes()) {
-                Path input = options.inputs().of(Workload.LINES.task.dataset());
-                System.out.println(probe.measure(options, servers, input, runner.output(), csv.sink(probe)));
+                System.out.println(probe.measure(options, servers, runner.output(), csv.sink(probe)));
                 csv.save();
                 Files.deleteIfExists(runner.output());
             }
         } finally {
             for (Competitor competitor : competitors) {
                 competitor.close();
-            }
-        }
-    }
-
-    private static void delete(Path directory) throws IOException {
-        try (var tree = Files.walk(directory)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
             }
         }
     }

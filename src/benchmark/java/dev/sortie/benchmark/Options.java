@@ -84,7 +84,7 @@ public record Options(
         }
         return new Options(
                 new InputFiles(
-                        Path.of(given.get("--dir")).toAbsolutePath(),
+                        Path.of(given.get("--dir")).toAbsolutePath().normalize(),
                         Long.parseLong(given.get("--seed")),
                         bytes(given.get("--size"))),
                 Integer.parseUnsignedInt(given.get("--warm-ups")),

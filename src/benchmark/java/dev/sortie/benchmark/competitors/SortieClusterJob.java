@@ -10,8 +10,6 @@ import java.util.Optional;
  * Sorts as a job with {@code copies=1} on a local cluster. The upload and the download both go to the first replica.
  */
 record SortieClusterJob(LocalCluster cluster) implements Competitor {
-    static final int REPLICAS = 3;
-
     @Override
     public String id() {
         return "cluster";
@@ -38,10 +36,5 @@ record SortieClusterJob(LocalCluster cluster) implements Competitor {
     @Override
     public void cleanUp(SortTask task) throws IOException, InterruptedException {
         Commands.curl("-X", "DELETE", cluster.job(0));
-    }
-
-    @Override
-    public void close() throws InterruptedException {
-        cluster.close();
     }
 }

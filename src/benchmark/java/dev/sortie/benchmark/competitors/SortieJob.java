@@ -46,6 +46,6 @@ record SortieJob(ServerPool servers) implements Competitor {
     }
 
     private String url(SortTask task) throws IOException, InterruptedException {
-        return servers.with(task.memoryMebibytes()).address() + "/v1/jobs/benchmark";
+        return servers.with(task.memoryMebibytes()).job();
     }
 }

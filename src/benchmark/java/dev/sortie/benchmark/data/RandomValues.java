@@ -44,6 +44,14 @@ public final class RandomValues {
         return new String(text);
     }
 
+    /** Much faster than {@link #alphanumeric}, but a few of the characters are a quarter more likely than the rest. */
+    static void fillAlphanumeric(byte[] text, RandomGenerator random) {
+        random.nextBytes(text);
+        for (int i = 0; i < text.length; i++) {
+            text[i] = (byte) ALPHABET.charAt(Byte.toUnsignedInt(text[i]) * ALPHABET.length() >> Byte.SIZE);
+        }
+    }
+
     /** From 0.00 to 9999.99. */
     public static BigDecimal money(RandomGenerator random) {
         return BigDecimal.valueOf(random.nextInt(MAX_CENTS), 2);

@@ -4,6 +4,7 @@ import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.processes.ServerPool;
 import dev.sortie.benchmark.processes.ServerProcess;
 import dev.sortie.benchmark.workloads.Workload;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /** The measurements of Sortie itself, rather than against peers, that {@code --probes} selects. */
@@ -17,33 +18,41 @@ public enum Measurement {
     CROWD,
     CLUSTER,
     REPLICATION,
-    CATALOG;
+    CATALOG,
+    SCALING,
+    BALANCE,
+    LARGE;
 
     /**
      * Runs the measurement, adds its numbers to {@code figures}, and returns them as text to print.
      *
-     * @param input the plain input of {@link Workload#LINES}
      * @param output a path for temporary output, which does not exist yet
      */
-    public String measure(Options options, ServerPool servers, Path input, Path output, FigureSink figures)
-            throws Exception {
+    public String measure(Options options, ServerPool servers, Path output, FigureSink figures) throws Exception {
         return switch (this) {
-            case SYNC -> DiskSyncMeasurement.measure(input, output, figures);
-            case TAIL -> LastPageMeasurement.measure(server(servers), input, output, figures);
-            case LATENCY -> LatencyMeasurement.measure(server(servers), input, output, figures);
-            case FIRST -> FirstRequestMeasurement.measure(servers, input, output, figures);
+            case SYNC -> DiskSyncMeasurement.measure(lines(options), output, figures);
+            case TAIL -> LastPageMeasurement.measure(server(servers), lines(options), output, figures);
+            case LATENCY -> LatencyMeasurement.measure(server(servers), lines(options), output, figures);
+            case FIRST -> FirstRequestMeasurement.measure(servers, lines(options), output, figures);
             case CORES -> CoreScalingMeasurement.measure(options, servers.commandLine(), output, figures);
             case ECHO -> RequestOverheadMeasurement.measure(options, server(servers), output.getParent(), figures);
             case CROWD -> ThroughputMeasurement.measure(server(servers), options.warmUps(), figures);
-            case CLUSTER -> new ClusterScalingMeasurement(options, servers, input, output, figures).measure();
-            case REPLICATION -> ReplicationMeasurement.measure(options, servers, input, output, figures);
+            case CLUSTER -> new ClusterScalingMeasurement(options, servers, lines(options), output, figures).measure();
+            case REPLICATION -> ReplicationMeasurement.measure(options, servers, lines(options), output, figures);
             case CATALOG -> CatalogMeasurement.measure(options, servers, figures);
+            case SCALING -> StoreScalingMeasurement.measure(options, servers, lines(options), output, figures);
+            case BALANCE -> BalanceMeasurement.measure(options, servers, lines(options), output, figures);
+            case LARGE -> LargeJobMeasurement.measure(options, servers, output, figures);
         };
     }
 
     /** Whether {@code --size} affects the figures. Measurements of small requests generate their own input. */
     public boolean dependsOnSize() {
         return this != ECHO && this != CROWD && this != CATALOG;
+    }
+
+    private static Path lines(Options options) throws IOException {
+        return options.inputs().of(Workload.LINES.task.dataset());
     }
 
     private static ServerProcess server(ServerPool servers) throws Exception {

@@ -25,6 +25,11 @@ public final class Commands {
         return run(command);
     }
 
+    /** The user plus system CPU seconds of a running process since it started. */
+    public static double cpuSeconds(Process process) {
+        return process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+    }
+
     /** Runs the tasks at the same time, and returns their results once all have ended. */
     public static <T> List<T> runConcurrently(List<Callable<T>> tasks) throws InterruptedException, ExecutionException {
         try (var threads = Executors.newCachedThreadPool()) {

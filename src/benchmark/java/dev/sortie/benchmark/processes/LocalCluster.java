@@ -11,12 +11,13 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A cluster whose replicas are processes on loopback. With one replica, the service runs without clustering. */
 public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseable {
     /** Enough to sort 1 GB of lines in one run, so that a single replica need not merge where a cluster would not. */
-    private static final String MEMORY = "--sortie.memory=2GB";
+    private static final String DEFAULT_MEMORY = "2GB";
+
+    private static final String MEMORY = "--sortie.memory=";
 
     private static final AtomicInteger NEXT_PORT = new AtomicInteger(10_000);
     private static final int MAX_POLLS = 600;
@@ -28,12 +29,13 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
     }
 
     /** Starts {@code size} replicas, with replica {@code i} pinned to core {@code i}. */
-    public static LocalCluster pinned(ServerPool servers, int size) throws Exception {
+    public static LocalCluster pinned(ServerPool servers, int size, String... moreSettings) throws Exception {
         return start(
                 servers,
                 IntStream.range(0, size)
                         .mapToObj(core -> List.of("taskset", "-c", String.valueOf(core)))
-                        .toList());
+                        .toList(),
+                moreSettings);
     }
 
     private static LocalCluster start(ServerPool servers, List<List<String>> launchers, String... moreSettings)
@@ -46,16 +48,16 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
         var starts = new ArrayList<Callable<ServerProcess>>();
         for (String address : addresses) {
             List<String> launcher = launchers.get(starts.size());
-            List<String> settings = addresses.size() == 1
-                    ? List.of(MEMORY)
-                    : List.of(
-                            MEMORY,
-                            "--sortie.cluster.address=" + address,
-                            "--sortie.cluster.members=" + String.join(",", addresses),
-                            "--sortie.cluster.secret=" + secret);
-            starts.add(() -> servers.start(
-                    launcher,
-                    Stream.concat(settings.stream(), Stream.of(moreSettings)).toList()));
+            var settings = new ArrayList<>(List.of(moreSettings));
+            if (settings.stream().noneMatch(setting -> setting.startsWith(MEMORY))) {
+                settings.add(MEMORY + DEFAULT_MEMORY);
+            }
+            if (addresses.size() > 1) {
+                settings.add("--sortie.cluster.address=" + address);
+                settings.add("--sortie.cluster.members=" + String.join(",", addresses));
+                settings.add("--sortie.cluster.secret=" + secret);
+            }
+            starts.add(() -> servers.start(launcher, settings));
         }
         var cluster = new LocalCluster(Commands.runConcurrently(starts));
         cluster.awaitAllMembers();
@@ -103,18 +105,22 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
 
     /** The URL of the benchmark's job on the replica with this index. */
     public String job(int replica) {
-        return replicas.get(replica).address() + "/v1/jobs/benchmark";
+        return replicas.get(replica).job();
+    }
+
+    /** Each replica's value of the Prometheus metric with this name. */
+    public List<Double> metric(String name) throws IOException, InterruptedException {
+        var values = new ArrayList<Double>();
+        for (ServerProcess replica : replicas) {
+            values.add(replica.metric(name));
+        }
+        return values;
     }
 
     /** The user plus system CPU seconds of each replica since it started. */
     public List<Double> cpuSeconds() {
         return replicas.stream()
-                .map(replica -> replica.process()
-                                .info()
-                                .totalCpuDuration()
-                                .orElseThrow()
-                                .toNanos()
-                        / 1e9)
+                .map(replica -> Commands.cpuSeconds(replica.process()))
                 .toList();
     }
 

@@ -16,9 +16,12 @@ import java.util.OptionalInt;
  * fresh JVM for each, the JIT would specialise the code for a single format and flatter the results.
  */
 public final class ServerPool implements AutoCloseable {
+    private static final int REPLICAS = 3;
+
     private final Options options;
     private final Path temporaryDirectory;
     private final Map<OptionalInt, ServerProcess> byMemory = new HashMap<>();
+    private final Map<OptionalInt, LocalCluster> clustersByMemory = new HashMap<>();
     private SortieCommandLine commandLine;
 
     public ServerPool(Options options, Path temporaryDirectory) {
@@ -36,6 +39,21 @@ public final class ServerPool implements AutoCloseable {
         return byMemory.get(memoryMebibytes);
     }
 
+    /** Three replicas that share the cores, and divide the memory limit between them if there is one. */
+    public LocalCluster clusterWith(OptionalInt memoryMebibytes) throws Exception {
+        if (!clustersByMemory.containsKey(memoryMebibytes)) {
+            String[] settings = memoryMebibytes.stream()
+                    .mapToObj(memory -> "--sortie.memory=" + memory / REPLICAS + "MB")
+                    .toArray(String[]::new);
+            clustersByMemory.put(memoryMebibytes, LocalCluster.onSharedCores(this, REPLICAS, settings));
+        }
+        return clustersByMemory.get(memoryMebibytes);
+    }
+
+    public VolumeStore store() {
+        return new VolumeStore(options.inputs().directory());
+    }
+
     /**
      * Starts an unshared server, which the caller must close. {@code launcher} is a prefix for the {@code java}
      * command, such as {@code taskset -c 0}, or empty.
@@ -46,6 +64,7 @@ public final class ServerPool implements AutoCloseable {
         command.add(Commands.JAVA);
         command.addAll(options.jvmFlags());
         command.addAll(List.of("-jar", options.jar().toString(), "--sortie.data-dirs=" + home.resolve("data")));
+        command.add(store().setting());
         command.addAll(settings);
         return ServerProcess.start(command, home.resolve("log"));
     }
@@ -62,6 +81,9 @@ public final class ServerPool implements AutoCloseable {
     public void close() throws InterruptedException {
         for (ServerProcess server : byMemory.values()) {
             server.close();
+        }
+        for (LocalCluster cluster : clustersByMemory.values()) {
+            cluster.close();
         }
     }
 }

@@ -44,6 +44,21 @@ public record ServerProcess(Process process, URI address) implements AutoCloseab
         }
     }
 
+    /** The URL of the benchmark's job. */
+    public String job() {
+        return address + "/v1/jobs/benchmark";
+    }
+
+    /** The value of the Prometheus metric with this name, summed over its labels. */
+    double metric(String name) throws IOException, InterruptedException {
+        return Commands.curl(address + "/actuator/prometheus")
+                .lines()
+                .filter(line -> line.startsWith(name + " ") || line.startsWith(name + "{"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new IOException("The service has no metric " + name));
+    }
+
     private boolean isReady() {
         try {
             var probe = (HttpURLConnection)

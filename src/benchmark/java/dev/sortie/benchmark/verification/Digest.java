@@ -10,22 +10,26 @@ import java.util.zip.CRC32C;
  * An order-independent checksum of records: their count, their total bytes and the sum of their hashes. Line endings
  * are excluded.
  */
-record Digest(long records, long bytes, long hash) {
-    static final Digest NONE = new Digest(0, 0, 0);
+public record Digest(long records, long bytes, long hash) {
+    public static final Digest NONE = new Digest(0, 0, 0);
 
     static Digest of(Stream<String> records) {
         return records.map(Digest::ofRecord).reduce(NONE, Digest::plus);
     }
 
     private static Digest ofRecord(String record) {
-        var checksum = new CRC32C();
         byte[] bytes = record.getBytes(UTF_8);
-        checksum.update(bytes);
-        // A CRC is linear, so changes to two records could cancel out in the sum. Scrambling it prevents that.
-        return new Digest(1, bytes.length, new SplittableRandom(checksum.getValue()).nextLong());
+        return ofRecord(bytes, 0, bytes.length);
     }
 
-    Digest plus(Digest other) {
+    public static Digest ofRecord(byte[] bytes, int offset, int length) {
+        var checksum = new CRC32C();
+        checksum.update(bytes, offset, length);
+        // A CRC is linear, so changes to two records could cancel out in the sum. Scrambling it prevents that.
+        return new Digest(1, length, new SplittableRandom(checksum.getValue()).nextLong());
+    }
+
+    public Digest plus(Digest other) {
         return new Digest(records + other.records, bytes + other.bytes, hash + other.hash);
     }
 }

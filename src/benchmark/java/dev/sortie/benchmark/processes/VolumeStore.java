@@ -1,0 +1,22 @@
+package dev.sortie.benchmark.processes;
+
+import java.nio.file.Path;
+
+/** The store that every server of the benchmark has: the directory that holds all inputs and outputs. */
+public record VolumeStore(Path directory) {
+    private static final String NAME = "volume";
+
+    String setting() {
+        return "--sortie.stores." + NAME + ".url=" + directory.toUri();
+    }
+
+    /** The name by which a job knows {@code file}. */
+    public String path(Path file) {
+        return NAME + "/" + directory.relativize(file);
+    }
+
+    /** The query parameters of a job from file to file. */
+    public String fileToFile(Path input, Path output) {
+        return "input=" + path(input) + "&output=" + path(output);
+    }
+}
