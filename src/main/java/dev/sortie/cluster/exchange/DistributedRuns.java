@@ -2,7 +2,6 @@ package dev.sortie.cluster.exchange;
 
 import dev.sortie.cluster.membership.PeerHealth;
 import dev.sortie.cluster.membership.PeerMonitor;
-import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.PeerClient;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
@@ -49,11 +48,15 @@ public final class DistributedRuns implements SortedRuns {
 
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
 
+    /** Each stream takes a connection, with its buffers, and a thread on the holder. */
+    private static final int MAX_STREAMS = 48;
+
     private final Engine engine;
     private final PeerMonitor peers;
     private final PeerClient client;
     private final Catalog catalog;
     private final Job job;
+    private final boolean allReplicasRead;
     private final List<Run> runs;
     private final MemoryReservation reservation;
     private Placement placement;
@@ -68,6 +71,7 @@ public final class DistributedRuns implements SortedRuns {
         this.client = client;
         this.catalog = catalog;
         this.job = manifest.job();
+        this.allReplicasRead = manifest.isExecuting();
         this.runs = StoredRun.runsOf(held);
         this.placement = Placement.forReading(peers, held, engine.settings(), null);
         this.reservation = engine.budget().admit(engine.minReservationToRead(runs));
@@ -121,7 +125,8 @@ public final class DistributedRuns implements SortedRuns {
             asked.put(own, CompletableFuture.completedFuture(ownOffsets));
             Map<Run, RunOffset> offsets = new HashMap<>();
             asked.forEach((share, answer) -> {
-                Iterator<RunOffset> found = List.of(Futures.await(answer)).iterator();
+                Iterator<RunOffset> found =
+                        List.of(ProblemException.join(answer)).iterator();
                 share.forEach(slice -> offsets.put(slice.run(), found.next()));
             });
             return slices.stream()
@@ -205,15 +210,35 @@ public final class DistributedRuns implements SortedRuns {
         List<ResponseReader<?>> responses = new ArrayList<>();
         try {
             List<FrameSource> remote = new ArrayList<>();
-            placement.remoteSlices(slices).forEach((holder, share) -> {
-                RunService.MergeRequest request = new RunService.MergeRequest(share, limitSpec.partial());
-                responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
-                remote.add(RunService.frames(request, responses.getLast()));
+            Map<PeerHealth, List<RunSlice>> shares = placement.remoteSlices(slices);
+            boolean mergesAll =
+                    mergesAllHere(shares.values().stream().flatMap(List::stream).toList(), limitSpec);
+            shares.forEach((holder, share) -> {
+                for (List<RunSlice> stream :
+                        mergesAll ? share.stream().map(List::of).toList() : List.of(share)) {
+                    RunService.MergeRequest request = new RunService.MergeRequest(stream, limitSpec.partial());
+                    responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
+                    remote.add(RunService.frames(request, responses.getLast()));
+                }
             });
             local().merge(placement.localSlices(slices), remote, new ResultWriter(sink, limitSpec));
         } finally {
             responses.forEach(ResponseReader::close);
         }
+    }
+
+    /**
+     * Whether to fetch each slice as it is. A holder that merges its slices first takes work off a replica that serves a
+     * download. But while all replicas write, that only has each record merged twice.
+     */
+    private boolean mergesAllHere(List<RunSlice> remote, LimitSpec limitSpec) {
+        long windows = remote.stream()
+                .mapToLong(slice -> new RunService.MergeRequest(List.of(slice), limitSpec).largestBlock())
+                .sum();
+        return allReplicasRead
+                && limitSpec.equals(LimitSpec.EVERYTHING)
+                && remote.size() <= MAX_STREAMS
+                && windows <= engine.settings().memory() / 32;
     }
 
     private void closeLocal() {

@@ -1,7 +1,6 @@
 package dev.sortie.cluster.exchange;
 
 import dev.sortie.cluster.membership.PeerHealth;
-import dev.sortie.cluster.peer.Futures;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.cluster.peer.ResponseWriter;
 import dev.sortie.job.task.RunChange;
@@ -37,7 +36,7 @@ final class RemoteTask {
         if (!connected.complete(response)) {
             throw withdrawn();
         }
-        Futures.await(inputEnded);
+        ProblemException.join(inputEnded);
     }
 
     void send(Block block) {

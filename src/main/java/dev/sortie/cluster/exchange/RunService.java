@@ -9,6 +9,7 @@ import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.merge.LocalRuns;
 import dev.sortie.engine.run.Run;
 import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.run.RunReader;
 import dev.sortie.engine.run.RunSlice;
 import dev.sortie.record.frame.FrameSource;
 import dev.sortie.record.frame.SortPosition;
@@ -26,7 +27,7 @@ public record RunService(Engine engine) {
             new Endpoint<>("/v1/locate", LocateRequest.class, RunOffset[].class);
     static final Endpoint<MergeRequest, Boolean> MERGE = new Endpoint<>("/v1/merge", MergeRequest.class, Boolean.class);
 
-    private static final int DEFAULT_BLOCK = 64 << 10;
+    private static final int DEFAULT_BLOCK = 128 << 10;
 
     /** The arguments of {@link SortedRuns#positionOf}. */
     record PlaceRequest(Run run, long record, boolean beforeGroup) {}
@@ -66,6 +67,10 @@ public record RunService(Engine engine) {
     }
 
     private void merge(MergeRequest request, ResponseWriter response) throws IOException {
+        if (request.slices().size() == 1 && request.selection().equals(LimitSpec.EVERYTHING)) {
+            send(request.slices().getFirst(), request.largestBlock(), response);
+            return;
+        }
         List<Run> runs = runsOf(request.slices());
         int blockSize = request.largestBlock();
         try (MemoryReservation reservation = engine.budget().admitHelper(engine.minReservationToRead(runs));
@@ -79,6 +84,19 @@ public record RunService(Engine engine) {
                     at += size;
                 }
             });
+        }
+    }
+
+    /** Sends the blocks of one slice as they are read, without looking at their frames. */
+    private void send(RunSlice slice, int blockSize, ResponseWriter response) {
+        int room = Math.max(blockSize, slice.run().largestBlock());
+        try (MemoryReservation reservation = engine.budget().admitHelper(room);
+                RunReader reader = new RunReader(engine.storage(), slice.run())) {
+            NativeBuffer blocks = reservation.allocate(room);
+            FrameSource frames = reader.frames(slice.from(), slice.to());
+            for (int length; (length = frames.read(blocks, 0, room)) >= 0; ) {
+                response.data(blocks.view(0, length));
+            }
         }
     }
 

@@ -111,7 +111,7 @@ public final class TaskCoordinator {
                 }
                 Futures.waitUpTo(CHECK_EVERY, task.result);
             }
-            return Futures.await(task.result);
+            return ProblemException.join(task.result);
         }
 
         @Override

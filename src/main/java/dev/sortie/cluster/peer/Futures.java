@@ -1,25 +1,14 @@
 package dev.sortie.cluster.peer;
 
-import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
 /** Waiting for work on other replicas. */
 public final class Futures {
     private Futures() {}
-
-    /** Waits for a result, and throws its problem. */
-    public static <A> A await(CompletableFuture<A> future) {
-        try {
-            return future.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof ProblemException problem ? problem : e;
-        }
-    }
 
     /** The successful results that arrive within {@code timeout}. The other futures are not cancelled. */
     public static <A> List<A> resultsWithin(Duration timeout, List<CompletableFuture<A>> futures) {

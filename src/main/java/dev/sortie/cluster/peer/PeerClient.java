@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class PeerClient {
     private static final int CONNECT_MILLIS = 2000;
     private static final int BRIEF_MILLIS = 3000;
-    private static final int MAX_IDLE = 8;
+    private static final int MAX_IDLE = 32;
 
     private final String process;
     private final Supplier<PeerSecurity> security;

@@ -14,14 +14,12 @@ import dev.sortie.io.store.StorePath;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -122,10 +120,8 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
 
     @Override
     public DraftWriter write(Draft draft, long offset, int partSize, ByteBuffer buffer) {
-        Path file = staging().resolve(draft.id());
-        FileChannel channel = store.onVolume(
-                target, () -> FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
-        return new VolumeWriter(store, target + draft.name(), channel, offset);
+
+        return new VolumeWriter(store, target + draft.name(), staging().resolve(draft.id()), offset);
     }
 
     @Override

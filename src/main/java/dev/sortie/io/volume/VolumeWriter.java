@@ -1,76 +1,109 @@
 package dev.sortie.io.volume;
 
 import dev.sortie.io.store.DraftWriter;
-import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.io.store.WriteBehind;
 import dev.sortie.runtime.metrics.Count;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a range of a draft, and syncs behind itself on another thread, so that little is left for the final sync. */
+/**
+ * Writes a range of a draft, past the page cache where the file system allows that. An output is written once and then
+ * synced, so caching it would gain nothing, and filling the cache takes a quarter of the CPU time of a whole sort.
+ */
 final class VolumeWriter implements DraftWriter {
-    private static final long SYNC_EVERY = 32 << 20;
+    /** Divides every part size, so that only the end of a file is no whole chunk. */
+    private static final int CHUNK = 1 << 20;
+
+    private static final int MAX_CHUNKS = 6;
 
     private final VolumeStore store;
     private final String path;
-    private final FileChannel channel;
-    private long position;
-    private long syncedTo;
-    private CompletableFuture<?> sync = CompletableFuture.completedFuture(true);
+    private final Path file;
+    private final FileChannel cached;
+    private final long offset;
+    private final Arena memory = Arena.ofShared();
+    private final WriteBehind<Integer> chunks = new WriteBehind<>(_ -> newChunk(), MAX_CHUNKS, this::writeChunk);
+    private @Nullable FileChannel direct;
 
-    VolumeWriter(VolumeStore store, String path, FileChannel channel, long offset) {
+    /** {@code path} is what errors name, and {@code file} the draft. */
+    VolumeWriter(VolumeStore store, String path, Path file, long offset) {
         this.store = store;
         this.path = path;
-        this.channel = channel;
-        this.position = offset;
-        this.syncedTo = offset;
+        this.file = file;
+        this.offset = offset;
+        this.cached =
+                store.onVolume(path, () -> FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
+    }
+
+    /** Direct I/O needs memory that is aligned to the file system's blocks. */
+    private ByteBuffer newChunk() {
+        return memory.allocate(CHUNK, CHUNK).asByteBuffer();
     }
 
     @Override
     public void write(ByteBuffer bytes) {
         store.metrics().add(Count.STORE_WRITTEN_BYTES, bytes.remaining());
-        while (bytes.hasRemaining()) {
-            position += store.onVolume(path, () -> channel.write(bytes, position));
-        }
-        if (position - syncedTo >= SYNC_EVERY && sync.isDone()) {
-            awaitSync();
-            syncedTo = position;
-            sync = CompletableFuture.supplyAsync(
-                    () -> store.onVolume(path, this::force),
-                    Thread.ofPlatform().name("sortie-sync").daemon()::start);
-        }
+        chunks.write(bytes);
     }
 
-    private boolean force() throws IOException {
-        channel.force(false);
-        return true;
+    private int writeChunk(int index, ByteBuffer chunk) {
+        long start = offset + (long) index * CHUNK;
+        FileChannel channel = chunk.remaining() == CHUNK ? direct() : cached;
+        return store.onVolume(path, () -> {
+            try {
+                channel.write(chunk, start);
+            } catch (IOException e) {
+                // Some file systems accept the flag but not the write. Any other failure shows again below.
+                chunk.rewind();
+            }
+            while (chunk.hasRemaining()) {
+                cached.write(chunk, start + chunk.position());
+            }
+            return chunk.limit();
+        });
     }
 
-    /** The kernel reports a failed write only once, so the outcome of every sync must be seen. */
-    private void awaitSync() {
-        try {
-            sync.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof ProblemException problem ? problem : e;
+    private synchronized FileChannel direct() {
+        if (direct == null) {
+            try {
+                direct = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS, directOption());
+            } catch (IOException | ReflectiveOperationException | UnsupportedOperationException unsupported) {
+                direct = cached;
+            }
         }
+        return direct;
+    }
+
+    /** {@code O_DIRECT}. Naming its class in the source would draw a compiler warning that cannot be suppressed. */
+    private static OpenOption directOption() throws ReflectiveOperationException {
+        return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                .getField("DIRECT")
+                .get(null);
     }
 
     /** Closes the file here, because a network file system may report a failed write only then. */
     @Override
     public List<String> finish() {
-        awaitSync();
+        chunks.finish();
         return store.onVolume(path, () -> {
-            channel.close();
+            cached.close();
             return List.of();
         });
     }
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(channel);
+        chunks.close();
+        memory.close();
+        IOUtils.closeQuietly(direct, cached);
     }
 }

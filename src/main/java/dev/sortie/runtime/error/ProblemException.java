@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link Problem}. Its own message is only the code, so that logging it reveals no data. */
@@ -26,6 +28,15 @@ public final class ProblemException extends RuntimeException {
 
     public static ProblemException stopping() {
         return ErrorCode.STOPPING.because("The service is stopping. Try again shortly.");
+    }
+
+    /** Waits for work on another thread, and throws its problem as if it had been met on this one. */
+    public static <T> T join(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof ProblemException problem ? problem : e;
+        }
     }
 
     public Problem problem() {
