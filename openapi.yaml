@@ -159,7 +159,7 @@ paths:
           in: header
           description: |
             Any text. While the job exists and has not failed, the same request with this key gets the job and a 200, and
-            a request with other parameters or another `Content-Digest` gets a 409.
+            a request with other parameters or another body gets a 409.
           schema: {type: string, minLength: 1}
       requestBody: {$ref: '#/components/requestBodies/OptionalRecords'}
       responses:
@@ -218,7 +218,7 @@ paths:
       summary: Make a job under this id.
       description: |
         If a job has the id and has not failed, the answer is a 409, or a 200 if the request is a repeat: it has the same
-        parameters and, if it has a body, the same `Content-Digest`.
+        parameters, and either `input` or the same `Content-Digest`.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/format'
@@ -276,7 +276,7 @@ paths:
       parameters:
         - name: wait
           in: query
-          description: Answer when the job has succeeded or failed, or after this time, of at most `1h`. Check the `state`.
+          description: Answer when the job has succeeded or failed, or after this time, of at most `1h`. The answer may come sooner, so check its `state`.
           schema: {$ref: '#/components/schemas/Duration'}
       responses:
         '200': {$ref: '#/components/responses/Job'}

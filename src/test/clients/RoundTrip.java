@@ -32,8 +32,13 @@ record RoundTrip(DefaultApi api, Path inputs, Path results) {
         }
         save("parts", download("parts"));
 
+        api.submitNamedJob("chained").by(BY).input(List.of("job:parts")).execute();
+        save("chained", download("chained"));
+        api.deleteJob("chained").execute();
+
         String report = api.listJobs().execute().getJobs().size() + " "
-                + api.preview(input("table")).by(BY).whole(true).execute().getFormat();
+                + api.preview(input("table")).by(BY).whole(true).execute().getFormat() + " "
+                + api.listStores().execute().getStores().getFirst().getName();
         api.deleteJob("parts").execute();
         try {
             api.getJob("parts").execute();
@@ -43,9 +48,9 @@ record RoundTrip(DefaultApi api, Path inputs, Path results) {
         Files.writeString(results.resolve("report"), report);
     }
 
-    private File download(String id) throws ApiException, InterruptedException {
-        for (int poll = 0; poll < 100 && api.getJob(id).execute().getState() != Job.StateEnum.SUCCEEDED; poll++) {
-            Thread.sleep(100);
+    private File download(String id) throws ApiException {
+        if (api.getJob(id).wait("60s").execute().getState() != Job.StateEnum.SUCCEEDED) {
+            throw new IllegalStateException("The job " + id + " has not succeeded.");
         }
         return api.getResult(id).execute();
     }

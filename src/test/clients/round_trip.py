@@ -1,7 +1,6 @@
 """Sorts through the generated Python client. GeneratedClientsIT makes the inputs and checks the results."""
 
 import sys
-import time
 from pathlib import Path
 
 from openapi_client import ApiClient, ApiException, Configuration, DefaultApi
@@ -13,10 +12,7 @@ by = ["net price:number"]
 
 
 def download(job_id):
-    for _ in range(100):
-        if api.get_job(job_id).state == "succeeded":
-            break
-        time.sleep(0.1)
+    assert api.get_job(job_id, wait="60s").state == "succeeded"
     return api.get_result(job_id)
 
 
@@ -33,7 +29,12 @@ for part in (1, 2):
     api.add_part("parts", part, (inputs / f"part{part}").read_bytes())
 (results / "parts").write_bytes(download("parts"))
 
+api.submit_named_job("chained", by=by, input=["job:parts"], body=b"")
+(results / "chained").write_bytes(download("chained"))
+api.delete_job("chained")
+
 report = [str(len(api.list_jobs().jobs)), api.preview(body=table, by=by, whole=True).format.value]
+report.append(api.list_stores().stores[0].name)
 api.delete_job("parts")
 try:
     api.get_job("parts")

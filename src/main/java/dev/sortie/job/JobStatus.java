@@ -1,5 +1,6 @@
 package dev.sortie.job;
 
+import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import java.util.Map;
@@ -8,5 +9,12 @@ import java.util.Map;
 public record JobStatus(Manifest manifest, Progress progress, Map<String, String> replicaNames) {
     static JobStatus of(Manifest manifest) {
         return new JobStatus(manifest, Progress.NONE, Map.of());
+    }
+
+    /** The state to show. A job that sorts and writes in a single task tells only by its bytes that it is writing. */
+    public JobState state() {
+        return manifest.state() == JobState.SORTING && progress.bytesWritten() > 0
+                ? JobState.WRITING
+                : manifest.state();
     }
 }

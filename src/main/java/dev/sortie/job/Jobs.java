@@ -29,10 +29,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on jobs: submit, add a part, list, read and delete. Thread-safe. */
@@ -48,6 +48,9 @@ public final class Jobs implements AutoCloseable {
     private final RunCompactor compactor;
     private final JobMaintenance maintenance;
     private final PeriodicTask rounds = new PeriodicTask();
+
+    /** The answer to a submission: a new job or, if the request was {@code repeated}, the one that it made before. */
+    public record Submitted(JobStatus job, boolean repeated) {}
 
     /** Without a {@code maxInputSize}, a job may be as large as all disk quotas together. */
     public Jobs(JobContext context, JobRequest.Ttl ttl, @Nullable Long maxInputSize) {
@@ -76,10 +79,55 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** Creates a job from {@code body} or its {@code input}, or one that waits for parts. A null {@code id} is generated. */
-    public JobStatus submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
+    public Submitted submit(String owner, @Nullable String id, JobRequest request, Body body) throws IOException {
+        return submit(newJob(owner, id, request), SentBody.of(body));
+    }
+
+    /** Submits under an idempotency key. The key stands for an id, and so is remembered for as long as its job. */
+    public Submitted submitOnce(String owner, String key, JobRequest request, Body body) throws IOException {
+        if (key.isBlank()) {
+            throw ErrorCode.MALFORMED_REQUEST.because("The Idempotency-Key is empty.");
+        }
+        return submit(newJob(owner, DigestUtils.sha256Hex(key).substring(0, 32), request), SentBody.keyed(body));
+    }
+
+    private Job newJob(String owner, @Nullable String id, JobRequest request) {
         UUID uuid = UUID.randomUUID();
-        JobName name = new JobName(owner, id != null ? id : uuid.toString());
-        return JobStatus.of(submissions.submit(Job.of(uuid, name, context.now(), request), body, this::asInput));
+        return Job.of(uuid, new JobName(owner, id != null ? id : uuid.toString()), context.now(), request);
+    }
+
+    private Submitted submit(Job job, SentBody body) throws IOException {
+        JobRequest request = job.request();
+        body.checkSuits(request);
+        // A plain upload is spared the lookup, as the catalog refuses an id that is taken. For the others, the
+        // earlier job's input may be gone by now, and its output is in use.
+        boolean looksFirst = job.isNamedByCaller()
+                && (body.isIdentified() || !request.inputs().isEmpty() || request.output() != null);
+        Optional<Manifest> earlier = looksFirst ? findUnfailed(job.name()) : Optional.empty();
+        if (earlier.isPresent()) {
+            return repeated(earlier.get(), request, body);
+        }
+        try {
+            return new Submitted(JobStatus.of(submissions.submit(job, body, this::asInput)), false);
+        } catch (ProblemException e) {
+            if (!looksFirst || e.kind() != ErrorKind.CONFLICT) {
+                throw e;
+            }
+            // An equal request may have overtaken this one.
+            return repeated(findUnfailed(job.name()).orElseThrow(() -> e), request, body);
+        }
+    }
+
+    /** An upload that was lost with its process has failed, even if the catalog does not say so yet. */
+    private Optional<Manifest> findUnfailed(JobName name) {
+        return find(name)
+                .flatMap(manifest -> maintenance.maintain(manifest) ? find(name) : Optional.of(manifest))
+                .filter(manifest -> manifest.state() != JobState.FAILED);
+    }
+
+    private Submitted repeated(Manifest earlier, JobRequest request, SentBody body) throws IOException {
+        submissions.checkRepeats(earlier, request, body);
+        return new Submitted(statusOf(catalog.local().manifestOf(earlier.job())), true);
     }
 
     private InputFile asInput(JobName name) {
@@ -100,29 +148,9 @@ public final class Jobs implements AutoCloseable {
         }
     }
 
-    /**
-     * The job that an earlier, equal request has made, unless that has failed or its upload is still under way.
-     *
-     * @param digest that of the request's body. Without one, a body counts as equal only if the caller {@code vouches}.
-     */
-    public Optional<JobStatus> findRepeated(
-            JobName name, JobRequest request, @Nullable String digest, boolean vouches) {
-        boolean hasBody = request.parts() == 0 && request.inputs().isEmpty();
-        if (digest == null && !vouches && request.inputs().isEmpty()) {
-            return Optional.empty();
-        }
-        return find(name)
-                .filter(manifest -> manifest.state() != JobState.FAILED
-                        && manifest.job().request().parameters().equals(request.parameters()))
-                .filter(manifest -> !hasBody
-                        || (manifest.hasAccepted(1)
-                                && Objects.equals(digest, manifest.digests().get(1))))
-                .map(this::statusOf);
-    }
-
-    /** Adds a part. One that has been accepted with the same digest is not read again. */
+    /** Adds a part, unless it has been accepted with the same digest. */
     public JobStatus addPart(JobName name, int part, Body body) throws IOException {
-        return JobStatus.of(submissions.addPart(get(name), part, body));
+        return JobStatus.of(submissions.addPart(get(name), part, SentBody.of(body)));
     }
 
     public Manifest get(JobName name) {
@@ -171,10 +199,17 @@ public final class Jobs implements AutoCloseable {
             String owner, JobTable.@Nullable ListPosition after, @Nullable JobState wanted, long limit) {
         CatalogState state = catalog.current();
         maintenance.expireAll();
-        return withProgress(state.read(jobs -> jobs.list(owner, after)
+        // Only its progress tells whether a job that the catalog has as sorting is writing already. Such jobs are few.
+        boolean needsProgress = wanted == JobState.SORTING || wanted == JobState.WRITING;
+        List<Manifest> candidates = state.read(jobs -> jobs.list(owner, after)
+                .filter(job ->
+                        wanted == null || job.state() == wanted || (needsProgress && job.state() == JobState.SORTING))
+                .limit(needsProgress ? Long.MAX_VALUE : limit)
+                .toList());
+        return withProgress(candidates).stream()
                 .filter(job -> wanted == null || job.state() == wanted)
                 .limit(limit)
-                .toList()));
+                .toList();
     }
 
     private List<JobStatus> withProgress(List<Manifest> manifests) {
@@ -217,8 +252,8 @@ public final class Jobs implements AutoCloseable {
                     "The job " + name.id() + " keeps no result, as it writes to " + output.path() + ".");
         }
         if (manifest.isExecuting()) {
-            throw ErrorCode.NO_RESULT.because(
-                    "The job " + name.id() + " is still " + manifest.state() + ". Wait for it with wait=60s.");
+            throw ErrorCode.NO_RESULT.because("The job " + name.id() + " is still " + manifest.state()
+                    + ". GET /v1/jobs/" + name.id() + "?wait=60s waits for it.");
         }
         if (manifest.state() != JobState.SUCCEEDED) {
             Problem problem = manifest.problem();

@@ -1,6 +1,5 @@
 package dev.sortie.job;
 
-import dev.sortie.engine.Body;
 import dev.sortie.engine.Engine;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.InputFile;
@@ -27,15 +26,8 @@ record Submissions(
         RunCompactor compactor,
         @Nullable Long maxInputSize) {
     /** {@code results} gives another job's result as an input file. */
-    Manifest submit(Job job, Body body, Function<JobName, InputFile> results) throws IOException {
+    Manifest submit(Job job, SentBody body, Function<JobName, InputFile> results) throws IOException {
         JobRequest request = job.request();
-        boolean takesBody = request.parts() == 0 && request.inputs().isEmpty();
-        if (!takesBody && (body.length() > 0 || body.stream().read() >= 0)) {
-            throw ErrorCode.INVALID_PARAMETER.because(
-                    request.parts() > 0
-                            ? "A job of parts is made without a body. Send the data as its parts."
-                            : "A job with input takes no body. Send one or the other.");
-        }
         context.catalog().checkOpen();
         context.catalog().checkRoom();
         // A full disk must not use up the room that the catalog keeps for deletes.
@@ -45,7 +37,7 @@ record Submissions(
         if (output != null) {
             context.destinationOf(job).checkFree();
         }
-        if (!takesBody) {
+        if (!request.takesBody()) {
             Command.Create create = new Command.Create(job, null, files);
             create(create);
             return create.manifest();
@@ -54,6 +46,26 @@ record Submissions(
                 RunningAttempt attempt = context.attempts().begin(job, 1)) {
             create(new Command.Create(job, attempt.attempt(), null));
             return upload(attempt, body);
+        }
+    }
+
+    /** Throws {@code JOB_EXISTS} unless a request is the same as the one that made the {@code earlier} job. */
+    void checkRepeats(Manifest earlier, JobRequest request, SentBody body) throws IOException {
+        String exists = (body.keyed() ? "The Idempotency-Key belongs to the job " : "The id is taken by the job ")
+                + earlier.job().name().id();
+        String remedy = ". Delete it, or choose another " + (body.keyed() ? "key." : "id.");
+        if (!earlier.job().request().parameters().equals(request.parameters())) {
+            throw ErrorCode.JOB_EXISTS.because(exists + ", which has other parameters" + remedy);
+        }
+        if (request.inputs().isEmpty() && !body.isIdentified()) {
+            throw ErrorCode.JOB_EXISTS.because(exists + remedy);
+        }
+        if (request.takesBody() && !earlier.hasAccepted(1)) {
+            throw ErrorCode.JOB_EXISTS.because(
+                    exists + ", whose upload is still under way. Try again when that has ended.");
+        }
+        if (request.takesBody() && !body.repeats(earlier.digests().get(1), inputLimit())) {
+            throw ErrorCode.JOB_EXISTS.because(exists + ", whose body had another digest or none" + remedy);
         }
     }
 
@@ -90,7 +102,7 @@ record Submissions(
         }
     }
 
-    Manifest addPart(Manifest manifest, int part, Body body) throws IOException {
+    Manifest addPart(Manifest manifest, int part, SentBody body) throws IOException {
         Job job = manifest.job();
         int parts = job.request().parts();
         if (parts == 0) {
@@ -99,7 +111,7 @@ record Submissions(
         if (part < 1 || part > parts) {
             throw ErrorCode.INVALID_PARAMETER.because("The parts of this job are 1 to " + parts + ".");
         }
-        if (body.digest() != null && body.digest().equals(manifest.digests().get(part))) {
+        if (manifest.hasAccepted(part) && body.repeats(manifest.digests().get(part), inputLimit())) {
             return manifest;
         }
         maintenance.maintain(manifest);
@@ -112,9 +124,12 @@ record Submissions(
         }
     }
 
-    private Manifest upload(RunningAttempt attempt, Body body) throws IOException {
-        long limit = maxInputSize != null ? maxInputSize : context.replicas().totalQuota();
-        Manifest manifest = new Upload(context, attempt, limit).receive(body);
+    private long inputLimit() {
+        return maxInputSize != null ? maxInputSize : context.replicas().totalQuota();
+    }
+
+    private Manifest upload(RunningAttempt attempt, SentBody body) throws IOException {
+        Manifest manifest = new Upload(context, attempt, inputLimit()).receive(body);
         compactor.startIfNeeded(manifest);
         return manifest;
     }

@@ -41,7 +41,7 @@ final class Upload {
         this.part = attempt.part();
     }
 
-    Manifest receive(Body body) throws IOException {
+    Manifest receive(SentBody body) throws IOException {
         Outcome outcome;
         try {
             outcome = sortAndCommit(body);
@@ -70,7 +70,8 @@ final class Upload {
         context.abandon(attempt, cause.problem());
     }
 
-    private Outcome sortAndCommit(Body body) throws IOException {
+    private Outcome sortAndCommit(SentBody sent) throws IOException {
+        Body body = sent.body();
         engine.checkInputSize(body.length());
         if (job.limitSpec().equals(LimitSpec.EVERYTHING)) {
             context.replicas().checkRoom(body.length(), job.request().copies());
@@ -103,7 +104,7 @@ final class Upload {
                 contents,
                 engine.settings().mergeLimit(),
                 engine.maxInputSize(),
-                body.digest(),
+                sent.digest(),
                 context.now()));
     }
 

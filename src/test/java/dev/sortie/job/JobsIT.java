@@ -36,7 +36,9 @@ class JobsIT extends SharedService {
         assertThat(job.get("inputBytes").asInt()).isEqualTo(7);
         assertThat(job.get("inputRecords").asInt()).isEqualTo(2);
         assertThat(Instant.parse(job.get("expiresAt").asString()))
-                .isEqualTo(Instant.parse(job.get("createdAt").asString()).plus(Duration.ofMinutes(30)));
+                .isBetween(
+                        Instant.parse(job.get("createdAt").asString()).plus(Duration.ofMinutes(30)),
+                        Instant.now().plus(Duration.ofMinutes(30)));
         for (int i = 0; i < 2; i++) {
             Response result = client.get(path + "/result");
             assertThat(result.text()).isEqualTo("n\n10\n9\n");

@@ -36,6 +36,12 @@ public record Response(int status, HttpHeaders headers, byte[] body) {
         return this;
     }
 
+    /** Fails unless it is a problem with this status and code. */
+    public Response expectProblem(int wanted, String code) {
+        assertThat(expect(wanted).json().get("code").asString()).as(this::text).isEqualTo(code);
+        return this;
+    }
+
     /** The {@code detail} of a problem. */
     public String detail() {
         return json().required("detail").asString();

@@ -136,8 +136,8 @@ public final class Service implements AutoCloseable {
     public static synchronized Service shared() {
         if (shared == null) {
             try {
-                Service service =
-                        prepare("--sortie.memory=16MB", "--sortie.fan-in=4").withLake();
+                Service service = prepare("--sortie.memory=16MB", "--sortie.fan-in=4", "--sortie.max-job-ttl=36h")
+                        .withLake();
                 service.restart();
                 shared = service;
             } catch (IOException e) {

@@ -55,7 +55,6 @@ public record JobRequest(
                     name + " says how output is written. Add output.");
         }
         require(inputs.isEmpty() || parts.isEmpty(), "A job with input reads its files itself, and has no parts.");
-
         boolean keepsNoRuns = !inputs.isEmpty() && output != null;
         require(!keepsNoRuns || copies.orElse(1L) == 1, "A job with input and output keeps no runs. Remove copies.");
         return new JobRequest(
@@ -86,6 +85,11 @@ public record JobRequest(
                     "filename", text, "a name of 1 to 255 characters, without slashes or control characters");
         }
         return text;
+    }
+
+    /** Whether the input is the body of the request that makes the job. */
+    public boolean takesBody() {
+        return parts == 0 && inputs.isEmpty();
     }
 
     public int partCount() {

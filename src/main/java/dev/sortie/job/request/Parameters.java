@@ -70,7 +70,10 @@ public final class Parameters {
                     ? Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))))
                     : null;
             if (time == null || time.compareTo(min) < 0 || time.compareTo(max) > 0) {
-                throw refuse(name, text, "a time such as 90s, 30m or 24h, of at most " + max.toSeconds() + "s");
+                throw refuse(
+                        name,
+                        text,
+                        "a time such as 90s, 30m or 24h, from " + min.toSeconds() + "s to " + max.toSeconds() + "s");
             }
             return time;
         });

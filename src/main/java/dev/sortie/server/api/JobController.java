@@ -2,7 +2,6 @@ package dev.sortie.server.api;
 
 import static dev.sortie.server.api.JsonResponses.current;
 import static dev.sortie.server.api.JsonResponses.json;
-import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Body;
 import dev.sortie.job.JobStatus;
@@ -10,19 +9,14 @@ import dev.sortie.job.Jobs;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.runtime.error.ErrorCode;
-import dev.sortie.runtime.error.ErrorKind;
-import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.server.api.Preconditions.Target;
+import dev.sortie.server.connection.LongPolls;
 import dev.sortie.server.security.DownloadPasses;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.apache.commons.codec.digest.DigestUtils;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -38,61 +32,44 @@ import org.springframework.web.bind.annotation.RestController;
 /** {@code /v1/jobs}: creates, shows, lists, changes and deletes jobs. */
 @RestController
 @RequestMapping("/v1/jobs")
-record JobController(Jobs jobs, DownloadPasses passes) {
+record JobController(Jobs jobs, DownloadPasses passes, LongPolls longPolls) {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
     private static final Duration MAX_WAIT = Duration.ofHours(1);
 
     @PostMapping
     ResponseEntity<JobView> submit(HttpServletRequest request) throws IOException {
+        JobRequest jobRequest = Requests.query(request, jobs::parse);
+        Body body = Requests.body(request);
+        // The target of a POST is the list of jobs.
+        Preconditions.require(request, Target.UNTAGGED);
+        String owner = Requests.owner(request);
         String key = request.getHeader(IDEMPOTENCY_KEY);
-        if (key != null && key.isBlank()) {
-            throw ErrorCode.MALFORMED_REQUEST.because("The Idempotency-Key is empty.");
-        }
-        // The key stands for an id, so it is remembered for as long as its job.
-        return create(key == null ? null : DigestUtils.sha256Hex(key).substring(0, 32), request);
+        return respond(
+                key == null
+                        ? jobs.submit(owner, null, jobRequest, body)
+                        : jobs.submitOnce(owner, key, jobRequest, body));
     }
 
     @PutMapping("/{id}")
     ResponseEntity<JobView> submitAs(@PathVariable String id, HttpServletRequest request) throws IOException {
-        return create(id, request);
-    }
-
-    private ResponseEntity<JobView> create(@Nullable String id, HttpServletRequest request) throws IOException {
-        String owner = Requests.owner(request);
         JobRequest jobRequest = Requests.query(request, jobs::parse);
         Body body = Requests.body(request);
+        String owner = Requests.owner(request);
         if (Preconditions.areGiven(request)) {
-            // The target of a POST is the list of jobs.
-            Preconditions.require(
-                    request,
-                    request.getMethod().equals("POST") || id == null
-                            ? Target.UNTAGGED
-                            : target(new JobName(owner, id)));
+            Preconditions.require(request, target(new JobName(owner, id)));
         }
-        boolean vouches = request.getMethod().equals("POST");
-        Supplier<Optional<ResponseEntity<JobView>>> repeated = () -> Optional.ofNullable(id)
-                .flatMap(_ ->
-                        jobs.findRepeated(new JobName(owner, requireNonNull(id)), jobRequest, body.digest(), vouches))
-                .map(job -> located(HttpStatus.OK, job));
-        Optional<ResponseEntity<JobView>> earlier = repeated.get();
-        if (earlier.isPresent()) {
-            return earlier.get();
-        }
-        try {
-            JobStatus job = jobs.submit(owner, id, jobRequest, body);
-            return located(jobRequest.inputs().isEmpty() ? HttpStatus.CREATED : HttpStatus.ACCEPTED, job);
-        } catch (ProblemException e) {
-            // An equal request may have overtaken this one.
-            return Optional.of(e)
-                    .filter(_ -> e.kind() == ErrorKind.CONFLICT)
-                    .flatMap(_ -> repeated.get())
-                    .orElseThrow(() -> e);
-        }
+        return respond(jobs.submit(owner, id, jobRequest, body));
     }
 
-    private static ResponseEntity<JobView> located(HttpStatus status, JobStatus job) {
-        JobView view = JobView.of(job);
-        return json(ResponseEntity.status(status).location(URI.create("/v1/jobs/" + view.id())), view);
+    private static ResponseEntity<JobView> respond(Jobs.Submitted submitted) {
+        JobView view = JobView.of(submitted.job());
+        boolean readsLater =
+                !submitted.job().manifest().job().request().inputs().isEmpty();
+        HttpStatus made = readsLater ? HttpStatus.ACCEPTED : HttpStatus.CREATED;
+        return json(
+                ResponseEntity.status(submitted.repeated() ? HttpStatus.OK : made)
+                        .location(URI.create("/v1/jobs/" + view.id())),
+                view);
     }
 
     private Target target(JobName name) {
@@ -115,7 +92,8 @@ record JobController(Jobs jobs, DownloadPasses passes) {
     ResponseEntity<JobView> get(@PathVariable String id, HttpServletRequest request) {
         Optional<Duration> wait = Requests.query(request, query -> query.duration("wait", Duration.ZERO, MAX_WAIT));
         JobName name = new JobName(Requests.owner(request), id);
-        return current(request, JobView.of(jobs.status(name, wait.orElse(Duration.ZERO))));
+        JobStatus job = longPolls.run(wait.orElse(Duration.ZERO), allowed -> jobs.status(name, allowed));
+        return current(request, JobView.of(job));
     }
 
     @PatchMapping("/{id}")
@@ -134,10 +112,11 @@ record JobController(Jobs jobs, DownloadPasses passes) {
 
     @PostMapping("/{id}/pass")
     ResponseEntity<Void> pass(@PathVariable String id, HttpServletRequest request) {
-        String existing = jobs.get(name(id, request)).job().name().id();
+        // Only a job that exists gets a pass.
+        jobs.get(name(id, request));
         Preconditions.require(request, Target.ABSENT);
         HttpHeaders headers = new HttpHeaders();
-        passes.issue(request, existing).ifPresent(cookie -> headers.add(HttpHeaders.SET_COOKIE, cookie.toString()));
+        passes.issue(request).ifPresent(cookie -> headers.add(HttpHeaders.SET_COOKIE, cookie.toString()));
         return ResponseEntity.noContent().headers(headers).build();
     }
 

@@ -70,15 +70,12 @@ record JobView(
         SortedData contents = manifest.contents();
         Execution execution = manifest.execution();
         OutputSpec output = job.request().output();
-        // A job that is cleaning up has not failed yet. One that sorts and writes in a single task tells only by its
-        // bytes.
+        // A job that is cleaning up has not failed yet.
         Problem problem = manifest.isExecuting() ? null : manifest.problem();
-        boolean writes =
-                manifest.state() == JobState.SORTING && status.progress().bytesWritten() > 0;
         ReadOptions options = job.request().sort().options();
         return new JobView(
                 job.name().id(),
-                writes ? JobState.WRITING : manifest.state(),
+                status.state(),
                 job.request().filename(),
                 job.request().parameters(),
                 layout == null ? options.format() : layout.dialect().format(),

@@ -1,6 +1,7 @@
 package dev.sortie.server.api;
 
 import dev.sortie.engine.Body;
+import dev.sortie.job.request.DigestStream;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.record.format.ContentType;
 import dev.sortie.runtime.error.ErrorCode;
@@ -57,11 +58,9 @@ final class Requests {
             throw ErrorCode.MALFORMED_REQUEST.because("Under HTTP/1.0 a body needs a Content-Length.");
         }
         InputStream stream = MinRateGuard.of(request).watch(request.getInputStream());
-        ContentDigest digest = ContentDigest.of(request);
+        String digest = ContentDigest.of(request);
         long size = chunked ? -1 : Math.max(0, length);
-        return digest == null
-                ? new Body(stream, size, type)
-                : new Body(digest.check(stream), size, type, digest.text());
+        return new Body(digest == null ? stream : DigestStream.checking(stream, digest), size, type, digest);
     }
 
     /** Only validates the header. The codec is detected from the body's first bytes. */

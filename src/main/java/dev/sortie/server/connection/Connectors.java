@@ -25,8 +25,10 @@ class Connectors implements TomcatConnectorCustomizer {
 
     private final ConnectionBudget budget = ConnectionBudget.ofThisProcess();
     private final Binder settings;
+    private final LongPolls longPolls;
 
-    Connectors(Environment environment) {
+    Connectors(Environment environment, LongPolls longPolls) {
+        this.longPolls = longPolls;
         this.settings = Binder.get(environment);
     }
 
@@ -50,7 +52,9 @@ class Connectors implements TomcatConnectorCustomizer {
         int bufferSize = budget.bufferSize(limit);
         set(connector, "maxConnections", limit);
         // A thread for each connection, so that clients that stall or wait for memory leave threads for the others.
-        set(connector, "maxThreads", setting("server.tomcat.threads.max", limit));
+        int threads = setting("server.tomcat.threads.max", limit);
+        set(connector, "maxThreads", threads);
+        longPolls.allow(Math.min(limit, threads) / 2);
         setBuffers(connector, bufferSize);
         // Delay "100 Continue" until the body is read, so that a rejected request is rejected before its upload.
         set(connector, "continueResponseTiming", "onRead");

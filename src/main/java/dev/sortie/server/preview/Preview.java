@@ -24,6 +24,7 @@ import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.List;
@@ -61,8 +62,8 @@ public record Preview(
 
     /** Sorts the complete records of {@code body}. Unless it is the {@code whole} file, it may be truncated anywhere. */
     public static Preview of(Engine engine, SortRequest request, Body body, boolean whole) throws IOException {
-        try (DecodedInput decodedInput =
-                new DecodedInput(engine, PreviewInput.limited(body), decompressed -> decompressed)) {
+        Body limited = PreviewInput.limited(body);
+        try (DecodedInput decodedInput = new DecodedInput(engine, limited, decompressed -> decompressed)) {
             MemoryReservation reservation = decodedInput.reservation();
             long sample = InputReader.costOfSample(engine.settings(), decodedInput.isCompressed() ? -1 : body.length());
             reservation.reserveHeap(InputReader.SAMPLE_COPIES * sample);
@@ -70,6 +71,10 @@ public record Preview(
             int maxRecordSize = engine.settings().maxRecordSize();
             PreviewInput input = PreviewInput.read(decodedInput.stream(), body, options.charsetOf(body.type()), whole)
                     .wholeRecords(options, body);
+            if (body.digest() != null) {
+                // A digest is checked at the body's end, and a compressed body may fill the sample before that.
+                limited.stream().transferTo(OutputStream.nullOutputStream());
+            }
             LayoutInference inference = input.inference(options, body);
             Layout layout = inference.infer(
                     input.afterSample(), new Block(input.bytes().length + 1, _ -> {}), maxRecordSize, false);

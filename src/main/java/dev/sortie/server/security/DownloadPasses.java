@@ -17,6 +17,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseCookie;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.util.StringUtils;
 import org.springframework.web.util.WebUtils;
 
 /**
@@ -40,12 +41,13 @@ public final class DownloadPasses {
         this.clock = clock;
     }
 
-    /** The cookie for the caller's job {@code id}, or empty if the service has no API keys. */
-    public Optional<ResponseCookie> issue(HttpServletRequest request, String id) {
+    /** The cookie in answer to {@code /v1/jobs/ID/pass}, or empty if the service has no API keys. */
+    public Optional<ResponseCookie> issue(HttpServletRequest request) {
         if (keys.isEmpty()) {
             return Optional.empty();
         }
-        String path = "/v1/jobs/" + id + "/result";
+        // A browser matches the path as it is spelled, so the id stays percent-encoded if it was.
+        String path = StringUtils.applyRelativePath(request.getRequestURI(), "result");
         // Behind a proxy that terminates TLS, only the Origin header shows that the browser uses HTTPS.
         boolean secure = request.isSecure()
                 || String.valueOf(request.getHeader(HttpHeaders.ORIGIN)).startsWith("https:");

@@ -99,7 +99,7 @@ class GeneratedClientsIT extends SharedService {
     private void roundTrip(String... program) throws IOException {
         run(List.of(program), service.uri("").toString(), inputs.toString(), results.toString());
 
-        for (String name : List.of("call", "job", "parts")) {
+        for (String name : List.of("call", "job", "parts", "chained")) {
             assertThat(result(name)).as(name).isEqualTo(SORTED);
         }
         try (InputStream gzip = new GZIPInputStream(Files.newInputStream(results.resolve("call.gz")))) {
@@ -108,8 +108,8 @@ class GeneratedClientsIT extends SharedService {
         assertThat(result("range")).isEqualTo(SORTED.substring(5));
         assertThat(result("events")).isEqualTo("{\"n\": 9}\n{\"n\": 10}\n");
         assertThat(result("report"))
-                .as("the jobs listed, the preview's format, and the status of a deleted job")
-                .isEqualTo("2 csv 404");
+                .as("the jobs listed, the preview's format, the store, and the status of a deleted job")
+                .isEqualTo("2 csv lake 404");
         assertThat(client.get("/v1/jobs").json().at("/jobs/0/filename").asString())
                 .isEqualTo("Umsätze März.csv");
     }

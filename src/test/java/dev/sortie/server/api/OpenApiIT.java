@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** The service does all that {@code openapi.yaml} says, and no more. */
 class OpenApiIT extends SharedService {
@@ -34,7 +35,7 @@ class OpenApiIT extends SharedService {
     }
 
     @Test
-    void everyOperationAndParameterWorks() {
+    void everyOperationAndParameterWorks() throws IOException {
         Client fresh = new Client(service.uri(""));
         assertThat(fresh.post("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
         assertThat(fresh.put("/v1/sort" + EVERY_SORT_PARAMETER, INPUT).text()).isEqualTo(OUTPUT);
@@ -53,6 +54,8 @@ class OpenApiIT extends SharedService {
             assertThat(fresh.get(job + "/result").text()).isEqualTo(OUTPUT);
         }
         useReadingParameters(fresh);
+        useDigests(fresh);
+        useStores(fresh);
         String result = "/v1/jobs/named/result";
         assertThat(fresh.get(result + "?offset=1&limit=1").text()).isEqualTo("a;b\ny;3\n");
         String tag = fresh.get(result + "?shard=1&shards=1").expect(200).header("ETag");
@@ -66,6 +69,7 @@ class OpenApiIT extends SharedService {
         fresh.get(result, "If-Match", "\"another\"", "Range", "bytes=2-").expect(412);
         fresh.get("/v1/jobs?after="
                 + fresh.get("/v1/jobs?limit=1").json().get("next").asString());
+        fresh.patch("/v1/jobs/named?ttl=1h", "If-Match", tag).expect(200);
         fresh.post("/v1/jobs/named/pass", "").expect(204);
         fresh.delete("/v1/jobs/named", "If-Match", tag).expect(204);
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
@@ -76,6 +80,36 @@ class OpenApiIT extends SharedService {
                         .filter(operation -> !operation.equals(REMOVE_REPLICA))
                         .flatMap(operation -> operation.features(_ -> true).stream())
                         .toList());
+    }
+
+    private static void useDigests(Client client) {
+        String[] digest = RetriesIT.digestOf(INPUT);
+        client.post("/v1/sort", INPUT, digest).expect(200);
+        client.put("/v1/sort", INPUT, digest).expect(200);
+        client.post("/v1/preview", INPUT, digest).expect(200);
+        client.post("/v1/jobs", INPUT, digest).expect(201);
+        client.put("/v1/jobs/digest", INPUT, digest).expect(201);
+        String job = client.post("/v1/jobs?parts=1", "", "Idempotency-Key", "k").header("Location");
+        client.put(job + "/parts/1", INPUT, digest).expect(200);
+    }
+
+    private void useStores(Client client) throws IOException {
+        Files.writeString(
+                Files.createDirectory(service.lake().resolve("openapi")).resolve("in.csv"), "a\n2\n1\n");
+        String query =
+                "?by=a&input=lake/openapi/in.csv&split-size=1MB&split-records=9&split-by=a&compress=gzip&output=lake/openapi/";
+        for (Response accepted : List.of(
+                client.post("/v1/jobs" + query + "one/", ""), client.put("/v1/jobs/stored" + query + "two/", ""))) {
+            JsonNode job = client.get(accepted.expect(202).header("Location") + "?wait=60s")
+                    .json();
+            assertThat(job.at("/output/files").asInt()).isEqualTo(2);
+        }
+        client.get("/v1/jobs?state=succeeded").expect(200);
+        client.get("/v1/stores").expect(200);
+        assertThat(client.get("/v1/stores/lake/openapi/?limit=1&after=in.csv")
+                        .json()
+                        .findValuesAsString("name"))
+                .containsExactly("one/");
     }
 
     /** Some of these parameters exclude each other, so each group gets its own input. */
@@ -118,7 +152,8 @@ class OpenApiIT extends SharedService {
         for (Contract.Operation operation : Contract.OPERATIONS) {
             if (operation.path().startsWith("/v1/")) {
                 Set<String> names = new TreeSet<>(operation.parameters("query").keySet());
-                assertThat(send(operation.method(), operation.path() + "?nonsense=1")
+                String query = operation.method().equals("PATCH") ? "?ttl=1h&nonsense=1" : "?nonsense=1";
+                assertThat(send(operation.method(), operation.path() + query)
                                 .expect(400)
                                 .detail())
                         .endsWith(names.isEmpty() ? "takes none." : "There are " + String.join(", ", names) + ".");

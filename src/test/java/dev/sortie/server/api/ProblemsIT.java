@@ -26,7 +26,27 @@ class ProblemsIT extends SharedService {
         "POST, /v1/jobs?ttl=2d, ttl",
         "POST, /v1/jobs?copies=2, copies",
         "POST, /v1/jobs?parts=2, without a body",
-        "PUT, /v1/jobs/a.b, job id",
+        "PUT, /v1/jobs/.a, job id",
+        "PUT, /v1/jobs/a@b, job id",
+        "POST, /v1/jobs?input=lake/a, takes no body",
+        "POST, /v1/jobs?input=lake/a&parts=2, no parts",
+        "POST, /v1/jobs?compress=gzip, Add output",
+        "POST, /v1/jobs?split-size=1MB, Add output",
+        "POST, /v1/jobs?output=lake, name of a store and a slash",
+        "POST, /v1/jobs?output=s3://bucket/a, name of a store",
+        "POST, /v1/jobs?output=lake/../a, .. segment",
+        "POST, /v1/jobs?output=lake/*.csv, no *",
+        "POST, /v1/jobs?output=lake/a.csv&split-records=5, End it with a slash",
+        "POST, /v1/jobs?output=lake/a.gz&compress=zstd, zstd",
+        "POST, /v1/jobs?output=lake/a/&split-size=0, a size such as",
+        "POST, /v1/jobs?output=lake/a/&split-records=0, from 1",
+        "POST, /v1/jobs?output=lake/a/&split-by=a, first field of by",
+        "POST, /v1/jobs?output=lake/a/&by=a&by=b&split-by=b, first field of by",
+        "GET, /v1/jobs/a?wait=60, such as 90s",
+        "GET, /v1/jobs/a?wait=2h, to 3600s",
+        "GET, /v1/jobs?state=done, succeeded",
+        "PATCH, /v1/jobs/a, Give the new ttl",
+        "PATCH, /v1/jobs/a?ttl=0s, from 1s",
         "PUT, /v1/jobs/a%2Fb, URL",
         "GET, /v1/jobs?after=x, after",
         "GET, /v1/jobs/a/result?shard=1, shards",
@@ -46,28 +66,27 @@ class ProblemsIT extends SharedService {
         "PUT, /v1/jobs/a%2Fb, 400, malformed-request",
         "GET, /v1/jobs/none, 404, job-not-found",
         "DELETE, /v1/cluster/replicas/none, 404, replica-not-found",
+        "PATCH, /v1/jobs/none?ttl=1h, 404, job-not-found",
+        "GET, /v1/jobs/none?wait=1h, 404, job-not-found",
+        "POST, /v1/jobs?output=none/a, 404, store-not-found",
         "GET, /v1/none, 404, no-such-call",
         "GET, /v1/sort, 405, no-such-call",
         "POST, /v1/sort?by=:number, 422, invalid-record",
         "POST, /v1/sort?format=csv&by=none, 422, field-not-found"
     })
     void aCommonErrorHasItsCode(String method, String target, int status, String code) {
-        assertCode(client.send(method, target, BodyPublishers.ofString("x\ny\n")), status, code);
+        client.send(method, target, BodyPublishers.ofString("x\ny\n")).expectProblem(status, code);
     }
 
     @Test
     void anErrorInHeadersOrStateHasItsCode() {
-        assertCode(client.post("/v1/sort", "x\n", "Content-Encoding", "br"), 415, "unsupported-body");
-        assertCode(client.post("/v1/sort", "b".repeat(1 << 20) + "\n"), 413, "record-too-large");
+        client.post("/v1/sort", "x\n", "Content-Encoding", "br").expectProblem(415, "unsupported-body");
+        client.post("/v1/sort", "b".repeat(1 << 20) + "\n").expectProblem(413, "record-too-large");
         client.put("/v1/jobs/taken", "x\n").expect(201);
-        assertCode(client.put("/v1/jobs/taken", "x\n"), 409, "job-exists");
-        assertCode(client.get("/v1/jobs/taken/result", "If-Match", "\"other\""), 412, "precondition-failed");
-        assertCode(client.get("/v1/jobs/taken/result", "Range", "bytes=9-"), 416, "range-not-satisfiable");
+        client.put("/v1/jobs/taken", "x\n").expectProblem(409, "job-exists");
+        client.get("/v1/jobs/taken/result", "If-Match", "\"other\"").expectProblem(412, "precondition-failed");
+        client.get("/v1/jobs/taken/result", "Range", "bytes=9-").expectProblem(416, "range-not-satisfiable");
         client.delete("/v1/jobs/taken").expect(204);
-    }
-
-    private static void assertCode(Response response, int status, String code) {
-        assertThat(response.expect(status).json().get("code").asString()).isEqualTo(code);
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -104,6 +105,30 @@ class SharingIT {
         client.send("DELETE", "/v1/jobs/same", BodyPublishers.noBody(), BOB).expect(204);
         assertThat(client.get("/v1/jobs/same/result", ALICE).text()).isEqualTo("alice\n");
         assertThat(client.get("/v1/jobs", ALICE).json().get("jobs")).hasSize(1);
+    }
+
+    @Test
+    void anIdempotencyKeyAndAJobAsInputBelongToOneCaller() {
+        String job = client.post("/v1/jobs", "carol\n", CAROL[0], CAROL[1], "Idempotency-Key", "k")
+                .expect(201)
+                .header("Location");
+        client.post("/v1/jobs?input=job:" + job.substring("/v1/jobs/".length()), "", BOB)
+                .expectProblem(422, "input-not-found");
+        client.patch(job + "?ttl=1s", BOB).expect(404);
+        client.post("/v1/jobs", "bob\n", BOB[0], BOB[1], "Idempotency-Key", "k").expect(201);
+        client.delete(job, BOB).expect(204);
+        client.get(job + "/result", CAROL).expectResult("carol\n");
+    }
+
+    @Test
+    void aPassIsGoodForTheIdAsTheBrowserSpellsIt() {
+        client.put("/v1/jobs/02:00+01.a", "b\na\n", CAROL).expect(201);
+        for (String job : List.of("/v1/jobs/02:00+01.a", "/v1/jobs/02%3A00%2B01.a")) {
+            String cookie = client.post(job + "/pass", "", CAROL).expect(204).header("Set-Cookie");
+            assertThat(cookie).contains("Path=" + job + "/result;");
+            client.get(job + "/result", "Cookie", cookie.substring(0, cookie.indexOf(';')))
+                    .expectResult("a\nb\n");
+        }
     }
 
     @Test
