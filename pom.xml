@@ -22,6 +22,7 @@
     <native.access>--enable-native-access=ALL-UNNAMED</native.access>
     <!-- The tags of the *IT tests to run. src/test/deploy/run runs those tagged deploy. -->
     <it.tags>!slow &amp; !deploy</it.tags>
+    <aws.version>2.59.7</aws.version>
     <tomcat.version>11.0.30</tomcat.version>
   </properties>
 
@@ -108,6 +109,34 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.6.0-1</version>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The SDK loads it by name, to turn a Kubernetes service account's token into credentials. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -190,6 +219,30 @@
         <configuration>
           <argLine>${native.access}</argLine>
         </configuration>
+      </plugin>
+      <!-- An S3 server for the tests. It runs as a process, as its libraries would clash with ours on a class path. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>s3proxy</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>4.1.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>s3proxy.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Tests named *IT start the packaged jar as a process. -->
       <plugin>

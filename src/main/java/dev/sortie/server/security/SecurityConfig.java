@@ -3,6 +3,7 @@ package dev.sortie.server.security;
 import static org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher.pathPattern;
 
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.server.config.Callers;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -27,7 +28,6 @@ import org.springframework.security.web.authentication.AuthenticationFilter;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 import org.springframework.security.web.context.SecurityContextHolderFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
-import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatchers;
@@ -40,6 +40,11 @@ class SecurityConfig {
     @Bean
     ApiKeys apiKeys(Environment environment) {
         return new ApiKeys(environment);
+    }
+
+    @Bean
+    Callers callers(ApiKeys keys) {
+        return new Callers(keys.owners());
     }
 
     @Bean
@@ -110,14 +115,9 @@ class SecurityConfig {
         throw ErrorCode.UNAUTHORIZED.because(detail);
     }
 
-    /** Strict only about paths, which decide access. Bad methods, headers and parameters get clearer errors later. */
     @Bean
     HttpFirewall firewall() {
-        StrictHttpFirewall firewall = new StrictHttpFirewall();
-        firewall.setUnsafeAllowAnyHttpMethod(true);
-        firewall.setAllowedHeaderValues(_ -> true);
-        firewall.setAllowedParameterNames(_ -> true);
-        return firewall;
+        return new PathFirewall();
     }
 
     @Bean
