@@ -39,7 +39,7 @@ public record Options(
             --rounds 5               timed rounds; with 0 the inputs are made and nothing is run
             --only all               groups: %s; or workloads: %s
             --interfaces all         of Sortie: %s
-            --peers all              %s
+            --peers all              %s; spark runs only if it is named
             --probes none            measured once, after the workloads: %s
             --jobs 100000            the number of jobs that the catalog probe creates and deletes
             --parts 2000             the part number whose cost the catalog probe compares with part 20
@@ -91,7 +91,7 @@ public record Options(
                 Integer.parseUnsignedInt(given.get("--rounds")),
                 select(given.get("--only"), Workload.values(), workload -> Stream.of(workload, workload.group)),
                 select(given.get("--interfaces"), SortieInterface.values()),
-                select(given.get("--peers"), Peer.values()),
+                peers(given.get("--peers")),
                 select(given.get("--probes"), Measurement.values()),
                 Integer.parseUnsignedInt(given.get("--jobs")),
                 Integer.parseUnsignedInt(given.get("--parts")),
@@ -116,6 +116,14 @@ public record Options(
         }
         int digits = 3 * ("KMG".indexOf(parts.group(2)) + 1);
         return new BigDecimal(parts.group(1)).movePointRight(digits).longValue();
+    }
+
+    /** Spark takes long to fetch and to run, so neither {@code all} nor a wildcard selects it. */
+    private static List<Peer> peers(String selection) {
+        boolean namesSpark = List.of(selection.split(",")).contains(id(Peer.SPARK));
+        return select(selection, Peer.values()).stream()
+                .filter(peer -> peer != Peer.SPARK || namesSpark)
+                .toList();
     }
 
     private static <T extends Enum<T>> List<T> select(String selection, T[] choices) {

@@ -29,6 +29,9 @@ public interface Competitor extends AutoCloseable {
     /** Does the untimed setup for {@code task} and returns the sort to time, or empty if the task is unsupported. */
     Optional<Sort> prepare(SortTask task) throws Exception;
 
+    /** Called after each round, untimed, by a competitor that writes several files, to join them as {@code output}. */
+    default void collect(SortTask task, Path output) throws Exception {}
+
     /** Called after each round, untimed, to remove what the round left besides its output, such as a stored job. */
     default void cleanUp(SortTask task) throws Exception {}
 

@@ -8,7 +8,9 @@ import java.util.Optional;
 public enum Peer {
     DUCKDB,
     POLARS,
-    SORT;
+    SORT,
+    /** Runs only if it is named. It is compared with {@code store-cluster}, and is never the "fastest peer". */
+    SPARK;
 
     /** Empty if the peer is optional and not installed. */
     public Optional<Competitor> open(Options options, Path temporaryDirectory) throws Exception {
@@ -16,6 +18,7 @@ public enum Peer {
             case DUCKDB -> Optional.of(new DuckDb(temporaryDirectory));
             case POLARS -> Polars.start(options.python());
             case SORT -> Optional.of(new GnuSort(temporaryDirectory));
+            case SPARK -> Optional.of(Spark.start(temporaryDirectory));
         };
     }
 }

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sortie.benchmark.data.Dataset;
 import dev.sortie.benchmark.data.FileEncoding;
+import dev.sortie.benchmark.processes.Interpreter;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,17 +17,15 @@ import java.util.Optional;
  *
  * @param types the names of the key types that the Python script supports
  */
-record Polars(Process process, String version, List<String> types) implements Competitor {
+record Polars(Interpreter interpreter, String version, List<String> types) implements Competitor {
     private static final String SCRIPT = "src/benchmark/python/polars_peer.py";
 
     /** Starts the script. If {@code python} cannot run it, prints a warning and returns empty. */
     static Optional<Competitor> start(String python) {
         try {
-            Process process = new ProcessBuilder(python, SCRIPT)
-                    .redirectError(Redirect.INHERIT)
-                    .start();
-            List<String> greeting = List.of(answer(process).split(" "));
-            return Optional.of(new Polars(process, greeting.getFirst(), greeting.subList(1, greeting.size())));
+            var interpreter = Interpreter.start(SCRIPT, new ProcessBuilder(python, SCRIPT));
+            List<String> greeting = List.of(interpreter.answer().split(" "));
+            return Optional.of(new Polars(interpreter, greeting.getFirst(), greeting.subList(1, greeting.size())));
         } catch (IOException unusable) {
             System.err.println(
                     "Polars is left out; name an interpreter that has it with --python. " + unusable.getMessage());
@@ -55,17 +53,14 @@ record Polars(Process process, String version, List<String> types) implements Co
                         .allMatch(key -> types.contains(key.type().name()))) {
             return Optional.empty();
         }
-        return Optional.of((input, output) -> {
-            process.outputWriter().append(request(task, input, output)).flush();
-            answer(process);
-        });
+        return Optional.of((input, output) -> interpreter.ask(request(task, input, output)));
     }
 
     private static String request(SortTask task, Path input, Path output) {
         Dataset dataset = task.dataset();
         return """
                 {"input": %s, "output": %s, "format": "%s", "delimiter": %s, "lineEnd": %s, "top": %s, \
-                "names": %s, "keys": %s, "limit": %s, "unique": %b}
+                "names": %s, "keys": %s, "limit": %s, "unique": %b}\
                 """.formatted(
                         quoted(input),
                         quoted(output),
@@ -92,16 +87,8 @@ record Polars(Process process, String version, List<String> types) implements Co
                 .collect(joining("", "\"", "\""));
     }
 
-    private static String answer(Process process) throws IOException {
-        String line = process.inputReader().readLine();
-        if (line == null) {
-            throw new IOException(SCRIPT + " has ended");
-        }
-        return line;
-    }
-
     @Override
     public void close() throws InterruptedException {
-        process.destroyForcibly().waitFor();
+        interpreter.close();
     }
 }

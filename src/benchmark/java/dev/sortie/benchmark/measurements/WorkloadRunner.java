@@ -28,6 +28,7 @@ public record WorkloadRunner(List<Competitor> competitors, int warmUps, int roun
         for (int round = 1 - warmUps; round <= rounds; round++) {
             for (Competitor competitor : sorts.keySet()) {
                 double seconds = time(sorts.get(competitor), input, output);
+                competitor.collect(workload.task, output);
                 String roundName = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
                         Locale.ROOT,

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.competitors.Competitor;
+import dev.sortie.benchmark.competitors.SortieInterface;
 import dev.sortie.benchmark.measurements.FigureSink;
 import dev.sortie.benchmark.measurements.Measurement;
 import dev.sortie.benchmark.measurements.WorkloadResult;
@@ -81,6 +82,7 @@ public final class CsvResults {
                 result.ratio(competitor).ifPresent(ratio -> put(key, "ratio", ratio, fastestPeer, ""));
             }
         }
+        result.sparkRatio().ifPresent(ratio -> putSparkRatio(Options.id(result.workload()), ratio));
     }
 
     /** Adds the geometric means of the ratios: for the headline, for each group and for all workloads. */
@@ -93,6 +95,11 @@ public final class CsvResults {
             }
             addMean("all", _ -> true, sortie, results);
         }
+        WorkloadResult.headlineSparkRatio(results).ifPresent(mean -> putSparkRatio("mean:headline", mean));
+    }
+
+    private void putSparkRatio(String workload, double ratio) {
+        put(key(workload, size(), Options.id(SortieInterface.STORE_CLUSTER)), "spark_ratio", ratio, "", "");
     }
 
     /** Adds nothing unless a peer ran every workload of the set, so a partial run cannot replace a full run's mean. */

@@ -21,7 +21,7 @@ public record MarkdownReport(Options options, List<Competitor> competitors, List
     private record ReportColumn(String heading, Function<WorkloadResult, OptionalDouble> value) {}
 
     public void print() {
-        List<Competitor> compared = competitors.stream().allMatch(Competitor::isSortie)
+        List<Competitor> compared = competitors.stream().noneMatch(WorkloadResult::isRanked)
                 ? List.of()
                 : competitors.stream().filter(Competitor::isSortie).toList();
         var columns = new ArrayList<ReportColumn>();
@@ -30,6 +30,9 @@ public record MarkdownReport(Options options, List<Competitor> competitors, List
         }
         for (Competitor sortie : compared) {
             columns.add(new ReportColumn("fastest peer / " + sortie.name(), result -> result.ratio(sortie)));
+        }
+        if (results.stream().anyMatch(result -> result.sparkRatio().isPresent())) {
+            columns.add(new ReportColumn("Spark / Sortie store, cluster", WorkloadResult::sparkRatio));
         }
         System.out.println();
         printRow("workload", columns.stream().map(ReportColumn::heading));
@@ -40,6 +43,11 @@ public record MarkdownReport(Options options, List<Competitor> competitors, List
                     columns.stream().map(column -> number(column.value().apply(result))));
         }
         compared.forEach(this::printMeans);
+        WorkloadResult.headlineSparkRatio(results)
+                .ifPresent(mean -> System.out.printf(
+                        Locale.ROOT,
+                        "%nGeometric mean of Spark / Sortie store, cluster, over the headline: %.2f%n",
+                        mean));
         printConditions();
     }
 
