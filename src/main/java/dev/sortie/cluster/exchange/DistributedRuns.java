@@ -206,10 +206,11 @@ public final class DistributedRuns implements SortedRuns {
         return seek.between(seek.atOrBefore(start + bytes), ends);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A response that opens after a failure is only closed.
     private void mergeOnce(List<RunSlice> slices, LimitSpec limitSpec, FrameSink sink) throws IOException {
-        List<ResponseReader<?>> responses = new ArrayList<>();
+        Map<RunService.MergeRequest, CompletableFuture<ResponseReader<Boolean>>> responses = new HashMap<>();
         try {
-            List<FrameSource> remote = new ArrayList<>();
+
             Map<PeerHealth, List<RunSlice>> shares = placement.remoteSlices(slices);
             boolean mergesAll =
                     mergesAllHere(shares.values().stream().flatMap(List::stream).toList(), limitSpec);
@@ -217,13 +218,15 @@ public final class DistributedRuns implements SortedRuns {
                 for (List<RunSlice> stream :
                         mergesAll ? share.stream().map(List::of).toList() : List.of(share)) {
                     RunService.MergeRequest request = new RunService.MergeRequest(stream, limitSpec.partial());
-                    responses.add(client.open(holder.peer(), RunService.MERGE, request, waitFor(holder)));
-                    remote.add(RunService.frames(request, responses.getLast()));
+                    responses.put(request, client.openAsync(holder.peer(), RunService.MERGE, request, waitFor(holder)));
                 }
             });
+            List<FrameSource> remote = new ArrayList<>();
+            responses.forEach(
+                    (request, opened) -> remote.add(RunService.frames(request, ProblemException.join(opened))));
             local().merge(placement.localSlices(slices), remote, new ResultWriter(sink, limitSpec));
         } finally {
-            responses.forEach(ResponseReader::close);
+            responses.values().forEach(opened -> opened.thenAccept(ResponseReader::close));
         }
     }
 

@@ -100,6 +100,11 @@ public final class PeerClient {
         return CompletableFuture.supplyAsync(() -> call(peer, endpoint, request, wait), threads);
     }
 
+    public <Q, A> CompletableFuture<ResponseReader<A>> openAsync(
+            Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
+        return CompletableFuture.supplyAsync(() -> open(peer, endpoint, request, wait), threads);
+    }
+
     /** Requests a stream. A stale pooled connection is retried, so the peer may receive the request twice. */
     public <Q, A> ResponseReader<A> open(Peer peer, Endpoint<Q, A> endpoint, Q request, Wait wait) {
         byte[] body = endpoint.json().writeValueAsBytes(request);
