@@ -8,6 +8,7 @@ import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +40,8 @@ final class CommandException extends RuntimeException {
 
     /** Converts an exception thrown while {@code file} was read or written. */
     static CommandException in(String file, Exception error) {
-        if (error instanceof ProblemException e && ExitCode.of(e.kind()) == ExitCode.BAD_DATA) {
-            Problem problem = e.problem();
-            return in(file, problem.line(), ExitCode.BAD_DATA, Advice.asOptions(problem.detail(), problem.fixes()));
+        if (error instanceof ProblemException e && e.kind().concernsInput()) {
+            return ofProblem(e.inFile(file));
         }
         return error instanceof IOException e ? in(file, null, ExitCode.FAILED, reason(e)) : of(error);
     }
@@ -57,20 +57,31 @@ final class CommandException extends RuntimeException {
             case ProblemException e -> ofProblem(e);
             case FileSystemException e -> in(String.valueOf(e.getFile()), e);
             case IOException e -> failed(reason(e));
+            case InvalidPathException e -> in(e.getInput(), null, ExitCode.USAGE, e.getReason());
             case OutOfMemoryError e -> failed("Out of memory: " + e.getMessage() + ". Try a smaller --memory.");
             default -> failed(error.toString());
         };
     }
 
     private static CommandException ofProblem(ProblemException e) {
+        Problem problem = e.problem();
+        String file = problem.file();
+        if (file != null) {
+            return in(file, problem.line(), ExitCode.of(problem), Advice.asOptions(problem.detail(), problem.fixes()));
+        }
         // The engine's own message speaks of a server's data directory.
         if (e.getCause() instanceof IOException cause
                 && (e.kind() == ErrorKind.INTERNAL || e.kind() == ErrorKind.DISK_FULL)) {
             return failed("A temporary file failed: " + reason(cause) + ". Choose another place with --temp-dir.");
         }
         String hint = e.getCause() instanceof StallTimer.Stall ? " To wait longer, raise --timeout." : "";
-        String message = Advice.asOptions(e.problem().sentence(), e.problem().fixes());
-        return new CommandException(ExitCode.of(e.kind()), message + hint);
+        String message = Advice.asOptions(problem.sentence(), problem.fixes());
+        return new CommandException(ExitCode.of(problem), message + hint);
+    }
+
+    /** The same failure with a further sentence, unless it is silent. */
+    CommandException withHint(String hint) {
+        return String.valueOf(getMessage()).isEmpty() ? this : new CommandException(exit, getMessage() + " " + hint);
     }
 
     private static String reason(IOException error) {
@@ -86,9 +97,13 @@ final class CommandException extends RuntimeException {
     int report() {
         String message = String.valueOf(getMessage());
         if (!message.isEmpty()) {
-            // A file name or a server's text must not break the line or send escape sequences to the terminal.
-            System.err.println("sortie: " + message.replaceAll("\\p{Cc}+", " "));
+            System.err.println("sortie: " + printable(message));
         }
         return exit.code;
+    }
+
+    /** A file name or a server's text must not break the line or send escape sequences to the terminal. */
+    static String printable(String text) {
+        return text.replaceAll("\\p{Cc}+", " ");
     }
 }

@@ -1,6 +1,7 @@
 package dev.sortie.cli;
 
-import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.Problem;
 
 /** The exit codes of the command. Scripts depend on the numbers. */
 enum ExitCode {
@@ -18,10 +19,11 @@ enum ExitCode {
         this.code = code;
     }
 
-    static ExitCode of(ErrorKind kind) {
-        return switch (kind) {
+    /** An input that is missing is no bad data, in a store as little as on the local disk. */
+    static ExitCode of(Problem problem) {
+        return switch (problem.kind()) {
             case BAD_REQUEST -> USAGE;
-            case BAD_DATA, TOO_LARGE -> BAD_DATA;
+            case BAD_DATA, TOO_LARGE -> problem.code() == ErrorCode.INPUT_NOT_FOUND ? FAILED : BAD_DATA;
             default -> FAILED;
         };
     }

@@ -2,41 +2,34 @@ package dev.sortie.cli;
 
 import dev.sortie.client.PartSource;
 import dev.sortie.io.BulkInputStream;
+import dev.sortie.io.store.ReadAhead;
 import dev.sortie.job.input.Input;
-import dev.sortie.record.format.Extension;
+import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A file to sort, or standard input.
+ * A file or an S3 object to sort, or standard input.
  *
  * @param length the size in bytes; -1 if it is not a regular file, and so can be read only once
  * @param mediaType the type that the extension implies; empty if the format is to be inferred from the content
+ * @param object all bytes of the object; null unless it is in S3
  */
-record InputFile(String argument, long length, String mediaType) implements PartSource, Input {
+record InputFile(String argument, long length, String mediaType, ReadAhead.@Nullable Range object)
+        implements PartSource, Input {
     static final String STANDARD = "-";
 
-    /** Fails now if the file is missing, before any is read. {@code byName} takes the media type from the extension. */
-    static InputFile of(String argument, boolean byName) throws IOException {
-        if (argument.equals(STANDARD)) {
-            return new InputFile(argument, -1, "");
-        }
-        BasicFileAttributes file = Files.readAttributes(Path.of(argument), BasicFileAttributes.class);
-        if (file.isDirectory()) {
-            throw CommandException.in(argument, null, ExitCode.FAILED, "Is a directory");
-        }
-        String mediaType = byName ? Extension.of(argument).mediaType() : "";
-        return new InputFile(argument, file.isRegularFile() ? file.size() : -1, mediaType);
-    }
+    /** For an object that is read by itself. It is on the heap, and four may be uploaded at once. */
+    private static final int READ_AHEAD_BYTES = 24 << 20;
 
     /** The sum of the files' sizes, or -1 if any is unknown. */
     static long totalLength(List<InputFile> sources) {
@@ -51,25 +44,42 @@ record InputFile(String argument, long length, String mediaType) implements Part
 
     @Override
     public InputStream open() throws IOException {
-        return open(_ -> {});
+        // Only a sample is read, so nothing is fetched ahead.
+        return object == null ? open(_ -> {}) : object.source().open(object.file(), 0, length);
     }
 
     @Override
     public InputStream open(LongConsumer onRead) throws IOException {
+        if (object != null && length > READ_AHEAD_BYTES) {
+            ReadAhead ahead = new ReadAhead(List.of(object), ByteBuffer.allocate(READ_AHEAD_BYTES));
+            return counted(ahead.next(), onRead, ahead::close);
+        }
+        InputStream stream = object != null ? open() : openLocal();
+        return counted(stream, onRead, stream);
+    }
+
+    private InputStream openLocal() throws IOException {
         FileChannel channel = argument.equals(STANDARD)
                 ? new FileInputStream(FileDescriptor.in).getChannel()
                 : FileChannel.open(Path.of(argument));
         return new BulkInputStream() {
             @Override
             public int read(byte[] bytes, int from, int wanted) throws IOException {
-                int count = channel.read(ByteBuffer.wrap(bytes, from, wanted));
-                onRead.accept(Math.max(0, count));
-                return count;
+                return channel.read(ByteBuffer.wrap(bytes, from, wanted));
             }
 
             @Override
             public void close() throws IOException {
                 channel.close();
+            }
+        };
+    }
+
+    private static InputStream counted(InputStream source, LongConsumer onRead, Closeable onClose) {
+        return new FilterInputStream(BulkInputStream.watched(source, onRead::accept)) {
+            @Override
+            public void close() throws IOException {
+                onClose.close();
             }
         };
     }

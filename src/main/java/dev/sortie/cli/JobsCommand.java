@@ -8,9 +8,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 import tools.jackson.databind.JsonNode;
@@ -21,27 +24,60 @@ import tools.jackson.databind.JsonNode;
         mixinStandardHelpOptions = true,
         versionProvider = SortieCommand.Version.class,
         scope = ScopeType.INHERIT,
-        description = "List, fetch and delete the jobs on a service.",
-        footer = {"%nExamples:", JobsCommand.LIST, JobsCommand.GET, JobsCommand.DELETE})
+        description = "Submit, watch, list, fetch and delete the jobs on a service.",
+        subcommands = SubmitCommand.class,
+        footer = {
+            "%nExamples:",
+            SubmitCommand.EXAMPLE,
+            JobsCommand.STATUS,
+            JobsCommand.LIST,
+            JobsCommand.GET,
+            JobsCommand.DELETE
+        })
 final class JobsCommand {
-    static final String LIST = "  sortie jobs list --server http://localhost:8080";
-    static final String GET = "  sortie jobs get year -o year.csv.zst --server http://localhost:8080";
-    static final String DELETE = "  sortie jobs delete year --server http://localhost:8080";
+    static final String STATUS = "  sortie jobs status nightly --wait";
+    static final String LIST = "  sortie jobs list --state failed --server http://localhost:8080";
+    static final String GET = "  sortie jobs get year -o year.csv.zst";
+    static final String DELETE = "  sortie jobs delete year";
 
     private static final List<String> COLUMNS =
             List.of("id", "state", "inputRecords", "inputBytes", "createdAt", "expiresAt", "order");
 
     @Mixin
-    private ServerOptions service = new ServerOptions();
+    ServerOptions service = new ServerOptions();
+
+    @Command(
+            name = "status",
+            description = "Show a job. If it has failed, exit with 3 for bad data, or else with 4.",
+            footer = {"%nExample:", STATUS})
+    void status(@Parameters(paramLabel = "ID") String id, @Mixin JobReport report)
+            throws IOException, InterruptedException {
+        try (SortieClient client = service.connect()) {
+            RemoteJob job = new RemoteJob(client, id);
+            report.show(job, job.status());
+        }
+    }
 
     @Command(
             name = "list",
             description = "List the jobs as TSV, newest first.",
             footer = {"%nExample:", LIST})
-    void list() throws IOException, InterruptedException {
+    void list(
+            @Option(
+                            names = "--state",
+                            paramLabel = "STATE",
+                            description =
+                                    "Only those that are receiving, queued, sorting, writing, succeeded or failed.")
+                    @Nullable
+                    String state)
+            throws IOException, InterruptedException {
+        Map<String, List<String>> query = new TreeMap<>();
+        if (state != null) {
+            query.put("state", List.of(state));
+        }
         try (SortieClient client = service.connect();
                 CommandOutput target = CommandOutput.open(null)) {
-            JsonNode page = client.get("/v1/jobs", "jobs");
+            JsonNode page = client.get("/v1/jobs" + SortieClient.query(query), "jobs");
             writeRow(target, COLUMNS.stream());
             while (true) {
                 for (JsonNode job : page.path("jobs")) {
@@ -50,15 +86,14 @@ final class JobsCommand {
                 if (!page.hasNonNull("next")) {
                     return;
                 }
-                String after = SortieClient.query(
-                        Map.of("after", List.of(page.path("next").asString())));
-                page = client.get("/v1/jobs" + after, "jobs");
+                query.put("after", List.of(page.path("next").asString()));
+                page = client.get("/v1/jobs" + SortieClient.query(query), "jobs");
             }
         }
     }
 
     private static void writeRow(CommandOutput target, Stream<String> cells) {
-        List<String> plain = cells.map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList();
+        List<String> plain = cells.map(CommandException::printable).toList();
         target.write(StandardCharsets.UTF_8.encode(String.join("\t", plain) + "\n"));
     }
 

@@ -15,7 +15,7 @@ record OutputNameCheck(OutputOptions output, boolean declared) {
     void check(RemoteJob job) throws InterruptedException {
         Extension named = output.extension();
         if (named.isStructured() || named.format().equals("ndjson")) {
-            JsonNode described = job.describe();
+            JsonNode described = job.status().json();
             if (described.hasNonNull("dialect")) {
                 String format = described.path("format").asString();
                 checkOutput(format, described.at("/dialect/delimiter").asString(""));

@@ -22,6 +22,7 @@ final class Progress implements AutoCloseable {
     private String step = "";
     private long total;
     private boolean mayMixWithRecords;
+    private boolean polled;
     private boolean shown;
     private boolean closed;
 
@@ -45,6 +46,18 @@ final class Progress implements AutoCloseable {
         begin(newStep, bytes);
         mayMixWithRecords = !target.isSeekable();
         clear();
+    }
+
+    /** Shows how far a server has got. {@code ofBytes} is as for {@link #begin}. */
+    synchronized void set(String newStep, long bytes, long ofBytes) {
+        begin(newStep, ofBytes);
+        advance(bytes);
+        polled = true;
+    }
+
+    /** Whether anyone sees the bar now. */
+    synchronized boolean isShown() {
+        return shown;
     }
 
     void advance(long bytes) {
@@ -88,6 +101,8 @@ final class Progress implements AutoCloseable {
             int filled = (int) (capped * WIDTH / total);
             show("%s [%s%s] %d%%"
                     .formatted(step, "#".repeat(filled), " ".repeat(WIDTH - filled), capped * 100 / total));
+        } else if (polled && bytes < 1_000_000) {
+            show(step);
         } else if (!typed || bytes >= 1_000_000) {
             show(step + " " + bytes / 1_000_000 + " MB");
         }

@@ -76,7 +76,7 @@ final class RemoteSort {
 
     /** Names the file that an error is in, as a local sort does. A data error without a part goes to the first file. */
     private static CommandException describe(RuntimeException error, List<InputFile> sources) {
-        if (error instanceof ServerException e && ExitCode.of(e.problem().kind()) == ExitCode.BAD_DATA) {
+        if (error instanceof ServerException e && ExitCode.of(e.problem()) == ExitCode.BAD_DATA) {
             int part = Objects.requireNonNullElse(e.problem().part(), 1);
             InputFile source = sources.get(part >= 1 && part <= sources.size() ? part - 1 : 0);
             return CommandException.in(source.name(), new ProblemException(e.problem()));

@@ -1,19 +1,17 @@
 package dev.sortie.cli;
 
 import dev.sortie.client.SortieClient;
+import dev.sortie.engine.Engine;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.job.input.InputOrder;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +19,7 @@ import picocli.CommandLine.Option;
 /** {@code sortie sort}. */
 @Command(
         name = "sort",
-        description = "Sort files, or standard input, into one result.",
+        description = "Sort files, directories, S3 objects or standard input into one result.",
         versionProvider = SortieCommand.Version.class,
         sortOptions = false,
         abbreviateSynopsis = true,
@@ -31,6 +29,8 @@ import picocli.CommandLine.Option;
             "  sortie sort sales.csv --by date -o sales.csv",
             "  sortie sort 2030.csv.gz 2031.csv.gz --by total:desc --limit 10",
             "  sortie sort revisions.csv --by page,rev:desc --unique=page",
+            "  sortie sort 'logs/**/*.gz' --by ts -o by-day/ --split-by ts:day",
+            "  sortie sort s3://lake/raw/ --by ts -o s3://lake/sorted/ --compress zstd",
             "  du -h | sortie sort --by 1:size",
             "  sortie sort sales.csv --by date --check",
             "  sortie sort *.csv --by date -o all.csv --server http://localhost:8080",
@@ -39,16 +39,21 @@ import picocli.CommandLine.Option;
         })
 final class SortCommand implements Callable<Integer> {
     @picocli.CommandLine.Parameters(
-            paramLabel = "FILE",
-            description =
-                    "Plain, or gzip, zstd, xz, bzip2, lz4 or zip. Several must have the same header. None, or -, is standard input.")
-    private List<Path> files = new ArrayList<>();
+            paramLabel = "INPUT",
+            description = {
+                "A file, a directory, a quoted pattern with * or **, or any of these as s3://BUCKET/KEY. None, or -, is standard input.",
+                "Plain, or gzip, zstd, xz, bzip2, lz4 or zip. Several files must have the same header."
+            })
+    private List<String> inputs = new ArrayList<>();
 
     @Mixin
     private SortOptions sort = new SortOptions();
 
     @Mixin
     private OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private SplitOptions split = new SplitOptions();
 
     @Option(
             names = {"-c", "--check"},
@@ -61,14 +66,11 @@ final class SortCommand implements Callable<Integer> {
     @Mixin
     private ServerOptions service = new ServerOptions();
 
-    @Option(
-            names = "--ttl",
-            paramLabel = "TIME",
-            description = "With --server: when the job expires, finished or not, such as 30m.")
-    private @Nullable String ttl;
+    @Option(names = "--local", description = "Sort here, even though SORTIE_SERVER is set.")
+    private boolean local;
 
-    @Option(names = "--copies", paramLabel = "N", description = "With --server: on how many replicas the job is kept.")
-    private @Nullable String copies;
+    @Mixin
+    private JobOptions job = new JobOptions();
 
     @Mixin
     private GnuOptions gnu = new GnuOptions();
@@ -83,60 +85,90 @@ final class SortCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         gnu.refuse(sort.reverse);
-        String server = service.url;
-        if (server == null && (service.timeout != null || ttl != null || copies != null)) {
-            throw CommandException.usage("--timeout, --ttl and --copies need --server.");
-        }
-        if (server != null && (check || machine.isGiven())) {
-            throw CommandException.usage(
-                    "--check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
-        }
+        boolean remote = isRemote();
         SortRequest request = SortParameters.parse(new Parameters(sort.parameters()));
-        Path standardInput = Path.of(InputFile.STANDARD);
-        List<InputFile> sources = new ArrayList<>();
-        for (Path file : files.isEmpty() ? List.of(standardInput) : files) {
-            sources.add(InputFile.of(file.toString(), !sort.hasDelimiter()));
+        if (check && (output.isGiven() || request.limitSpec().isBounded())) {
+            throw CommandException.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
         }
-        if (Collections.frequency(files, standardInput) > 1) {
-            throw CommandException.usage("Standard input can be read only once.");
+        if (!split.parameters().isEmpty() && !output.isDirectory()) {
+            throw CommandException.usage(
+                    "--split-size, --split-records and --split-by need a directory as the output, as in -o sorted/.");
         }
-        if (check) {
-            if (output.isGiven() || request.limitSpec().isBounded()) {
-                throw CommandException.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
+        try (Buckets buckets = new Buckets()) {
+            List<InputFile> sources = new InputArguments(buckets, !sort.hasDelimiter()).expand(inputs);
+            if (check) {
+                return new LocalCheck(machine.engine(), request).run(sources).code;
             }
-            return new LocalCheck(machine.engine(), request).run(sources).code;
-        }
-        OutputNameCheck names = new OutputNameCheck(output, sort.declaresFormat());
-        try (CommandOutput target = output.open();
-                Progress progress = Progress.start()) {
-            InputOrder<InputFile> order = InputOrder.of(sources, machine::engine, request.options());
-            // A job with several parts needs at least one record, so empty inputs are handled locally.
-            if (server == null || order.allEmpty()) {
-                new LocalSort(machine.engine(), request, progress).run(order, names, target);
+            if (output.isInStore() && !remote) {
+                sortIntoStore(sources, request, buckets);
             } else {
-                sortRemotely(order.sources(), names, target, progress);
+                sortIntoFile(sources, request, remote);
             }
-            target.commit();
         }
         return ExitCode.DONE.code;
     }
 
-    private void sortRemotely(List<InputFile> parts, OutputNameCheck names, CommandOutput target, Progress progress)
+    /** The variable is only a default, so it gives way to what only a local sort can do. {@code --server} does not. */
+    private boolean isRemote() {
+        boolean localOnly = local || check || machine.isGiven();
+        if (service.isExplicit() && localOnly) {
+            throw CommandException.usage(
+                    "--local, --check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
+        }
+        boolean remote = service.isExplicit() || (service.url() != null && !localOnly && !output.isInStore());
+        if (!remote && (service.timeout != null || !job.parameters().isEmpty())) {
+            throw CommandException.usage("--timeout, --ttl and --copies need --server"
+                    + (service.url() == null ? "." : ", and the other options make this sort local."));
+        }
+        return remote;
+    }
+
+    private OutputNameCheck names() {
+        return new OutputNameCheck(output, sort.declaresFormat());
+    }
+
+    private void sortIntoStore(List<InputFile> sources, SortRequest request, Buckets buckets) throws IOException {
+        try (StoreOutput target = output.openInStore(split, request, buckets);
+                Progress progress = Progress.start()) {
+            new LocalSort(machine.engine(), request, progress, names(), target)
+                    .run(InputOrder.of(sources, machine::engine, request.options()));
+        }
+    }
+
+    private void sortIntoFile(List<InputFile> sources, SortRequest request, boolean remote)
+            throws IOException, InterruptedException {
+        try (CommandOutput target = output.open();
+                Progress progress = Progress.start()) {
+            InputOrder<InputFile> order = InputOrder.of(sources, machine::engine, request.options());
+            // A job with several parts needs at least one record, so empty inputs are handled locally.
+            if (!remote || order.allEmpty()) {
+                Engine engine = machine.engine();
+                FileOutput file = new FileOutput(target, output.compression(engine.settings()));
+                new LocalSort(engine, request, progress, names(), file).run(order);
+            } else {
+                sortRemotely(order.sources(), target, progress);
+            }
+            target.commit();
+        }
+    }
+
+    private void sortRemotely(List<InputFile> parts, CommandOutput target, Progress progress)
             throws InterruptedException {
         if (parts.size() > JobRequest.MAX_PARTS) {
             throw CommandException.usage("--server takes at most " + JobRequest.MAX_PARTS
-                    + " files, one for each part of the job. Join some, or sort without it.");
+                    + " files, one for each part of the job. Join some, or sort with --local.");
         }
-        Map<String, List<String>> job = sort.parameters();
-        if (ttl != null) {
-            job.put("ttl", List.of(ttl));
-        }
-        if (copies != null) {
-            job.put("copies", List.of(copies));
-        }
-        job.put("parts", List.of(String.valueOf(parts.size())));
+        Map<String, List<String>> parameters = sort.parameters();
+        parameters.putAll(job.parameters());
+        parameters.put("parts", List.of(String.valueOf(parts.size())));
         try (SortieClient client = service.connect()) {
-            new RemoteSort(client, progress).run(parts, job, names, target);
+            try {
+                new RemoteSort(client, progress).run(parts, parameters, names(), target);
+            } catch (CommandException e) {
+                throw service.isExplicit() || client.wasReached()
+                        ? e
+                        : e.withHint(ServerOptions.URL_VARIABLE + " names this server. To sort here, add --local.");
+            }
         }
     }
 }

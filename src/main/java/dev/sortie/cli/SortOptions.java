@@ -2,8 +2,6 @@ package dev.sortie.cli;
 
 import dev.sortie.record.key.KeyParser;
 import dev.sortie.record.key.KeySpec;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -141,8 +139,14 @@ final class SortOptions {
         all.put("unique", uniqueByAll && unique.isEmpty() ? List.of("true") : unique);
         all.put("keep", keep);
         all.put("invalid", invalid);
-        all.values().removeIf(List::isEmpty);
-        return all;
+        return given(all);
+    }
+
+    /** A copy of {@code options} that may be changed, without those that have no value. */
+    static Map<String, List<String>> given(Map<String, List<String>> options) {
+        Map<String, List<String>> given = new TreeMap<>(options);
+        given.values().removeIf(List::isEmpty);
+        return given;
     }
 
     /** Whether an option gives the input's format, directly or by implication. */
@@ -179,7 +183,7 @@ final class SortOptions {
         }
     }
 
-    /** Keeps an option with an optional value from consuming a file: in {@code --unique data.csv}, the file is an input. */
+    /** Keeps an option with an optional value from consuming an input: in {@code --unique data.csv}, the file is one. */
     static final class Attached implements IParameterPreprocessor {
         @Override
         @SuppressWarnings("JdkObsolete")
@@ -187,7 +191,8 @@ final class SortOptions {
                 Stack<String> arguments, CommandSpec command, ArgSpec option, Map<String, Object> parsed) {
             if (" ".equals(parsed.get("separator"))
                     && !arguments.isEmpty()
-                    && (arguments.peek().equals(InputFile.STANDARD) || Files.exists(Path.of(arguments.peek())))) {
+                    // Only the server could tell whether a word names an input of a job.
+                    && (command.name().equals(SubmitCommand.NAME) || InputArguments.mayName(arguments.peek()))) {
                 arguments.push("true");
             }
             return false;

@@ -22,7 +22,8 @@ final class TrainingRun {
                 Path file = directory.resolve(input + ".txt");
                 file.toFile().deleteOnExit();
                 Files.copy(input.open(BYTES), file);
-                exit |= SortieCommand.execute("sort", file.toString(), "--by", input.by(), "-o", file.toString());
+                exit |= SortieCommand.execute(
+                        "sort", "--local", file.toString(), "--by", input.by(), "-o", file.toString());
             }
             return exit;
         } catch (IOException e) {

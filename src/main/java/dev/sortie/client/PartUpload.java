@@ -25,7 +25,7 @@ final class PartUpload {
     /** Whether a source that can be read only once has been read from, which rules out a retry. */
     private volatile boolean consumed;
 
-    private volatile @Nullable IOException readError;
+    private volatile @Nullable RuntimeException readError;
 
     PartUpload(SortieClient client, String jobPath, int number, PartSource source, LongConsumer progress) {
         this.client = client;
@@ -86,9 +86,9 @@ final class PartUpload {
             }
             throw consumed && e.isTemporary() ? new ProblemException(e.problem()) : e;
         } catch (IOException e) {
-            IOException failedRead = readError;
+            RuntimeException failedRead = readError;
             if (failedRead != null) {
-                throw new UncheckedIOException(source.name(), failedRead);
+                throw failedRead;
             }
             if (consumed) {
                 throw client.failure("The upload broke, and " + source.name() + " cannot be read again.", e);
@@ -113,9 +113,12 @@ final class PartUpload {
                     return input.read(bytes, from, wanted);
                 } catch (IOException e) {
                     if (!(e instanceof ClosedChannelException)) {
-                        readError = e;
+                        readError = new UncheckedIOException(source.name(), e);
                     }
                     throw e;
+                } catch (ProblemException e) {
+                    readError = e;
+                    throw new IOException(e);
                 }
             }
         };

@@ -1,6 +1,6 @@
 package dev.sortie.client;
 
-import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.job.model.JobName;
 import dev.sortie.runtime.error.ErrorKind;
 import java.io.IOException;
 import java.net.http.HttpHeaders;
@@ -18,24 +18,23 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
-import tools.jackson.databind.JsonNode;
 
-/** One job on a server: creates it, uploads its parts, downloads its result and deletes it. */
+/** One job on a server: creates it, uploads its parts, waits for it, downloads its result and deletes it. */
 public final class RemoteJob {
     private static final int MAX_PARALLEL = 4;
 
     /** A smaller shard would not repay the two requests that it costs. */
     private static final long MIN_SHARD_BYTES = 4 << 20;
 
+    /** A service that is stopping answers at once, however long it is asked to wait. */
+    private static final Duration MIN_POLL_INTERVAL = Duration.ofMillis(250);
+
     private final SortieClient client;
     private final String path;
 
     public RemoteJob(SortieClient client, String id) {
-        if (!id.matches("[A-Za-z0-9_-]+")) {
-            throw ErrorCode.INVALID_PARAMETER.because("A job's id has only letters, digits, - and _.");
-        }
         this.client = client;
-        this.path = "/v1/jobs/" + id;
+        this.path = "/v1/jobs/" + new JobName("", id).id();
     }
 
     /** Creates the job. The id must be unique: a conflict is taken for an earlier attempt whose response was lost. */
@@ -49,9 +48,23 @@ public final class RemoteJob {
         }
     }
 
-    /** Returns the job as the API shows it. */
-    public JsonNode describe() throws InterruptedException {
-        return client.get(path, "state");
+    /** Creates a job with {@code input}. If an equal one has this id and has not failed, returns that instead. */
+    public JobSnapshot submit(Map<String, List<String>> parameters) throws InterruptedException {
+        return new JobSnapshot(client.put(path + SortieClient.query(parameters), "state"));
+    }
+
+    public JobSnapshot status() throws InterruptedException {
+        return new JobSnapshot(client.get(path, "state"));
+    }
+
+    /** Returns the job when it has ended, or after {@code wait}, which must be well under 30 s. Outlasts a restart. */
+    public JobSnapshot await(Duration wait) throws InterruptedException {
+        long start = System.nanoTime();
+        JobSnapshot job = new JobSnapshot(client.getPatiently(path + "?wait=" + wait.toSeconds() + "s", "state"));
+        if (!job.hasEnded()) {
+            Thread.sleep(MIN_POLL_INTERVAL.minusNanos(System.nanoTime() - start));
+        }
+        return job;
     }
 
     /**

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the retries of one call, and sleeps between them. The boolean methods return whether to try again. */
 final class RetryPolicy {
@@ -12,19 +13,39 @@ final class RetryPolicy {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration MAX_PAUSE = Duration.ofMinutes(5);
 
+    /** While a service restarts, a longer pause would only delay the answer. */
+    private static final Duration MAX_PATIENT_PAUSE = Duration.ofSeconds(2);
+
+    private final @Nullable Duration patience;
+    private final long start = System.nanoTime();
     private int breaks;
     private int busyResponses;
     private boolean stalled;
+
+    RetryPolicy() {
+        this(null);
+    }
+
+    /** With a {@code patience}, the retries are limited by that time rather than by their number. */
+    RetryPolicy(@Nullable Duration patience) {
+        this.patience = patience;
+    }
+
+    private boolean mayRetry(boolean byCount) {
+        return patience == null ? byCount : System.nanoTime() - start < patience.toNanos();
+    }
 
     /** A stall has already cost a full timeout, so it is retried only once. */
     boolean retryAfterStall() {
         boolean first = !stalled;
         stalled = true;
-        return first;
+        return mayRetry(first);
     }
 
     boolean waitAfterBreak() throws InterruptedException {
-        return breaks < MAX_BROKEN_CONNECTIONS && pause(FIRST_PAUSE.multipliedBy(1L << breaks++));
+        Duration doubled = FIRST_PAUSE.multipliedBy(1L << Math.min(breaks, MAX_BROKEN_CONNECTIONS));
+        boolean capped = patience != null && doubled.compareTo(MAX_PATIENT_PAUSE) > 0;
+        return mayRetry(breaks++ < MAX_BROKEN_CONNECTIONS) && pause(capped ? MAX_PATIENT_PAUSE : doubled);
     }
 
     /** Waits as long as {@code Retry-After} asks. If the header is missing or malformed, backs off as after a break. */
@@ -34,7 +55,7 @@ final class RetryPolicy {
                     ? Duration.ofSeconds(Long.parseLong(retryAfter))
                     : Duration.between(
                             Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from));
-            return busyResponses++ < MAX_BUSY_RESPONSES && asked.compareTo(MAX_PAUSE) <= 0 && pause(asked);
+            return mayRetry(busyResponses++ < MAX_BUSY_RESPONSES) && asked.compareTo(MAX_PAUSE) <= 0 && pause(asked);
         } catch (DateTimeParseException unreadable) {
             return waitAfterBreak();
         }

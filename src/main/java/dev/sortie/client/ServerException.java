@@ -1,6 +1,7 @@
 package dev.sortie.client;
 
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.Problem;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse;
@@ -37,6 +38,11 @@ public final class ServerException extends RuntimeException {
         super(null, null, true, false);
         status = response.statusCode();
         headers = response.headers();
+        problem = problemOf(status, body, detail);
+    }
+
+    /** Reads the body of an error, or a failed job's problem. */
+    static Problem problemOf(int status, JsonNode body, String detail) {
         ErrorCode code = Stream.of(ErrorCode.values())
                 .filter(known -> known.toString().equals(body.path("code").asString("")))
                 .findFirst()
@@ -49,7 +55,7 @@ public final class ServerException extends RuntimeException {
         String file = body.path("file").isString() ? body.path("file").asString() : null;
         String location = new Problem(code, "", file, line, null, part, null, fixes).sentence();
         String own = text.startsWith(location) ? text.substring(location.length()) : text;
-        problem = new Problem(code, own, file, line, null, part, null, fixes);
+        return new Problem(code, own, file, line, null, part, null, fixes);
     }
 
     private static Map<String, String> fix(JsonNode fix) {
@@ -69,7 +75,8 @@ public final class ServerException extends RuntimeException {
 
     /** Whether the service, or a gateway in front of it, is busy or unavailable, so that a retry may succeed. */
     boolean isTemporary() {
-        return status == 429 || status == 502 || status == 503 || status == 504;
+        // A store's failure is a 502 too, but the service has done the retrying already.
+        return status == 429 || (status == 502 && problem.kind() != ErrorKind.STORE) || status == 503 || status == 504;
     }
 
     /** Whether the request may have taken effect despite the error. */

@@ -134,7 +134,21 @@ public final class SortieClient implements AutoCloseable {
 
     /** Gets the JSON at {@code target}, with retries. A response without {@code member} is not from Sortie, and fails. */
     public JsonNode get(String target, String member) throws InterruptedException {
-        JsonNode answer = retry(() -> json(send(request("GET", target).timeout(SHORT_CALL), stallTimer())));
+        return expect(member, retry(() -> json(send(request("GET", target).timeout(SHORT_CALL), stallTimer()))));
+    }
+
+    /** Like {@link #get}, but keeps trying for the stall timeout, which outlasts a restart of the service. */
+    JsonNode getPatiently(String target, String member) throws InterruptedException {
+        Attempt<JsonNode> attempt = () -> json(send(request("GET", target), new StallTimer(SHORT_CALL)));
+        return expect(member, retry(new RetryPolicy(stallTimeout), attempt));
+    }
+
+    /** Like {@link #get}, for a PUT without a body, which may take long and is safe to repeat. */
+    JsonNode put(String target, String member) throws InterruptedException {
+        return expect(member, retry(() -> json(send(request("PUT", target), stallTimer()))));
+    }
+
+    private JsonNode expect(String member, JsonNode answer) {
         if (!answer.has(member)) {
             throw failure("The answer is not that of a Sortie service.");
         }

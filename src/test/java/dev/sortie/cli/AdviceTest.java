@@ -18,6 +18,7 @@ class AdviceTest {
             Give by=a.b:time(d MMM yy) or by=:text.     | Give --by 'a.b:time(d MMM yy)' or --by :text.
             Add comment=# (in a URL, comment=%23) to it | Add --comment '#' to it
             Add comment=-- or an empty comment= to it   | Add --comment=-- or an empty --comment '' to it
+            split-by=ts:day needs times with a year.    | --split-by ts:day needs times with a year.
             limit="x y" is not a number.                | --limit "x y" is not a number.
             "a format=csv" is no number. Add by=v:text. | "a format=csv" is no number. Add --by v:text.
             """)

@@ -97,8 +97,7 @@ class CommandLineIT {
     void refusesAnOutputWhoseNameWouldMislead() throws Exception {
         write("a.json", "[{\"k\":2},{\"k\":1}]");
         write("a.csv", "k,v\n2,a\n1,b\n");
-        expectFailure("sortie sort a.json -b k -o out/", 2, "out/: --output takes the name of a file");
-        expectFailure("sortie sort a.json -b k -o .", 2, ".: --output takes the name of a file");
+        expectFailure("sortie sort a.json -b k -o .", 2, ".: This is a directory");
         for (String name : List.of("x.csv", "x.CSV.gz", "a.json", "x.parquet", "x.ndjson.xz", "x.zip")) {
             expectFailure("sortie sort a.json -b k -o " + name, 2, name + ": ");
         }
@@ -171,6 +170,58 @@ class CommandLineIT {
         expectFailure("sortie sort crlf.csv bad.csv -b k:number", 3, "bad.csv:3: ");
     }
 
+    /** All keys are equal, so the result shows which files were read, and in what order. */
+    @Test
+    void findsTheFilesOfDirectoriesAndPatterns() throws Exception {
+        expect("""
+                mkdir -p d/sub d/_tmp far 's*/e' st/e; ln -s ../far d/link
+                for f in d/b.txt d/a.txt d/sub/c.txt d/sub/c.log d/_SUCCESS d/.h d/_tmp/x far/f.txt 's*/e/1' st/e/2 \
+                    'x*' xy -; do echo "k $f" > "./$f"; done
+                show() { sortie sort -b 1 "$@" | cut -c3- | xargs; }
+                show d; show 'd/*.txt' xy; show "$PWD/d/sub/../**/*.txt"; show --unique 'd/s*/'
+                show 'x*'; show 's*/*/*'; show -- '-*'; cd 's*'; show .
+                """, 0, """
+                d/a.txt d/b.txt far/f.txt d/sub/c.log d/sub/c.txt
+                d/a.txt d/b.txt xy
+                d/a.txt d/b.txt far/f.txt d/sub/c.txt
+                d/sub/c.log
+                x*
+                s*/e/1 st/e/2
+                -
+                s*/e/1
+                """);
+        expectFailure("sortie sort 'd/../d/s*/*' -b 2:number", 3, "d/../d/sub/c.log:1: ");
+        expectFailure("sortie sort 'd/*.csv'", 4, "d/*.csv: No file matches");
+        expectFailure("sortie sort ''", 2, "The name of an input is empty");
+        expectFailure("sortie sort xy -o gs://bucket/", 2, "The only kind of URL");
+    }
+
+    @Test
+    void writesADirectoryOnlyIfItIsFreeAndTheSortSucceeds() throws Exception {
+        write("a.csv", "k\nb\na\n");
+        expectFailure("sortie sort a.csv -b k:number -o new/out/", 3, "a.csv:2: ");
+        expectFailure("sortie sort a.csv -b k --split-by k:day -o new/out/", 3, "a.csv: --split-by k:day needs");
+        expectFailure("seq 20001 | sortie sort --split-records 1 -o new/", 3, "new/: The output would have more");
+        expectFailure("sortie sort a.csv --split-size 1MB -o new", 2, "--split-size, --split-records and");
+        expectFailure("sortie sort a.csv --split-size x -o new/", 2, "--split-size \"x\" is not");
+        expect("ls -A; mkdir real; ln -s real link", 0, "a.csv\n");
+        expect(
+                "sortie sort a.csv -b k --split-records 1 -o link/; ls -A real | LC_ALL=C sort; cat real/p*",
+                0,
+                "_manifest.json\npart-00000.csv\npart-00001.csv\nk\na\nk\nb\n");
+        // The input never ends, so the refusal comes before it is read.
+        expectFailure("yes 2>&- | sortie sort -o real/", 4, "real/: This output is in use");
+    }
+
+    @Test
+    void aPlainSortLoadsNoLibraryOfStoresOrServers() throws Exception {
+        expect("""
+                echo a > a; java -Xlog:class+load:file=loaded -jar "$CHECKOUT/target/sortie.jar" sort a a -o b
+                grep -c ' dev.sortie.cli.LocalSort ' loaded
+                ! grep -E ' (software.amazon|tools.jackson|ch.qos|dev.sortie.io.(s3|volume))[.]' loaded
+                """, 0, "1\n");
+    }
+
     /** More than 2^15 files. The large one forces a merge, which must break ties by input position. */
     @Test
     void equalKeysKeepTheOrderOfAnyNumberOfFiles() throws Exception {
@@ -215,19 +266,20 @@ class CommandLineIT {
         expect("set -o pipefail; seq 100000 | sortie sort | head -c 1", 141, "1");
     }
 
-    @Test
-    void interruptLeavesNothing() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"out", "new/out/"})
+    void interruptLeavesNothing(String output) throws Exception {
         expect("""
                 python3 - <<'END'
                 import os, signal, subprocess
-                sort = subprocess.Popen("sortie sort -S 16M -T . -o out".split(), stdin=subprocess.PIPE,
+                sort = subprocess.Popen("sortie sort -S 16M -T . -o OUTPUT".split(), stdin=subprocess.PIPE,
                                         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
                 sort.stdin.write(open(os.environ["LARGE"], "rb").read())
                 print([name[:8] for name in os.listdir() if name.startswith(".sortie-")])
                 sort.send_signal(signal.SIGINT)
                 print(sort.wait(), os.listdir())
                 END
-                """, 0, "['.sortie-']\n130 []\n");
+                """.replace("OUTPUT", output), 0, "['.sortie-']\n130 []\n");
     }
 
     @Test
@@ -317,6 +369,7 @@ class CommandLineIT {
                 "PATH",
                 installed.resolve("bin") + ":" + Path.of(System.getProperty("java.home"), "bin") + ":"
                         + System.getenv("PATH"));
+        environment.remove("SORTIE_SERVER");
         environment.put("CHECKOUT", CHECKOUT.toString());
         environment.put("LARGE", shared.resolve("large.txt").toString());
         Process process = builder.start();

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.sortie.cli.Commands.Outcome;
 import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,8 +18,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,8 +48,6 @@ class RemoteCommandIT {
     Path home;
 
     private final Set<String> seen = ConcurrentHashMap.newKeySet();
-
-    private record Outcome(int code, String out, String error) {}
 
     @BeforeAll
     static void startService() throws IOException {
@@ -81,12 +80,12 @@ class RemoteCommandIT {
                     + proxy.getAddress().getPort();
             assertThat(run(sort + " -o remote.csv")).isEqualTo(new Outcome(0, "", ""));
             assertThat(seen).contains("busy", "broken upload", "resumed shard=1&shards=2", "resumed shard=2&shards=2");
-            assertThat(run("sort a.csv b.csv --by n -o local.csv").code).isZero();
+            assertThat(run("sort a.csv b.csv --by n -o local.csv").code()).isZero();
             assertThat(home.resolve("remote.csv")).hasSameBinaryContentAs(home.resolve("local.csv"));
 
             Outcome compressed = run(sort + " -o remote.csv.gz");
-            assertThat(compressed.code).isEqualTo(4);
-            assertThat(compressed.error).contains("cannot be resumed");
+            assertThat(compressed.code()).isEqualTo(4);
+            assertThat(compressed.error()).contains("cannot be resumed");
             assertThat(home.resolve("remote.csv.gz")).doesNotExist();
             assertThat(jobs()).isEmpty();
         } finally {
@@ -140,7 +139,7 @@ class RemoteCommandIT {
         Files.writeString(home.resolve("bad.csv"), "n\n3\nthree\n");
         String sort = "sort good.csv bad.csv --by n:number";
         Outcome remote = run(sort + " --server " + url);
-        assertThat(remote.error).startsWith("sortie: bad.csv:3: ");
+        assertThat(remote.error()).startsWith("sortie: bad.csv:3: ");
         assertThat(remote).isEqualTo(run(sort));
         assertThat(jobs()).isEmpty();
     }
@@ -153,7 +152,7 @@ class RemoteCommandIT {
         for (String files : List.of("empty.csv header.csv full.csv", "empty.csv header.csv")) {
             String sort = "sort " + files + " --by n";
             Outcome remote = run(sort + " --server " + url);
-            assertThat(remote.error).isEmpty();
+            assertThat(remote.error()).isEmpty();
             assertThat(remote).isEqualTo(run(sort));
         }
     }
@@ -163,7 +162,7 @@ class RemoteCommandIT {
         Files.writeString(home.resolve("a.ndjson"), "{\"n\":1}\n");
         String sort = "sort a.ndjson --by n -o x.csv";
         Outcome remote = run(sort + " --server " + url);
-        assertThat(remote.code).isEqualTo(2);
+        assertThat(remote.code()).isEqualTo(2);
         assertThat(remote).isEqualTo(run(sort));
         assertThat(home.resolve("x.csv")).doesNotExist();
     }
@@ -181,7 +180,7 @@ class RemoteCommandIT {
         try {
             assertThat(run("sort a --server http://127.0.0.1:"
                                     + proxy.getAddress().getPort())
-                            .code)
+                            .code())
                     .isEqualTo(exitCode);
         } finally {
             proxy.stop(0);
@@ -212,8 +211,8 @@ class RemoteCommandIT {
         try {
             Outcome stalled = run("sort a --timeout 2s --server http://127.0.0.1:"
                     + mock.getAddress().getPort());
-            assertThat(stalled.error).contains("Nothing was sent or received for 2 s");
-            assertThat(stalled.code).isEqualTo(4);
+            assertThat(stalled.error()).contains("Nothing was sent or received for 2 s");
+            assertThat(stalled.code()).isEqualTo(4);
             assertThat(stalls).hasValue(2);
         } finally {
             mock.stop(0);
@@ -247,9 +246,9 @@ class RemoteCommandIT {
     @Test
     void listsFetchesAndDeletesJobs() throws Exception {
         service.client().put("/v1/jobs/kept", "b\na\n", AUTHORIZED);
-        assertThat(run("jobs --server " + url + " list").out).contains("\nkept\tsucceeded\t2\t4\t");
+        assertThat(run("jobs --server " + url + " list").out()).contains("\nkept\tsucceeded\t2\t4\t");
         assertThat(run("jobs get kept --server " + url)).isEqualTo(new Outcome(0, "a\nb\n", ""));
-        assertThat(run("jobs get kept -o x.parquet --server " + url).code).isEqualTo(2);
+        assertThat(run("jobs get kept -o x.parquet --server " + url).code()).isEqualTo(2);
         assertThat(run("jobs delete kept --server " + url)).isEqualTo(new Outcome(0, "", ""));
         assertThat(jobs()).isEmpty();
     }
@@ -268,25 +267,18 @@ class RemoteCommandIT {
     }
 
     private Outcome run(String arguments) throws IOException, InterruptedException {
-        return outcome(start(arguments));
+        return commands().run(arguments);
     }
 
     private Process start(String arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Path.of("target/sortie.jar").toAbsolutePath().toString()));
-        command.addAll(List.of(arguments.split(" ")));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
-        builder.environment().put("SORTIE_API_KEY", KEY);
-        return builder.redirectOutput(home.resolve("out").toFile())
-                .redirectError(home.resolve("error").toFile())
-                .start();
+        return commands().start(arguments);
     }
 
     private Outcome outcome(Process process) throws IOException, InterruptedException {
-        return new Outcome(
-                process.waitFor(), Files.readString(home.resolve("out")), Files.readString(home.resolve("error")));
+        return commands().outcome(process);
+    }
+
+    private Commands commands() {
+        return new Commands(home, Map.of("SORTIE_API_KEY", KEY));
     }
 }
