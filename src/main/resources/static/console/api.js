@@ -11,16 +11,26 @@ export const ANY_ORDER = ':text';
 const UNREACHABLE = 'The service cannot be reached, or the connection broke.';
 const POLL_MILLISECONDS = 1500;
 
-/** A path with the parameters that are not null. An empty one counts, as in `comment=`. */
+/** Percent-encodes text, except for the characters in `kept`. */
+function encoded(text, kept) {
+  return [...String(text)].map((character) => kept.includes(character) ? character : encodeURIComponent(character)).join('');
+}
+
+/** A path with the parameters that are not null. An empty one counts, as in `comment=`, and a list repeats its name. */
 export function target(path, parameters = {}) {
   const query = Object.entries(parameters)
     .filter(([, value]) => value != null)
-    .map(([name, value]) => `${name}=${encodeURIComponent(value).replaceAll('%3A', ':').replaceAll('%2C', ',')}`);
+    .flatMap(([name, values]) => [values].flat().map((value) => `${name}=${encoded(value, ':,/')}`));
   return query.length ? `${path}?${query.join('&')}` : path;
 }
 
+/** A download pass holds for the path as the service writes it, in which `:` and `+` are not encoded. */
 export function jobPath(id) {
-  return `/v1/jobs/${encodeURIComponent(id)}`;
+  return `/v1/jobs/${encoded(id, ':+')}`;
+}
+
+export function storePath(path) {
+  return `/v1/stores/${encoded(path, '/')}`;
 }
 
 /** A neutral Content-Type, so that the browser's guess at the file's format does not affect the sort. */
@@ -68,6 +78,11 @@ export function call(method, path, {body, signal, timeout} = {}) {
 
 export async function get(path, signal, timeout) {
   return (await call('GET', path, {signal, timeout})).json();
+}
+
+/** The caller's stores, as {name, read, write}. */
+export async function getStores(signal) {
+  return (await get('/v1/stores', signal)).stores;
 }
 
 /** A dry run on the start of a file or blob. */

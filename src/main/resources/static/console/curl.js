@@ -3,7 +3,6 @@
 import {target} from './api.js';
 import {el} from './dom.js';
 import {apiKey} from './key.js';
-import {stem} from './units.js';
 
 function quoted(word) {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -16,17 +15,23 @@ async function copy({currentTarget: button}) {
   button.textContent = await navigator.clipboard?.writeText(command.textContent).then(() => 'Copied', () => null) ?? 'Selected';
 }
 
+function resultName({stem, preview}) {
+  const format = preview?.dialect.format ?? 'text';
+  return `sorted-${stem}.${format === 'text' ? 'txt' : format}`;
+}
+
 /**
- * The command refers to the API key by its variable, so that it can be shared. `--fail` keeps an error out of the output
- * file, whose extension comes from the result's `format`.
+ * The command refers to the API key by its variable, so that it can be shared. A sort that uses a store is a job, and prints
+ * the job or its error. Any other writes its result to a file, which `--fail` keeps an error out of.
  */
-export function curlCommand(fileName, parameters, format = 'text') {
-  const output = `sorted-${stem(fileName)}.${format === 'text' ? 'txt' : format}`;
+export function curlCommand(draft) {
+  const isJob = !draft.file || draft.output.path;
   const command = [
-    'curl -g --fail',
+    isJob ? 'curl -g --fail-with-body -X POST' : 'curl -g --fail',
     apiKey() && '-H "Authorization: Bearer $SORTIE_API_KEY"',
-    `-T ${quoted(`./${fileName}`)} -o ${quoted(output)}`,
-    `\\\n  ${quoted(location.origin + target('/v1/sort', parameters))}`,
+    draft.file && `-T ${quoted(`./${draft.file.name}`)}`,
+    !isJob && `-o ${quoted(resultName(draft))}`,
+    `\\\n  ${quoted(location.origin + target(isJob ? '/v1/jobs' : '/v1/sort', draft.jobParameters()))}`,
   ].filter(Boolean).join(' ');
   return el('div.command', {id: 'command'},
     el('pre', {}, el('code', {}, command)),

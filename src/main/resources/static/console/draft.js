@@ -1,11 +1,14 @@
-// The sort that is being set up: a file, its keys and options, and their preview.
+// The sort that is being set up: its input and output, its keys and options, and their preview.
 
 import {ANY_ORDER, preview} from './api.js';
 import {byParameter, carriedOver, uniqueParameter} from './keys.js';
+import {outputParameters} from './output.js';
+import {stem} from './units.js';
 
 export class Draft {
   keys = [];
   options = {};
+  output = {};
   /** The last successful preview. It stays visible during an error, so that its columns can still be clicked. */
   preview = null;
   /** Whether the preview matches the current keys and options. */
@@ -18,8 +21,15 @@ export class Draft {
   #detectedWith = null;
   #previewing = new AbortController();
 
-  constructor(file) {
+  /** It sorts either a `file` of this computer or `inputs`, which are paths in stores. Only a file has a preview. */
+  constructor({file = null, inputs = []}) {
     this.file = file;
+    this.inputs = inputs;
+  }
+
+  /** What to name things after: the file, or the last part of the first input that has no wildcard. */
+  get stem() {
+    return stem(this.file?.name ?? this.inputs[0].split('/').findLast((name) => name && !name.includes('*')) ?? 'job');
   }
 
   get fields() {
@@ -35,28 +45,35 @@ export class Draft {
     return this.#detectedWith === JSON.stringify(this.options);
   }
 
-  /** A copy of the keys and options, for `restore`. */
+  /** A copy of the keys, options and output, for `restore`. */
   save() {
-    return structuredClone({keys: this.keys, options: this.options});
+    return structuredClone({keys: this.keys, options: this.options, output: this.output});
   }
 
-  restore({keys, options}) {
-    Object.assign(this, {keys, options});
+  restore(saved) {
+    Object.assign(this, saved);
   }
 
   parameters(keys = this.keys) {
     const {format, keep, ...others} = this.options;
+    // A stored file's extension gives its format, unless there is a parameter.
+    const usual = this.file && (this.#isDetected ? this.detected.format : 'auto');
     return {
       by: byParameter(keys) || null,
       unique: uniqueParameter(keys) || null,
       keep: keys.at(-1)?.grouped ? keep : null,
-      format: format ?? (this.#isDetected ? this.detected.format : 'auto'),
+      format: format ?? usual,
       ...others,
     };
   }
 
+  jobParameters() {
+    return {...this.parameters(), input: this.inputs, ...outputParameters(this.output, this.keys)};
+  }
+
   /** Previews the sort. It rejects with an AbortError if it is called again meanwhile. */
   async refresh() {
+    if (!this.file) return;
     this.#previewing.abort();
     this.#previewing = new AbortController();
     const {signal} = this.#previewing;

@@ -1,15 +1,17 @@
 // The caller's jobs, newest first.
 
 import {get, poll, target} from './api.js';
-import {el, problemBox, redraw} from './dom.js';
-import {jobLink, jobState} from './job-screen.js';
+import {el, problemBox, redraw, select} from './dom.js';
+import {jobLink, jobOrder, jobState} from './job-screen.js';
 import {count, moment, size} from './units.js';
+
+const STATES = ['receiving', 'queued', 'sorting', 'writing', 'succeeded', 'failed'];
 
 function row(job) {
   return el('tr', {id: `job-${job.id}`},
     el('td', {}, jobLink(job)),
     el('td', {}, jobState(job)),
-    el('td', {}, el('code', {}, job.order ?? '')),
+    el('td', {}, el('code', {}, jobOrder(job))),
     el('td', {}, count(job.inputRecords)),
     el('td', {}, size(job.inputBytes)),
     el('td', {}, moment(job.createdAt)));
@@ -26,9 +28,10 @@ export function jobsScreen(signal) {
   const problem = problemBox();
   const card = el('div.card.flush');
   let after = null;
+  let state = null;
 
   async function load() {
-    const page = await get(target('/v1/jobs', {after}), signal);
+    const page = await get(target('/v1/jobs', {after, state}), signal);
     const turn = (label, cursor) => el('button', {
       onclick() {
         after = cursor;
@@ -40,6 +43,15 @@ export function jobsScreen(signal) {
       (after || page.next) && el('div.actions.bar', {}, after && turn('Newest', null), page.next && turn('Older', page.next)));
   }
 
+  const filter = select([['', 'All states'], ...STATES.map((each) => [each, each])], '', {
+    ariaLabel: 'State',
+    onchange() {
+      state = filter.value || null;
+      after = null;
+      load().catch(problem.show);
+    },
+  });
+
   poll(load, problem, signal);
-  return el('section', {}, el('h1.title', {}, 'Jobs'), problem.element, card);
+  return el('section', {}, el('div.spread.title', {}, el('h1', {}, 'Jobs'), filter), problem.element, card);
 }

@@ -13,12 +13,17 @@ const SCREENS = new Map([['sort', sortScreen], ['jobs', jobsScreen], ['replicas'
 const main = document.querySelector('main');
 let visit = new AbortController();
 
+/** Other programs may percent-encode the `:` and `+` of an id in a link. */
+function decoded(id) {
+  return id.replace(/%3A|%2B/gi, (code) => decodeURIComponent(code));
+}
+
 function show() {
   const [, wanted, id] = location.hash.split('/');
   const name = SCREENS.has(wanted) ? wanted : 'sort';
   visit.abort();
   visit = new AbortController();
-  fill(main, name === 'jobs' && id ? jobScreen(visit.signal, id) : SCREENS.get(name)(visit.signal));
+  fill(main, name === 'jobs' && id ? jobScreen(visit.signal, decoded(id)) : SCREENS.get(name)(visit.signal));
   for (const link of document.querySelectorAll('.top nav a')) {
     link.ariaCurrent = link.hash === `#/${name}` ? 'page' : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Sortie`;

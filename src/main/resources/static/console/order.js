@@ -75,11 +75,12 @@ function fieldAdder(keys, fields, onChange) {
 }
 
 /** Controls that edit the list of keys and then call `onChange`. `settled` holds the keys as the last preview typed them. */
-export function orderEditor(keys, fields, settled, onChange) {
+export function orderEditor({keys, fields, file}, settled, onChange) {
+  const hint = file ? 'Click a column to sort by it. Click more to break ties.' : 'Type a field to sort by. Add more to break ties.';
   return el('div.order', {},
     el('h2', {}, 'Order'),
     keys.length === 0
-      ? el('p.muted', {}, 'Click a column to sort by it. Click more to break ties.')
+      ? el('p.muted', {}, hint)
       : el('ol.keys', {}, keys.map((_, index) => keyItem(keys, index, settled, onChange))),
     fieldAdder(keys, fields, onChange));
 }

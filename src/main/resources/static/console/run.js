@@ -1,18 +1,23 @@
-// Makes a job of a file, with a progress bar.
+// Makes a job of a draft, with a progress bar while a file is sent.
 
 import {call, jobPath, target, upload} from './api.js';
 import {el, fill, gauge} from './dom.js';
-import {size, stem} from './units.js';
+import {size} from './units.js';
 
-function newId(file) {
-  const words = stem(file.name).normalize('NFD').replace(/\p{Mark}/gu, '').match(/[a-z0-9]+/gi);
+function newId(stem) {
+  const words = stem.normalize('NFD').replace(/\p{Mark}/gu, '').match(/[a-z0-9]+/gi);
   const suffix = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
   return `${words?.join('-').slice(0, 40) ?? 'job'}-${suffix}`;
 }
 
-/** Resolves to the job once its input is stored. Until then it draws into `place`. Cancel rejects with an AbortError. */
-export async function runJob(file, parameters, place) {
-  const id = newId(file);
+/** Resolves to the job once the service has it. An upload draws into `place`, and its Cancel rejects with an AbortError. */
+export async function runJob(draft, place) {
+  const id = newId(draft.stem);
+  const parameters = draft.jobParameters();
+  return draft.file ? sendFile(id, draft.file, parameters, place) : (await call('PUT', target(jobPath(id), parameters))).json();
+}
+
+async function sendFile(id, file, parameters, place) {
   const running = new AbortController();
   const bar = el('div.grow');
   const draw = (sent) =>

@@ -1,5 +1,6 @@
-// The screen that turns a file into a job. Its state survives a visit to another screen.
+// The screen that turns a file, or files in stores, into a job. Its state survives a visit to another screen.
 
+import {getStores} from './api.js';
 import {curlCommand} from './curl.js';
 import {el, message, redraw} from './dom.js';
 import {Draft} from './draft.js';
@@ -8,7 +9,9 @@ import {grid} from './grid.js';
 import {pick} from './keys.js';
 import {optionsEditor, setOption} from './options.js';
 import {orderEditor} from './order.js';
+import {outputEditor} from './output.js';
 import {runJob} from './run.js';
+import {chooseInputs} from './store-dialog.js';
 import {uniqueEditor} from './unique.js';
 import {count, size} from './units.js';
 import {encodingWarning, invalidWarning} from './warnings.js';
@@ -26,6 +29,7 @@ const progress = el('div');
 const workbench = el('div');
 const screen = el('section', {}, picker, title, progress, workbench);
 
+let stores = [];
 let draft = null;
 /** The error of the last preview or upload. */
 let problem = null;
@@ -35,17 +39,45 @@ let isRunning = false;
 
 export function sortScreen() {
   draw();
+  loadStores();
   return screen;
+}
+
+/** A file can be sorted without the stores, and its calls report whatever made this one fail. */
+async function loadStores() {
+  stores = await getStores().catch(() => stores);
+  draw();
 }
 
 /** A file that is chosen again because it changed keeps its keys and options. */
 export function chooseFile(file) {
   if (!file || isRunning) return;
   const saved = problem?.name === 'NotReadableError' && draft.file.name === file.name && draft.save();
-  draft = new Draft(file);
+  draft = new Draft({file});
   if (saved) draft.restore(saved);
   problem = null;
+  // The first call may have failed, as when the prompt for a key was dismissed.
+  if (!stores.length) loadStores();
   refresh();
+}
+
+/** Adds inputs to a draft that has some, and otherwise starts another draft. */
+async function chooseFromStore() {
+  const inputs = await chooseInputs(stores, draft?.inputs.at(-1));
+  if (!inputs) return;
+  if (draft?.inputs.length) draft.inputs = [...new Set([...draft.inputs, ...inputs])];
+  else draft = new Draft({inputs});
+  problem = null;
+  refresh();
+  screen.querySelector('.add-field input').focus();
+}
+
+function removeInput(input) {
+  draft.inputs = draft.inputs.filter((each) => each !== input);
+  problem = null;
+  if (draft.inputs.length) return refresh();
+  draft = null;
+  draw();
 }
 
 async function refresh(done = null) {
@@ -85,7 +117,7 @@ async function run() {
   notice = null;
   draw();
   try {
-    const job = await runJob(draft.file, draft.parameters(), progress);
+    const job = await runJob(draft, progress);
     if (screen.isConnected) location.hash = `#/jobs/${job.id}`;
   } catch (error) {
     if (error.name === 'AbortError') notice = {text: 'Cancelled. The file was not sorted.'};
@@ -102,7 +134,7 @@ function draw() {
     controls(),
     messages(),
     draft.preview && records(),
-    curlCommand(draft.file.name, draft.parameters(), draft.preview?.dialect.format),
+    curlCommand(draft),
   ]);
 }
 
@@ -111,22 +143,39 @@ function dropZone() {
     el('img', {src: '/console/icon.svg', alt: '', width: 56, height: 56}),
     el('h1', {}, 'Drop a file to sort it'),
     el('p.muted', {}, 'CSV, TSV, JSON, NDJSON or text, plain or compressed. It may be larger than memory.'),
-    el('button.primary', {onclick: () => picker.click()}, 'Choose a file'));
+    el('div.actions', {}, el('button.primary', {onclick: () => picker.click()}, 'Choose a file'), storeButton('Choose from a store')));
+}
+
+function storeButton(label) {
+  return stores.some((store) => store.read) && el('button', {id: 'from-store', disabled: isRunning, onclick: chooseFromStore}, label);
 }
 
 function heading() {
+  const {file, inputs} = draft;
   return el('div.spread.title', {},
-    el('h1', {}, draft.file.name, el('small', {}, size(draft.file.size))),
+    file
+      ? el('h1', {}, file.name, el('small', {}, size(file.size)))
+      : el('h1', {}, inputs[0], inputs.length > 1 && el('small', {}, `and ${count(inputs.length - 1)} more`)),
     el('div.actions', {},
-      el('button', {disabled: isRunning, onclick: () => picker.click()}, 'Another file'),
-      el('button.primary', {disabled: isRunning, onclick: run}, 'Sort the file')));
+      el('button', {disabled: isRunning, onclick: () => picker.click()}, file ? 'Another file' : 'Choose a file'),
+      file && storeButton('Choose from a store'),
+      el('button.primary', {disabled: isRunning, onclick: run}, file ? 'Sort the file' : 'Start the job')));
+}
+
+function inputList() {
+  const item = (input) => el('li', {},
+    el('strong', {}, input),
+    el('button.quiet', {ariaLabel: `Remove ${input}`, title: 'Remove', onclick: () => removeInput(input)}, '×'));
+  return el('div.order.inputs', {id: 'inputs'}, el('h2', {}, 'Input'), el('ol.keys', {}, draft.inputs.map(item)), storeButton('Add input'));
 }
 
 function controls() {
   return el('div.card', {id: 'controls', inert: isRunning},
-    orderEditor(draft.keys, draft.fields, draft.isCurrent ? draft.preview.keys : [], refresh),
+    !draft.file && inputList(),
+    orderEditor(draft, draft.isCurrent ? draft.preview.keys : [], refresh),
     uniqueEditor(draft, draft.fields, refresh),
-    optionsEditor(draft.options, draft.detected, changeOption, draw));
+    optionsEditor(draft.options, draft.detected, changeOption, draw),
+    outputEditor(draft, stores, draw));
 }
 
 function messages() {

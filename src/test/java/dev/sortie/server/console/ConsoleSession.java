@@ -32,7 +32,12 @@ public abstract class ConsoleSession {
     public static final String KEY = "the-key-of-the-console-test";
     public static final String[] AUTHORIZATION = {"Authorization", "Bearer " + KEY};
 
+    static final String KEY_WITHOUT_STORES = "the-key-of-another-caller";
+
     public static Service service;
+
+    /** Holds the stores: {@code archive} to read, {@code inbox} to write, and {@code lake} for both. */
+    static Path stores;
 
     public Page page;
 
@@ -44,7 +49,20 @@ public abstract class ConsoleSession {
     @BeforeAll
     static void start() throws IOException {
         if (service == null) {
-            service = Service.prepare("--sortie.api-keys.alice=" + KEY);
+            stores = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "stores-");
+            service = Service.prepare(
+                    "--sortie.api-keys.alice=" + KEY,
+                    "--sortie.api-keys.bob=" + KEY_WITHOUT_STORES,
+                    "--sortie.max-running-jobs=1",
+                    "--sortie.stores.archive.readers=alice",
+                    "--sortie.stores.inbox.writers=alice",
+                    "--sortie.stores.lake.readers=alice",
+                    "--sortie.stores.lake.writers=alice");
+            for (String store : List.of("archive", "inbox", "lake")) {
+                service.with(
+                        "sortie.stores." + store + ".url",
+                        Files.createDirectory(stores.resolve(store)).toUri());
+            }
             service.restart();
         }
     }
@@ -98,7 +116,13 @@ public abstract class ConsoleSession {
         assertThat(command).doesNotContain(KEY);
         ProcessBuilder shell = new ProcessBuilder("sh", "-c", command).directory(directory.toFile());
         shell.environment().putAll(Map.of("SORTIE_API_KEY", KEY, "no_proxy", "*"));
-        return shell.start().waitFor();
+        return shell.redirectOutput(directory.resolve("printed").toFile())
+                .start()
+                .waitFor();
+    }
+
+    String printedByCurl() throws IOException {
+        return Files.readString(directory.resolve("printed"));
     }
 
     String outputOfCurl(String output) throws Exception {
@@ -107,7 +131,8 @@ public abstract class ConsoleSession {
     }
 
     public Download download() {
-        return page.waitForDownload(() -> page.getByText("Download").click());
+        return page.waitForDownload(
+                () -> page.locator("a").getByText("Download").click());
     }
 
     /** Makes the job, and gives the text of its download. */
