@@ -131,3 +131,25 @@ groups:
           description: >-
             Look for a replica that keeps restarting, or for a damaged run in the logs. A damaged copy is replaced by
             itself, so damage that recurs points to a failing disk.
+
+      - alert: SortieJobsQueued
+        expr: sortie_jobs_queued > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: The queue of jobs has not been empty for an hour.
+          description: >-
+            Check that the running jobs make progress, and delete one that does not. If they do, add replicas. A higher
+            sortie.max-running-jobs lets small jobs pass large ones, but adds no capacity.
+
+      - alert: SortieTasksRetrying
+        expr: increase(sortie_tasks_retried_total[10m]) > 0
+        for: 20m
+        labels:
+          severity: warning
+        annotations:
+          summary: Tasks keep failing on a replica, and are run again.
+          description: >-
+            Its log has the cause, with the job_id. Look for a store that it cannot reach or that throttles it, for a
+            lack of memory or disk, and for another replica that keeps restarting.

@@ -192,3 +192,22 @@ tests:
         eval_time: 25m
         exp_samples:
           - {labels: '{alertname="SortieFailingOver"}', value: 1}
+
+  - name: a queue that empties and one retried task pass, but not those that last
+    interval: 1m
+    input_series:
+      - {series: 'sortie_replicas_expected', values: 1x130}
+      - {series: 'sortie_jobs_queued', values: 3x40 0 2x88}
+      - {series: 'sortie_tasks_retried_total', values: 0x4 1x70 1+1x54}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples: []
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 70m
+        exp_samples: []
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 110m
+        exp_samples:
+          - {labels: '{alertname="SortieJobsQueued"}', value: 1}
+          - {labels: '{alertname="SortieTasksRetrying"}', value: 1}

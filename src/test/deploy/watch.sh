@@ -2,7 +2,7 @@
 # Checks the alert rules, the dashboard and the metrics. Needs promtool, curl and jq.
 #
 #   watch.sh                          the rules' own tests
-#   watch.sh PROMETHEUS METRICS       also against a Prometheus that scrapes a cluster which has sorted a job
+#   watch.sh PROMETHEUS METRICS       also against a Prometheus that scrapes a cluster which has sorted a job into a store
 #
 # PROMETHEUS is its base URL, and METRICS the URL of one replica's /actuator/prometheus.
 set -euo pipefail
@@ -64,6 +64,7 @@ eventually 'count(up{job=~".*sortie.*"} == 1) == max(sortie_replicas_expected)' 
 eventually 'min(sortie_replicas_reachable) == max(sortie_replicas_expected)' "Not every replica is in reach"
 eventually 'min(sortie_catalog_majority) == 1 and sum(sortie_catalog_leader) == 1' "They do not all follow one leader"
 eventually 'sum(sortie_jobs_total{outcome="accepted"}) > 0' "No job has been counted"
+eventually 'sum(sortie_tasks_finished_total) > 0 and sum(sortie_store_written_bytes_total) > 0' "No task has been counted"
 
 all=$(queries)
 while read -r query; do

@@ -64,7 +64,7 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         }
         for (Phase phase : Phase.values()) {
             FunctionCounter.builder("sortie.phase.seconds", phase, metrics::seconds)
-                    .description("Time that requests have spent in each phase")
+                    .description("Time that requests and tasks have spent in each phase")
                     .tag("phase", label(phase))
                     .register(registry);
         }

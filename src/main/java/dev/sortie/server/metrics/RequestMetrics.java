@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class RequestMetrics {
-    private static final Pattern JOB = Pattern.compile("/v1/jobs/([\\w-]{1,64})(/.*)?");
+    private static final Pattern JOB = Pattern.compile("/v1/jobs/([\\w.:+-]{1,128})(/.*)?");
 
     private final MeterRegistry registry;
 
@@ -31,7 +31,8 @@ public class RequestMetrics {
             if (path.startsWith("/v1/jobs") && (method.equals("POST") || method.equals("PUT"))) {
                 return UPLOAD;
             }
-            return path.endsWith("/result") ? DOWNLOAD : OTHER;
+            Matcher job = JOB.matcher(path);
+            return job.matches() && "/result".equals(job.group(2)) ? DOWNLOAD : OTHER;
         }
     }
 
@@ -65,16 +66,21 @@ public class RequestMetrics {
     }
 
     public JobLogContext enter(HttpServletRequest request) {
-        Matcher job = JOB.matcher(request.getRequestURI());
+        Matcher job = JOB.matcher(decodedPath(request));
         return JobLogContext.enter(job.matches() ? job.group(1) : null);
     }
 
     /** Counts a finished request. {@code status} is that of its error, even if the error came too late to be sent. */
     public void ended(HttpServletRequest request, int status) {
-        String path = request.getRequestURI();
+        String path = decodedPath(request);
         if (path.startsWith("/v1/")) {
             counter(Call.of(request.getMethod(), path), Outcome.of(status)).increment();
         }
+    }
+
+    /** The dispatcher is the default servlet, so its path is the whole path. Clients differ in encoding : and +. */
+    private static String decodedPath(HttpServletRequest request) {
+        return request.getServletPath();
     }
 
     private Counter counter(Call call, Outcome outcome) {

@@ -6,11 +6,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Lines;
+import dev.sortie.testing.LongInput;
 import dev.sortie.testing.Service;
 import dev.sortie.testing.SharedService;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The metrics and the log tell what clients have done. */
 class MonitoringIT extends SharedService {
@@ -33,8 +38,12 @@ class MonitoringIT extends SharedService {
 
     /** A request is counted just after its answer has been sent. */
     private void awaitGrowth(Map<String, Double> before, Map<String, Integer> growth) {
+        awaitGrowth(client, before, growth);
+    }
+
+    private static void awaitGrowth(Client client, Map<String, Double> before, Map<String, Integer> growth) {
         await().untilAsserted(() -> {
-            Map<String, Double> now = scrape();
+            Map<String, Double> now = scrape(client);
             growth.forEach((series, amount) ->
                     assertThat(now.get(series) - before.get(series)).as(series).isEqualTo((double) amount));
         });
@@ -67,6 +76,62 @@ class MonitoringIT extends SharedService {
                 .containsPattern("\\[watched] .*Job accepted: 3 records")
                 .containsPattern("\\[watched] .*Job deleted")
                 .doesNotContain(Lines.SECRET);
+    }
+
+    @Test
+    void aRequestIsToldByItsWholePath() {
+        Map<String, Double> before = scrape();
+        client.get("/v1/jobs/result").expect(404);
+        client.get("/v1/jobs/run.1%3A2+3/result").expect(404);
+        awaitGrowth(
+                before,
+                Map.of(
+                        "requests_total{call=other,outcome=client_error}", 1,
+                        "requests_total{call=download,outcome=client_error}", 1));
+    }
+
+    @Test
+    @Tag("slow")
+    void theQueueTheTasksAndTheStoresBytesAreCounted(@TempDir Path lake) throws IOException {
+        LongInput.write(lake.resolve("long.txt.gz"));
+        Files.writeString(lake.resolve("short.txt"), INPUT);
+        try (Service own = Service.prepare("--sortie.stores.lake.url=" + lake.toUri(), "--sortie.max-running-jobs=1")) {
+            own.restart();
+            Client caller = own.client();
+            Map<String, Double> atStart = scrape(caller);
+            caller.put("/v1/jobs/first?input=lake/short.txt&output=lake/first.txt", "")
+                    .expect(202);
+            awaitGrowth(
+                    caller,
+                    atStart,
+                    Map.of(
+                            "jobs_total{outcome=succeeded}", 1,
+                            "store_written_bytes_total", INPUT.length(),
+                            "store_retries_total", 0,
+                            "tasks_retried_total", 0));
+            Map<String, Double> afterOne = scrape(caller);
+            assertThat(afterOne.get("store_read_bytes_total")).isGreaterThanOrEqualTo(INPUT.length());
+            assertThat(afterOne.get("tasks_finished_total")).isPositive();
+            assertThat(afterOne.get("phase_seconds_total{phase=write}")).isPositive();
+            assertThat(own.log()).containsPattern("\\[first] .*Job succeeded: 3 records");
+
+            caller.put("/v1/jobs/long?input=lake/long.txt.gz&limit=1", "").expect(202);
+            caller.put("/v1/jobs/next?input=lake/short.txt", "").expect(202);
+            awaitGrowth(caller, atStart, Map.of("jobs_running", 1, "jobs_queued", 1, "tasks_running", 1));
+            caller.delete("/v1/jobs/long").expect(204);
+            awaitGrowth(
+                    caller,
+                    atStart,
+                    Map.of(
+                            "jobs_running",
+                            0,
+                            "jobs_queued",
+                            0,
+                            "tasks_running",
+                            0,
+                            "jobs_total{outcome=succeeded}",
+                            2));
+        }
     }
 
     @Test
