@@ -1,4 +1,4 @@
-# The build image needs Maven and JDK 25. The runtime image needs Java 25 and bash.
+# The build image needs Maven and JDK 25. The runtime image needs Java 25, bash and the locale C.UTF-8.
 ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-25
 ARG RUNTIME_IMAGE=eclipse-temurin:25-jre
 
@@ -11,7 +11,7 @@ RUN mvn -B --no-transfer-progress -P'!lint' -Dmaven.test.skip package
 RUN java -Djarmode=tools -jar target/sortie.jar extract --layers --destination layers \
     && jar xf layers/dependencies/lib/zstd-jni-*.jar linux \
     && cp linux/"$(uname -m | sed s/x86_64/amd64/)"/libzstd-jni-*.so layers/dependencies/libzstd-jni.so \
-    && mkdir -p volumes/data volumes/secrets
+    && mkdir -p volumes/data volumes/secrets volumes/stores/files
 
 FROM ${RUNTIME_IMAGE}
 # A new volume takes its owner from these directories.
@@ -20,6 +20,8 @@ WORKDIR /app
 COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/application/ ./
 USER 10001:10001
+# Java reads file names in the locale's encoding, so other than ASCII ones need UTF-8.
+ENV LC_ALL=C.UTF-8
 # Each file in /secrets is a setting, such as sortie.api-keys.alice.
 ENV SERVER_ADDRESS=0.0.0.0 \
     MANAGEMENT_SERVER_PORT=8081 \

@@ -20,6 +20,12 @@ x-replica: &replica
 
 x-cluster: &cluster
   SORTIE_CLUSTER_MEMBERS: member-1:5701,member-2:5701,member-3:5701
+  SORTIE_STORES_FILES_URL: file:/stores/files
+  SORTIE_STORES_FILES_READERS: default
+  SORTIE_STORES_FILES_WRITERS: default
+
+# The store "files": a volume, unless SORTIE_FILES names a directory of this machine.
+x-files: &files ${SORTIE_FILES:-files}:/stores/files
 
 services:
   # Makes the API key and the cluster's secret at the first start.
@@ -47,7 +53,7 @@ services:
       SORTIE_CLUSTER_ADDRESS: member-1:5701
     networks: {default: {}, members: {aliases: [member-1]}}
     ports: ["127.0.0.1:8080:8080"]
-    volumes: ["data-1:/data", "secrets:/secrets:ro"]
+    volumes: ["data-1:/data", "secrets:/secrets:ro", *files]
 
   sortie-2:
     <<: *replica
@@ -56,7 +62,7 @@ services:
       SORTIE_CLUSTER_ADDRESS: member-2:5701
     networks: {default: {}, members: {aliases: [member-2]}}
     ports: ["127.0.0.1:8082:8080"]
-    volumes: ["data-2:/data", "secrets:/secrets:ro"]
+    volumes: ["data-2:/data", "secrets:/secrets:ro", *files]
 
   sortie-3:
     <<: *replica
@@ -65,7 +71,7 @@ services:
       SORTIE_CLUSTER_ADDRESS: member-3:5701
     networks: {default: {}, members: {aliases: [member-3]}}
     ports: ["127.0.0.1:8083:8080"]
-    volumes: ["data-3:/data", "secrets:/secrets:ro"]
+    volumes: ["data-3:/data", "secrets:/secrets:ro", *files]
 
   prometheus:
     <<: *confined
@@ -85,6 +91,7 @@ networks:
 
 volumes:
   secrets:
+  files:
   data-1:
   data-2:
   data-3:

@@ -19,6 +19,36 @@ apiKeys: [default]
 # A Secret with those entries and cluster-secret. Empty to have one generated.
 existingSecret: ""
 
+# The places that jobs may read and write, by a name of lower-case letters and digits. For example:
+#   lake:
+#     url: s3://bucket/prefix
+#     region: eu-west-1
+#     # Only for another service than AWS.
+#     endpoint: https://s3.example.com
+#     pathStyle: true
+#     # Without a Secret, the credentials are those of serviceAccount.
+#     existingSecret: lake-keys
+#     accessKeyEntry: access-key
+#     secretKeyEntry: secret-key
+#     # Names in apiKeys, or "*". Nobody, if left out.
+#     readers: ["*"]
+#     writers: [default]
+#   files:
+#     # All replicas mount it, so it must be ReadWriteMany, or ReadOnlyMany without writers.
+#     existingClaim: shared-files
+#     subPath: exports
+#     readers: [default]
+stores: {}
+
+# The replicas' identity towards S3. It needs no rights in Kubernetes.
+serviceAccount:
+  create: false
+  # Empty for the release's name if it is created, and otherwise for the namespace's default account.
+  name: ""
+  annotations: {}
+# Further groups of the replicas' user, such as the one that owns a store's files.
+supplementalGroups: []
+
 # Sort memory is about half of the memory limit. Threads follow the CPU limit or, without one, the node's cores.
 resources:
   requests:
@@ -41,7 +71,7 @@ shutdown:
   # Work for other replicas finishes.
   drain: 60
 
-# Further settings, without "sortie.", such as job-ttl: 6h or cluster.repair-delay: 5m.
+# Further settings, without "sortie.", such as max-job-ttl: 7d, max-running-jobs: 4 or cluster.repair-delay: 5m.
 settings: {}
 # Further environment variables, as in a container's spec.
 extraEnv: []
@@ -52,6 +82,7 @@ service:
   annotations: {}
 
 # Only replicas reach the member and peer ports. The lists hold NetworkPolicy peers; an empty one admits everyone.
+# Outgoing connections, as to S3, are not restricted.
 networkPolicy:
   enabled: true
   # Who reaches the API.

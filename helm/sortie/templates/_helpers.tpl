@@ -7,6 +7,11 @@
 {{- .Values.existingSecret | default (include "sortie.name" .) }}
 {{- end }}
 
+{{/* Empty for the namespace's default account. */}}
+{{- define "sortie.serviceAccountName" -}}
+{{- .Values.serviceAccount.name | default (.Values.serviceAccount.create | ternary (include "sortie.name" .) "") }}
+{{- end }}
+
 {{- define "sortie.releaseLabels" -}}
 app.kubernetes.io/name: sortie
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -36,6 +41,7 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 
 {{/* What every pod's spec has: the restricted Pod Security profile, and where it may run. */}}
 {{- define "sortie.pod" -}}
+{{- /* This is the token for the Kubernetes API. A cloud's identity webhook mounts one of its own. */ -}}
 automountServiceAccountToken: false
 {{- /* A Service named sortie-something would add variables that read as settings. */}}
 enableServiceLinks: false
@@ -45,6 +51,9 @@ securityContext:
   runAsGroup: 10001
   fsGroup: 10001
   fsGroupChangePolicy: OnRootMismatch
+  {{- with .Values.supplementalGroups }}
+  supplementalGroups: {{ toJson . }}
+  {{- end }}
   seccompProfile:
     type: RuntimeDefault
 {{- with .Values.image.pullSecrets }}
@@ -85,7 +94,7 @@ securityContext:
   "cluster.drain-time" (print (int .Values.shutdown.drain) "s")
   "cluster.dns" (printf "%s-peers.%s.svc.%s" (include "sortie.name" .) .Release.Namespace .Values.clusterDomain) }}
 {{- range $name, $_ := .Values.settings }}
-{{- if or (hasKey $derived $name) (regexMatch "^(api-keys|cluster.(address|members|peer.?port|secret|size))" $name) }}
+{{- if or (hasKey $derived $name) (regexMatch "^(api-keys|stores|cluster.(address|members|peer.?port|secret|size))" $name) }}
 {{- fail (printf "settings.%s cannot be given, because the chart derives it from its other values." $name) }}
 {{- end }}
 {{- end }}

@@ -20,6 +20,9 @@ spec:
       {{- end }}
     spec:
       {{- include "sortie.pod" . | nindent 6 }}
+      {{- with include "sortie.serviceAccountName" . }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       # The last 30 seconds are for leaving the cluster and ending the JVM.
       terminationGracePeriodSeconds: {{ add .Values.shutdown.delay .Values.shutdown.grace .Values.shutdown.drain 30 }}
       {{- with .Values.priorityClassName }}
@@ -67,6 +70,9 @@ spec:
                 secretKeyRef: {name: {{ include "sortie.secretName" $ | quote }}, key: api-key-{{ . }}}
             {{- end }}
             {{- include "sortie.settings" . | trim | nindent 12 }}
+            {{- with include "sortie.storeSettings" . | trim }}
+            {{- . | nindent 12 }}
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -90,9 +96,15 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
+            {{- with include "sortie.storeMounts" . | trim }}
+            {{- . | nindent 12 }}
+            {{- end }}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 128Mi}
+        {{- with include "sortie.storeVolumes" . | trim }}
+        {{- . | nindent 8 }}
+        {{- end }}
   volumeClaimTemplates:
     - apiVersion: v1
       kind: PersistentVolumeClaim

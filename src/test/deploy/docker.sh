@@ -44,6 +44,12 @@ names_three() {
 has_result() {
   call "$1" /v1/jobs/real/result | cmp - "$work/sorted"
 }
+has_ended() {
+  call 8083 "/v1/jobs/$1" | jq -e '.state == "succeeded" or .state == "failed"' >/dev/null
+}
+has_files() {
+  docker cp "$(compose ps -q sortie-3):/stores/files/süd" - | tar -x -C "$work" && cat "$work"/süd/part-* | cmp - "$work/sorted"
+}
 up() {
   compose up -d --no-build
   for id in $(compose ps -q sortie-1 sortie-2 sortie-3); do eventually is_healthy "$id"; done
@@ -79,10 +85,20 @@ for port in "${ports[@]}"; do expect has_result "$port"; done
 echo "zstd works on a read-only root, with /tmp mounted noexec."
 expect test "$(printf 'b\na\n' | zstd | call 8080 '/v1/sort?format=text' -T - | xargs)" = "a b"
 
+echo "They sort from the shared volume to the shared volume, under names that are not ASCII."
+cp "$work/input" "$work/größen.txt"
+docker cp "$work/größen.txt" "$(compose ps -q sortie-1):/stores/files/"
+expect call 8082 '/v1/jobs/stored?by=1:number:desc&input=files/gr%C3%B6*.txt&output=files/s%C3%BCd/&split-size=16MB' -X PUT -o /dev/null
+eventually has_ended stored
+expect test "$(call 8080 /v1/jobs/stored | jq -r '.problem.detail // .state')" = succeeded
+expect has_files
+
 echo "Prometheus watches them."
 src/test/deploy/watch.sh http://127.0.0.1:9090 "http://$(address sortie-1 default):8081/actuator/prometheus"
 
-echo "The key and the job outlast the containers."
+echo "The key, the job and the store outlast the containers."
 compose down
 up
 eventually has_result 8083
+rm -r "$work/süd"
+expect has_files

@@ -62,6 +62,7 @@ build_sortie() {
   cp -rL "$JAVA_HOME"/{bin,conf,lib,release} "$root/opt/java/" 2>/dev/null || test -x "$root/opt/java/bin/java"
   rm -f "$root/opt/java/lib/src.zip"
   add_libraries "$root" "$JAVA_HOME"/lib/{server/libjvm,libjli,libzip}.so
+  cp -r --parents /usr/lib/locale/C.utf8 "$root"
   local java=(-c 'ENV JAVA_HOME=/opt/java' -c 'ENV PATH=/opt/java/bin:/opt/maven/bin:/bin')
   import "$root" sortie-runtime:test "${java[@]}"
 

@@ -68,6 +68,11 @@ def variables(stateful_set):
     return {variable["name"]: variable.get("value", variable.get("valueFrom")) for variable in container["env"]}
 
 
+def store_settings(stateful_set):
+    prefix = "SORTIE_STORES_"
+    return {name.removeprefix(prefix): value for name, value in variables(stateful_set).items() if name.startswith(prefix)}
+
+
 class OnTheApiServer(ChartCase):
     def test_upgrade_keeps_the_secrets(self):
         run("helm", "lint", "--strict", str(CHART))
@@ -132,9 +137,59 @@ class OnTheApiServer(ChartCase):
                 ("derives it", {"settings": {"shutdown-grace": "1h"}}),
                 ("peer-port cannot be given", {"settings": {"cluster.peer-port": 6000}}),
                 ("size cannot be given", {"settings": {"cluster.size": 5}}),
+                ("stores.lake.url cannot be given", {"settings": {"stores.lake.url": "s3://bucket"}}),
+                ("my-lake", {"stores": {"my-lake": {"url": "s3://bucket"}}}),
+                ("secretKey", {"stores": {"lake": {"url": "s3://bucket", "secretKey": "in the open"}}}),
+                ("/stores/lake/url", {"stores": {"lake": {"url": "file:/data"}}}),
+                ("/stores/lake/endpoint", {"stores": {"lake": {"url": "s3://bucket", "endpoint": "https://a:b@s3.example"}}}),
+                ("'url' not allowed", {"stores": {"lake": {"url": "s3://bucket", "existingClaim": "shared"}}}),
+                ("writers names bob", {"stores": {"lake": {"url": "s3://bucket", "writers": ["bob"]}}}),
+                ("needs serviceAccount.create", {"serviceAccount": {"name": "mine", "annotations": {"a": "b"}}}),
                 ("must name a Gateway", {"httpRoute": {"enabled": True}})):
             with self.subTest(message):
                 self.assertRaisesRegex(AssertionError, message, self.helm, "template", **values)
+
+    def test_s3_stores_take_their_keys_from_a_secret_or_a_service_account(self):
+        role = {"eks.amazonaws.com/role-arn": "arn:aws:iam::111122223333:role/sortie"}
+        self.helm("install", apiKeys=["default", "bob"], serviceAccount={"create": True, "annotations": role}, stores={
+            "lake": {"url": "s3://lake/prefix", "readers": ["*"], "writers": ["default", "bob"]},
+            "ceph": {"url": "s3://old", "endpoint": "https://s3.example", "region": "here", "pathStyle": False,
+                     "existingSecret": "keys", "secretKeyEntry": "password", "readers": ["bob"]}})
+        stateful_set = self.get("statefulset", "sortie")
+        self.assertEqual(store_settings(stateful_set), {
+            "LAKE_URL": "s3://lake/prefix", "LAKE_READERS": "*", "LAKE_WRITERS": "default,bob",
+            "CEPH_URL": "s3://old", "CEPH_ENDPOINT": "https://s3.example", "CEPH_REGION": "here",
+            "CEPH_PATH_STYLE": "false", "CEPH_READERS": "bob",
+            "CEPH_ACCESS_KEY": {"secretKeyRef": {"name": "keys", "key": "access-key"}},
+            "CEPH_SECRET_KEY": {"secretKeyRef": {"name": "keys", "key": "password"}}})
+        self.assertLessEqual(role.items(), self.get("serviceaccount", "sortie")["metadata"]["annotations"].items())
+        self.create(pod_of(stateful_set, 0))
+        admitted = self.get("pod", "sortie-0")["spec"]
+        self.assertEqual(admitted["serviceAccountName"], "sortie")
+        self.assertEqual([volume["name"] for volume in admitted["volumes"]], ["tmp", "data"])
+        self.assertEqual(self.get("networkpolicy", "sortie")["spec"]["policyTypes"], ["Ingress"])
+
+        self.helm("upgrade", serviceAccount={"name": "mine"})
+        self.assertEqual(self.get("statefulset", "sortie")["spec"]["template"]["spec"]["serviceAccountName"], "mine")
+        self.assertEqual([account["metadata"]["name"] for account in self.get("serviceaccount")["items"]], ["default"])
+
+    def test_volume_stores_share_a_claim_and_are_read_only_without_writers(self):
+        self.helm("install", supplementalGroups=[2000000], stores={
+            "done": {"existingClaim": "shared.files", "subPath": "out", "writers": ["default"]},
+            "raw": {"existingClaim": "shared.files", "subPath": "in", "readers": ["default"]},
+            "old": {"existingClaim": "archive", "readers": ["default"]}})
+        stateful_set = self.get("statefulset", "sortie")
+        self.create(pod_of(stateful_set, 0))
+        spec = self.get("pod", "sortie-0")["spec"]
+        claims = {volume["name"]: volume.get("persistentVolumeClaim") for volume in spec["volumes"]}
+        self.assertEqual(len(claims), 4)
+        mounts = {"file:" + mount["mountPath"]: (claims[mount["name"]], mount.get("subPath"), mount.get("readOnly", False))
+                  for mount in spec["containers"][0]["volumeMounts"]}
+        settings = store_settings(stateful_set)
+        self.assertEqual(mounts[settings["DONE_URL"]], ({"claimName": "shared.files"}, "out", False))
+        self.assertEqual(mounts[settings["RAW_URL"]], ({"claimName": "shared.files"}, "in", True))
+        self.assertEqual(mounts[settings["OLD_URL"]], ({"claimName": "archive", "readOnly": True}, None, True))
+        self.assertEqual(spec["securityContext"]["supplementalGroups"], [2000000])
 
     def test_every_option(self):
         self.define("gateway.networking.k8s.io", "HTTPRoute")
@@ -143,7 +198,8 @@ class OnTheApiServer(ChartCase):
         self.helm(
             "install", "big", existingSecret="mine", antiAffinity="required", priorityClassName="high",
             image={"pullSecrets": [{"name": "pull"}]}, persistence={"size": "1Ti", "storageClass": "fast"},
-            shutdown={"grace": 600}, settings={"min-rate": 2000000, "cluster.repair-delay": "5m"},
+            shutdown={"grace": 600},
+            settings={"min-rate": 2000000, "cluster.repair-delay": "5m", "max-running-jobs": 4, "max-job-ttl": "7d"},
             extraEnv=[{"name": "TZ", "value": "UTC"}], service={"port": 80, "annotations": {"a": "b"}},
             nodeSelector={"disk": "ssd"}, tolerations=[{"operator": "Exists"}], podAnnotations={"a": "b"},
             networkPolicy={"clients": peers, "monitors": peers}, serviceMonitor=on, prometheusRule=on, dashboard=on,
@@ -156,6 +212,7 @@ class OnTheApiServer(ChartCase):
         self.assertEqual(settings["SORTIE_DISK_QUOTA"], "838860MB")
         self.assertEqual(settings["SORTIE_MIN_RATE"], "2000000")
         self.assertEqual(settings["SORTIE_CLUSTER_REPAIR_DELAY"], "5m")
+        self.assertEqual((settings["SORTIE_MAX_RUNNING_JOBS"], settings["SORTIE_MAX_JOB_TTL"]), ("4", "7d"))
         self.assertEqual(made["StatefulSet"]["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 695)
         self.assertEqual(made["HTTPRoute"]["spec"]["rules"][0]["backendRefs"], [{"name": "big-sortie", "port": 80}])
         self.assertEqual(self.data("configmap", "big-sortie-dashboard")["sortie.json"],
@@ -187,7 +244,15 @@ class AsContainers(ChartCase):
                   file=sys.stderr)
             self.skipTest("no engine")
         super().setUp()
-        self.notes = self.helm("install", image=dict(zip(("repository", "tag"), IMAGE.split(":"))))
+        self.create({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "lake"},
+                     "stringData": {"access-key": "test", "secret-key": "test"}})
+        # The S3 store is never called. It shows that the service accepts the chart's names for its settings.
+        stores = {
+            "files": {"existingClaim": "shared", "readers": ["*"], "writers": ["default"]},
+            "lake": {"url": "s3://lake/prefix", "endpoint": "http://127.0.0.1:9000", "region": "us-east-1",
+                     "pathStyle": True, "existingSecret": "lake", "readers": ["default"]}}
+        self.notes = self.helm("install", image=dict(zip(("repository", "tag"), IMAGE.split(":"))), stores=stores,
+                               extraEnv=[{"name": "AWS_EC2_METADATA_DISABLED", "value": "true"}])
         self.stateful_set = self.get("statefulset", "sortie")
         self.key = base64.b64decode(self.secret()["api-key-default"]).decode()
         self.node = Node(self.data)
@@ -207,6 +272,7 @@ class AsContainers(ChartCase):
         self.assertEqual(len(job["replicas"]), 3)
         self.assertTrue(self.call(replicas[1], "/v1/jobs/dealt/result") == expected)
 
+        self.sort_between_stores(replicas, expected)
         self.run_the_notes(replicas[0])
         self.run_the_test_hook()
 
@@ -218,6 +284,17 @@ class AsContainers(ChartCase):
         cluster = json.loads(self.call(replicas[2], "/v1/cluster"))
         self.assertEqual((cluster["missing"], cluster["majority"], cluster["runsShortOfCopies"]), ([], True, 0))
         self.assertTrue(self.call(replicas[2], "/v1/jobs/dealt/result") == expected)
+
+    def sort_between_stores(self, replicas, expected):
+        stores = json.loads(self.call(replicas[0], "/v1/stores"))["stores"]
+        self.assertEqual([(store["name"], store["kind"], store["read"], store["write"]) for store in stores],
+                         [("files", "volume", True, True), ("lake", "s3", True, False)])
+        for job, query in (("out", "by=at&input=job:dealt&output=files/raw/&split-records=150000"),
+                           ("across", "by=n&input=files/raw/&output=files/sorted.ndjson")):
+            self.call(replicas[0], f"/v1/jobs/{job}?{query}", "-XPUT")
+            ended = json.loads(self.call(replicas[1], f"/v1/jobs/{job}?wait=120s"))
+            self.assertEqual(ended["state"], "succeeded", ended)
+        self.assertTrue(run("docker", "exec", replicas[2], "cat", "/stores/files/sorted.ndjson") == expected)
 
     def start(self, ordinal):
         """Gives the pod the names of the Services that select it; in full only if they publish it while unready."""

@@ -77,7 +77,7 @@ class Node:
             else:
                 claim = f"{self.name}-{volume['persistentVolumeClaim']['claimName']}"
                 self.volumes.add(claim)
-                yield f"--volume={claim}:{mount['mountPath']}"
+                yield f"--volume={claim}:{mount['mountPath']}:{'ro' if mount.get('readOnly') else 'rw'}"
 
 
 def security_options(context):
