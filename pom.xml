@@ -430,6 +430,16 @@
       </dependencies>
       <build>
         <plugins>
+          <!-- The s3 probe needs the tests' S3 server, and runs before the phase in which they get it. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>s3proxy</id>
+                <phase>prepare-package</phase>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>

@@ -6,6 +6,7 @@ back unchanged, and for its keys. The order is not made stable.
 """
 
 import json
+import os
 import sys
 
 try:
@@ -50,8 +51,17 @@ def scan_keys(task):
     return pl.scan_ndjson(task["input"], schema=schema).select(**fields)
 
 
+def s3_options():
+    """Names the server and the keys, so that Polars looks for neither elsewhere."""
+    names = ["AWS_ENDPOINT_URL", "AWS_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]
+    storage = {name.lower(): os.environ[name] for name in names} | {"aws_allow_http": "true"}
+    return {"storage_options": storage, "credential_provider": None}
+
+
 def sort(task):
-    records = pl.scan_lines(task["input"]).slice(task["top"].count("\n"))
+    """On S3, it supports only whole lines without a header."""
+    s3 = s3_options() if task["input"].startswith("s3://") else {}
+    records = pl.scan_lines(task["input"], **s3).slice(task["top"].count("\n"))
     by, descending = ["line"], [False]
     if task["keys"]:
         by = [key["field"] for key in task["keys"]]
@@ -64,11 +74,13 @@ def sort(task):
     records = records.sort(by, descending=descending, nulls_last=has_invalid)
     if task["limit"] is not None:
         records = records.head(task["limit"])
+    as_lines = {"include_header": False, "quote_style": "never", "line_terminator": task["lineEnd"]}
+    if s3:
+        records.select("line").sink_csv(task["output"], **as_lines, **s3)
+        return
     with open(task["output"], "wb", buffering=0) as output:
         output.write(task["top"].encode())
-        records.select("line").sink_csv(
-            output, include_header=False, quote_style="never", line_terminator=task["lineEnd"]
-        )
+        records.select("line").sink_csv(output, **as_lines)
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ import org.apache.spark.sql.SparkSession;
 /**
  * Spark as a peer of the benchmark, in one process that stays warm.
  *
- * <p>It first prints Spark's version. Each line of standard input is then a directory, a tab and a query with one
- * column. It writes the query's rows as lines to part files in that directory, and prints "done". An empty line asks for
- * a garbage collection, after which Spark deletes the shuffle files of earlier queries.
+ * <p>It first prints Spark's version. Each line of standard input is then a directory, a number of partitions and a
+ * query with one column, separated by tabs. It writes the query's rows as lines to part files in that directory, and
+ * prints "done". An empty line asks for a garbage collection, after which Spark deletes its old shuffle files.
  */
 final class SparkPeer {
     private SparkPeer() {}
@@ -19,9 +19,8 @@ final class SparkPeer {
                 .config("spark.ui.enabled", false)
                 .config("spark.log.level", "ERROR")
                 .config("spark.sql.session.timeZone", "UTC")
-                // Adaptive execution was slower than partitions of a fixed number, which have 16 MB each for 1 GB.
+                // Adaptive execution was slower than a chosen number of partitions.
                 .config("spark.sql.adaptive.enabled", false)
-                .config("spark.sql.shuffle.partitions", 64)
                 // Nothing crosses a network, so compression would only cost time.
                 .config("spark.shuffle.compress", false)
                 .config("spark.shuffle.spill.compress", false)
@@ -34,8 +33,9 @@ final class SparkPeer {
                 if (line.isEmpty()) {
                     System.gc();
                 } else {
-                    String[] request = line.split("\t", 2);
-                    spark.sql(request[1]).write().text(request[0]);
+                    String[] request = line.split("\t", 3);
+                    spark.conf().set("spark.sql.shuffle.partitions", request[1]);
+                    spark.sql(request[2]).write().text(request[0]);
                 }
                 IO.println("done");
             }

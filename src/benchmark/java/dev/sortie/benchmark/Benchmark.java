@@ -48,6 +48,7 @@ public final class Benchmark {
             return;
         }
         Path directory = Files.createDirectories(options.inputs().directory());
+        Path store = Files.createDirectories(options.inputs().store());
         var csv = new CsvResults(directory.resolve("performance.csv"), options);
         options.inputs()
                 .prepare(options.workloads().stream()
@@ -55,17 +56,20 @@ public final class Benchmark {
                         .toList());
         if (options.rounds() > 0) {
             Path temporaryDirectory = Files.createTempDirectory(directory, "run");
+            Path outputs = Files.createTempDirectory(store, "outputs");
             try {
-                measure(options, temporaryDirectory, csv);
+                measure(options, temporaryDirectory, outputs.resolve("output"), csv);
             } catch (Exception failure) {
-                System.err.println("The last output and the service's log are left in " + temporaryDirectory);
+                System.err.println("The last output is left in " + outputs + ", and the logs in " + temporaryDirectory);
                 throw failure;
             }
             PathUtils.deleteDirectory(temporaryDirectory);
+            PathUtils.deleteDirectory(outputs);
         }
     }
 
-    private static void measure(Options options, Path temporaryDirectory, CsvResults csv) throws Exception {
+    private static void measure(Options options, Path temporaryDirectory, Path output, CsvResults csv)
+            throws Exception {
         var competitors = new ArrayList<Competitor>();
         try (var servers = new ServerPool(options, temporaryDirectory)) {
             for (SortieInterface sortieInterface : options.interfaces()) {
@@ -74,8 +78,7 @@ public final class Benchmark {
             for (Peer peer : options.peers()) {
                 peer.open(options, temporaryDirectory).ifPresent(competitors::add);
             }
-            var runner = new WorkloadRunner(
-                    competitors, options.warmUps(), options.rounds(), temporaryDirectory.resolve("output"));
+            var runner = new WorkloadRunner(competitors, options.warmUps(), options.rounds(), output);
             var results = new ArrayList<WorkloadResult>();
             for (Workload workload : options.workloads()) {
                 results.add(runner.run(workload, options.inputs()));

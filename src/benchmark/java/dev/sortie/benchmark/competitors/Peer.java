@@ -2,6 +2,7 @@ package dev.sortie.benchmark.competitors;
 
 import dev.sortie.benchmark.Options;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /** The other programs that Sortie is compared with, as selected by {@code --peers}. */
@@ -13,10 +14,10 @@ public enum Peer {
     SPARK;
 
     /** Empty if the peer is optional and not installed. */
-    public Optional<Competitor> open(Options options, Path temporaryDirectory) throws Exception {
+    public Optional<? extends Competitor> open(Options options, Path temporaryDirectory) throws Exception {
         return switch (this) {
             case DUCKDB -> Optional.of(new DuckDb(temporaryDirectory));
-            case POLARS -> Polars.start(options.python());
+            case POLARS -> Polars.start(options.python(), Map.of());
             case SORT -> Optional.of(new GnuSort(temporaryDirectory));
             case SPARK -> Optional.of(Spark.start(temporaryDirectory));
         };

@@ -7,9 +7,9 @@ import dev.sortie.benchmark.data.FileEncoding;
 import dev.sortie.benchmark.processes.Interpreter;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -17,13 +17,20 @@ import java.util.Optional;
  *
  * @param types the names of the key types that the Python script supports
  */
-record Polars(Interpreter interpreter, String version, List<String> types) implements Competitor {
+public record Polars(Interpreter interpreter, String version, List<String> types) implements Competitor {
     private static final String SCRIPT = "src/benchmark/python/polars_peer.py";
 
-    /** Starts the script. If {@code python} cannot run it, prints a warning and returns empty. */
-    static Optional<Competitor> start(String python) {
+    /**
+     * Starts the script. If {@code python} cannot run it, prints a warning and returns empty.
+     *
+     * @param environment the variables that name an S3 server, if objects are to be sorted
+     */
+    public static Optional<Polars> start(String python, Map<String, String> environment) {
+        var command = new ProcessBuilder(python, SCRIPT);
+        command.environment().putAll(environment);
+        command.environment().put("NO_PROXY", "127.0.0.1");
         try {
-            var interpreter = Interpreter.start(SCRIPT, new ProcessBuilder(python, SCRIPT));
+            var interpreter = Interpreter.start(SCRIPT, command);
             List<String> greeting = List.of(interpreter.answer().split(" "));
             return Optional.of(new Polars(interpreter, greeting.getFirst(), greeting.subList(1, greeting.size())));
         } catch (IOException unusable) {
@@ -53,10 +60,15 @@ record Polars(Interpreter interpreter, String version, List<String> types) imple
                         .allMatch(key -> types.contains(key.type().name()))) {
             return Optional.empty();
         }
-        return Optional.of((input, output) -> interpreter.ask(request(task, input, output)));
+        return Optional.of((input, output) -> sort(task, input.toString(), output.toString()));
     }
 
-    private static String request(SortTask task, Path input, Path output) {
+    /** {@code input} and {@code output} are both files, or both {@code s3://} addresses. */
+    public void sort(SortTask task, String input, String output) throws IOException {
+        interpreter.ask(request(task, input, output));
+    }
+
+    private static String request(SortTask task, String input, String output) {
         Dataset dataset = task.dataset();
         return """
                 {"input": %s, "output": %s, "format": "%s", "delimiter": %s, "lineEnd": %s, "top": %s, \

@@ -19,6 +19,9 @@ record Spark(Interpreter interpreter, String version) implements Competitor {
     /** Enough to sort 1 GB without spilling. */
     private static final String HEAP = "6g";
 
+    /** Each partition has a fixed cost, so the default of 200 is far slower. */
+    private static final long PARTITION_BYTES = 64 << 20;
+
     /** Has Maven fetch Spark if necessary, and starts it. */
     static Spark start(Path temporaryDirectory) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(temporaryDirectory, "spark");
@@ -66,7 +69,8 @@ record Spark(Interpreter interpreter, String version) implements Competitor {
     public Optional<Sort> prepare(SortTask task) {
         var query = new SparkQuery(task);
         return query.isSupported()
-                ? Optional.of((input, output) -> interpreter.ask(parts(output) + "\t" + query.sql(input)))
+                ? Optional.of((input, output) ->
+                        interpreter.ask(parts(output) + "\t" + partitions(input) + "\t" + query.sql(input)))
                 : Optional.empty();
     }
 
@@ -93,6 +97,12 @@ record Spark(Interpreter interpreter, String version) implements Competitor {
     @Override
     public void close() throws InterruptedException {
         interpreter.close();
+    }
+
+    /** A multiple of the number of cores, so that none is idle at the end. */
+    private static long partitions(Path input) throws IOException {
+        int cores = Runtime.getRuntime().availableProcessors();
+        return cores * Math.ceilDiv(Files.size(input), cores * PARTITION_BYTES);
     }
 
     private static Path parts(Path output) {

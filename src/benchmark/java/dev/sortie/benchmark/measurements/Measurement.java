@@ -21,7 +21,8 @@ public enum Measurement {
     CATALOG,
     SCALING,
     BALANCE,
-    LARGE;
+    LARGE,
+    S3;
 
     /**
      * Runs the measurement, adds its numbers to {@code figures}, and returns them as text to print.
@@ -43,6 +44,7 @@ public enum Measurement {
             case SCALING -> StoreScalingMeasurement.measure(options, servers, lines(options), output, figures);
             case BALANCE -> BalanceMeasurement.measure(options, servers, lines(options), output, figures);
             case LARGE -> LargeJobMeasurement.measure(options, servers, output, figures);
+            case S3 -> S3Measurement.measure(options, servers, lines(options), figures);
         };
     }
 

@@ -51,7 +51,7 @@ public final class ServerPool implements AutoCloseable {
     }
 
     public VolumeStore store() {
-        return new VolumeStore(options.inputs().directory());
+        return new VolumeStore(options.inputs().store());
     }
 
     /**

@@ -23,6 +23,7 @@ public record ServerProcess(Process process, URI address) implements AutoCloseab
         int port = freePort();
         var command = new ProcessBuilder(new ArrayList<>(arguments));
         command.command().add("--server.port=" + port);
+        command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         Process process =
                 command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));

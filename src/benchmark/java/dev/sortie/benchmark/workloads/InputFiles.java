@@ -17,13 +17,18 @@ import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 
 /**
- * Generates the input files for one seed and size, and caches them in {@code directory} for later runs.
+ * Generates the input files for one seed and size, and caches them in {@link #store} for later runs.
  *
  * <p>{@code size} is in bytes of the plain file. A compressed input is smaller, and a UTF-16 or pretty-printed one
  * larger.
  */
 public record InputFiles(Path directory, long seed, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
+
+    /** The directory of all inputs and outputs. A store may not contain the servers' data directories. */
+    public Path store() {
+        return directory.resolve("store");
+    }
 
     /** Generates the files that {@code tasks} need, in parallel. */
     public void prepare(List<SortTask> tasks) {
@@ -43,7 +48,7 @@ public record InputFiles(Path directory, long seed, long size) {
      * Returns the dataset's plain file. It ends with a whole record, so it may be slightly larger than {@code size}.
      */
     public Path of(Dataset dataset) throws IOException {
-        Path plain = directory.resolve("seed" + seed + "-" + size + "-" + dataset.fileName());
+        Path plain = store().resolve("seed" + seed + "-" + size + "-" + dataset.fileName());
         return cached(plain, file -> write(dataset, file));
     }
 
