@@ -69,6 +69,9 @@ public final class ReadAhead implements AutoCloseable {
         return new BulkInputStream() {
             @Override
             public int read(byte[] bytes, int from, int length) {
+                if (length == 0) {
+                    return 0;
+                }
                 ByteBuffer piece = pieceOf(index);
                 if (piece == null) {
                     return -1;

@@ -8,6 +8,7 @@ import dev.sortie.io.s3.S3Store;
 import dev.sortie.io.store.Store;
 import dev.sortie.io.volume.VolumeStore;
 import dev.sortie.job.store.Stores;
+import dev.sortie.runtime.metrics.Metrics;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -36,13 +37,18 @@ class StoreConfig {
 
     @Bean
     Stores stores(Environment environment, Settings settings, Callers callers, Engine engine) throws IOException {
+        return open(environment, settings.dataDirs(), callers, engine.metrics());
+    }
+
+    static Stores open(Environment environment, List<String> dataDirs, Callers callers, Metrics metrics)
+            throws IOException {
         SortedMap<String, Stores.Entry> stores = new TreeMap<>();
         for (StoreSettings each : StoreSettings.byName(environment).values()) {
             String url = Objects.requireNonNullElse(each.text("url"), "");
             UnaryOperator<String> naming = path -> each.name() + "/" + path;
             Store store = url.startsWith("file:")
-                    ? new VolumeStore(directory(each, url, settings.dataDirs()), naming, engine.metrics())
-                    : new S3Store(bucket(each, url), naming, engine.metrics());
+                    ? new VolumeStore(directory(each, url, dataDirs), naming, metrics)
+                    : new S3Store(bucket(each, url), naming, metrics);
             stores.put(
                     each.name(),
                     new Stores.Entry(store, allowed(each, "readers", callers), allowed(each, "writers", callers)));
