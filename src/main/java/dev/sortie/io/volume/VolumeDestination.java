@@ -7,20 +7,18 @@ import dev.sortie.io.LocalDisk;
 import dev.sortie.io.store.Destination;
 import dev.sortie.io.store.Draft;
 import dev.sortie.io.store.DraftWriter;
-import dev.sortie.io.store.FileInfo;
 import dev.sortie.io.store.StagedFile;
 import dev.sortie.io.store.StoreErrors;
 import dev.sortie.io.store.StorePath;
+import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,15 +35,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * An output on a volume. Its drafts lie in a hidden directory, in the target if that exists, or else in its nearest
  * ancestor, so that they are on the same file system. A new directory is put together there and appears by one rename.
+ *
+ * <p>An attempt that was given up may still be running. So each step takes it for success if another attempt has made it.
  */
-record VolumeDestination(VolumeStore store, String target, UUID job) implements Destination {
+record VolumeDestination(VolumeStore store, String target, UUID job, Disk disk) implements Destination {
     /** The name under which the whole output is put together in the hidden directory. */
     private static final String ASSEMBLED = "output";
 
-    private static final Disk DISK = new LocalDisk();
+    /** The ending that the hidden directory's name gets before the directory is deleted. */
+    private static final String REMOVED = ".removed";
 
     /** How many files are synced at once. The file system then commits their metadata together. */
     private static final int CONCURRENT_SYNCS = 16;
+
+    VolumeDestination(VolumeStore store, String target, UUID job) {
+        this(store, target, job, new LocalDisk());
+    }
 
     private boolean isDirectory() {
         return StorePath.namesDirectory(target);
@@ -103,7 +108,7 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
         if (findStaging().isEmpty()) {
             onVolume(() -> {
                 Path staging = stagingPlaces().findFirst().orElseThrow(() -> new NoSuchFileException(target));
-                DISK.sync(requireNonNull(Files.createDirectory(staging).getParent()));
+                disk.sync(requireNonNull(createIfMissing(staging).getParent()));
             });
         }
         return List.of();
@@ -132,10 +137,10 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
                 Math.min(CONCURRENT_SYNCS, drafts.size()),
                 _ -> onVolume(() -> {
                     for (Draft draft; (draft = left.poll()) != null; ) {
-                        DISK.sync(staging.resolve(draft.id()));
+                        disk.sync(staging.resolve(draft.id()));
                     }
                 }));
-        onVolume(() -> DISK.sync(staging));
+        onVolume(() -> disk.sync(staging));
     }
 
     @Override
@@ -147,42 +152,64 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
     public void publish(List<StagedFile> files, byte @Nullable [] manifest) {
         Path place = store.resolve(target);
         onVolume(() -> {
-            if (manifest == null) {
-                publishFile(files.getFirst(), place);
-            } else if (!hasContent(place.resolve(MANIFEST), manifest)) {
-                publishDirectory(assemble(files, manifest, place), place);
-            }
-            for (Path each = place; each != null && each.startsWith(store.root()); each = each.getParent()) {
-                // Any of the ancestors may be new.
-                if (Files.isDirectory(each) && Files.isReadable(each)) {
-                    DISK.sync(each);
+            try {
+                if (manifest == null) {
+                    publishFile(files.getFirst(), place);
+                } else if (!isPublished(files, manifest, place)) {
+                    publishDirectory(files, assemble(files, manifest, place), place);
+                }
+            } catch (IOException | ProblemException e) {
+                if (!isPublished(files, manifest, place)) {
+                    throw e;
                 }
             }
         });
+        try {
+            // Any of the ancestors may be new.
+            for (Path each = place; each != null && each.startsWith(store.root()); each = each.getParent()) {
+                if (Files.isDirectory(each) && Files.isReadable(each)) {
+                    disk.sync(each);
+                }
+            }
+        } catch (IOException e) {
+            // Readers may have seen the output, so the job must not fail now. It tries again instead.
+            throw StoreErrors.unavailable(store.nameOf(target), "A directory cannot be synced")
+                    .causedBy(e);
+        }
+    }
+
+    /** A single file's draft that is gone has been published, if the target has its size. */
+    private boolean isPublished(List<StagedFile> files, byte @Nullable [] manifest, Path place) throws IOException {
+        if (manifest != null) {
+            return hasContent(place.resolve(MANIFEST), manifest);
+        }
+        StagedFile file = files.getFirst();
+        return findStaging()
+                        .filter(staging ->
+                                Files.exists(staging.resolve(file.draft().id())))
+                        .isEmpty()
+                && hasSize(place, file.size());
     }
 
     private static boolean hasContent(Path file, byte[] content) throws IOException {
         return hasSize(file, content.length) && Arrays.equals(Files.readAllBytes(file), content);
     }
 
-    private static boolean hasSize(Path file, long size) throws IOException {
-        return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.size(file) == size;
+    private static boolean hasSize(Path file, long size) {
+        return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                && file.toFile().length() == size;
     }
 
-    /** A draft that is gone has been published by an earlier call, if the target has its size. */
     private void publishFile(StagedFile file, Path place) throws IOException {
-        Optional<Path> draft =
-                findStaging().map(staging -> staging.resolve(file.draft().id()));
-        if (draft.filter(Files::exists).isPresent() || !hasSize(place, file.size())) {
-            Path source = staging().resolve(file.draft().id());
-            checkSize(source, file);
-            Files.createDirectories(requireNonNull(place.getParent()));
-            move(source, place);
-        }
+        Path draft = staging().resolve(file.draft().id());
+        checkSize(file, draft);
+        Files.createDirectories(requireNonNull(place.getParent()));
+        move(draft, place);
     }
 
-    private void checkSize(Path written, StagedFile file) throws IOException {
-        if (!hasSize(written, file.size())) {
+    /** {@code places} are in the order in which the file passes through them. */
+    private void checkSize(StagedFile file, Path... places) {
+        if (Stream.of(places).noneMatch(place -> hasSize(place, file.size()))) {
             String cause = "A file that was written for this output has been changed or deleted";
             throw StoreErrors.refused(store.nameOf(target + file.draft().name()), cause);
         }
@@ -191,45 +218,78 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
     /** Gives the drafts their names in a directory that is still hidden, and returns that. */
     private Path assemble(List<StagedFile> files, byte[] manifest, Path place) throws IOException {
         Path staging = staging();
-        Path assembled = Files.createDirectories(staging.resolve(ASSEMBLED));
+        Path assembled = createIfMissing(staging.resolve(ASSEMBLED));
         Set<Path> directories = new LinkedHashSet<>();
         for (StagedFile file : files) {
             Path draft = staging.resolve(file.draft().id());
             Path named = assembled.resolve(file.draft().name());
+            directories.add(requireNonNull(named.getParent()));
             if (Files.exists(draft)) {
-                directories.add(Files.createDirectories(requireNonNull(named.getParent())));
-                Files.move(draft, named);
+                createIfMissing(named.getParent());
+                unlessGone(draft, () -> disk.replace(draft, named));
             }
-            checkSize(Files.exists(named) ? named : place.resolve(file.draft().name()), file);
+            checkSize(file, named, place.resolve(file.draft().name()));
         }
-        DISK.sync(Files.write(assembled.resolve(MANIFEST), manifest));
+        // Written in place, the manifest could be cut short just as another attempt publishes it.
+        Path draft = Files.write(staging.resolve(UUID.randomUUID().toString()), manifest);
+        disk.sync(draft);
+        disk.replace(draft, assembled.resolve(MANIFEST));
         directories.add(assembled);
-        IOConsumer.forEach(directories, DISK::sync);
+        IOConsumer.forEach(directories, directory -> unlessGone(directory, () -> disk.sync(directory)));
         return assembled;
     }
 
+    /** Unlike {@link Files#createDirectories}, this cannot bring back a hidden directory that has been removed. */
+    private static Path createIfMissing(Path directory) throws IOException {
+        try {
+            return Files.createDirectory(directory);
+        } catch (FileAlreadyExistsException e) {
+            return directory;
+        }
+    }
+
+    /** Runs a step, which may fail if another attempt has moved {@code path} on. */
+    private static void unlessGone(Path path, IORunnable step) throws IOException {
+        try {
+            step.run();
+        } catch (NoSuchFileException e) {
+            if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+                throw e;
+            }
+        }
+    }
+
     /** A directory that exists may be a mount point, or have permissions of its own. It is filled entry by entry. */
-    private void publishDirectory(Path assembled, Path place) throws IOException {
+    private void publishDirectory(List<StagedFile> files, Path assembled, Path place) throws IOException {
         if (!Files.exists(place)) {
             Files.createDirectories(requireNonNull(place.getParent()));
             move(assembled, place);
             return;
         }
-        List<String> names = new ArrayList<>(VolumeStore.namesIn(assembled));
-        names.remove(MANIFEST);
-        names.sort(FileInfo.PATH_ORDER);
-        for (String name : names) {
-            move(assembled.resolve(name), place.resolve(name));
+        Set<String> names = new LinkedHashSet<>();
+        files.forEach(file -> names.add(file.draft().name().replaceFirst("(?s)/.*", "")));
+        // What is there must have come from here. Otherwise the job fails before a reader can see any of its files.
+        for (String name : visibleNames(place)) {
+            if (!names.contains(name) || Files.exists(assembled.resolve(name))) {
+                throw StoreErrors.outputExists(store.nameOf(target));
+            }
         }
-        DISK.sync(place);
+        IOConsumer.forEach(names, name -> move(assembled.resolve(name), place.resolve(name)));
+        disk.sync(place);
         move(assembled.resolve(MANIFEST), place.resolve(MANIFEST));
     }
 
-    /** Renames without replacing. */
+    /** Renames without replacing, unless that has been done. */
     private void move(Path source, Path place) throws IOException {
-        try {
-            Files.move(source, place);
-        } catch (FileAlreadyExistsException | DirectoryNotEmptyException e) {
+        if (!Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
+            try {
+                disk.replace(source, place);
+            } catch (NoSuchFileException e) {
+                if (!Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
+                    throw e;
+                }
+            }
+        } else if (Files.exists(source)) {
             throw StoreErrors.outputExists(store.nameOf(target));
         }
     }
@@ -258,16 +318,29 @@ record VolumeDestination(VolumeStore store, String target, UUID job) implements 
         });
     }
 
+    /**
+     * The hidden directory is renamed first. Then no attempt can add to it, and after a crash {@link #retract} does not
+     * take a draft that has been deleted for one that has been published.
+     */
     @Override
     public void cleanUp(List<String> spared) {
-        findStaging().ifPresent(staging -> onVolume(() -> delete(staging)));
+        onVolume(() -> IOConsumer.forEach(stagingPlaces().toList(), staging -> {
+            Path removed = staging.resolveSibling(staging.getFileName() + REMOVED);
+            delete(removed);
+            if (Files.isDirectory(staging, LinkOption.NOFOLLOW_LINKS)) {
+                unlessGone(staging, () -> disk.replace(staging, removed));
+                delete(removed);
+            }
+        }));
     }
 
     /** Follows no symbolic link. */
-    private static void delete(Path path) throws IOException {
+    private void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            IOConsumer.forEach(VolumeStore.namesIn(path), name -> delete(path.resolve(name)));
+            unlessGone(path, () -> IOConsumer.forEach(VolumeStore.namesIn(path), name -> delete(path.resolve(name))));
         }
-        Files.deleteIfExists(path);
+        if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            disk.delete(path);
+        }
     }
 }
