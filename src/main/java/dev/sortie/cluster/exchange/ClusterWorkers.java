@@ -61,7 +61,7 @@ public final class ClusterWorkers implements Workers {
 
     /** A replica that this process has never heard from may be starting too, as after a full stop, and gets some time. */
     @Override
-    public synchronized List<UUID> lostRuns(List<StoredRun> runs) {
+    public synchronized LostRuns lostRuns(List<StoredRun> runs) {
         firstAsked = firstAsked != null ? firstAsked : System.nanoTime();
         boolean waitsForUnknown = System.nanoTime() - firstAsked < lostAfter.toNanos();
         Map<String, Set<UUID>> damaged = new HashMap<>();
@@ -74,10 +74,12 @@ public final class ClusterWorkers implements Workers {
         BiPredicate<UUID, String> isReadableOn = (run, holder) -> present.contains(holder)
                 ? !damaged.getOrDefault(holder, Set.of()).contains(run)
                 : waitsForUnknown && !damaged.containsKey(holder);
-        return runs.stream()
+        List<UUID> lost = runs.stream()
                 .filter(held -> held.holders().stream()
                         .noneMatch(holder -> isReadableOn.test(held.run().id(), holder)))
                 .map(held -> held.run().id())
                 .toList();
+        return new LostRuns(
+                lost, damaged.values().stream().anyMatch(ids -> lost.stream().anyMatch(ids::contains)));
     }
 }

@@ -95,9 +95,9 @@ public sealed interface Command {
     @JsonTypeName("finish-task")
     record FinishTask(UUID attempt, TaskResult result) implements OnJob {}
 
-    /** Gives up runs that cannot be read, so that their input is sorted again. */
+    /** Gives up runs that cannot be read, so that their input is sorted again. If some are {@code damaged}, it is a fault. */
     @JsonTypeName("drop-runs")
-    record DropRuns(UUID job, List<UUID> runs) implements OnJob {}
+    record DropRuns(UUID job, List<UUID> runs, boolean damaged) implements OnJob {}
 
     /** Changes how long a job is kept. */
     @JsonTypeName("set-ttl")

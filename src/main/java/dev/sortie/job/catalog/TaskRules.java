@@ -126,10 +126,12 @@ record TaskRules(JobTable jobs) {
         if (execution.stage() == Execution.Stage.ABORTING || cause.kind().isTemporary() || mustGoOn) {
             return update(manifest);
         }
-        if (cause.kind() == ErrorKind.INTERNAL && execution.faults() + 1 < MAX_FAULTS) {
-            return update(manifest.withExecution(execution.withFault()));
-        }
-        return update(abort(manifest, cause));
+        return update(cause.kind() == ErrorKind.INTERNAL ? withFault(manifest, cause) : abort(manifest, cause));
+    }
+
+    private static Manifest withFault(Manifest manifest, Problem cause) {
+        Execution execution = executionOf(manifest).withFault();
+        return execution.faults() < MAX_FAULTS ? manifest.withExecution(execution) : abort(manifest, cause);
     }
 
     /** The tasks that were reading the runs are given up. Other sort tasks go on. */
@@ -150,7 +152,12 @@ record TaskRules(JobTable jobs) {
                 manifest = manifest.withAttempt(part, null);
             }
         }
-        return update(manifest);
+        String detail = "The job's runs were damaged again and again. Check the replicas' disks.";
+        return update(
+                command.damaged()
+                        ? withFault(
+                                manifest, ErrorCode.DATA_DAMAGED.because(detail).problem())
+                        : manifest);
     }
 
     /** Stops a job that has begun. It stays listed, unseen, until it has cleaned up or has published its output. */

@@ -3,6 +3,7 @@ package dev.sortie.job.execution;
 import dev.sortie.io.store.Destination;
 import dev.sortie.job.catalog.TaskResult;
 import dev.sortie.job.model.Execution;
+import dev.sortie.job.model.TaskId;
 import dev.sortie.job.output.OutputPublisher;
 import dev.sortie.runtime.error.ProblemException;
 import java.util.function.Consumer;
@@ -13,13 +14,13 @@ import org.slf4j.LoggerFactory;
 record Committing(RunningTask task) {
     private static final Logger LOG = LoggerFactory.getLogger(Committing.class);
 
-    /** If it {@code resumes} the work of an earlier attempt, what is at the output may be this job's own. */
-    TaskResult commit(boolean resumes) {
+    TaskResult commit() {
         if (task.job().request().output() == null) {
             task.checkInputsUnchanged();
         } else {
             Destination destination = task.destination();
-            if (!resumes) {
+            // After an earlier attempt, what is at the output may be this job's own.
+            if (!task.id().equals(TaskId.RESUMED_COMMIT)) {
                 destination.checkFree();
             }
             new OutputPublisher(destination, task.output(), task.layout())
@@ -39,6 +40,13 @@ record Committing(RunningTask task) {
             });
         }
         return new TaskResult.CleanedUp();
+    }
+
+    /** For a plan task that was given up: if it has outlived its job, no other task will undo its preparation. */
+    void undoLatePlan() {
+        if (task.job().request().output() != null && task.hasJobEnded()) {
+            remove(_ -> {});
+        }
     }
 
     /** A store that refuses this must not keep the job from ending. */

@@ -65,15 +65,18 @@ public final class JobScheduler {
 
     private void dropLostRuns(Manifest manifest) {
         Execution execution = requireNonNull(manifest.execution());
-        boolean needsRuns = execution.stage() == Execution.Stage.RUNNING && !execution.isWritten();
-        List<UUID> lost = needsRuns && !execution.sorts().isEmpty()
-                ? workers.lostRuns(manifest.contents().runs())
-                : List.of();
-        if (!lost.isEmpty()
-                && catalog.commit(new Command.DropRuns(manifest.job().uuid(), lost))
-                        .changed()) {
+        if (execution.stage() != Execution.Stage.RUNNING
+                || execution.isWritten()
+                || execution.sorts().isEmpty()) {
+            return;
+        }
+        Workers.LostRuns lost = workers.lostRuns(manifest.contents().runs());
+        Command drop = new Command.DropRuns(manifest.job().uuid(), lost.ids(), lost.damaged());
+        if (!lost.ids().isEmpty() && catalog.commit(drop).changed()) {
             try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
-                LOG.warn("{} runs are lost or damaged, and their input is sorted again", lost.size());
+                LOG.warn(
+                        "{} runs are lost or damaged, and their input is sorted again",
+                        lost.ids().size());
             }
         }
     }

@@ -1,7 +1,5 @@
 package dev.sortie.job.execution;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.job.RunningAttempt;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
@@ -9,11 +7,11 @@ import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.catalog.TaskGraph;
 import dev.sortie.job.catalog.TaskResult;
-import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.TaskId;
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.JobLogContext;
@@ -42,6 +40,12 @@ public final class JobWorker {
 
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+
+    /**
+     * How long a task that may have met a damaged run waits for the leader to drop that, which ends the attempt. Otherwise
+     * one run would count as a fault for each task that meets it, and so fail the job.
+     */
+    private static final Duration WAIT_FOR_DROP = Duration.ofSeconds(10);
 
     private final TaskContext context;
     private final Catalog catalog;
@@ -96,7 +100,7 @@ public final class JobWorker {
                         .findFirst();
                 boolean steals = !tasks.isEmpty() && System.nanoTime() - idleSince > STEAL_AFTER.toNanos();
                 if (own.isPresent() || steals) {
-                    attempt(manifest, own.orElseGet(tasks::getLast));
+                    attempt(manifest.job(), own.orElseGet(tasks::getLast));
                     idleSince = System.nanoTime();
                 } else {
                     state.await(_ -> state.appliedIndex() != seen, CHECK_EVERY);
@@ -105,20 +109,24 @@ public final class JobWorker {
             } catch (ProblemException e) {
                 LOG.debug("A task is left to be run again", e);
                 LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+            } catch (RuntimeException | OutOfMemoryError e) {
+                // No other replica could run this one's merge task.
+                LOG.error("A worker has failed, and goes on", e);
+                LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
             }
         }
     }
 
-    private void attempt(Manifest before, TaskId id) {
-        Job job = before.job();
+    /** Runs one task, unless the catalog knows better by now. Throws if it has failed and is to be run again. */
+    void attempt(Job job, TaskId id) {
         runningTasks.incrementAndGet();
         try (JobLogContext _ = JobLogContext.enter(job.name().id());
                 RunningAttempt attempt = context.jobs().attempts().begin(job, id.part())) {
             if (catalog.commit(new Command.BeginTask(job.uuid(), id, attempt.attempt(), context.replica()))
                     .changed()) {
-                boolean resumes = requireNonNull(before.execution()).stage() == Execution.Stage.COMMITTING;
+
                 try (RunningTask task = new RunningTask(context, attempt, id)) {
-                    finish(task, run(task, resumes));
+                    finish(task, run(task));
                 }
             }
         } finally {
@@ -127,16 +135,19 @@ public final class JobWorker {
     }
 
     /** Returns null if the task has failed for good, and throws if it is to be run again. */
-    private @Nullable TaskResult run(RunningTask task, boolean resumesCommit) {
+    private @Nullable TaskResult run(RunningTask task) {
         try {
-            task.job().checkKeyEncoding();
+            // Any version must be able to end a job.
+            if (task.id().kind() != TaskId.Kind.COMMIT && task.id().kind() != TaskId.Kind.CLEANUP) {
+                task.job().checkKeyEncoding();
+            }
             return switch (task.id().kind()) {
                 case PLAN -> new Planning(task).plan();
                 case SORT -> new Sorting(task).sort();
                 case MERGE -> new Sorting(task).merge();
                 case PARTITION -> new Writing(task).partition();
                 case WRITE -> new Writing(task).write();
-                case COMMIT -> new Committing(task).commit(resumesCommit);
+                case COMMIT -> new Committing(task).commit();
                 case CLEANUP -> new Committing(task).cleanUp();
             };
         } catch (ProblemException e) {
@@ -151,9 +162,17 @@ public final class JobWorker {
         }
     }
 
-    private @Nullable TaskResult abandon(RunningTask task, ProblemException cause) {
+    private @Nullable TaskResult abandon(RunningTask task, ProblemException failure) {
+        // A shutdown may close a file or a store under a task, which is no reason to fail the job.
+        ProblemException cause = context.jobs().replicas().isStopping() ? ProblemException.stopping() : failure;
         boolean wasWanted = task.isWanted();
         task.close();
+        if (cause.kind() == ErrorKind.INTERNAL
+                && task.id().readsRuns()
+                && !task.execution().sorts().isEmpty()) {
+            UUID attempt = task.attempt().attempt().id();
+            catalog.local().await(jobs -> jobs.attempt(attempt) == null, WAIT_FOR_DROP);
+        }
         context.jobs().abandon(task.attempt(), cause.problem());
         if (wasWanted && task.isJobWanted()) {
             context.metrics().add(Count.TASKS_RETRIED, 1);
@@ -172,6 +191,9 @@ public final class JobWorker {
         }
         Outcome outcome = task.commit(result);
         if (outcome.refusal() != null) {
+            if (result instanceof TaskResult.Planned) {
+                new Committing(task).undoLatePlan();
+            }
             return;
         }
         context.metrics().add(Count.TASKS_FINISHED, 1);

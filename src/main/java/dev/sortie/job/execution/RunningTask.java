@@ -87,6 +87,11 @@ final class RunningTask implements AutoCloseable {
         });
     }
 
+    boolean hasJobEnded() {
+        Manifest now = context.jobs().catalog().local().<@Nullable Manifest>read(jobs -> jobs.find(job().uuid()));
+        return now == null || !now.isExecuting();
+    }
+
     boolean isWanted() {
         return attempt.isListed() && isJobWanted();
     }

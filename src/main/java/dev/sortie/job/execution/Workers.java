@@ -17,6 +17,8 @@ public interface Workers {
      */
     CompletableFuture<?> launch(UUID job);
 
-    /** The ids of those runs of which no intact copy can be reached. */
-    List<UUID> lostRuns(List<StoredRun> runs);
+    LostRuns lostRuns(List<StoredRun> runs);
+
+    /** The runs of which no intact copy can be reached, and whether any is {@code damaged} rather than away. */
+    record LostRuns(List<UUID> ids, boolean damaged) {}
 }

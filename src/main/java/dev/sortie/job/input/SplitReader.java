@@ -38,6 +38,10 @@ public final class SplitReader {
 
     /** {@code buffer} is for reading ahead; see {@link ReadAhead}. */
     public void read(List<Split> splits, ByteBuffer buffer) throws IOException {
+        if (splits.isEmpty()) {
+            // All files are empty. A sort gives no result until it has read something.
+            sort.readNext(_ -> false, layout);
+        }
         List<ReadAhead.Range> ranges = splits.stream()
                 .map(split -> split.input().range(split.from(), split.to()))
                 .toList();

@@ -8,11 +8,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from with {@code to}: numbers of records or, if there is a {@code draft}, offsets of bytes
  * @param firstFile the number of the first of its files
+ * @param directory under {@code split-by}, that of its first file if an earlier range has named it; else null
  * @param draft the one file that all tasks fill, in parts of {@code partSize}; null if this task creates its own files
  */
 public record OutputRange(
-        long from, long to, int firstFile, @Nullable Draft draft, int partSize) {
-    public static final OutputRange WHOLE = new OutputRange(0, Long.MAX_VALUE, 0, null, 0);
+        long from,
+        long to,
+        int firstFile,
+        @Nullable String directory,
+        @Nullable Draft draft,
+        int partSize) {
+    public static final OutputRange WHOLE = new OutputRange(0, Long.MAX_VALUE, 0, null, null, 0);
 
     /** For a range of records: whether it is the last. */
     public boolean endsResult() {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One task of a job. {@code index} counts the tasks of its kind from 0. */
 public record TaskId(Kind kind, int index) {
+    /** Finishes a commit that was cut short. It has its own id, so that the catalog lets only one attempt be the first. */
+    public static final TaskId RESUMED_COMMIT = new TaskId(Kind.COMMIT, 1);
+
     /** Leaves room for further kinds, since {@link #part} is stored. */
     private static final int KIND_CODES = 16;
 
@@ -52,6 +55,11 @@ public record TaskId(Kind kind, int index) {
                 .map(kind -> new TaskId(kind, -part / KIND_CODES))
                 .findAny()
                 .orElse(null);
+    }
+
+    /** Whether the task reads runs that other tasks have made. */
+    public boolean readsRuns() {
+        return kind == Kind.MERGE || kind == Kind.PARTITION || kind == Kind.WRITE;
     }
 
     /** The number under which a manifest lists an attempt at this task. It is negative, unlike those of parts. */

@@ -54,8 +54,8 @@ public final class OutputPlanner {
         long ranges = Math.min(count, parts);
         LongUnaryOperator start = range -> Math.min(size, parts * range / ranges * partSize);
         return LongStream.range(0, ranges)
-                .mapToObj(range ->
-                        new OutputRange(start.applyAsLong(range), start.applyAsLong(range + 1), 0, draft, partSize))
+                .mapToObj(range -> new OutputRange(
+                        start.applyAsLong(range), start.applyAsLong(range + 1), 0, null, draft, partSize))
                 .toList();
     }
 
@@ -70,17 +70,22 @@ public final class OutputPlanner {
         OutputRange rest = OutputRange.WHOLE;
         List<RunOffset> cut = byRecords.atOrBefore(0);
         List<RunOffset> partitionEnd = cut;
+        Partitioner.Partition partition = Partitioner.Partition.ALL;
         for (int files = 1; files <= maxFiles && ranges.size() < count - 1 && !cut.equals(end); files++) {
             checkpoint.run();
-            partitionEnd = cut.equals(partitionEnd) ? endOfPartition(cut) : partitionEnd;
+            if (cut.equals(partitionEnd)) {
+                partition = partitionAt(cut);
+                partitionEnd = endOf(partition);
+            }
             RunOffset from = RankSelector.sum(cut);
             cut = endOfFile(from, partitionEnd);
             RunOffset to = RankSelector.sum(cut);
             // The range ends here if the next file, being as large, would take it further from its share.
             double share = (double) total.bytes() * (ranges.size() + 1) / count;
             if (!cut.equals(end) && to.bytes() + to.minus(from).bytes() / 2.0 >= share) {
-                ranges.add(new OutputRange(rest.from(), to.records(), rest.firstFile(), null, 0));
-                rest = new OutputRange(to.records(), rest.to(), files, null, 0);
+                ranges.add(new OutputRange(rest.from(), to.records(), rest.firstFile(), rest.directory(), null, 0));
+                String directory = cut.equals(partitionEnd) ? null : partition.directory();
+                rest = new OutputRange(to.records(), rest.to(), files, directory, null, 0);
             }
         }
         ranges.add(rest);
@@ -98,16 +103,20 @@ public final class OutputPlanner {
         return RankSelector.sum(cut).equals(from) ? byRecords.atOrBefore(from.records() + 1) : cut;
     }
 
-    private List<RunOffset> endOfPartition(List<RunOffset> start) throws IOException {
+    private Partitioner.Partition partitionAt(List<RunOffset> start) throws IOException {
         Partitioner names = partitioner;
         if (names == null) {
-            return end;
+            return Partitioner.Partition.ALL;
         }
         List<Partitioner.Partition> first = new ArrayList<>();
         LimitSpec one = LimitSpec.EVERYTHING.page(0, 1);
         runs.merge(
                 byRecords.between(start, end), one, (region, frame, _) -> first.add(names.startingAt(region, frame)));
-        byte[] bound = first.getFirst().end();
+        return first.getFirst();
+    }
+
+    private List<RunOffset> endOf(Partitioner.Partition partition) {
+        byte[] bound = partition.end();
         List<RunOffset> cut = bound == null ? end : runs.locate(new SortPosition(bound, -1), runs.wholeRuns());
         return RankSelector.sum(cut).records() < total.records() ? cut : end;
     }

@@ -90,8 +90,7 @@ public final class OutputWriter implements AutoCloseable {
             FileLimits.of(spec, records.unsorted()).checkCanHold(extent, settings.maxRecordSize());
         }
         NativeBuffer buffer = reservation.allocate(settings.chunkSize());
-        try (SplitFileWriter files =
-                new SplitFileWriter(layout, spec, records.unsorted(), range.firstFile(), opener, buffer)) {
+        try (SplitFileWriter files = new SplitFileWriter(layout, spec, records.unsorted(), range, opener, buffer)) {
             records.producer().accept(files);
             return synced(files.finish(range.endsResult()));
         }

@@ -3,6 +3,7 @@ package dev.sortie.job.output;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.job.model.OutputRange;
 import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.WrittenFile;
 import dev.sortie.record.format.Block;
@@ -28,6 +29,7 @@ final class SplitFileWriter implements FrameSink, AutoCloseable {
     private final UnsortedLines unsorted;
     private final FileLimits limits;
     private final @Nullable Partitioner partitioner;
+    private final @Nullable String firstDirectory;
     private final KeyValues values;
     private final Function<String, OutputFile> opener;
     private final NativeBuffer buffer;
@@ -48,7 +50,7 @@ final class SplitFileWriter implements FrameSink, AutoCloseable {
             Layout layout,
             OutputSpec spec,
             UnsortedLines unsorted,
-            int firstFile,
+            OutputRange range,
             Function<String, OutputFile> opener,
             NativeBuffer buffer) {
         this.layout = layout;
@@ -57,7 +59,8 @@ final class SplitFileWriter implements FrameSink, AutoCloseable {
         this.limits = FileLimits.of(spec, unsorted);
         this.partitioner = spec.splitBy() == null ? null : new Partitioner(layout, spec.splitBy());
         this.values = new KeyValues(layout);
-        this.number = firstFile;
+        this.number = range.firstFile();
+        this.firstDirectory = range.directory();
         this.opener = opener;
         this.buffer = buffer;
     }
@@ -81,9 +84,12 @@ final class SplitFileWriter implements FrameSink, AutoCloseable {
         last = previous < 0 ? last : values.recordOf(region, previous);
     }
 
+    /** A range may start within a partition, at a value that sorts as equal to its first but is spelled differently. */
     private Partitioner.Partition nextPartition(NativeBuffer region, long frame) {
         FileLimits.checkPartitions(++partitions);
-        return partitioner == null ? Partitioner.Partition.ALL : partitioner.startingAt(region, frame);
+        Partitioner.Partition next =
+                partitioner == null ? Partitioner.Partition.ALL : partitioner.startingAt(region, frame);
+        return partitions == 1 && firstDirectory != null ? new Partitioner.Partition(firstDirectory, next.end()) : next;
     }
 
     /** Only the first file has the comments that were gathered from the input. */

@@ -75,7 +75,12 @@ final class TaskSchemaV2 {
     record WriteTaskV2(OutputRange range, List<WrittenFile> files) {}
 
     record OutputRangeV2(
-            long from, long to, int firstFile, @Nullable Draft draft, int partSize) {}
+            long from,
+            long to,
+            int firstFile,
+            @Nullable String directory,
+            @Nullable Draft draft,
+            int partSize) {}
 
     record DraftV2(String name, String id) {}
 
@@ -146,8 +151,8 @@ final class TaskSchemaV2 {
                 .write(d -> new WriteTaskV2(d.range(), d.files()))
                 .read(s -> new WriteTask(s.range, s.files));
         json.map(OutputRange.class, OutputRangeV2.class)
-                .write(d -> new OutputRangeV2(d.from(), d.to(), d.firstFile(), d.draft(), d.partSize()))
-                .read(s -> new OutputRange(s.from, s.to, s.firstFile, s.draft, s.partSize));
+                .write(d -> new OutputRangeV2(d.from(), d.to(), d.firstFile(), d.directory(), d.draft(), d.partSize()))
+                .read(s -> new OutputRange(s.from, s.to, s.firstFile, s.directory, s.draft, s.partSize));
         json.map(Draft.class, DraftV2.class)
                 .write(d -> new DraftV2(d.name(), d.id()))
                 .read(s -> new Draft(s.name, s.id));
