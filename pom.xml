@@ -149,6 +149,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -420,14 +426,6 @@
       <properties>
         <benchmark.args/>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.duckdb</groupId>
-          <artifactId>duckdb_jdbc</artifactId>
-          <version>2.0.0.1</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <!-- The s3 probe needs the tests' S3 server, and runs before the phase in which they get it. -->

@@ -62,7 +62,7 @@ class FullDiskIT {
         service.restart();
     }
 
-    private static boolean canMount(Path directory) throws InterruptedException {
+    static boolean canMount(Path directory) throws InterruptedException {
         try {
             List<String> probe =
                     Stream.concat(LAUNCHER.stream(), Stream.of("true")).toList();

@@ -53,12 +53,20 @@ public final class TestReplica implements AutoCloseable {
     Clock clock = Clock.systemUTC();
 
     private final List<Path> directories;
+    private final Stores stores;
+    private final ExecutionSettings execution;
     private Cluster cluster;
 
     /** Completes once the cluster has stopped, after a fatal error or a kill. */
     private volatile CompletableFuture<?> stopping;
 
     public TestReplica(Path root) throws IOException {
+        this(root, Stores.NONE, ExecutionSettings.DEFAULT);
+    }
+
+    TestReplica(Path root, Stores stores, ExecutionSettings execution) throws IOException {
+        this.stores = stores;
+        this.execution = execution;
         directories = List.of(root.resolve("a"), root.resolve("b"));
         start();
     }
@@ -71,7 +79,7 @@ public final class TestReplica implements AutoCloseable {
                 SETTINGS, new MemoryBudget(SETTINGS.memory(), Duration.ofMinutes(1)), storage, Long.MAX_VALUE);
         FaultyDisk own = disk;
         stopping = null;
-        cluster = new Cluster(null, engine, Stores.NONE, ExecutionSettings.DEFAULT, clock, (_, _) -> exit(own));
+        cluster = new Cluster(null, engine, stores, execution, clock, (_, _) -> exit(own));
         cluster.start();
         jobs = new Jobs(cluster.jobContext(), new JobRequest.Ttl(Duration.ofHours(1), Duration.ofHours(1)), null);
     }

@@ -1,17 +1,23 @@
 package dev.sortie.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -86,6 +92,20 @@ public final class Fleet implements AutoCloseable {
         return replicas.stream().filter(other -> other != replica).toList();
     }
 
+    /** The replica that leads, once one does. */
+    public Service leader() {
+        Callable<Optional<Service>> find = () -> get(0).cluster()
+                .get("replicas")
+                .valueStream()
+                .filter(status -> status.get("leader").asBoolean())
+                .map(status -> get(names.indexOf(status.get("name").asString())))
+                .findFirst();
+        return await().atMost(RECOVERY)
+                .pollDelay(Duration.ZERO)
+                .until(find, Optional::isPresent)
+                .orElseThrow();
+    }
+
     public String name(int index) {
         return names.get(index);
     }
@@ -105,6 +125,23 @@ public final class Fleet implements AutoCloseable {
                 .valueStream()
                 .map(JsonNode::asString)
                 .toList();
+    }
+
+    /** How many records a replica has read for sorting since it started. */
+    public static long recordsSortedBy(Service replica) {
+        try (InputStream metrics = replica.managementUri("/actuator/prometheus")
+                .toURL()
+                .openConnection(Proxy.NO_PROXY)
+                .getInputStream()) {
+            return new String(metrics.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("sortie_input_records_total "))
+                    .mapToLong(line -> (long) Double.parseDouble(line.split(" ")[1]))
+                    .findFirst()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static int runsShortOfCopies(Service replica) {
