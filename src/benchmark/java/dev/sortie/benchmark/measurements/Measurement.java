@@ -22,7 +22,8 @@ public enum Measurement {
     SCALING,
     BALANCE,
     LARGE,
-    S3;
+    S3,
+    REMOTE;
 
     /**
      * Runs the measurement, adds its numbers to {@code figures}, and returns them as text to print.
@@ -45,6 +46,7 @@ public enum Measurement {
             case BALANCE -> BalanceMeasurement.measure(options, servers, lines(options), output, figures);
             case LARGE -> LargeJobMeasurement.measure(options, servers, output, figures);
             case S3 -> S3Measurement.measure(options, servers, lines(options), figures);
+            case REMOTE -> RemoteReadMeasurement.measure(options, servers, lines(options), figures);
         };
     }
 
