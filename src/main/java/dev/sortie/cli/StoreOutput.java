@@ -39,6 +39,10 @@ final class StoreOutput implements SortOutput, AutoCloseable {
     private final Thread onSignal = new Thread(this::stop);
     private final Semaphore writing = new Semaphore(1);
     private volatile boolean stopped;
+
+    /** Whether the writer has published or discarded its own drafts. */
+    private volatile boolean writerEnded;
+
     private boolean prepared;
 
     /** The drafts that others had here when the writing began; null before. */
@@ -59,15 +63,15 @@ final class StoreOutput implements SortOutput, AutoCloseable {
         return output;
     }
 
-    private synchronized List<String> prepare() {
+    private synchronized void prepare() {
         checkNotStopped();
-        List<String> foreign = destination.prepare();
+        destination.prepare();
         prepared = true;
-        return foreign;
     }
 
     private synchronized void beginWriting() {
-        foreignDrafts = prepare();
+        checkNotStopped();
+        foreignDrafts = OutputPublisher.foreignDrafts(destination);
     }
 
     @Override
@@ -100,6 +104,7 @@ final class StoreOutput implements SortOutput, AutoCloseable {
             checkNotStopped();
             throw e.kind().concernsInput() ? e.inFile(place.name()) : e;
         } finally {
+            writerEnded = true;
             writing.release();
         }
     }
@@ -136,8 +141,11 @@ final class StoreOutput implements SortOutput, AutoCloseable {
     private synchronized void cleanUp() {
         if (prepared) {
             prepared = false;
-            // Before the writing began, all drafts that are there are foreign.
-            remove(() -> destination.cleanUp(foreignDrafts != null ? foreignDrafts : destination.prepare()));
+            remove(destination::cleanUp);
+            List<String> foreign = foreignDrafts;
+            if (foreign != null && !writerEnded) {
+                remove(() -> OutputPublisher.discardOrphans(destination, foreign, () -> {}));
+            }
         }
     }
 

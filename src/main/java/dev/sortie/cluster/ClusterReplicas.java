@@ -26,6 +26,7 @@ import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -157,8 +159,8 @@ record ClusterReplicas(
     }
 
     @Override
-    public SortedRuns open(Manifest manifest) {
-        return new DistributedRuns(engine, peers, client, catalog, manifest);
+    public SortedRuns open(Manifest manifest, LongFunction<MemoryReservation> admission) {
+        return new DistributedRuns(engine, peers, client, catalog, manifest, admission);
     }
 
     @Override

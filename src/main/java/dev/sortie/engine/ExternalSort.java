@@ -118,6 +118,8 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Opens a further input for {@link #readNext}, within this sort's memory. The sort spills if that is too little. */
     public InputReader openNext(Body body, ReadOptions options, InputPart inputPart) throws IOException {
+        // The input may wait for memory itself, as another job's result does.
+        setReading(true);
         MemoryReservation share = reservation.child(bytes -> Uncheck.run(() -> makeRoom(bytes)));
         return new InputReader(engine, body, options, inputPart, share);
     }
@@ -159,6 +161,11 @@ public final class ExternalSort implements AutoCloseable {
         return encoder.stats();
     }
 
+    private void endReading() throws IOException {
+        setReading(false);
+        checkRevocation();
+    }
+
     private synchronized void setReading(boolean now) {
         reading = now;
         reservation.setRevocationHandler(now ? this::spillOnRevoke : null);
@@ -187,6 +194,7 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Spills the buffer, then merges runs until no more than the fan-in remain. */
     public Spiller toRuns() throws IOException {
+        endReading();
         spillBuffer();
         freeBuffers();
         spiller.reduce(settings.mergeLimit());
@@ -200,6 +208,7 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Like {@link #result}, but for a writer that needs the records one by one. */
     public SortedRecords records() throws IOException {
+        endReading();
         UnsortedLines unsorted = keptLines.under(input.layout().header());
         if (!spiller.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), reservation);
@@ -309,6 +318,7 @@ public final class ExternalSort implements AutoCloseable {
 
     @Override
     public void close() {
+        setReading(false);
         freeBuffers();
         if (merging != null) {
             merging.close();

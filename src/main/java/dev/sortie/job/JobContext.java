@@ -36,7 +36,12 @@ public record JobContext(
 
     /** Opens the runs of a job whose input is all sorted. */
     public JobResult open(Manifest manifest) {
-        return new JobResult(manifest, replicas.open(manifest), catalog.local());
+        return new JobResult(manifest, replicas.open(manifest, engine.budget()::admit), catalog.local());
+    }
+
+    /** Like {@link #open}, for a task that holds memory already, and so must not queue behind those that wait for it. */
+    public JobResult openWithinTask(Manifest manifest) {
+        return new JobResult(manifest, replicas.open(manifest, engine.budget()::admitHelper), catalog.local());
     }
 
     /** The output of a job that has one. Throws unless the job's owner may write there. */

@@ -56,8 +56,10 @@ record JobMaintenance(JobContext context, RunCompactor compactor) {
     }
 
     private void expire(List<Job> jobs) {
-        List<Command.Delete> deletes =
-                jobs.stream().map(job -> new Command.Delete(job.uuid())).toList();
+        // Each is due by its own expiry, so a command applies exactly if that has not been put off.
+        List<Command.Expire> deletes = jobs.stream()
+                .map(job -> new Command.Expire(job.uuid(), job.expiresAt()))
+                .toList();
         Iterator<Outcome> outcomes = context.catalog().commitAll(deletes).iterator();
         for (Job job : jobs) {
             if (outcomes.next().changed()) {

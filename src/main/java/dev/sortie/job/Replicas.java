@@ -8,11 +8,13 @@ import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongFunction;
 
 /** The replicas that sort a job's blocks into runs, hold those, and read them back. There may be just this one. Thread-safe. */
 public interface Replicas {
@@ -39,8 +41,8 @@ public interface Replicas {
     /** Merges runs until no replica has more than the merge fan-in. Deletes none of the inputs. */
     RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException;
 
-    /** Opens the runs of a job that has succeeded, to count and merge their frames, with the memory that this takes. */
-    SortedRuns open(Manifest manifest);
+    /** Opens the runs of a job that has succeeded, to count and merge their frames, with memory from {@code admission}. */
+    SortedRuns open(Manifest manifest, LongFunction<MemoryReservation> admission);
 
     /**
      * Makes this replica and the holders of {@code runs} delete unlisted files now. They would within a second anyway,

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,7 +65,13 @@ public final class DistributedRuns implements SortedRuns {
     /** The runs that the placement reads here; null until they are opened. */
     private @Nullable LocalRuns local;
 
-    public DistributedRuns(Engine engine, PeerMonitor peers, PeerClient client, Catalog catalog, Manifest manifest) {
+    public DistributedRuns(
+            Engine engine,
+            PeerMonitor peers,
+            PeerClient client,
+            Catalog catalog,
+            Manifest manifest,
+            LongFunction<MemoryReservation> admission) {
         List<StoredRun> held = manifest.contents().runs();
         this.engine = engine;
         this.peers = peers;
@@ -74,7 +81,7 @@ public final class DistributedRuns implements SortedRuns {
         this.allReplicasRead = manifest.isExecuting();
         this.runs = StoredRun.runsOf(held);
         this.placement = Placement.forReading(peers, held, engine.settings(), null);
-        this.reservation = engine.budget().admit(engine.minReservationToRead(runs));
+        this.reservation = admission.apply(engine.minReservationToRead(runs));
         try {
             retrying(this::local);
         } catch (RuntimeException | Error e) {

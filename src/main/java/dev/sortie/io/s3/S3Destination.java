@@ -16,7 +16,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -64,12 +63,10 @@ record S3Destination(S3Store store, Bucket bucket, String target, UUID job) impl
     }
 
     @Override
-    public List<String> prepare() {
-        return drafts().stream().map(Draft::id).toList();
-    }
+    public void prepare() {}
 
-    /** The unfinished uploads to names that this job could write. A listing does not show whose they are. */
-    private List<Draft> drafts() {
+    @Override
+    public List<Draft> listDrafts() {
         String prefix = bucket.keyOf(target);
         ListMultipartUploadsRequest.Builder request =
                 ListMultipartUploadsRequest.builder().bucket(bucket.name()).prefix(prefix);
@@ -136,6 +133,10 @@ record S3Destination(S3Store store, Bucket bucket, String target, UUID job) impl
                 unpublished.add(file);
             }
         });
+        if (unpublished.size() == files.size()) {
+            // An earlier attempt may have ended before it looked.
+            checkFree();
+        }
         boolean needsManifest = manifest != null && !isPublished(target + MANIFEST);
         forEach(unpublished, this::complete);
         if (manifest != null && needsManifest) {
@@ -220,23 +221,11 @@ record S3Destination(S3Store store, Bucket bucket, String target, UUID job) impl
         }
     }
 
+    /** A listing does not show whose an upload is. */
     @Override
-    public void cleanUp(List<String> spared) {
-        Set<String> foreign = Set.copyOf(spared);
-        forEach(drafts().stream().filter(draft -> !foreign.contains(draft.id())).toList(), this::discard);
-    }
+    public void cleanUp() {}
 
-    /** Runs {@code action} for several items at once, and begins no more after one has failed. */
     private static <T> void forEach(Collection<T> items, Consumer<T> action) {
-        Queue<T> left = new ConcurrentLinkedQueue<>(items);
-        OrderedPipeline.fork(Math.min(CONCURRENT_REQUESTS, items.size()), _ -> {
-            try {
-                for (T item; (item = left.poll()) != null; ) {
-                    action.accept(item);
-                }
-            } finally {
-                left.clear();
-            }
-        });
+        OrderedPipeline.forEach(items, CONCURRENT_REQUESTS, action);
     }
 }

@@ -24,8 +24,11 @@ public interface Destination {
     /** Throws {@code OUTPUT_EXISTS} if the file exists, or the directory holds a name that does not start with a dot. */
     void checkFree();
 
-    /** Makes ready for drafts. Returns the ids of drafts that others have at this place, for {@link #cleanUp} to spare. */
-    List<String> prepare();
+    /** Makes ready for drafts. */
+    void prepare();
+
+    /** The drafts at names that this job could write, and that {@link #cleanUp} leaves. They may be anybody's. */
+    List<Draft> listDrafts();
 
     /**
      * Begins a draft with a new id.
@@ -56,9 +59,9 @@ public interface Destination {
      */
     void publish(List<StagedFile> files, byte @Nullable [] manifest);
 
-    /** Deletes those of the files that a failed {@link #publish} has made visible, and nothing that others wrote. */
+    /** Takes the files back, also those that a failed {@link #publish} has made visible, and nothing that others wrote. */
     void retract(List<StagedFile> files);
 
-    /** Removes all drafts of this job that are left, also those of attempts that were killed. */
-    void cleanUp(List<String> spared);
+    /** Undoes {@link #prepare}, and removes the drafts that the store knows to be this job's. */
+    void cleanUp();
 }

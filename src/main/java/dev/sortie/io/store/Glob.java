@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * A pattern of paths. {@code *} matches any characters within a segment, and {@code **} also across segments. A final
  * {@code /} matches all files below. A name that starts with {@code _} or {@code .} is matched only by a segment that
- * starts so too, because writers such as Spark give those names to markers and unfinished files.
+ * starts so too, because writers such as Spark give those names to markers and unfinished files. As in Spark, the
+ * directory of a partition, such as {@code _id=7}, is not among them.
  *
  * <p>It is matched as a nondeterministic automaton over segments: a regular expression could take exponential time.
  */
@@ -99,7 +100,7 @@ public final class Glob {
     }
 
     private static boolean matchesName(String segment, String name) {
-        boolean hidden = name.startsWith("_") || name.startsWith(".");
+        boolean hidden = (name.startsWith("_") && !name.contains("=")) || name.startsWith(".");
         if (hidden && segment.charAt(0) != name.charAt(0)) {
             return false;
         }

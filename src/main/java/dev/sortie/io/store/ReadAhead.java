@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +90,7 @@ public final class ReadAhead implements AutoCloseable {
             if (oldest == null || oldest.range > range) {
                 return null;
             }
-            ByteBuffer bytes = await(oldest);
+            ByteBuffer bytes = ProblemException.join(oldest.bytes);
             if (oldest.range == range && bytes.hasRemaining()) {
                 return bytes;
             }
@@ -143,14 +142,6 @@ public final class ReadAhead implements AutoCloseable {
             return room.flip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    private static ByteBuffer await(Piece piece) {
-        try {
-            return piece.bytes.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof ProblemException problem ? problem : e;
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,7 @@ public final class WriteBehind<R> implements AutoCloseable {
     private final IntFunction<ByteBuffer> buffers;
     private final int maxChunks;
     private final ChunkWriter<R> writer;
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            Thread.ofPlatform().name("sortie-writer").daemon().factory());
+    private final ExecutorService threads;
 
     /** The chunks that are being written, oldest first. */
     private final Deque<Pending<R>> pending = new ArrayDeque<>();
@@ -41,7 +41,8 @@ public final class WriteBehind<R> implements AutoCloseable {
     private record Pending<R>(ByteBuffer buffer, CompletableFuture<R> receipt) {}
 
     /** {@code buffers} is asked for the chunks' memory by number, as far as it is needed, below {@code maxChunks}. */
-    public WriteBehind(IntFunction<ByteBuffer> buffers, int maxChunks, ChunkWriter<R> writer) {
+    public WriteBehind(IntFunction<ByteBuffer> buffers, int maxChunks, ThreadFactory factory, ChunkWriter<R> writer) {
+        this.threads = Executors.newCachedThreadPool(factory);
         this.buffers = buffers;
         this.maxChunks = maxChunks;
         this.writer = writer;
@@ -53,13 +54,18 @@ public final class WriteBehind<R> implements AutoCloseable {
             int count = Math.min(chunk.remaining(), bytes.remaining());
             chunk.put(bytes.slice(bytes.position(), count));
             bytes.position(bytes.position() + count);
-            filling = chunk.hasRemaining() ? chunk : null;
-            if (filling == null) {
-                int index = chunks++;
-                pending.add(new Pending<>(
-                        chunk, CompletableFuture.supplyAsync(() -> writer.write(index, chunk.flip()), threads)));
+            filling = chunk;
+            if (!chunk.hasRemaining()) {
+                send(chunk);
             }
         }
+    }
+
+    private void send(ByteBuffer chunk) {
+        int index = chunks++;
+        filling = null;
+        pending.add(new Pending<>(
+                chunk, CompletableFuture.supplyAsync(() -> writer.write(index, chunk.flip()), threads)));
     }
 
     private ByteBuffer nextBuffer() {
@@ -72,13 +78,13 @@ public final class WriteBehind<R> implements AutoCloseable {
         return oldest.buffer;
     }
 
-    /** Writes the last chunk after all others, and returns the receipts in order. Without any bytes, it is empty. */
+    /** Writes the last chunk, and returns the receipts in order. Without any bytes, there is one empty chunk. */
     public List<R> finish() {
+        if (filling != null || chunks == 0) {
+            send(filling != null ? filling : ByteBuffer.allocate(0));
+        }
         while (!pending.isEmpty()) {
             awaitOldest();
-        }
-        if (filling != null || chunks == 0) {
-            receipts.add(writer.write(chunks, filling != null ? filling.flip() : ByteBuffer.allocate(0)));
         }
         return receipts;
     }

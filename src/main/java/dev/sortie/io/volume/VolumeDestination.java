@@ -23,10 +23,8 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
@@ -104,13 +102,17 @@ record VolumeDestination(VolumeStore store, String target, UUID job, Disk disk) 
     }
 
     @Override
-    public List<String> prepare() {
+    public void prepare() {
         if (findStaging().isEmpty()) {
             onVolume(() -> {
                 Path staging = stagingPlaces().findFirst().orElseThrow(() -> new NoSuchFileException(target));
                 disk.sync(requireNonNull(createIfMissing(staging).getParent()));
             });
         }
+    }
+
+    @Override
+    public List<Draft> listDrafts() {
         return List.of();
     }
 
@@ -132,14 +134,8 @@ record VolumeDestination(VolumeStore store, String target, UUID job, Disk disk) 
     @Override
     public void sync(List<Draft> drafts) {
         Path staging = staging();
-        Queue<Draft> left = new ConcurrentLinkedQueue<>(drafts);
-        OrderedPipeline.fork(
-                Math.min(CONCURRENT_SYNCS, drafts.size()),
-                _ -> onVolume(() -> {
-                    for (Draft draft; (draft = left.poll()) != null; ) {
-                        disk.sync(staging.resolve(draft.id()));
-                    }
-                }));
+        OrderedPipeline.forEach(
+                drafts, CONCURRENT_SYNCS, draft -> onVolume(() -> disk.sync(staging.resolve(draft.id()))));
         onVolume(() -> disk.sync(staging));
     }
 
@@ -323,7 +319,7 @@ record VolumeDestination(VolumeStore store, String target, UUID job, Disk disk) 
      * take a draft that has been deleted for one that has been published.
      */
     @Override
-    public void cleanUp(List<String> spared) {
+    public void cleanUp() {
         onVolume(() -> IOConsumer.forEach(stagingPlaces().toList(), staging -> {
             Path removed = staging.resolveSibling(staging.getFileName() + REMOVED);
             delete(removed);

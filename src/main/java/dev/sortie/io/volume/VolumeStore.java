@@ -27,6 +27,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** A directory as a store. Symbolic links are followed only as far as they stay within it. */
 public final class VolumeStore implements Store {
     /** The change time also shows a rewrite that has kept the size and restored the modification time. */
-    private static final String ATTRIBUTES = "unix:isDirectory,isRegularFile,size,lastModifiedTime,ctime,ino";
+    private static final String ATTRIBUTES = "unix:isDirectory,isRegularFile,size,lastModifiedTime,ctime";
 
     /** A volume with fewer free bytes than this counts as full. The JDK has no exception type for a full disk. */
     private static final long MIN_FREE_SPACE = 1 << 20;
@@ -115,7 +116,7 @@ public final class VolumeStore implements Store {
         if (!Boolean.TRUE.equals(file.get("isRegularFile"))) {
             throw StoreErrors.refused(nameOf(path), "It is not a regular file");
         }
-        String version = Integer.toHexString(Objects.hash(file.get("lastModifiedTime"), file.get("ino"))) + "@"
+        String version = file.get("lastModifiedTime") + "@"
                 + ((FileTime) requireNonNull(file.get("ctime"))).to(TimeUnit.NANOSECONDS);
         return new FileInfo(path, (Long) requireNonNull(file.get("size")), version);
     }
@@ -172,8 +173,12 @@ public final class VolumeStore implements Store {
         }
         for (String name : namesIn(directory)) {
             String path = directory + name;
-            if (isDirectory(place, name)) {
-                if (glob.mayMatchBelow(path + "/")) {
+            boolean descends = glob.mayMatchBelow(path + "/");
+            if (!descends && !glob.matches(path)) {
+                continue;
+            }
+            if (isSurelyDirectory(place, path, name)) {
+                if (descends) {
                     walk(glob, path + "/", ancestors, action);
                 }
             } else if (glob.matches(path)) {
@@ -181,6 +186,19 @@ public final class VolumeStore implements Store {
             }
         }
         ancestors.remove(place);
+    }
+
+    /** Throws where the answer is unknown, as for a dangling link, or a name that the locale cannot encode. */
+    private boolean isSurelyDirectory(Path parent, String path, String name) {
+        if (isDirectory(parent, name)) {
+            return true;
+        }
+        if (!new File(parent.toFile(), name).exists()) {
+            Path place = resolve(path);
+            return onVolume(path, () -> Files.readAttributes(place, BasicFileAttributes.class))
+                    .isDirectory();
+        }
+        return false;
     }
 
     @Override
@@ -250,9 +268,12 @@ public final class VolumeStore implements Store {
                 case FileSystemException other -> Objects.requireNonNullElse(other.getReason(), "I/O error");
                 default -> String.valueOf(e.getMessage());
             };
-            boolean full = !(e instanceof AccessDeniedException)
-                    && Files.isWritable(root)
-                    && root.toFile().getUsableSpace() < MIN_FREE_SPACE;
+            // Another task may have freed its space meanwhile, which only the message then shows.
+            boolean full = reason.equals("No space left on device")
+                    || (!(e instanceof AccessDeniedException || e instanceof NoSuchFileException)
+                            && Files.isWritable(root)
+                            && root.toFile().getTotalSpace() > 0
+                            && root.toFile().getUsableSpace() < MIN_FREE_SPACE);
             throw full ? StoreErrors.full(nameOf(path)) : StoreErrors.refused(nameOf(path), reason);
         }
     }

@@ -31,7 +31,11 @@ final class VolumeWriter implements DraftWriter {
     private final FileChannel cached;
     private final long offset;
     private final Arena memory = Arena.ofShared();
-    private final WriteBehind<Integer> chunks = new WriteBehind<>(_ -> newChunk(), MAX_CHUNKS, this::writeChunk);
+    private final WriteBehind<Integer> chunks = new WriteBehind<>(
+            _ -> newChunk(),
+            MAX_CHUNKS,
+            Thread.ofPlatform().name("sortie-writer").daemon().factory(),
+            this::writeChunk);
     private @Nullable FileChannel direct;
 
     /** {@code path} is what errors name, and {@code file} the draft. */

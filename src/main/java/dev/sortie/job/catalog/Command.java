@@ -83,6 +83,10 @@ public sealed interface Command {
         }
     }
 
+    /** Like {@link Delete}, but only if the job's time is still up at {@code time}. Its ttl may have changed meanwhile. */
+    @JsonTypeName("expire")
+    record Expire(UUID job, Instant time) implements OnJob {}
+
     /** Takes a job out of the queue. */
     @JsonTypeName("start-job")
     record StartJob(UUID job) implements OnJob {}

@@ -45,6 +45,7 @@ record JobRules(JobTable jobs) {
                 case Command.Compact compact -> compact(compact);
                 case Command.Abandon abandon -> abandon(abandon);
                 case Command.Delete delete -> delete(delete.job());
+                case Command.Expire expire -> expire(expire);
                 case Command.MoveCopy move -> moveCopy(move);
                 case Command.SetTtl change -> setTtl(change);
                 case Command.StartJob start -> new TaskRules(jobs).start(start.job());
@@ -197,6 +198,13 @@ record JobRules(JobTable jobs) {
                 .filter(attempt -> attempt.process().equals(process))
                 .sorted(Comparator.comparing(Attempt::id))
                 .forEach(attempt -> abandon(Command.Abandon.lost(attempt)));
+    }
+
+    private Outcome expire(Command.Expire command) {
+        Manifest manifest = jobs.find(command.job());
+        return manifest == null || manifest.job().expiresAt().isAfter(command.time())
+                ? Outcome.UNCHANGED
+                : delete(command.job());
     }
 
     private Outcome delete(UUID job) {

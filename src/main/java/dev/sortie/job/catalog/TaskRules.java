@@ -29,6 +29,9 @@ record TaskRules(JobTable jobs) {
     /** A fault of the service, such as a damaged run, passes once the work is done again. This many do not. */
     private static final int MAX_FAULTS = 5;
 
+    /** A task that kills its replica, or an input that stays out of reach, must not be tried for ever. */
+    private static final int MAX_INTERRUPTIONS = 200;
+
     Outcome start(UUID job) {
         Manifest manifest = jobs.find(job);
         if (manifest == null || manifest.state() != JobState.QUEUED) {
@@ -55,7 +58,7 @@ record TaskRules(JobTable jobs) {
         Manifest manifest = before.withAttempt(task.part(), null);
         Execution execution = executionOf(manifest);
         if (execution.stage() == Execution.Stage.ABORTING && task.kind() != TaskId.Kind.CLEANUP) {
-            return update(manifest);
+            return update(interrupted(manifest));
         }
         return switch (result) {
             case TaskResult.Planned planned -> update(planned(manifest, planned));
@@ -100,7 +103,7 @@ record TaskRules(JobTable jobs) {
                         manifest, requireNonNull(execution.plan()).maxInputSize(), true);
             }
         } catch (ProblemException e) {
-            return abort(manifest, e.problem());
+            return abort(sorted.written().isEmpty() ? manifest : interrupted(manifest), e.problem());
         }
         List<WrittenFile> written = sorted.written();
         return written.isEmpty()
@@ -119,7 +122,17 @@ record TaskRules(JobTable jobs) {
     /** Ends an attempt without a result. Its task is run again if the cause may pass, and otherwise the job fails. */
     Outcome abandon(Manifest before, TaskId task, Problem cause) {
         Manifest manifest = before.withAttempt(task.part(), null);
+        // An attempt discards its own drafts, unless its replica is gone or the store is out of reach.
+        if (cause.kind() == ErrorKind.UNAVAILABLE || cause.code() == ErrorCode.STORE_UNAVAILABLE) {
+            manifest = interrupted(manifest);
+        }
         Execution execution = executionOf(manifest);
+        // A job that was uploaded goes on waiting, as its runs are all that there is of its input.
+        if (execution.interruptions() > MAX_INTERRUPTIONS
+                && execution.stage() == Execution.Stage.RUNNING
+                && !execution.files().isEmpty()) {
+            return update(abort(manifest, cause));
+        }
         // Some files may be visible, and the store that will not take the rest would not let them be deleted either.
         boolean mustGoOn =
                 execution.stage() == Execution.Stage.COMMITTING && cause.code() == ErrorCode.STORE_UNAVAILABLE;
@@ -127,6 +140,10 @@ record TaskRules(JobTable jobs) {
             return update(manifest);
         }
         return update(cause.kind() == ErrorKind.INTERNAL ? withFault(manifest, cause) : abort(manifest, cause));
+    }
+
+    private static Manifest interrupted(Manifest manifest) {
+        return manifest.withExecution(executionOf(manifest).withInterruption());
     }
 
     private static Manifest withFault(Manifest manifest, Problem cause) {
@@ -152,6 +169,7 @@ record TaskRules(JobTable jobs) {
                 manifest = manifest.withAttempt(part, null);
             }
         }
+        manifest = interrupted(manifest);
         String detail = "The job's runs were damaged again and again. Check the replicas' disks.";
         return update(
                 command.damaged()

@@ -5,8 +5,8 @@ import dev.sortie.job.catalog.TaskResult;
 import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.TaskId;
 import dev.sortie.job.output.OutputPublisher;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,19 +25,27 @@ record Committing(RunningTask task) {
             }
             new OutputPublisher(destination, task.output(), task.layout())
                     .publish(task.execution().writtenFiles());
-            remove(_ -> {});
+            removeDrafts();
         }
         return new TaskResult.Committed(task.context().jobs().now());
     }
 
+    /** Throws, and so is run again, while files may be visible in a store that cannot be reached. */
     TaskResult cleanUp() {
         if (task.job().request().output() != null) {
-            remove(destination -> {
+            try {
                 if (task.execution().isWritten()) {
-                    destination.retract(OutputPublisher.staged(
-                            task.output(), task.execution().writtenFiles()));
+                    task.destination()
+                            .retract(OutputPublisher.staged(
+                                    task.output(), task.execution().writtenFiles()));
                 }
-            });
+            } catch (ProblemException e) {
+                if (e.problem().code() == ErrorCode.STORE_UNAVAILABLE) {
+                    throw e;
+                }
+                warn(e);
+            }
+            removeDrafts();
         }
         return new TaskResult.CleanedUp();
     }
@@ -45,26 +53,29 @@ record Committing(RunningTask task) {
     /** For a plan task that was given up: if it has outlived its job, no other task will undo its preparation. */
     void undoLatePlan() {
         if (task.job().request().output() != null && task.hasJobEnded()) {
-            remove(_ -> {});
+            removeDrafts();
         }
     }
 
     /** A store that refuses this must not keep the job from ending. */
-    private void remove(Consumer<Destination> first) {
+    private void removeDrafts() {
+        Execution execution = task.execution();
         try {
-            Destination destination = task.destination();
-            Execution.Plan plan = task.execution().plan();
-            try {
-                first.accept(destination);
-            } finally {
-                // Without a plan, no draft has been made, so all that are there are foreign.
-                destination.cleanUp(plan != null ? plan.foreignDrafts() : destination.prepare());
+            task.destination().cleanUp();
+            boolean partlyWritten = !execution.writes().isEmpty() && !execution.isWritten();
+            if (execution.plan() != null && (execution.interruptions() > 0 || partlyWritten)) {
+                OutputPublisher.discardOrphans(
+                        task.destination(), execution.plan().foreignDrafts(), task::check);
             }
         } catch (ProblemException e) {
-            LOG.warn(
-                    "Could not remove all that a job has left in the store {} ({})",
-                    task.output().path().store(),
-                    e.problem().code());
+            warn(e);
         }
+    }
+
+    private void warn(ProblemException cause) {
+        LOG.warn(
+                "Could not remove all that a job has left in the store {} ({})",
+                task.output().path().store(),
+                cause.problem().code());
     }
 }

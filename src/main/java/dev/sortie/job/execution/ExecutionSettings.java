@@ -22,9 +22,6 @@ public record ExecutionSettings(
     /** A smaller share would not repay its commits and its hop over the network. */
     private static final long MIN_SHARE = 16 << 20;
 
-    /** In a cluster, larger tasks would leave replicas idle at the end of a stage. */
-    private static final long MAX_SHARE = 256 << 20;
-
     /**
      * The number of tasks for {@code bytes}: a multiple of {@code replicas}, unless the input is small.
      *
@@ -34,7 +31,7 @@ public record ExecutionSettings(
         if (taskSize != null) {
             return Math.clamp(Math.ceilDiv(bytes, taskSize), 1, MAX_TASKS);
         }
-        long least = Math.ceilDiv(bytes, replicas == 1 ? largest : Math.min(largest, MAX_SHARE));
+        long least = Math.ceilDiv(bytes, largest);
         long even = Math.ceilDiv(least, replicas) * replicas;
         return Math.clamp(Math.min(even, Math.max(least, bytes / MIN_SHARE)), 1, MAX_TASKS);
     }

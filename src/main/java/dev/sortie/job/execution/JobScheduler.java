@@ -49,18 +49,31 @@ public final class JobScheduler {
         seenChanges = state.read(JobTable::executionChanges);
         List<Manifest> jobs = catalog.isLeader() ? state.read(JobTable::executing) : List.of();
         Set<UUID> running = new HashSet<>();
+        int stalled = 0;
         for (Manifest manifest : jobs) {
             if (manifest.state() != JobState.QUEUED) {
                 running.add(manifest.job().uuid());
+                stalled += isStalled(manifest) ? 1 : 0;
                 dropLostRuns(manifest);
             }
         }
         for (Manifest manifest : jobs) {
-            if (running.size() < maxRunningJobs && running.add(manifest.job().uuid())) {
+            if (running.size() - stalled < maxRunningJobs
+                    && running.add(manifest.job().uuid())) {
                 catalog.commit(new Command.StartJob(manifest.job().uuid()));
             }
         }
         launch(running);
+    }
+
+    /** A job that waits for a store, or for the replica that holds its upload, must not keep the queue waiting too. */
+    private boolean isStalled(Manifest manifest) {
+        Execution execution = requireNonNull(manifest.execution());
+        if (execution.stage() != Execution.Stage.RUNNING) {
+            return execution.interruptions() > 0;
+        }
+        return execution.files().isEmpty()
+                && !workers.lostRuns(manifest.contents().runs()).ids().isEmpty();
     }
 
     private void dropLostRuns(Manifest manifest) {

@@ -13,6 +13,7 @@ import dev.sortie.job.input.SplitPlanner;
 import dev.sortie.job.input.StoredInput;
 import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.InputFile;
+import dev.sortie.job.output.OutputPublisher;
 import dev.sortie.job.output.OutputWriter;
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.ProblemException;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 record Planning(RunningTask task) {
     /** About how much a compressed input grows. It only steers the number of tasks. */
     private static final int EXPANSION = 5;
+
+    /** In a cluster, larger tasks would leave replicas idle while the last ones run, and give one that joins nothing. */
+    private static final long MAX_SHARE = 256 << 20;
 
     TaskResult plan() throws IOException {
         List<InputFile> files = task.execution().files();
@@ -78,7 +82,8 @@ record Planning(RunningTask task) {
         int replicas = context.replicas().getAsInt();
         LimitSpec limitSpec = task.job().limitSpec();
         boolean fits = bytes <= memory / 2 || (limitSpec.limit() <= TopN.MAX_LIMIT && !limitSpec.isUnique());
-        return context.settings().tasksFor(bytes, fits ? Math.max(1, bytes) : memory * 2 / 5, replicas);
+        long largest = fits ? Math.max(1, bytes) : memory / 2;
+        return context.settings().tasksFor(bytes, replicas == 1 ? largest : Math.min(largest, MAX_SHARE), replicas);
     }
 
     private Execution.Plan prepare(Layout layout) {
@@ -87,7 +92,8 @@ record Planning(RunningTask task) {
             OutputWriter.check(task.output(), layout);
             task.destination().checkFree();
             task.check();
-            foreignDrafts = task.destination().prepare();
+            task.destination().prepare();
+            foreignDrafts = OutputPublisher.foreignDrafts(task.destination());
         }
         TaskContext context = task.context();
         return new Execution.Plan(foreignDrafts, context.engine().settings().mergeLimit(), context.maxInputSize());

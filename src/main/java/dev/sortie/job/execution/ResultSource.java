@@ -42,7 +42,7 @@ record ResultSource(JobContext context) implements FileSource {
         Pipe pipe = Uncheck.get(Pipe::open);
         FutureTask<Boolean> merge = new FutureTask<>(() -> {
             try (Pipe.SinkChannel sink = pipe.sink();
-                    JobResult result = context.open(manifest)) {
+                    JobResult result = context.openWithinTask(manifest)) {
                 ResultPart all = result.whole();
                 (from == 0 && to == file.size() ? all.whole() : all.range(from, to)).writeTo(bytes -> {
                     result.checkNotDeleted();

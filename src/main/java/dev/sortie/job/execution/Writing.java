@@ -17,7 +17,7 @@ import java.util.List;
 
 /** The partition and write tasks. A write task pulls its slices from the replicas that hold the runs. */
 record Writing(RunningTask task) {
-    /** On a lone replica, tasks only bound what a restart has to write again. */
+    /** Each task begins with a selection across all replicas, so few are best. The limit bounds what a failure costs. */
     private static final long LARGEST_TASK = 1L << 30;
 
     /**

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan null until the plan task is done
  * @param writes none until the result has been cut into ranges
  * @param faults how often a task has failed by a fault of the service, such as a damaged run
+ * @param interruptions how often an attempt has ended in a way that may have left drafts behind
  * @param deleted whether the job is to leave the catalog as soon as it has cleaned up
  * @param ended the final totals, which take the place of the lists
  */
@@ -23,6 +24,7 @@ public record Execution(
         List<SortTask> sorts,
         List<WriteTask> writes,
         int faults,
+        int interruptions,
         boolean deleted,
         @Nullable Totals ended) {
     /** Which tasks may begin. The names are stored. */
@@ -58,35 +60,40 @@ public record Execution(
             long bytesWritten) {}
 
     public static Execution queued(List<InputFile> files) {
-        return new Execution(Stage.QUEUED, files, null, List.of(), List.of(), 0, false, null);
+        return new Execution(Stage.QUEUED, files, null, List.of(), List.of(), 0, 0, false, null);
     }
 
     public Execution withStage(Stage next) {
-        return new Execution(next, files, plan, sorts, writes, faults, deleted, ended);
+        return new Execution(next, files, plan, sorts, writes, faults, interruptions, deleted, ended);
     }
 
     public Execution planned(List<InputFile> ordered, Plan newPlan) {
-        return new Execution(stage, ordered, newPlan, sorts, writes, faults, deleted, ended);
+        return new Execution(stage, ordered, newPlan, sorts, writes, faults, interruptions, deleted, ended);
     }
 
     public Execution withSorts(List<SortTask> tasks) {
-        return new Execution(stage, files, plan, List.copyOf(tasks), writes, faults, deleted, ended);
+        return new Execution(stage, files, plan, List.copyOf(tasks), writes, faults, interruptions, deleted, ended);
     }
 
     public Execution withWrites(List<WriteTask> tasks) {
-        return new Execution(stage, files, plan, sorts, List.copyOf(tasks), faults, deleted, ended);
+        return new Execution(stage, files, plan, sorts, List.copyOf(tasks), faults, interruptions, deleted, ended);
     }
 
     public Execution withFault() {
-        return new Execution(stage, files, plan, sorts, writes, faults + 1, deleted, ended);
+        return new Execution(stage, files, plan, sorts, writes, faults + 1, interruptions, deleted, ended);
+    }
+
+    public Execution withInterruption() {
+        return new Execution(stage, files, plan, sorts, writes, faults, interruptions + 1, deleted, ended);
     }
 
     public Execution asDeleted() {
-        return new Execution(stage, files, plan, sorts, writes, faults, true, ended);
+        return new Execution(stage, files, plan, sorts, writes, faults, interruptions, true, ended);
     }
 
     public Execution end() {
-        return new Execution(Stage.ENDED, List.of(), plan, List.of(), List.of(), faults, deleted, totals());
+        return new Execution(
+                Stage.ENDED, List.of(), plan, List.of(), List.of(), faults, interruptions, deleted, totals());
     }
 
     public boolean isSorted() {

@@ -12,6 +12,7 @@ import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeyParser;
 import dev.sortie.record.key.KeySpec;
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -64,13 +65,21 @@ public record OutputSpec(
 
     private static SplitBy splitBy(String text, KeySpec firstKey) {
         Matcher timed = TIME_UNIT.matcher(text);
-        List<KeySpec> named = KeyParser.parse(timed.matches() ? timed.group(1) : text);
+        String named = timed.matches() ? timed.group(1) : text;
         Field field = firstKey.field();
-        if (field.isWholeRecord() || !named.equals(List.of(new KeySpec(field, null, false, false, false)))) {
+        if (field.isWholeRecord() || !names(named, field)) {
             throw Parameters.refuse(
                     "split-by", text, "the first field of by, alone or with :hour, :day, :month or :year");
         }
         return timed.matches() ? SplitBy.valueOf(timed.group(2).toUpperCase(Locale.ROOT)) : SplitBy.VALUE;
+    }
+
+    private static boolean names(String text, Field field) {
+        try {
+            return KeyParser.parse(text).equals(List.of(new KeySpec(field, null, false, false, false)));
+        } catch (ProblemException notAField) {
+            return false;
+        }
     }
 
     /** The name of a directory's file, such as {@code part-00007.csv.gz}. */

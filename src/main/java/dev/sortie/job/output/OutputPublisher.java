@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.io.store.Destination;
+import dev.sortie.io.store.Draft;
 import dev.sortie.io.store.StagedFile;
 import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.WrittenFile;
@@ -32,6 +33,26 @@ public record OutputPublisher(Destination destination, OutputSpec spec, Layout l
     /** {@code written} is all that the job's writers have returned, in the order of their ranges. */
     public void publish(List<WrittenFile> written) {
         destination.publish(staged(spec, written), spec.path().isDirectory() ? manifest(written) : null);
+    }
+
+    /** The ids of the drafts that are at an output before a job writes there, and so are not its own. */
+    public static List<String> foreignDrafts(Destination destination) {
+        return destination.listDrafts().stream().map(Draft::id).toList();
+    }
+
+    /**
+     * Discards the drafts of writers that were killed or cut off, whose ids nobody knows. It cannot tell them from drafts
+     * that others have begun at the same names since {@code foreign} was listed, so call it only after such a loss.
+     *
+     * @param checkpoint throws if the output may belong to a later job by now
+     */
+    public static void discardOrphans(Destination destination, List<String> foreign, Runnable checkpoint) {
+        for (Draft draft : destination.listDrafts()) {
+            if (!foreign.contains(draft.id())) {
+                checkpoint.run();
+                destination.discard(draft);
+            }
+        }
     }
 
     /** The files to publish, with the ranges of a single file joined. */

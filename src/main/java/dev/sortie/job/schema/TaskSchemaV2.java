@@ -32,6 +32,7 @@ final class TaskSchemaV2 {
             List<SortTask> sorts,
             List<WriteTask> writes,
             int faults,
+            int interruptions,
             boolean deleted,
             Execution.@Nullable Totals ended) {}
 
@@ -97,8 +98,17 @@ final class TaskSchemaV2 {
     static void register(SchemaJson json) {
         json.map(Execution.class, ExecutionV2.class)
                 .write(d -> new ExecutionV2(
-                        d.stage(), d.files(), d.plan(), d.sorts(), d.writes(), d.faults(), d.deleted(), d.ended()))
-                .read(s -> new Execution(s.stage, s.files, s.plan, s.sorts, s.writes, s.faults, s.deleted, s.ended));
+                        d.stage(),
+                        d.files(),
+                        d.plan(),
+                        d.sorts(),
+                        d.writes(),
+                        d.faults(),
+                        d.interruptions(),
+                        d.deleted(),
+                        d.ended()))
+                .read(s -> new Execution(
+                        s.stage, s.files, s.plan, s.sorts, s.writes, s.faults, s.interruptions, s.deleted, s.ended));
         json.map(Execution.Plan.class, PlanV2.class)
                 .write(d -> new PlanV2(d.foreignDrafts(), d.mergeLimit(), d.maxInputSize()))
                 .read(s -> new Execution.Plan(s.foreignDrafts, s.mergeLimit, s.maxInputSize));

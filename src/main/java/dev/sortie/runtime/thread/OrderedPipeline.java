@@ -3,9 +3,13 @@ package dev.sortie.runtime.thread;
 import dev.sortie.runtime.metrics.JobLogContext;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -57,6 +61,20 @@ public final class OrderedPipeline {
     /** Runs {@code task} once on each of {@code threads} threads, passing the thread's number, and waits for all. */
     public static void fork(int threads, IntConsumer task) {
         new OrderedPipeline().runAll(threads, task);
+    }
+
+    /** Runs {@code action} for each item on up to {@code threads} threads, and begins no more after one has failed. */
+    public static <T> void forEach(Collection<T> items, int threads, Consumer<T> action) {
+        Queue<T> left = new ConcurrentLinkedQueue<>(items);
+        fork(Math.min(threads, items.size()), _ -> {
+            try {
+                for (T item; (item = left.poll()) != null; ) {
+                    action.accept(item);
+                }
+            } finally {
+                left.clear();
+            }
+        });
     }
 
     private void runAll(int threads, IntConsumer task) {

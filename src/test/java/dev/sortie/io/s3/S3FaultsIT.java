@@ -246,10 +246,20 @@ class S3FaultsIT {
     }
 
     @Test
+    void sparesAnUploadThatAnotherWriterBeginsLater() {
+        String foreign = PREFIX + output + "part-00007.txt";
+        proxy.on(CREATE, 1, Fault.after(() -> s3.beginUpload(foreign)));
+
+        sort("in.txt", "succeeded");
+
+        assertThat(s3.uploads(PREFIX + output)).containsExactly(foreign);
+    }
+
+    @Test
     void readsAndWritesEmptyObjects() {
         s3.put(PREFIX + "empty.txt", "");
 
-        sort("empty.txt&input=lake/in.txt&limit=0", "succeeded");
+        sort("empty.txt", "succeeded");
 
         assertThat(s3.keys(PREFIX + output)).hasSize(2);
         lake.assertOutput(output, "");

@@ -21,6 +21,7 @@ class GlobTest {
         "a/**/b/**/c, a/b/c a/x/b/b/y/c, a/c a/b a/b/c/d",
         "*/2031-*/, x/2031-03/a x/2031-/y/a, x/2031-03 x/2032-03/a 2031-03/a",
         "_raw/*, _raw/a, _raw/_a",
+        "out/, out/_id=7/a, out/_id/a out/.id=7/a",
         "*/_*, x/_a, x/a x/.a _x/_a",
         "a*a, aa aba, a ab",
         "*ab*ab, abab xabyab, ab aab",

@@ -93,7 +93,7 @@ class VolumeDestinationTest {
 
     private void commit(Destination destination) {
         destination.publish(files, target.endsWith("/") ? MANIFEST : null);
-        destination.cleanUp(List.of());
+        destination.cleanUp();
     }
 
     private void assertPublished() throws IOException {
@@ -188,7 +188,7 @@ class VolumeDestinationTest {
                 assertPublished();
             } else {
                 healthy().retract(files);
-                healthy().cleanUp(List.of());
+                healthy().cleanUp();
                 assertThat(ExpectedOutput.everythingIn(root)).isSubsetOf("a", "a/out");
                 assertThat(visible()).isEmpty();
             }
@@ -208,7 +208,7 @@ class VolumeDestinationTest {
             for (Destination attempt : List.of(destination, healthy())) {
                 untilCrash(() -> {
                     attempt.retract(files);
-                    attempt.cleanUp(List.of());
+                    attempt.cleanUp();
                 });
             }
             assertThat(visible()).isEqualTo(theirs);

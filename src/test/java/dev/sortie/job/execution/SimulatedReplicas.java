@@ -11,15 +11,17 @@ import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
+import dev.sortie.runtime.memory.MemoryReservation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongFunction;
 
 /** The replicas of a {@link SimulatedCluster}, which takes no uploads. {@code network} has a copy of each run. */
 record SimulatedReplicas(Engine network) implements Replicas {
     @Override
-    public SortedRuns open(Manifest manifest) {
+    public SortedRuns open(Manifest manifest, LongFunction<MemoryReservation> admission) {
         return network.open(StoredRun.runsOf(manifest.contents().runs()));
     }
 
