@@ -25,25 +25,15 @@ record OutputNameCheck(OutputOptions output, boolean declared) {
 
     private void checkOutput(String format, String delimiter) {
         Extension named = output.extension();
-        boolean json = format.equals("json") || format.equals("ndjson");
+
         if (format.equals("text") && named.isStructured() && !declared) {
             throw output.refuse("The input is read as lines of text, not as " + named.format() + ". Add --format "
                     + named.format() + (named.format().equals("json") ? "" : " to keep a header on top")
                     + ", or --format text if lines are meant.");
         }
-        boolean fits = format.equals("text")
-                || switch (named.format()) {
-                    case "csv" -> !json;
-                    case "tsv" -> !json && delimiter.equals("\t");
-                    case "ndjson" -> json;
-                    // NDJSON files are often named .json. A JSON array is rejected, since its result is not an array.
-                    case "json" -> format.equals("ndjson");
-                    default -> true;
-                };
-        if (!fits) {
-            String actual = json ? "ndjson" : delimiter.equals("\t") ? "tsv" : "csv";
-            throw output.refuse(
-                    "The result is " + actual + ", and is not converted. Use a name that ends in ." + actual + ".");
+        String objection = named.objectionToFormat(format, delimiter);
+        if (objection != null) {
+            throw output.refuse(objection);
         }
     }
 }

@@ -14,6 +14,8 @@ import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.SplitBy;
 import dev.sortie.job.model.WrittenFile;
 import dev.sortie.record.codec.Compression;
+import dev.sortie.record.format.Dialect;
+import dev.sortie.record.format.Extension;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.record.key.TimeType;
@@ -50,8 +52,14 @@ public final class OutputWriter implements AutoCloseable {
         this.onWrite = onWrite;
     }
 
-    /** Refuses a {@code split-by} that the first key's type, which may be inferred, does not allow. */
+    /** Refuses a name or a {@code split-by} that does not fit the format and the key types, which may be inferred. */
     public static void check(OutputSpec spec, Layout layout) {
+        Dialect dialect = layout.dialect();
+        String objection = Extension.of(spec.path().path())
+                .objectionToFormat(dialect.format().toString(), dialect.delimiter());
+        if (objection != null) {
+            throw ErrorCode.INVALID_INPUT.because(objection);
+        }
         SortKey key = layout.keys().getFirst();
         if (spec.splitBy() != null && spec.splitBy() != SplitBy.VALUE && !TimeType.isInstant(key.type())) {
             throw ErrorCode.INVALID_INPUT

@@ -26,7 +26,7 @@ public record InputListing(Stores stores, String caller) {
         if (files.isEmpty()) {
             String detail = Glob.isPattern(path)
                     ? "No file matches this. Names that start with _ or . are passed over, and * stays within a directory."
-                    : "There is no such file. A directory is named with a final slash.";
+                    : "There is no such file. A directory is named with a final slash, and the only wildcard is *.";
             throw ErrorCode.INPUT_NOT_FOUND.because(detail).inFile(store.nameOf(path));
         }
         return files;

@@ -47,7 +47,7 @@ public record Stores(SortedMap<String, Entry> byName) implements AutoCloseable {
         if (entry == null) {
             String others = visible.isEmpty()
                     ? "The operator names stores in sortie.stores."
-                    : "There are " + String.join(", ", visible.keySet()) + ".";
+                    : "The stores are: " + String.join(", ", visible.keySet()) + ".";
             throw ErrorCode.STORE_NOT_FOUND.because("There is no store " + Problem.quote(name) + ". " + others);
         }
         if (!may.test(entry, caller)) {

@@ -56,4 +56,22 @@ public record Extension(String format, @Nullable String codec) {
                 ? "A result keeps its input's format, and is not converted to " + format + ". Use another name."
                 : null;
     }
+
+    /** Why the result of an input in the format {@code actual} cannot have this name; null if it can. */
+    public @Nullable String objectionToFormat(String actual, String delimiter) {
+        boolean json = actual.equals("json") || actual.equals("ndjson");
+        boolean fits = actual.equals("text")
+                || switch (format) {
+                    case "csv" -> !json;
+                    case "tsv" -> !json && delimiter.equals("\t");
+                    case "ndjson" -> json;
+                    // NDJSON files are often named .json. A JSON array is rejected, since its result is not an array.
+                    case "json" -> actual.equals("ndjson");
+                    default -> true;
+                };
+        String fitting = json ? "ndjson" : delimiter.equals("\t") ? "tsv" : "csv";
+        return fits
+                ? null
+                : "The result is " + fitting + ", and is not converted. Use a name that ends in ." + fitting + ".";
+    }
 }

@@ -5,12 +5,14 @@ import dev.sortie.record.key.SortKey;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,14 +95,19 @@ public record Layout(
                 dialect.withoutComments(), Header.of(header.names()), keys.subList(0, 1), 0, true, fieldsSeen);
     }
 
+    /** A sentence to append to a message about a field that was not found; empty if none was seen. */
+    public static String describeFields(Collection<String> seen) {
+        Stream<String> names = seen.stream().limit(FieldNames.MAX_LISTED).map(Problem::quote);
+        return seen.isEmpty() ? "" : names.collect(Collectors.joining(", ", " The fields seen are ", "."));
+    }
+
     public static ProblemException noSuchField(Field field, List<String> seen) {
-        String listed =
-                seen.stream().limit(FieldNames.MAX_LISTED).map(Problem::quote).collect(Collectors.joining(", "));
+        String listed = describeFields(seen);
         boolean garbled = listed.contains("\uFFFD");
         String advice =
                 " Some of them are not in UTF-8. Name the charset, as in charset=windows-1252, or give the column's number.";
-        String detail = "No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint()
-                + (seen.isEmpty() ? "" : " The fields seen are " + listed + ".") + (garbled ? advice : "");
+        String detail = "No record has the field " + Problem.quote(field.toString()) + "." + field.syntaxHint() + listed
+                + (garbled ? advice : "");
         ProblemException error = ErrorCode.FIELD_NOT_FOUND.because(detail).forKey(field.toString());
         return garbled ? error.fixedBy("charset", "windows-1252") : error;
     }

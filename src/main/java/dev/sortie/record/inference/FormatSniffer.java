@@ -78,8 +78,36 @@ final class FormatSniffer {
         // Without a header above them, lines that start with # are records here if they were in the first part.
         boolean mayHavePreamble = comment != null || firstLayout.header().lines() > 0;
         Preamble preamble = mayHavePreamble ? preamble(dialect.format()) : Preamble.none(sample);
-        Dialect own = dialect.format() == Format.JSON ? dialect : dialect.withLineEnd(sample.lineEnd());
+        checkSameFormat(dialect);
+        boolean hasLineEnds = dialect.format() != Format.JSON
+                && !sample.isBlank()
+                && sample.text().indexOf(sample.terminator()) >= 0;
+        if (hasLineEnds && sample.terminator() != dialect.terminator()) {
+            throw ErrorCode.INVALID_INPUT.because("Of this input and the first, only one ends its lines with a lone CR,"
+                    + " so the result could not be read again. Convert that one, as tr '\\r' '\\n' does.");
+        }
+        boolean endsAlike = dialect.format() != Format.JSON && sample.terminator() == dialect.terminator();
+        Dialect own = endsAlike ? dialect.withLineEnd(sample.lineEnd()) : dialect;
         return withHeader(List.of(own), preamble, !firstLayout.header().names().isEmpty());
+    }
+
+    /** Rejects a later input whose name or type shows that it cannot be read like the first. */
+    private void checkSameFormat(Dialect first) {
+        Format declared =
+                options.format() == null && options.delimiter() == null && !sample.isBlank() ? declaredFormat() : null;
+        boolean differs = declared != null
+                && switch (declared) {
+                    case CSV -> first.format().isJson() || first.format() == Format.TSV;
+                    case TSV ->
+                        first.format() != Format.TEXT && !first.delimiter().equals(Dialect.TAB);
+                    case NDJSON, JSON -> first.format().isTable();
+                    case TEXT -> false;
+                };
+        if (differs) {
+            throw ErrorCode.INVALID_INPUT.because(
+                    "By its name or type this input is " + declared + ", but the first is " + first.format()
+                            + ". All must have one format. Give format=" + first.format() + " if they do.");
+        }
     }
 
     /** Whether there is a header according to the request or the content type; null if neither says. */

@@ -86,7 +86,7 @@ public final class LayoutInference {
                 !options.fields().isEmpty() || inferences.stream().anyMatch(TypeInference::dependsOnValues);
         boolean sawAll = needsRecords && sampleRecords(inferences, rest, block, maxRecordSize);
         if (sawAll && moreParts) {
-            inferences.forEach(TypeInference::requireValue);
+            inferences.forEach(inference -> inference.requireValue(fieldsSeen));
         }
         List<SortKey> keys = inferences.stream().map(TypeInference::infer).toList();
         if (!headerIsDeclared) {

@@ -1,5 +1,6 @@
 package dev.sortie.record.inference;
 
+import dev.sortie.record.format.Layout;
 import dev.sortie.record.key.KeyBuffer;
 import dev.sortie.record.key.KeyErrors;
 import dev.sortie.record.key.KeySpec;
@@ -18,6 +19,7 @@ import dev.sortie.record.value.UnsupportedTimes;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -99,11 +101,11 @@ final class TypeInference {
     }
 
     /** Fails if the first part of a job had no value from which to infer the type for the later parts. */
-    void requireValue() {
+    void requireValue(Collection<String> fieldsSeen) {
         if (!canInfer()) {
             String detail = "The first input has no value for the key "
                     + Problem.quote(spec.field().toString()) + ", so its type is not known. Give it one, such as by="
-                    + spec.field() + ":number.";
+                    + spec.field() + ":number, or correct its name." + Layout.describeFields(fieldsSeen);
             throw KeyErrors.withFixes(
                     ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, List.of(NumberType.PLAIN, TimeType.PLAIN));
         }

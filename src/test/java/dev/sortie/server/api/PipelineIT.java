@@ -203,6 +203,34 @@ class PipelineIT extends SharedService {
         assertThat(service.lake().resolve("sorted/2031-03-08/part-00000.ndjson"))
                 .hasContent(early + late);
         Programs.run(script);
+
+        Path manifest = service.lake().resolve("sorted/2031-03-08/_manifest.json");
+        Path aside = Files.move(manifest, manifest.resolveSibling(".aside"));
+        assertThatThrownBy(() -> Programs.run(script)).hasMessageContaining("has been deleted");
+        Files.move(aside, manifest);
+        client.delete("/v1/jobs/nightly-2031-03-08").expect(204);
+        Programs.run(script);
+    }
+
+    @Test
+    void filesThatCannotBeJoinedOrSoNamedFailTheJob() throws IOException {
+        Path odd = Files.createDirectories(service.lake().resolve("odd"));
+        Files.writeString(odd.resolve("a.csv"), "3,30\n1,10\n");
+        Files.writeString(odd.resolve("b.tsv"), "4\t40\n2\t20\n");
+        Files.writeString(odd.resolve("c.csv"), "4,40\r2,20\r");
+        Map<String, String> causes = Map.of(
+                "input=lake/odd/b.tsv", "this input is tsv, but the first is csv",
+                "input=lake/odd/c.csv", "a lone CR",
+                "output=lake/odd.ndjson", "The result is csv");
+        causes.forEach((more, cause) -> {
+            client.put("/v1/jobs/odd?by=2&header=false&input=lake/odd/a.csv&" + more, "")
+                    .expect(202);
+            assertThat(client.get("/v1/jobs/odd?wait=60s")
+                            .json()
+                            .at("/problem/detail")
+                            .asString(""))
+                    .contains(cause);
+        });
     }
 
     @Test
