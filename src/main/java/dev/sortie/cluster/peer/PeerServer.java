@@ -1,5 +1,7 @@
 package dev.sortie.cluster.peer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.Problem;
@@ -125,6 +127,10 @@ public final class PeerServer implements AutoCloseable {
             DefaultBHttpServerConnection http = new DefaultBHttpServerConnection("http", Http1Config.DEFAULT);
             http.bind(secured.socket());
             for (ClassicHttpRequest request; (request = http.receiveRequestHeader()) != null; ) {
+                // An accept that is under way can still take a connection after the port has been closed.
+                if (requireNonNull(listener).isClosed()) {
+                    return;
+                }
                 http.receiveRequestEntity(request);
                 ClassicHttpResponse response = respond(request, plain, secured.signer());
                 http.sendResponseHeader(response);
