@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -89,14 +90,40 @@ record S3Destination(S3Store store, Bucket bucket, String target, UUID job) impl
     @Override
     public Draft create(String name) {
         String path = target + name;
-        String id = bucket.call(
-                        "CreateMultipartUpload",
-                        path,
-                        s3 -> s3.createMultipartUpload(request -> request.bucket(bucket.name())
+        AtomicInteger tries = new AtomicInteger();
+        Draft draft = new Draft(name, bucket.call("CreateMultipartUpload", path, s3 -> {
+            tries.incrementAndGet();
+            return s3.createMultipartUpload(request -> request.bucket(bucket.name())
+                            .key(bucket.keyOf(path))
+                            .metadata(metadata()))
+                    .uploadId();
+        }));
+        if (tries.get() > 1) {
+            // A try whose answer was lost has begun an upload too, which has no part.
+            listDrafts().stream()
+                    .filter(other -> other.name().equals(name) && !other.equals(draft) && isEmpty(other))
+                    .forEach(this::discard);
+        }
+        return draft;
+    }
+
+    private boolean isEmpty(Draft draft) {
+        String path = target + draft.name();
+        return bucket.call("ListParts", path, s3 -> {
+            try {
+                return s3.listParts(request -> request.bucket(bucket.name())
                                 .key(bucket.keyOf(path))
-                                .metadata(metadata())))
-                .uploadId();
-        return new Draft(name, id);
+                                .uploadId(draft.id()))
+                        .parts()
+                        .isEmpty();
+            } catch (S3Exception e) {
+                // The upload may be gone by now, or not be this account's to look into.
+                if (e.statusCode() != 404 && e.statusCode() != 403) {
+                    throw e;
+                }
+                return false;
+            }
+        });
     }
 
     @Override
