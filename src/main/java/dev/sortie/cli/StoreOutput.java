@@ -111,7 +111,6 @@ final class StoreOutput implements SortOutput, AutoCloseable {
 
     private synchronized void publish(List<WrittenFile> files, Layout layout) {
         checkNotStopped();
-        destination.checkFree();
         try {
             new OutputPublisher(destination, spec, layout).publish(files);
         } catch (RuntimeException e) {

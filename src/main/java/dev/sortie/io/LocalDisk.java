@@ -1,5 +1,6 @@
 package dev.sortie.io;
 
+import dev.sortie.job.input.Input;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,6 +18,13 @@ import java.util.Set;
 public final class LocalDisk implements Disk {
     public static final FileAttribute<Set<PosixFilePermission>> PRIVATE =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
+    private static final long MIN_FREE_SPACE = 1 << 20;
+
+    /** Whether the volume of {@code path} has next to no space left. The JDK has no exception type for a full disk. */
+    public static boolean isFull(Path path) {
+        return path.toFile().getUsableSpace() < MIN_FREE_SPACE;
+    }
 
     @Override
     public Output create(Path file) throws IOException {

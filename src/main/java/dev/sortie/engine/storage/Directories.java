@@ -1,5 +1,6 @@
 package dev.sortie.engine.storage;
 
+import dev.sortie.io.LocalDisk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -15,8 +16,6 @@ import org.apache.commons.io.function.IOConsumer;
 /** The directories of a {@link Storage} and the volumes under them. {@code main} holds the catalog. Thread-safe. */
 record Directories(List<Path> paths, List<DataDirectory> locks, Path main, String id, Set<FileStore> volumes)
         implements Closeable {
-    /** A volume with fewer free bytes than this counts as full. */
-    private static final long MIN_FREE_SPACE = 1 << 20;
 
     /** Locks the data directories against other processes until {@link #close}. */
     static Directories locked(List<Path> paths) throws IOException {
@@ -65,7 +64,7 @@ record Directories(List<Path> paths, List<DataDirectory> locks, Path main, Strin
     }
 
     boolean isAnyFull() {
-        return paths.stream().anyMatch(path -> path.toFile().getUsableSpace() < MIN_FREE_SPACE);
+        return paths.stream().anyMatch(LocalDisk::isFull);
     }
 
     @Override

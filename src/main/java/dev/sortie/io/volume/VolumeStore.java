@@ -3,6 +3,7 @@ package dev.sortie.io.volume;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.io.BulkInputStream;
+import dev.sortie.io.LocalDisk;
 import dev.sortie.io.store.Destination;
 import dev.sortie.io.store.FileInfo;
 import dev.sortie.io.store.Glob;
@@ -47,9 +48,6 @@ import org.jspecify.annotations.Nullable;
 public final class VolumeStore implements Store {
     /** The change time also shows a rewrite that has kept the size and restored the modification time. */
     private static final String ATTRIBUTES = "unix:isDirectory,isRegularFile,size,lastModifiedTime,ctime";
-
-    /** A volume with fewer free bytes than this counts as full. The JDK has no exception type for a full disk. */
-    private static final long MIN_FREE_SPACE = 1 << 20;
 
     private final Path root;
     private final UnaryOperator<String> naming;
@@ -105,7 +103,10 @@ public final class VolumeStore implements Store {
 
     /** The file or directory at {@code path}, which has no final slash; null if there is none. */
     private @Nullable FileInfo describe(String path) {
-        Path place = resolve(path);
+        return describe(path, resolve(path));
+    }
+
+    private @Nullable FileInfo describe(String path, Path place) {
         if (Files.notExists(place) || Files.isRegularFile(Objects.requireNonNullElse(place.getParent(), place))) {
             return null;
         }
@@ -203,8 +204,8 @@ public final class VolumeStore implements Store {
 
     @Override
     public InputStream open(FileInfo file, long from, long to) {
-        checkVersion(file);
         Path place = resolve(file.path());
+        checkVersion(file, place);
         FileChannel channel = onVolume(file.path(), () -> FileChannel.open(place, LinkOption.NOFOLLOW_LINKS));
         return new BulkInputStream() {
             private long at = from;
@@ -217,7 +218,7 @@ public final class VolumeStore implements Store {
                 ByteBuffer into = ByteBuffer.wrap(bytes, offset, (int) Math.min(length, to - at));
                 int count = onVolume(file.path(), () -> channel.read(into, at));
                 // No byte is passed on unless the file was still unchanged after it was read.
-                checkVersion(file);
+                checkVersion(file, place);
                 if (count < 0) {
                     throw StoreErrors.changed(nameOf(file.path()));
                 }
@@ -233,8 +234,8 @@ public final class VolumeStore implements Store {
         };
     }
 
-    private void checkVersion(FileInfo file) {
-        FileInfo now = find(file.path());
+    private void checkVersion(FileInfo file, Path place) {
+        FileInfo now = describe(file.path(), place);
         if (!file.equals(now)) {
             String name = nameOf(file.path());
             throw now == null ? StoreErrors.vanished(name) : StoreErrors.changed(name);
@@ -273,7 +274,7 @@ public final class VolumeStore implements Store {
                     || (!(e instanceof AccessDeniedException || e instanceof NoSuchFileException)
                             && Files.isWritable(root)
                             && root.toFile().getTotalSpace() > 0
-                            && root.toFile().getUsableSpace() < MIN_FREE_SPACE);
+                            && LocalDisk.isFull(root));
             throw full ? StoreErrors.full(nameOf(path)) : StoreErrors.refused(nameOf(path), reason);
         }
     }

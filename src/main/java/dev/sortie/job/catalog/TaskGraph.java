@@ -48,7 +48,7 @@ public record TaskGraph(Manifest manifest, Execution execution) {
         return switch (execution.stage()) {
             case QUEUED, ENDED -> List.of();
             case RUNNING -> whileRunning();
-            case COMMITTING -> manifest.attempts().isEmpty() ? List.of(TaskId.RESUMED_COMMIT) : List.of();
+            case COMMITTING -> manifest.attempts().isEmpty() ? only(TaskId.Kind.COMMIT) : List.of();
             // The other tasks stop first, or they might leave a draft behind the cleanup.
             case ABORTING -> manifest.attempts().isEmpty() ? only(TaskId.Kind.CLEANUP) : List.of();
         };

@@ -1,9 +1,7 @@
 package dev.sortie.job.execution;
 
-import dev.sortie.io.store.Destination;
 import dev.sortie.job.catalog.TaskResult;
 import dev.sortie.job.model.Execution;
-import dev.sortie.job.model.TaskId;
 import dev.sortie.job.output.OutputPublisher;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
@@ -18,12 +16,7 @@ record Committing(RunningTask task) {
         if (task.job().request().output() == null) {
             task.checkInputsUnchanged();
         } else {
-            Destination destination = task.destination();
-            // After an earlier attempt, what is at the output may be this job's own.
-            if (!task.id().equals(TaskId.RESUMED_COMMIT)) {
-                destination.checkFree();
-            }
-            new OutputPublisher(destination, task.output(), task.layout())
+            new OutputPublisher(task.destination(), task.output(), task.layout())
                     .publish(task.execution().writtenFiles());
             removeDrafts();
         }

@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One task of a job. {@code index} counts the tasks of its kind from 0. */
 public record TaskId(Kind kind, int index) {
-    /** Finishes a commit that was cut short. It has its own id, so that the catalog lets only one attempt be the first. */
-    public static final TaskId RESUMED_COMMIT = new TaskId(Kind.COMMIT, 1);
 
     /** Leaves room for further kinds, since {@link #part} is stored. */
     private static final int KIND_CODES = 16;
