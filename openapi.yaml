@@ -916,6 +916,7 @@ components:
           description: The parameters with which `/v1/preview` reads a page of the result. Omitted until the format has been inferred.
           additionalProperties: {type: string}
         order: {type: string, description: 'The keys with their types. Omitted until the types have been inferred.'}
+        unique: {type: string, description: 'Under `unique`, the keys that it compares, with their types.'}
         inputBytes: {$ref: '#/components/schemas/Count'}
         inputRecords: {$ref: '#/components/schemas/Count'}
         invalidRecords:

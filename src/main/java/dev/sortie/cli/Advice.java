@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 /** Rewrites the query parameters in an error message as options: {@code footer=1} becomes {@code --footer 1}. */
 final class Advice {
     private static final String NAMES = "by|format|delimiter|header|footer|comment|root|record-end|quote|escape|charset"
-            + "|limit|unique|keep|invalid|compress|ttl|copies|output|split-size|split-records|split-by|state";
+            + "|limit|shuffle|unique|keep|invalid|compress|ttl|copies|output|split-size|split-records|split-by|state";
 
     /** Quoted user data in the message, which must not be rewritten. */
     private static final String QUOTATION = "(?<![^ =(])\".*?\"(?![^ .,;:)])";

@@ -39,14 +39,16 @@ record InputArguments(Buckets buckets, boolean byName) {
         }
         List<InputFile> files = new ArrayList<>();
         for (String argument : arguments.isEmpty() ? List.of(InputFile.STANDARD) : arguments) {
-            files.addAll(S3Address.isUrl(argument) ? inS3(argument) : onDisk(argument));
+            for (InputFile file : S3Address.isUrl(argument) ? inS3(argument) : onDisk(argument)) {
+                files.add(file.withNumber(files.size()));
+            }
         }
         return files;
     }
 
     private List<InputFile> onDisk(String argument) throws IOException {
         if (argument.equals(InputFile.STANDARD)) {
-            return List.of(new InputFile(argument, -1, "", null));
+            return List.of(new InputFile(argument, 0, -1, "", null));
         }
         if (argument.isEmpty()) {
             // As a path it would be the working directory, but it is more likely a variable that is not set.
@@ -94,6 +96,6 @@ record InputArguments(Buckets buckets, boolean byName) {
     private InputFile file(String name, long length, ReadAhead.@Nullable Range object) {
         // A file that a pattern has found is never standard input.
         String argument = name.equals(InputFile.STANDARD) ? "./" + name : name;
-        return new InputFile(argument, length, byName ? Extension.of(name).mediaType() : "", object);
+        return new InputFile(argument, 0, length, byName ? Extension.of(name).mediaType() : "", object);
     }
 }

@@ -4,10 +4,8 @@ import dev.sortie.client.PartSource;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.io.store.ReadAhead;
 import dev.sortie.job.input.Input;
-import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param mediaType the type that the extension implies; empty if the format is to be inferred from the content
  * @param object all bytes of the object; null unless it is in S3
  */
-record InputFile(String argument, long length, String mediaType, ReadAhead.@Nullable Range object)
+record InputFile(String argument, int number, long length, String mediaType, ReadAhead.@Nullable Range object)
         implements PartSource, Input {
     static final String STANDARD = "-";
 
@@ -37,6 +35,10 @@ record InputFile(String argument, long length, String mediaType, ReadAhead.@Null
         return unknown ? -1 : sources.stream().mapToLong(InputFile::length).sum();
     }
 
+    InputFile withNumber(int newNumber) {
+        return new InputFile(argument, newNumber, length, mediaType, object);
+    }
+
     @Override
     public String name() {
         return argument.equals(STANDARD) ? "standard input" : argument;
@@ -44,7 +46,7 @@ record InputFile(String argument, long length, String mediaType, ReadAhead.@Null
 
     @Override
     public InputStream open() throws IOException {
-        // Only a sample is read, so nothing is fetched ahead.
+        // Only a sample is read, or many files at once, so nothing is fetched ahead.
         return object == null ? open(_ -> {}) : object.source().open(object.file(), 0, length);
     }
 
@@ -52,10 +54,9 @@ record InputFile(String argument, long length, String mediaType, ReadAhead.@Null
     public InputStream open(LongConsumer onRead) throws IOException {
         if (object != null && length > READ_AHEAD_BYTES) {
             ReadAhead ahead = new ReadAhead(List.of(object), ByteBuffer.allocate(READ_AHEAD_BYTES));
-            return counted(ahead.next(), onRead, ahead::close);
+            return BulkInputStream.closing(BulkInputStream.watched(ahead.next(), onRead::accept), ahead::close);
         }
-        InputStream stream = object != null ? open() : openLocal();
-        return counted(stream, onRead, stream);
+        return BulkInputStream.watchedAndClosed(object != null ? open() : openLocal(), onRead::accept);
     }
 
     private InputStream openLocal() throws IOException {
@@ -71,15 +72,6 @@ record InputFile(String argument, long length, String mediaType, ReadAhead.@Null
             @Override
             public void close() throws IOException {
                 channel.close();
-            }
-        };
-    }
-
-    private static InputStream counted(InputStream source, LongConsumer onRead, Closeable onClose) {
-        return new FilterInputStream(BulkInputStream.watched(source, onRead::accept)) {
-            @Override
-            public void close() throws IOException {
-                onClose.close();
             }
         };
     }

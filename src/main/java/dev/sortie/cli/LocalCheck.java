@@ -44,7 +44,7 @@ record LocalCheck(Engine engine, SortRequest request) {
             progress.begin("checking", source.length());
             try (InputReader inputReader =
                     engine.admit(source.body(stream), request.options(), new InputPart.Whole())) {
-                return new OrderCheck(engine.settings(), inputReader.records()).run();
+                return new OrderCheck(engine.settings(), inputReader.records(), request.limitSpec()).run();
             }
         } catch (IOException | ProblemException e) {
             throw CommandException.in(source.name(), e);

@@ -31,6 +31,9 @@ import picocli.CommandLine.Option;
             "  sortie sort revisions.csv --by page,rev:desc --unique=page",
             "  sortie sort 'logs/**/*.gz' --by ts -o by-day/ --split-by ts:day",
             "  sortie sort s3://lake/raw/ --by ts -o s3://lake/sorted/ --compress zstd",
+            "  sortie sort events.ndjson --by ts --unique=id",
+            "  sortie sort -m monday.csv tuesday.csv --by ts",
+            "  sortie sort train.ndjson --shuffle 42",
             "  du -h | sortie sort --by 1:size",
             "  sortie sort sales.csv --by date --check",
             "  sortie sort *.csv --by date -o all.csv --server http://localhost:8080",
@@ -90,6 +93,10 @@ final class SortCommand implements Callable<Integer> {
         if (check && (output.isGiven() || request.limitSpec().isBounded())) {
             throw CommandException.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
         }
+        if (check && (request.options().needsResort() || request.options().isShuffle())) {
+            throw CommandException.usage(
+                    "--check compares each record with the one before, so it takes no --shuffle, and --unique only with the leading fields of --by.");
+        }
         if (!split.parameters().isEmpty() && !output.isDirectory()) {
             throw CommandException.usage(
                     "--split-size, --split-records and --split-by need a directory as the output, as in -o sorted/.");
@@ -146,7 +153,8 @@ final class SortCommand implements Callable<Integer> {
                 FileOutput file = new FileOutput(target, output.compression(engine.settings()));
                 new LocalSort(engine, request, progress, names(), file).run(order);
             } else {
-                sortRemotely(order.sources(), target, progress);
+                // A shuffle depends on each file's number, which there is that of its part.
+                sortRemotely(request.options().isShuffle() ? sources : order.sources(), target, progress);
             }
             target.commit();
         }

@@ -34,6 +34,17 @@ final class SortOptions {
     boolean reverse;
 
     @Option(
+            names = {"-m", "--merge"},
+            description = "The inputs are each in this order already. Check that, and only merge them.")
+    private boolean merge;
+
+    @Option(
+            names = "--shuffle",
+            paramLabel = "SEED",
+            description = "In place of --by: a random order, which is the same for the same number.")
+    private List<String> shuffle = new ArrayList<>();
+
+    @Option(
             names = {"-s", "--stable"},
             description = "Changes nothing, as every sort is stable.")
     boolean stable;
@@ -109,22 +120,27 @@ final class SortOptions {
             arity = "0..1",
             fallbackValue = "true",
             preprocessor = Attached.class,
-            description = "Keep one record for each value of all keys, or of these leading fields.")
+            description = "Keep one record for each value of all keys, or of these fields.")
     private List<String> unique = new ArrayList<>();
 
-    @Option(names = "--keep", paramLabel = "first|last", description = "Which record --unique keeps.")
+    @Option(
+            names = "--keep",
+            paramLabel = "first|last|N",
+            description = "Which record --unique keeps, or how many of the first.")
     private List<String> keep = new ArrayList<>();
 
     @Option(
             names = "--invalid",
-            paramLabel = "fail|last",
-            description = "Whether a record that cannot be read fails the sort, or goes to the end.")
+            paramLabel = "fail|last|drop",
+            description = "Whether a record that cannot be read fails the sort, goes to the end, or is left out.")
     private List<String> invalid = new ArrayList<>();
 
     /** The options that were given, as query parameters. */
     Map<String, List<String>> parameters() {
         Map<String, List<String>> all = new TreeMap<>();
         all.put("by", reverse ? reversed(by) : by);
+        all.put("merge", merge ? List.of("true") : List.of());
+        all.put("shuffle", shuffle);
         all.put("format", format);
         all.put("delimiter", delimiter);
         all.put("header", header);
@@ -163,7 +179,7 @@ final class SortOptions {
         List<String> given = by.isEmpty() ? List.of("") : by;
         return given.stream()
                 .flatMap(keys -> KeyParser.parse(keys).stream())
-                .map(key -> new KeySpec(key.field(), key.type(), !key.descending(), key.nullsFirst(), key.ignoreCase()))
+                .map(KeySpec::reversed)
                 .map(KeySpec::toString)
                 .toList();
     }

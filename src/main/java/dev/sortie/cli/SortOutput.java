@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.engine.ExternalSort;
+import dev.sortie.engine.Sorter;
 import dev.sortie.job.output.TransferBuffer;
 import dev.sortie.record.format.Layout;
 import java.io.IOException;
@@ -16,6 +16,6 @@ interface SortOutput {
     /** Refuses, before the sort, an input that cannot be written here. */
     default void check(Layout layout) {}
 
-    void write(ExternalSort sort, Layout layout, EngineSettings settings, TransferBuffer transfer, Progress progress)
+    void write(Sorter sort, Layout layout, EngineSettings settings, TransferBuffer transfer, Progress progress)
             throws IOException;
 }

@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
 import dev.sortie.engine.EngineSettings;
-import dev.sortie.engine.ExternalSort;
+import dev.sortie.engine.Sorter;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.result.SortedRecords;
 import dev.sortie.io.store.Destination;
@@ -85,8 +85,7 @@ final class StoreOutput implements SortOutput, AutoCloseable {
     }
 
     @Override
-    public void write(
-            ExternalSort sort, Layout layout, EngineSettings settings, TransferBuffer transfer, Progress progress)
+    public void write(Sorter sort, Layout layout, EngineSettings settings, TransferBuffer transfer, Progress progress)
             throws IOException {
         SortedRecords records = sort.records();
         Result.Extent extent = records.extent();
@@ -98,7 +97,7 @@ final class StoreOutput implements SortOutput, AutoCloseable {
         writing.acquireUninterruptibly();
         try (OutputWriter writer = new OutputWriter(destination, spec, layout, settings, onWrite)) {
             beginWriting();
-            publish(writer.write(records, OutputRange.WHOLE, sort.inputStats().recordBytes(), transfer), layout);
+            publish(writer.write(records, OutputRange.WHOLE, sort.expectedBytes(), transfer), layout);
             writer.keep();
         } catch (ProblemException e) {
             checkNotStopped();

@@ -15,6 +15,7 @@ import dev.sortie.cluster.repair.RunCollector;
 import dev.sortie.cluster.repair.RunReplicator;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.job.Replicas;
 import dev.sortie.job.RunningAttempt;
@@ -25,6 +26,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
@@ -154,8 +156,13 @@ record ClusterReplicas(
     }
 
     @Override
-    public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
-        return tasks.compact(runs, attempt);
+    public RunChange compact(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) throws IOException {
+        return tasks.compact(runs, limit, attempt);
+    }
+
+    @Override
+    public LocalTasks local() {
+        return tasks.local();
     }
 
     @Override

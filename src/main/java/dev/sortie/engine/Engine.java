@@ -4,6 +4,7 @@ import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.merge.LocalRuns;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.run.Run;
+import dev.sortie.engine.run.RunSlice;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.ReadOptions;
@@ -40,7 +41,7 @@ public record Engine(
             InputStats inputStats = sort.read(0);
             Layout layout = inputReader.records().layout();
             inputStats.checkFieldsFound(layout);
-            receiver.receive(layout, inputStats, sort.result());
+            receiver.receive(layout, inputStats, sort.records().asResult());
             return sort.stats();
         }
     }
@@ -58,8 +59,13 @@ public record Engine(
 
     /** The minimum reservation for merging these runs. */
     public long minReservationToRead(List<Run> runs) {
-        long blocks = runs.stream().mapToLong(Run::largestBlock).sum();
-        long bytes = runs.stream().mapToLong(Run::fileSize).sum();
+        return minReservationToMerge(runs.stream().map(Run::whole).toList());
+    }
+
+    public long minReservationToMerge(List<RunSlice> slices) {
+        long blocks =
+                slices.stream().mapToLong(slice -> slice.run().largestBlock()).sum();
+        long bytes = slices.stream().mapToLong(slice -> slice.extent().offset()).sum();
         return Math.max(settings.minReservation(bytes), Math.min(blocks, settings.memory() / 4));
     }
 

@@ -27,14 +27,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stable sort of one input: in memory if it fits, otherwise through runs. Call {@link #read}, then either {@link
- * #result} or {@link #toRuns}. Closing frees its memory and deletes the runs that were not handed over.
- */
-public final class ExternalSort implements AutoCloseable {
+ * A stable sort of one input: in memory if it fits, otherwise through runs. */
+public final class ExternalSort implements Sorter {
     /** The buffer's capacity if the whole input fit in the sample, so that the large pooled mappings stay free. */
     private static final long SMALL_BUFFER = 64 << 20;
 
@@ -43,6 +42,7 @@ public final class ExternalSort implements AutoCloseable {
     private final MemoryReservation reservation;
     private final RecordInput input;
     private final LimitSpec limitSpec;
+    private final LimitSpec afterResort;
     private final Spiller spiller;
     private final LongConsumer progress;
     private final int workers;
@@ -53,6 +53,7 @@ public final class ExternalSort implements AutoCloseable {
     private final @Nullable TopN top;
     private final RecordEncoder encoder;
     private @Nullable LocalRuns merging;
+    private @Nullable ExternalSort resort;
 
     /** While true, {@link #spillOnRevoke} may run, so the buffer and the runs are used only under this monitor. */
     private boolean reading;
@@ -63,14 +64,15 @@ public final class ExternalSort implements AutoCloseable {
     private UnsortedLines keptLines = UnsortedLines.NONE;
 
     /** {@code progress} is called often with the number of records read since its last call, and may throw to cancel. */
-    public ExternalSort(Engine engine, RecordInput input, LimitSpec limitSpec, LongConsumer progress) {
+    public ExternalSort(Engine engine, RecordInput input, LimitSpec wanted, LongConsumer progress) {
         long knownLength = input.knownLength();
         this.input = input;
         this.engine = engine;
         this.settings = engine.settings();
         this.reservation = input.reservation();
 
-        this.limitSpec = limitSpec;
+        this.limitSpec = input.layout().groupOnlyKeys() > 0 ? wanted.unbounded() : wanted;
+        this.afterResort = wanted.ungrouped();
         this.spiller = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
         this.progress = progress;
         boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
@@ -100,15 +102,21 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Reads the whole input. {@code part} is its zero-based part number, which orders equal keys across parts. */
     public InputStats read(int part) throws IOException {
-        return read(input.blocks(), input.layout(), Frame.firstPosition(part));
+        startAt(part);
+        return readNext(input.blocks(), input.layout(), part);
     }
 
     /**
      * Reads a further input into the same sort, and returns the totals so far. {@code nextLayout} must have the same
      * keys. Positions continue from the previous input, so the number of inputs is unlimited.
+     *
+     * @param file the input's zero-based number, on which a shuffle depends
      */
-    public InputStats readNext(BlockSource source, Layout nextLayout) throws IOException {
-        return read(source, nextLayout, encoder.endPosition());
+    public InputStats readNext(BlockSource source, Layout nextLayout, int file) throws IOException {
+        load(_ -> encoder.encode(source, nextLayout, file, encoder.endPosition(), workers));
+        keptLines = keptLines.plus(source.keptLines());
+        UnsortedLines.checkLength(keptLines.length());
+        return encoder.stats();
     }
 
     /** In place of {@link #read}, for a sort that gets all its inputs by {@link #readNext}. */
@@ -130,7 +138,12 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    /** The totals over all inputs so far. */
+    @Override
+    public long expectedBytes() {
+        return encoder.stats().recordBytes();
+    }
+
+    @Override
     public InputStats inputStats() {
         return encoder.stats();
     }
@@ -140,25 +153,23 @@ public final class ExternalSort implements AutoCloseable {
         return encoder.lines();
     }
 
-    /** The comments and footers of all inputs so far. */
+    @Override
     public UnsortedLines keptLines() {
         return keptLines;
     }
 
-    private InputStats read(BlockSource source, Layout partLayout, long firstPosition) throws IOException {
+    /** Takes the frames that {@code producer} passes to the collector. Among equal keys, they must come in order. */
+    void load(IOConsumer<FrameCollector> producer) throws IOException {
         while (outputs.size() < workers) {
             outputs.add(reservation.allocate(chunkSize));
         }
         setReading(true);
         try (Metrics.Timer _ = engine.metrics().time(Phase.READ)) {
-            encoder.encode(source, partLayout, firstPosition, workers);
+            producer.accept(new Collector());
         } finally {
             setReading(false);
         }
         checkRevocation();
-        keptLines = keptLines.plus(source.keptLines());
-        UnsortedLines.checkLength(keptLines.length());
-        return encoder.stats();
     }
 
     private void endReading() throws IOException {
@@ -192,7 +203,8 @@ public final class ExternalSort implements AutoCloseable {
         }
     }
 
-    /** Spills the buffer, then merges runs until no more than the fan-in remain. */
+    /** With keys that only group, the runs still need their {@link Resort}. */
+    @Override
     public Spiller toRuns() throws IOException {
         endReading();
         spillBuffer();
@@ -201,15 +213,23 @@ public final class ExternalSort implements AutoCloseable {
         return spiller;
     }
 
-    /** The sorted records with their header and footer. Write the result at most once, before closing the sort. */
-    public Result result() throws IOException {
-        return records().asResult();
-    }
-
-    /** Like {@link #result}, but for a writer that needs the records one by one. */
+    @Override
     public SortedRecords records() throws IOException {
         endReading();
         UnsortedLines unsorted = keptLines.under(input.layout().header());
+        if (input.layout().groupOnlyKeys() == 0) {
+            return records(unsorted);
+        }
+        // In the worst case every record is kept, and is in both sorts at once.
+        makeRoom(SortBuffer.footprint(buffer.size(), buffer.count()));
+        resort = Resort.of(
+                engine, input.layout(), records(unsorted), input.knownLength(), afterResort, () -> progress.accept(0));
+        freeBuffers();
+        return resort.records(unsorted);
+    }
+
+    /** The records in the order of all keys, between the given lines. */
+    public SortedRecords records(UnsortedLines unsorted) throws IOException {
         if (!spiller.runs().isEmpty()) {
             merging = engine.open(toRuns().runs(), reservation);
             MergedResult merged = new MergedResult(merging, unsorted, limitSpec);
@@ -225,8 +245,9 @@ public final class ExternalSort implements AutoCloseable {
         return new SortedRecords(unsorted, extent, reservation, sink -> deliver(sorted, sink));
     }
 
+    @Override
     public SortStats stats() {
-        return spiller.stats();
+        return resort == null ? spiller.stats() : spiller.stats().plus(resort.stats());
     }
 
     /** Writes the buffer to {@code sink}. If memory is revoked meanwhile, the rest is spilled and read back. */
@@ -322,6 +343,9 @@ public final class ExternalSort implements AutoCloseable {
         freeBuffers();
         if (merging != null) {
             merging.close();
+        }
+        if (resort != null) {
+            resort.close();
         }
         spiller.close();
     }

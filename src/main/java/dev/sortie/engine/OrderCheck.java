@@ -1,11 +1,12 @@
 package dev.sortie.engine;
 
+import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.format.Block;
 import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.KeyExtractor;
+import dev.sortie.record.reader.PreviousKey;
 import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +15,22 @@ public final class OrderCheck {
     private final RecordInput input;
     private final int blockSize;
     private final KeyExtractor records;
-    private final boolean unique;
-    private byte[] previous = new byte[256];
-    private int previousLength;
+    private final LimitSpec limitSpec;
+    private final PreviousKey previous = new PreviousKey();
+
+    /** The number of records in the current group. */
+    private long members;
+
     private InputStats inputStats = InputStats.NONE;
 
-    /** The first record out of order. If {@code repeats}, it only duplicates the previous one under {@code unique}. */
+    /** The first record out of order. If {@code repeats}, it is only one too many for its group under {@code unique}. */
     public record Disorder(long line, boolean repeats) {}
 
-    public OrderCheck(EngineSettings settings, RecordInput input) {
+    public OrderCheck(EngineSettings settings, RecordInput input, LimitSpec limitSpec) {
         this.input = input;
         this.blockSize = settings.chunkSize();
         this.records = new KeyExtractor(input.layout(), settings.maxRecordSize());
-        this.unique = input.layout().uniqueKeys() > 0;
+        this.limitSpec = limitSpec;
     }
 
     /** Reads until the first record that is out of order. Throws for any input that a sort would reject. */
@@ -50,26 +54,18 @@ public final class OrderCheck {
     private @Nullable Disorder check(Block block, long linesBefore) {
         long count = 0;
         for (records.begin(block); records.next(); count++) {
-            byte[] key = records.keyBytes();
-            int from = records.keyStart();
-            int length = records.keyLength();
-            boolean outOfOrder = Arrays.compareUnsigned(previous, 0, previousLength, key, from, from + length) > 0;
-            if (outOfOrder || (unique && inputStats.records() + count > 0 && isInPreviousGroup())) {
+            if (records.isDropped()) {
+                continue;
+            }
+            boolean outOfOrder = previous.follows(records);
+            members = limitSpec.isUnique() && previous.hasGroupOf(records) ? members + 1 : 1;
+            if (outOfOrder || members > limitSpec.perGroup()) {
                 return new Disorder(linesBefore + records.line(), !outOfOrder);
             }
-            previous = previous.length < length ? new byte[length] : previous;
-            System.arraycopy(key, from, previous, 0, length);
-            previousLength = length;
+            previous.set(records);
         }
+        previous.detach();
         inputStats = inputStats.plus(new InputStats(count, 0, records.invalidRecords(), records.keysFound()));
         return null;
-    }
-
-    /** Comparing prefixes suffices, as no encoded key is a prefix of another, unless the key is the whole record. */
-    private boolean isInPreviousGroup() {
-        int length = records.groupLength();
-        int from = records.keyStart();
-        return (records.recordIsKey() ? length == previousLength : length > 0 && length <= previousLength)
-                && Arrays.equals(previous, 0, length, records.keyBytes(), from, from + length);
     }
 }

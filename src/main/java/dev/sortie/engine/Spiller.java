@@ -53,7 +53,7 @@ public final class Spiller implements AutoCloseable {
         return stats;
     }
 
-    /** Writes a run of at least one frame. {@code merges} is 0 for a spill, or the number of merges behind the run. */
+    /** Writes a run, unless there is no frame. {@code merges} is 0 for a spill, or the number of merges behind the run. */
     void write(long expectedBytes, int merges, IOConsumer<FrameSink> producer) throws IOException {
         try (RunWriter writer =
                 new RunWriter(engine.storage(), engine.settings().blockSize(), expectedBytes)) {
@@ -61,6 +61,9 @@ public final class Spiller implements AutoCloseable {
                 checkpoint.run();
                 writer.append(frames, from, length);
             });
+            if (writer.isEmpty()) {
+                return;
+            }
             Run run = writer.finish();
             runs.add(run);
             written.put(run, merges);

@@ -1,5 +1,7 @@
 package dev.sortie.io;
 
+import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.IntConsumer;
@@ -14,6 +16,21 @@ public abstract class BulkInputStream extends InputStream {
                 int count = source.read(bytes, from, length);
                 watcher.accept(Math.max(0, count));
                 return count;
+            }
+        };
+    }
+
+    /** Like {@link #watched}, but closing the result closes {@code source}. */
+    public static InputStream watchedAndClosed(InputStream source, IntConsumer watcher) {
+        return closing(watched(source, watcher), source);
+    }
+
+    /** {@code stream}, with {@code resource} closed in its place. */
+    public static InputStream closing(InputStream stream, Closeable resource) {
+        return new FilterInputStream(stream) {
+            @Override
+            public void close() throws IOException {
+                resource.close();
             }
         };
     }

@@ -39,6 +39,12 @@ public record JobContext(
         return new JobResult(manifest, replicas.open(manifest, engine.budget()::admit), catalog.local());
     }
 
+    /** With a reservation that even the least memory counts as small. It grows if a block needs that. */
+    JobResult openSmall(Manifest manifest) {
+        return new JobResult(
+                manifest, replicas.open(manifest, _ -> engine.budget().admit(JobResult.SMALL)), catalog.local());
+    }
+
     /** Like {@link #open}, for a task that holds memory already, and so must not queue behind those that wait for it. */
     public JobResult openWithinTask(Manifest manifest) {
         return new JobResult(manifest, replicas.open(manifest, engine.budget()::admitHelper), catalog.local());

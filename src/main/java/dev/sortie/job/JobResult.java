@@ -14,6 +14,9 @@ import dev.sortie.record.format.UnsortedLines;
 /** A job's result, open for reading. */
 public record JobResult(Manifest manifest, SortedRuns runs, CatalogState catalog) implements AutoCloseable {
 
+    /** The most bytes that a request should read of a result that it has opened as a small one. */
+    public static final long SMALL = 256 << 10;
+
     public Layout layout() {
         return requireNonNull(manifest.layout());
     }
@@ -24,7 +27,7 @@ public record JobResult(Manifest manifest, SortedRuns runs, CatalogState catalog
     }
 
     public MergedResult merged() {
-        return new MergedResult(runs, unsorted(), manifest.job().limitSpec());
+        return new MergedResult(runs, unsorted(), manifest.selection());
     }
 
     public ResultPart whole() {

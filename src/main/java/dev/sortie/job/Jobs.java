@@ -24,7 +24,6 @@ import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.JobOutcome;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -130,21 +129,20 @@ public final class Jobs implements AutoCloseable {
         return new Submitted(statusOf(catalog.local().manifestOf(earlier.job())), true);
     }
 
-    private InputFile asInput(JobName name) {
-        try (JobResult result = open(name)) {
+    /** Under {@code unique}, the file's size is only an upper bound. It is read whole, so nothing depends on that. */
+    private InputFile asInput(JobName name, int number) {
+        try (JobResult result = openSmall(name)) {
             FileInfo file = new FileInfo(
                     name.id(),
-                    result.whole().length(),
+                    result.whole().maxLength(),
                     result.manifest().job().uuid().toString());
             return new InputFile(
-                    InputFile.JOB, file, result.layout().dialect().format().mediaType());
+                    InputFile.JOB, file, result.layout().dialect().format().mediaType(), number);
         } catch (ProblemException e) {
             boolean missing = e.kind() == ErrorKind.NOT_FOUND;
             throw missing
                     ? ErrorCode.INPUT_NOT_FOUND.because(e.problem().detail()).inFile(InputFile.JOB + name.id())
                     : e;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
@@ -177,7 +175,14 @@ public final class Jobs implements AutoCloseable {
         for (long left;
                 !manifest.state().isFinal() && !replicas.isStopping() && (left = deadline - System.nanoTime()) > 0; ) {
             Duration step = Duration.ofNanos(Math.min(left, JobMaintenance.ROUND.toNanos()));
-            catalog.local().awaitJob(manifest.job().uuid(), now -> now.state().isFinal(), step);
+            // The leader would start a compaction too, but only in its next round.
+            compactor.startIfNeeded(manifest);
+            boolean compacts = manifest.needsCompaction();
+            catalog.local()
+                    .awaitJob(
+                            manifest.job().uuid(),
+                            now -> now.state().isFinal() || now.needsCompaction() != compacts,
+                            step);
             manifest = get(name);
         }
         return statusOf(manifest);
@@ -245,6 +250,15 @@ public final class Jobs implements AutoCloseable {
 
     /** Opens a job's result, waiting while its runs are compacted. */
     public JobResult open(JobName name) {
+        return context.open(succeeded(name));
+    }
+
+    /** Like {@link #open}, for reading a few records. It does not queue behind large requests. */
+    public JobResult openSmall(JobName name) {
+        return context.openSmall(succeeded(name));
+    }
+
+    private Manifest succeeded(JobName name) {
         Manifest manifest = awaitSorted(name);
         OutputSpec output = manifest.job().request().output();
         if (output != null && manifest.state() != JobState.FAILED) {
@@ -260,7 +274,7 @@ public final class Jobs implements AutoCloseable {
             throw ErrorCode.NO_RESULT.because("The job " + name.id()
                     + (problem == null ? " is still receiving its input." : " has failed. " + problem.sentence()));
         }
-        return context.open(manifest);
+        return manifest;
     }
 
     /** If no compaction is running, runs one on the caller's thread, so that the caller sees any failure. */

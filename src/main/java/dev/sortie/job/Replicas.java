@@ -1,12 +1,14 @@
 package dev.sortie.job;
 
 import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
@@ -38,8 +40,11 @@ public interface Replicas {
     /** Sorts all the blocks into runs, synced on as many replicas as the job asks for. The size is -1 if it is not known. */
     SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException;
 
-    /** Merges runs until no replica has more than the merge fan-in. Deletes none of the inputs. */
-    RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException;
+    /** Merges runs until those of each replica are within {@code limit}. Deletes none of the inputs. */
+    RunChange compact(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) throws IOException;
+
+    /** What this replica can do by itself. */
+    LocalTasks local();
 
     /** Opens the runs of a job that has succeeded, to count and merge their frames, with memory from {@code admission}. */
     SortedRuns open(Manifest manifest, LongFunction<MemoryReservation> admission);

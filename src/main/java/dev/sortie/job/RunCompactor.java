@@ -1,9 +1,13 @@
 package dev.sortie.job;
 
+import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.run.Run;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.error.ErrorCode;
@@ -21,7 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes a job out of the state {@code sorting}, by merging its runs until one final merge can read them all. After a
+ * Takes a job out of the state {@code sorting}, by merging its runs until one final merge can read them all, and
+ * by sorting them again if they await a {@link dev.sortie.engine.Resort}. After a
  * failure the job keeps its state, records the error, and is retried. Thread-safe.
  */
 final class RunCompactor implements AutoCloseable {
@@ -69,12 +74,14 @@ final class RunCompactor implements AutoCloseable {
     }
 
     private void finish(RunningAttempt attempt) {
-        List<StoredRun> runs = attempt.manifest().contents().runs();
+        Manifest manifest = attempt.manifest();
+        List<StoredRun> runs = manifest.contents().runs();
         try {
-            RunChange change = merge(runs, attempt);
+            boolean resorts = manifest.awaitsResort() && canMerge(runs);
+            RunChange change = resorts ? resort(manifest, attempt) : merge(runs, limitOf(manifest), attempt);
             context.catalog()
                     .commit(new Command.Compact(
-                            attempt.attempt().id(), change.merged(), change.added(), context.now()));
+                            attempt.attempt().id(), change.merged(), change.added(), context.now(), resorts));
         } catch (ProblemException e) {
             throw abandon(attempt, e);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -84,14 +91,32 @@ final class RunCompactor implements AutoCloseable {
         context.replicas().collectGarbage(runs);
     }
 
+    private RunChange resort(Manifest manifest, RunningAttempt attempt) throws IOException {
+        try (JobResult result = context.open(manifest)) {
+            SortedData added = context.replicas()
+                    .local()
+                    .resort(result.whole().records(), manifest.job(), result.layout(), attempt.claim(), attempt::check);
+            return new RunChange(result.runs().runs().stream().map(Run::id).toList(), added);
+        }
+    }
+
+    private MergeLimit limitOf(Manifest manifest) {
+        Execution execution = manifest.execution();
+        return execution == null || execution.plan() == null
+                ? context.engine().settings().mergeLimit()
+                : execution.plan().mergeLimit();
+    }
+
+    private boolean canMerge(List<StoredRun> runs) {
+        return StoredRun.byFirstHolder(runs).stream().allMatch(context.engine().settings()::canMerge);
+    }
+
     /** On a full disk, leaves the runs unmerged if they can still be read, which only takes more memory. */
-    private RunChange merge(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
+    private RunChange merge(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) throws IOException {
         try {
-            return context.replicas().compact(runs, attempt);
+            return context.replicas().compact(runs, limit, attempt);
         } catch (ProblemException e) {
-            if (e.kind() == ErrorKind.DISK_FULL
-                    && StoredRun.byFirstHolder(runs).stream()
-                            .allMatch(context.engine().settings()::canMerge)) {
+            if (e.kind() == ErrorKind.DISK_FULL && canMerge(runs)) {
                 LOG.warn("There is no disk space to compact the runs of a job, so they stay unmerged");
                 return RunChange.NONE;
             }

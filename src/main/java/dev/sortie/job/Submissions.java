@@ -16,7 +16,7 @@ import dev.sortie.runtime.metrics.JobLogContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Creates jobs, and takes their uploads. Thread-safe. */
@@ -25,8 +25,8 @@ record Submissions(
         JobMaintenance maintenance,
         RunCompactor compactor,
         @Nullable Long maxInputSize) {
-    /** {@code results} gives another job's result as an input file. */
-    Manifest submit(Job job, SentBody body, Function<JobName, InputFile> results) throws IOException {
+    /** {@code results} gives another job's result as the input file with some number. */
+    Manifest submit(Job job, SentBody body, BiFunction<JobName, Integer, InputFile> results) throws IOException {
         JobRequest request = job.request();
         context.catalog().checkOpen();
         context.catalog().checkRoom();
@@ -69,15 +69,15 @@ record Submissions(
         }
     }
 
-    private List<InputFile> listInputs(Job job, Function<JobName, InputFile> results) {
+    private List<InputFile> listInputs(Job job, BiFunction<JobName, Integer, InputFile> results) {
         String owner = job.name().owner();
         InputListing listing = new InputListing(context.stores(), owner);
         List<InputFile> files = new ArrayList<>();
         for (String input : job.request().inputs()) {
             if (input.startsWith(InputFile.JOB)) {
-                files.add(results.apply(new JobName(owner, input.substring(InputFile.JOB.length()))));
+                files.add(results.apply(new JobName(owner, input.substring(InputFile.JOB.length())), files.size()));
             } else {
-                files.addAll(listing.list(input, job.request().sort().options()));
+                files.addAll(listing.list(input, files.size(), job.options()));
             }
             InputListing.checkCount(files.size());
         }

@@ -82,7 +82,7 @@ final class Upload {
         Layout layout;
         SortedData contents;
         boolean givesHeader;
-        try (InputReader reader = engine.admit(watched, job.request().sort().options(), inputPart)) {
+        try (InputReader reader = engine.admit(watched, job.options(), inputPart)) {
             RecordInput records = reader.records();
             layout = records.layout();
             boolean whole = inputPart instanceof InputPart.Whole;

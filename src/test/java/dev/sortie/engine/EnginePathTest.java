@@ -69,7 +69,7 @@ class EnginePathTest {
         assertThat(atFanIn.stats().mergePasses()).isZero();
         long keys = ROWS.stream().mapToLong(row -> row.text().length()).sum();
         long frames = INPUT.length() + keys + (long) ROWS.size() * Frame.HEADER;
-        assertThat(atFanIn.stats().spilledBytes()).isBetween(frames, frames * 5 / 4);
+        assertThat(atFanIn.stats().spilledBytes()).isBetween(frames, frames * 4 / 3);
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.sortie.cluster.membership.PeerMonitor;
 import dev.sortie.cluster.membership.ReplicaStatus;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.job.RunningAttempt;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.SortedData;
@@ -76,10 +77,11 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
 
     /**
      * Distributing costs a network hop per record, so it is skipped for an input that fits in its sample, and skips
-     * replicas that are receiving another part. If this replica lacks disk space, it distributes regardless.
+     * replicas that are receiving another part. If this replica lacks disk space, it distributes regardless,
+     * unless the input must be read by one sort.
      */
     private List<PeerHealth> chooseWorkers(RecordInput input, long size, RunningAttempt attempt) {
-        if (peers.reachable().isEmpty()) {
+        if (peers.reachable().isEmpty() || attempt.job().options().isSequential()) {
             return List.of();
         }
         ReplicaStatus own = peers.ownStatus();
@@ -98,14 +100,14 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
                 .toList();
     }
 
-    /** Has each replica that holds more runs than the merge fan-in merge them into fewer. */
-    public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) throws IOException {
+    /** Has each replica that holds more runs than {@code limit} allows merge them into fewer. */
+    public RunChange compact(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) throws IOException {
         peers.refresh();
         Placement placement = Placement.whereSorted(peers, runs);
         List<RemoteTask> tasks = new ArrayList<>();
         placement.remoteRuns().forEach((holder, held) -> {
-            if (engine.settings().mergeLimit().isExceededBy(held)) {
-                RemoteTask task = new RemoteTask(holder, new Task.Compact(attempt.job(), held, attempt.claim()));
+            if (limit.isExceededBy(held)) {
+                RemoteTask task = new RemoteTask(holder, new Task.Compact(attempt.job(), held, limit, attempt.claim()));
                 task.endInput();
                 tasks.add(task);
             }
@@ -115,12 +117,7 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
             try (MemoryReservation reservation =
                     engine.budget().admit(engine.settings().minReservation(-1))) {
                 all = local.compact(
-                        placement.localRuns(),
-                        engine.settings().mergeLimit(),
-                        attempt.job(),
-                        attempt.claim(),
-                        reservation,
-                        attempt::check);
+                        placement.localRuns(), limit, attempt.job(), attempt.claim(), reservation, attempt::check);
             }
             for (RemoteTask task : tasks) {
                 all = all.plus(group.await(task, attempt::check));

@@ -73,7 +73,8 @@ public record RunService(Engine engine) {
         }
         List<Run> runs = runsOf(request.slices());
         int blockSize = request.largestBlock();
-        try (MemoryReservation reservation = engine.budget().admitHelper(engine.minReservationToRead(runs));
+        try (MemoryReservation reservation =
+                        engine.budget().admitHelper(engine.minReservationToMerge(request.slices()));
                 LocalRuns open = engine.open(runs, reservation)) {
             open.merge(request.slices(), request.selection(), (frames, from, length) -> {
                 for (long at = from, end = from + length; at < end; ) {

@@ -3,6 +3,7 @@ package dev.sortie.cluster.exchange;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sortie.cluster.peer.Endpoint;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.run.Run;
 import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.Job;
@@ -29,9 +30,9 @@ sealed interface Task {
     @JsonTypeName("Sort")
     record Sort(Job job, Layout layout, int part, Claim claim) implements Task {}
 
-    /** Merges runs that the replica holds until they are within the fan-in. */
+    /** Merges runs that the replica holds until they are within {@code limit}. */
     @JsonTypeName("Compact")
-    record Compact(Job job, List<Run> runs, Claim claim) implements Task {}
+    record Compact(Job job, List<Run> runs, MergeLimit limit, Claim claim) implements Task {}
 
     /** How a task ended: with a result, or else with a problem. */
     record Report(

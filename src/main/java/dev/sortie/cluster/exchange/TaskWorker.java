@@ -90,12 +90,7 @@ public final class TaskWorker implements HazelcastMember.Runner {
                 // A task that was withdrawn ends with a problem.
                 input.nextData();
                 yield local.compact(
-                        compact.runs(),
-                        engine.settings().mergeLimit(),
-                        compact.job(),
-                        compact.claim(),
-                        reservation,
-                        checkpoint);
+                        compact.runs(), compact.limit(), compact.job(), compact.claim(), reservation, checkpoint);
             }
         };
     }

@@ -3,7 +3,6 @@ package dev.sortie.engine.limit;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
-import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 
 /** Applies a {@link LimitSpec} to sorted frames and writes them to a sink, through one buffer per worker. */
@@ -11,6 +10,7 @@ public final class ResultWriter {
     private final FrameSink sink;
     private final boolean takesFrames;
     private final LimitSpec.Keep keep;
+    private final long perGroup;
     private final boolean counted;
     private long toSkip;
     private long remaining;
@@ -19,6 +19,7 @@ public final class ResultWriter {
         this.sink = sink;
         this.takesFrames = sink.takesFrames();
         this.keep = limitSpec.keep();
+        this.perGroup = limitSpec.perGroup();
         this.counted = limitSpec.isBounded();
         this.toSkip = limitSpec.skip();
         this.remaining = limitSpec.limit();
@@ -34,6 +35,11 @@ public final class ResultWriter {
         return keep != LimitSpec.Keep.ALL;
     }
 
+    /** Whether more than one frame of a group may be kept. */
+    public boolean keepsSeveral() {
+        return perGroup > 1;
+    }
+
     public boolean isComplete() {
         return remaining == 0 || sink.isFull();
     }
@@ -45,29 +51,45 @@ public final class ResultWriter {
         private final NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
-        private final OrderedPipeline.Ticket ticket;
+        private final Runnable awaitTurn;
         private int length;
 
-        /** The frame to keep from the current group, so far. */
-        private long candidate = NONE;
+        /** The latest frame of the current group, and how many frames the group has had. */
+        private long member = NONE;
+
+        private long members;
 
         /** {@code frames} holds the frames that {@link #add} refers to; {@code buffer} collects the output. */
-        public Buffer(NativeBuffer frames, NativeBuffer buffer, OrderedPipeline.Ticket ticket) {
+        public Buffer(NativeBuffer frames, NativeBuffer buffer, Runnable awaitTurn) {
             this.frames = frames;
             this.buffer = buffer;
             this.capacity = (int) buffer.size();
-            this.ticket = ticket;
+            this.awaitTurn = awaitTurn;
         }
 
         public void add(long frame) throws IOException {
             if (keep == LimitSpec.Keep.ALL) {
                 copy(frame);
-            } else if (candidate == NONE || !Frame.sameGroup(frames, candidate, frame)) {
-                endGroup();
-                candidate = frame;
-            } else if (keep == LimitSpec.Keep.LAST) {
-                candidate = frame;
+                return;
             }
+            if (member == NONE || !Frame.sameGroup(frames, member, frame)) {
+                endGroup();
+            }
+            member = frame;
+            if (keep == LimitSpec.Keep.FIRST && members++ < perGroup) {
+                copy(frame);
+            }
+        }
+
+        /** Moves the one frame that is still needed to the start of {@code frames}, and returns its size. */
+        int compact() {
+            if (member == NONE) {
+                return 0;
+            }
+            int size = Frame.size(frames, member);
+            frames.put(0, frames, member, size);
+            member = 0;
+            return size;
         }
 
         /** Ends the worker's current range of frames, and flushes it. */
@@ -77,10 +99,11 @@ public final class ResultWriter {
         }
 
         private void endGroup() throws IOException {
-            if (candidate != NONE) {
-                copy(candidate);
-                candidate = NONE;
+            if (keep == LimitSpec.Keep.LAST && member != NONE) {
+                copy(member);
             }
+            member = NONE;
+            members = 0;
         }
 
         private void copy(long frame) throws IOException {
@@ -111,7 +134,7 @@ public final class ResultWriter {
         }
 
         private void flush() throws IOException {
-            ticket.await();
+            awaitTurn.run();
             if (length > 0) {
                 sink.write(buffer, 0, length);
                 length = 0;

@@ -92,6 +92,7 @@ public final class LocalRuns implements SortedRuns {
     @Override
     public void close() {
         readers.values().forEach(RunReader::close);
+        readers.clear();
         onClose.run();
     }
 }

@@ -4,27 +4,47 @@ import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSource;
 import dev.sortie.runtime.memory.NativeBuffer;
 
-/** One source's window: the frames that have been read but not yet merged, in a fixed part of a shared buffer. */
+/** One source's window: the frames that have been read but not yet merged, in a part of a shared buffer. */
 final class MergeInput {
     /** {@link #takeThrough} compares only every 16th frame until it is near the bound, as skipping is cheaper. */
     private static final int STRIDE = 16;
 
     private final FrameSource source;
-    private final NativeBuffer region;
-    private final long start;
-    private final int capacity;
+    private NativeBuffer region;
+    private long start;
+    private int capacity;
     private long first;
     private long last;
     private long end;
     private boolean sourceEnded;
 
-    MergeInput(FrameSource source, NativeBuffer region, long start, int capacity) {
+    /** The window has no room until it is {@link #moveTo moved}. */
+    MergeInput(FrameSource source, NativeBuffer region) {
         this.source = source;
         this.region = region;
-        this.start = start;
-        this.capacity = capacity;
-        this.first = start;
-        this.end = start;
+    }
+
+    /** The least capacity that holds both the window's frames and any block. */
+    int minCapacity() {
+        return (int) Math.max(source.largestBlock(), end - first);
+    }
+
+    /** Puts the window, with its frames, at {@code newStart}. */
+    void moveTo(NativeBuffer newRegion, long newStart, int newCapacity) {
+        long left = end - first;
+        if (left > 0) {
+            newRegion.put(newStart, region, first, left);
+        }
+        last += newStart - first;
+        region = newRegion;
+        start = newStart;
+        capacity = newCapacity;
+        first = start;
+        end = start + left;
+    }
+
+    boolean isExhausted() {
+        return isEmpty() && sourceEnded;
     }
 
     boolean isEmpty() {
@@ -39,16 +59,13 @@ final class MergeInput {
         return last;
     }
 
-    /** Refills the window if it is at most half full. If it is still empty afterwards, the source is exhausted. */
+    /** Refills the window if it is at most half full. If it stays empty, it is exhausted or too small. */
     void refill() {
         long left = end - first;
         if (sourceEnded || (left > 0 && left > Math.min(capacity / 2, capacity - source.largestBlock()))) {
             return;
         }
-        region.put(start, region, first, left);
-        last -= first - start;
-        first = start;
-        end = start + left;
+        moveTo(region, start, capacity);
         int read = source.read(region, end, (int) (capacity - left));
         sourceEnded = read < 0;
         for (long limit = end + read; end < limit; end += Frame.size(region, end)) {

@@ -1,5 +1,7 @@
 package dev.sortie.engine.merge;
 
+import dev.sortie.engine.limit.GroupingSink;
+import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.limit.ResultWriter;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSource;
@@ -16,13 +18,14 @@ import java.util.List;
  * <p>Each source has a window of frames in memory. Let {@code bound} be the smallest of the windows' last frames. Every
  * unread frame is greater, so the frames {@code <= bound} form a complete range of the output. With windows [1 4 9], [2 3
  * 6] and [5 7 8], the bound is 6 and the range is [1 4], [2 3 6], [5]. A worker copies these pieces out and merges them,
- * while the next worker refills the windows and claims the next range. With {@code unique}, a source holds at most one
- * frame per group, so including the bound's whole group keeps each group in one range.
+ * while the next worker refills the windows and claims the next range. With {@code unique},
+ * a run holds one frame per group, so including the bound's whole group keeps each group in one range. If a source may hold
+ * more, the groups are thinned out after the merge, on one thread.
  *
  * <p>The minimum memory is one block per source: a single worker then merges directly from the windows. The merge also
  * falls back to this mode when its memory is revoked.
  */
-public final class ParallelMerge {
+public final class ParallelMerge implements AutoCloseable {
     /** The preferred window size in blocks, so that a range is large enough to repay the cost of finding it. */
     private static final int BLOCKS_PER_WINDOW = 4;
 
@@ -34,19 +37,40 @@ public final class ParallelMerge {
     private final MemoryReservation reservation;
     private final ResultWriter writer;
     private final List<MergeInput> windows = new ArrayList<>();
-    private final NativeBuffer region;
-    private final long windowBytes;
+    private NativeBuffer region;
+    private long windowBytes;
 
     /** The memory per source, in blocks: its window plus a copy and an output per worker, at half the usual size. */
     public static int blocksPerSource(int workers) {
         return BLOCKS_PER_WINDOW / 2 * (1 + 2 * workers);
     }
 
-    /** Merges the sources into {@code writer}, with smaller windows and then fewer workers if memory is short. */
+    /** Merges the sources into {@code writer}. */
     public static void run(
             List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation, int maxWorkers)
             throws IOException {
-        long blocks = sources.stream().mapToLong(FrameSource::largestBlock).sum();
+        if (writer.isUnique() && (writer.keepsSeveral() || sources.stream().anyMatch(FrameSource::hasDuplicates))) {
+            try (GroupingSink groups = new GroupingSink(writer, reservation)) {
+                run(sources, new ResultWriter(groups, LimitSpec.EVERYTHING), reservation, maxWorkers);
+                groups.finish();
+            }
+            return;
+        }
+        try (ParallelMerge merge = new ParallelMerge(sources, writer, reservation)) {
+            // A further round follows whenever a source has a block that is larger than its window.
+            while (!merge.windows.isEmpty() && !writer.isComplete()) {
+                int workers = merge.layOutWindows(maxWorkers);
+                if (workers > 1) {
+                    merge.inParallel(workers);
+                }
+                merge.inPlace();
+            }
+        }
+    }
+
+    /** Chooses smaller windows, and then fewer workers, if memory is short. Returns the number of workers. */
+    private int layOutWindows(int maxWorkers) {
+        long blocks = windows.stream().mapToLong(MergeInput::minCapacity).sum();
         int workers = writer.workers(maxWorkers);
         long scale = Math.clamp(PREFERRED_RANGE / Math.max(1, blocks), BLOCKS_PER_WINDOW, 4 * BLOCKS_PER_WINDOW);
         while (scale > 1 && !isAffordable(reservation, scale * blocks, workers)) {
@@ -56,13 +80,17 @@ public final class ParallelMerge {
                 workers--;
             }
         }
-        try (NativeBuffer region = reservation.growable(scale * blocks * (1 + workers))) {
-            ParallelMerge merge = new ParallelMerge(sources, (int) scale, region, writer, reservation);
-            if (workers > 1 && scale > 1) {
-                merge.inParallel(workers);
+        try (NativeBuffer _ = region) {
+            region = reservation.growable(scale * blocks * (1 + workers));
+            region.resize(scale * blocks);
+            windowBytes = 0;
+            for (MergeInput window : windows) {
+                int capacity = (int) scale * window.minCapacity();
+                window.moveTo(region, windowBytes, capacity);
+                windowBytes += capacity;
             }
-            merge.inPlace();
         }
+        return scale > 1 ? workers : 1;
     }
 
     private static boolean isAffordable(MemoryReservation reservation, long windowBytes, int workers) {
@@ -70,22 +98,16 @@ public final class ParallelMerge {
         return windowBytes < Integer.MAX_VALUE / 2 && reservation.canAfford(needed);
     }
 
-    private ParallelMerge(
-            List<? extends FrameSource> sources,
-            int scale,
-            NativeBuffer region,
-            ResultWriter writer,
-            MemoryReservation reservation) {
+    private ParallelMerge(List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation) {
         this.reservation = reservation;
         this.writer = writer;
-        this.region = region;
-        long start = 0;
-        for (FrameSource source : sources) {
-            windows.add(new MergeInput(source, region, start, scale * source.largestBlock()));
-            start += (long) scale * source.largestBlock();
-        }
-        this.windowBytes = start;
-        region.resize(windowBytes);
+        this.region = reservation.growable(0);
+        sources.forEach(source -> windows.add(new MergeInput(source, region)));
+    }
+
+    @Override
+    public void close() {
+        region.close();
     }
 
     private void inParallel(int workers) throws IOException {
@@ -118,7 +140,7 @@ public final class ParallelMerge {
         private int commonDepth;
 
         RangeWorker(NativeBuffer buffer, long copy, OrderedPipeline.Ticket ticket) {
-            this.output = writer.new Buffer(region, buffer, ticket);
+            this.output = writer.new Buffer(region, buffer, ticket::await);
             this.copy = copy;
         }
 
@@ -128,8 +150,8 @@ public final class ParallelMerge {
                 return false;
             }
             windows.forEach(MergeInput::refill);
-            windows.removeIf(MergeInput::isEmpty);
-            if (windows.isEmpty()) {
+            windows.removeIf(MergeInput::isExhausted);
+            if (windows.isEmpty() || windows.stream().anyMatch(MergeInput::isEmpty)) {
                 return false;
             }
             long bound = windows.getFirst().last();

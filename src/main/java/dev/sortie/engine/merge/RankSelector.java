@@ -34,17 +34,22 @@ public final class RankSelector {
 
     /** The last cut with {@code sum <= target}. */
     public List<RunOffset> atOrBefore(long target) {
-        return starts(narrow(target, false));
+        return atOrBefore(target, runs.wholeRuns());
+    }
+
+    /** Like {@link #atOrBefore(long)}, for a target that is known to lie in these slices between two cuts. */
+    public List<RunOffset> atOrBefore(long target, List<RunSlice> within) {
+        return starts(narrow(target, within, false));
     }
 
     /** The first cut with {@code sum > target}, or the end of the runs. */
     public List<RunOffset> after(long target) {
-        return ends(narrow(target, true));
+        return ends(narrow(target, runs.wholeRuns(), true));
     }
 
     /** With {@code unique}: the last cut with {@code sum <= target} that does not split a group. */
     public List<RunOffset> betweenGroups(long target) {
-        List<RunSlice> found = narrow(target, true);
+        List<RunSlice> found = narrow(target, runs.wholeRuns(), true);
         for (RunSlice slice : found) {
             if (slice.extent().records() > 0) {
                 return runs.locate(runs.positionOf(slice.run(), slice.from().records(), true), runs.wholeRuns());
@@ -54,8 +59,8 @@ public final class RankSelector {
     }
 
     /** Narrows the slices to the frame that holds the target. Unless {@code toOneFrame}, also stops at an exact cut. */
-    private List<RunSlice> narrow(long target, boolean toOneFrame) {
-        List<RunSlice> slices = runs.wholeRuns();
+    private List<RunSlice> narrow(long target, List<RunSlice> within, boolean toOneFrame) {
+        List<RunSlice> slices = within;
         if (target >= measure.applyAsLong(sum(ends(slices)))) {
             return between(ends(slices), ends(slices));
         }
@@ -96,11 +101,11 @@ public final class RankSelector {
                 .toList();
     }
 
-    private static List<RunOffset> starts(List<RunSlice> slices) {
+    public static List<RunOffset> starts(List<RunSlice> slices) {
         return slices.stream().map(RunSlice::from).toList();
     }
 
-    private static List<RunOffset> ends(List<RunSlice> slices) {
+    public static List<RunOffset> ends(List<RunSlice> slices) {
         return slices.stream().map(RunSlice::to).toList();
     }
 }

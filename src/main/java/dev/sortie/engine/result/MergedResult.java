@@ -5,7 +5,11 @@ import dev.sortie.engine.merge.RankSelector;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.engine.run.RunOffset;
 import dev.sortie.engine.run.RunSlice;
+import dev.sortie.record.format.Layout;
 import dev.sortie.record.format.UnsortedLines;
+import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.record.key.KeyRange;
 import java.io.IOException;
 import java.util.List;
 
@@ -44,6 +48,61 @@ public final class MergedResult {
         }
         long end = page.partial().limit();
         return exactly(edges, byRecords.atOrBefore(page.skip()), byRecords.atOrBefore(end));
+    }
+
+    /** Like {@link #page}, among the records that {@code lookup} selects. */
+    public ResultPart page(Layout layout, Lookup lookup, long offset, long count) throws IOException {
+        LookupEncoder encoder = new LookupEncoder(
+                layout,
+                range -> slicesOf(range).stream()
+                        .anyMatch(slice -> slice.extent().records() > 0));
+        KeyRange range = lookup.range(encoder);
+        if (exact || range.isEmpty()) {
+            return exactPage(slicesOf(range), offset, count);
+        }
+        if (!limitSpec.isBounded() && !lookup.splitsGroups(layout.uniqueKeys())) {
+            return new ResultPart(runs, unsorted, slicesOf(range), limitSpec.page(offset, count));
+        }
+        // Whether a record is kept depends on the rest of its group and, under a limit, on all records before it.
+        KeyRange groups = lookup.rangeOfGroups(encoder, layout.uniqueKeys());
+        List<RunSlice> slices = slicesOf(limitSpec.isBounded() ? new KeyRange(new byte[0], groups.to()) : groups);
+        return new ResultPart(runs, unsorted, slices, within(range, slices).page(offset, count));
+    }
+
+    private List<RunSlice> slicesOf(KeyRange range) {
+        List<RunSlice> whole = runs.wholeRuns();
+        List<RunOffset> from = range.from().length == 0
+                ? RankSelector.starts(whole)
+                : runs.seek(SortPosition.before(range.from()), whole);
+        List<RunSlice> rest = byRecords.between(from, range.isEmpty() ? from : RankSelector.ends(whole));
+        byte[] to = range.to();
+        return to == null || range.isEmpty() ? rest : byRecords.between(from, runs.seek(SortPosition.before(to), rest));
+    }
+
+    private ResultPart exactPage(List<RunSlice> slices, long offset, long count) {
+        long first = RankSelector.sum(RankSelector.starts(slices)).records();
+        long end = Math.clamp(
+                limitSpec.limit(),
+                first,
+                RankSelector.sum(RankSelector.ends(slices)).records());
+        long from = first + Math.min(offset, end - first);
+        long to = from + Math.min(count, end - from);
+        return exactly(unsorted, byRecords.atOrBefore(from, slices), byRecords.atOrBefore(to, slices));
+    }
+
+    /** The selection from {@code slices} that is this result's records in {@code range}. Finding it takes a merge. */
+    private LimitSpec within(KeyRange range, List<RunSlice> slices) throws IOException {
+        SortPosition from = SortPosition.before(range.from());
+        byte[] end = range.to();
+        SortPosition to = end == null ? null : SortPosition.before(end);
+        long[] before = new long[2];
+        runs.merge(slices, limitSpec, (frames, start, length) -> {
+            for (long frame = start; frame < start + length; frame += Frame.size(frames, frame)) {
+                before[0] += from.follows(frames, frame) ? 1 : 0;
+                before[1] += to == null || to.follows(frames, frame) ? 1 : 0;
+            }
+        });
+        return limitSpec.page(before[0], before[1] - before[0]);
     }
 
     /** Shard {@code index} (zero-based) of {@code count}. Only the first has the header, only the last the footer. */

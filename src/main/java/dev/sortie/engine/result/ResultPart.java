@@ -46,6 +46,12 @@ public final class ResultPart {
         return unsorted.length() + measure().bytes();
     }
 
+    /** An upper bound on {@link #length} that takes no merge. */
+    public long maxLength() {
+        return unsorted.length()
+                + slices.stream().mapToLong(slice -> slice.extent().bytes()).sum();
+    }
+
     /** The bytes in {@code [from, to)}, where {@code to <= length()}. */
     public Result range(long from, long to) throws IOException {
         int headerLength = unsorted.top().length();

@@ -2,7 +2,6 @@ package dev.sortie.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.engine.storage.FileKind;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSource;
@@ -17,21 +16,22 @@ import org.slf4j.LoggerFactory;
 /** Reads a run, verifying each block's checksum before returning any of its bytes. Not thread-safe. */
 public final class RunReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunReader.class);
-    private static final int ENTRIES_PER_PAGE = 64;
+    private static final int ENTRIES_PER_PAGE = 32;
 
     private final Run run;
     private final Storage.FileReader file;
     private final ByteBuffer page = ByteBuffer.allocate(ENTRIES_PER_PAGE * IndexEntry.SIZE);
     private int pageNumber = -1;
+    private boolean searched;
 
     public RunReader(Storage storage, Run run) {
         this.run = run;
-        this.file = storage.open(FileKind.RUN, run.id());
+        this.file = storage.reopen(run.id());
         try {
             ByteBuffer signature = ByteBuffer.allocate(Run.HEADER);
             check(file.size() == run.fileSize());
             file.read(signature, 0);
-            check(signature.getLong(0) == Run.SIGNATURE);
+            check(signature.getLong(0) == run.signature());
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -58,24 +58,36 @@ public final class RunReader implements AutoCloseable {
         if (from.equals(to)) {
             return from;
         }
+        searched = true;
         int first = blockAt(from.offset());
-        int beyond = firstBlock(first + 1, blockAt(to.offset() - 1) + 1, each -> {
-            readBlocks(each, each + 1, room, 0);
-            return SortPosition.of(room, 0).compareTo(position) >= 0;
-        });
+        int end = blockAt(to.offset() - 1) + 1;
+        IntPredicate isBeyond = block -> !startsBefore(block, position, room);
+        // The end of a short range of keys mostly lies in the block of its start.
+        int beyond = first + 1 == end || isBeyond.test(first + 1) ? first + 1 : firstBlock(first + 2, end, isBeyond);
         int length = readBlocks(beyond - 1, beyond, room, 0);
         RunOffset blockStart = start(beyond - 1);
-        RunOffset found = blockStart;
-        for (long frame = 0; frame < length; frame = found.offset() - blockStart.offset()) {
-            if (found.offset() >= from.offset() && SortPosition.of(room, frame).compareTo(position) >= 0) {
-                break;
-            }
-            found = found.plus(new RunOffset(1, Frame.recordLength(room, frame), Frame.size(room, frame)));
+        long frame = Math.max(0, from.offset() - blockStart.offset());
+        while (frame < length && position.follows(room, frame)) {
+            frame += Frame.size(room, frame);
         }
-        return found;
+        return blockStart.plus(RunOffset.measure(room, 0, frame));
+    }
+
+    /** Reads the block only if the key in the index does not tell. */
+    private boolean startsBefore(int block, SortPosition position, NativeBuffer room) {
+        byte[] firstKey = entry(block).firstKey();
+        int order = firstKey == null ? 0 : KeyPrefix.compare(firstKey, position);
+        if (order != 0) {
+            return order < 0;
+        }
+        readBlocks(block, block + 1, room, 0);
+        return position.follows(room, 0);
     }
 
     private int blockAt(long offset) {
+        if (offset == 0 || offset == run.end().offset() - 1) {
+            return offset == 0 ? 0 : run.blocks() - 1;
+        }
         return firstBlock(0, run.blocks(), each -> start(each + 1).offset() > offset);
     }
 
@@ -104,6 +116,11 @@ public final class RunReader implements AutoCloseable {
             check(IndexEntry.checksumOf(bytes) == entry.checksum());
             offset = entry.end().offset();
         }
+        if (run.positionShift() != 0) {
+            for (long frame = at; frame < at + length; frame += Frame.size(into, frame)) {
+                Frame.putPosition(into, frame, Frame.position(into, frame) + run.positionShift());
+            }
+        }
         return length;
     }
 
@@ -115,12 +132,11 @@ public final class RunReader implements AutoCloseable {
         if (block / ENTRIES_PER_PAGE != pageNumber) {
             int first = block - block % ENTRIES_PER_PAGE;
             pageNumber = -1;
-            page.clear().limit(Math.min(ENTRIES_PER_PAGE, run.blocks() - first) * IndexEntry.SIZE);
-            file.read(page, Run.HEADER + run.end().offset() + (long) first * IndexEntry.SIZE);
+            page.clear().limit(Math.min(ENTRIES_PER_PAGE, run.blocks() - first) * run.entrySize());
+            file.read(page, Run.HEADER + run.end().offset() + (long) first * run.entrySize());
             pageNumber = block / ENTRIES_PER_PAGE;
         }
-        IndexEntry entry =
-                IndexEntry.readFrom(page.position(block % ENTRIES_PER_PAGE * IndexEntry.SIZE), run.id(), block);
+        IndexEntry entry = IndexEntry.readFrom(page.position(block % ENTRIES_PER_PAGE * run.entrySize()), run, block);
         check(entry != null);
         return requireNonNull(entry);
     }
@@ -134,9 +150,14 @@ public final class RunReader implements AutoCloseable {
         }
     }
 
+    /** Lookups come in numbers, so a file that has been searched stays open. */
     @Override
     public void close() {
-        file.close();
+        if (searched) {
+            file.leaveOpen();
+        } else {
+            file.close();
+        }
     }
 
     private final class SliceSource implements FrameSource {

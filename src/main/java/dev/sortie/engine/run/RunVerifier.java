@@ -23,7 +23,7 @@ public final class RunVerifier {
 
     /** Returns null after the last entry, or if the entry is damaged. */
     private @Nullable IndexEntry nextEntry() {
-        return index.remaining() < IndexEntry.SIZE ? null : IndexEntry.readFrom(index, run.id(), block);
+        return index.remaining() < run.entrySize() ? null : IndexEntry.readFrom(index, run, block);
     }
 
     /** Verifies the next bytes, without changing the buffer's position. */
@@ -53,6 +53,6 @@ public final class RunVerifier {
     /** Whether every byte has been seen and every checksum, of blocks and of index entries, matched. */
     public boolean isIntact() {
         boolean complete = block == run.blocks() && offset == run.end().offset();
-        return complete && !damaged && header.getLong(0) == Run.SIGNATURE;
+        return complete && !damaged && header.getLong(0) == run.signature();
     }
 }

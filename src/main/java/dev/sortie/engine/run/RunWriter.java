@@ -1,5 +1,7 @@
 package dev.sortie.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.engine.storage.FileKind;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.record.frame.Frame;
@@ -28,6 +30,8 @@ public final class RunWriter implements AutoCloseable {
     private final CRC32C checksum = new CRC32C();
 
     private long blockStart;
+    private byte[] firstKeyOfBlock = {};
+    private byte[] lastKey = {};
 
     public RunWriter(Storage storage, int blockSize, long expectedBytes) {
         this.storage = storage;
@@ -42,20 +46,37 @@ public final class RunWriter implements AutoCloseable {
         }
         for (long at = from, to = from + length; at < to; ) {
             long filled = end.offset() - blockStart;
+            if (filled == 0) {
+                firstKeyOfBlock = KeyPrefix.bytesOf(frames, at);
+            }
             long room = filled == 0 ? Math.max(blockSize, Frame.size(frames, at)) : blockSize - filled;
             RunOffset taken = RunOffset.measure(frames, at, Math.min(to, at + room));
             checksum.update(frames.view(at, (int) taken.offset()));
             end = end.plus(taken);
-            at += taken.offset();
-            if (at < to) {
+            if (at + taken.offset() < to) {
                 endBlock();
+            } else {
+                lastKey = KeyPrefix.bytesOf(frames, lastFrame(frames, at, to));
             }
+            at += taken.offset();
         }
         file.write(frames.view(from, length));
     }
 
+    private static long lastFrame(NativeBuffer frames, long from, long to) {
+        long frame = from;
+        while (frame + Frame.size(frames, frame) < to) {
+            frame += Frame.size(frames, frame);
+        }
+        return frame;
+    }
+
+    public boolean isEmpty() {
+        return end.records() == 0;
+    }
+
     private void endBlock() {
-        index.add(new IndexEntry(end, (int) checksum.getValue()));
+        index.add(new IndexEntry(end, (int) checksum.getValue(), firstKeyOfBlock));
         largestBlock = Math.max(largestBlock, (int) (end.offset() - blockStart));
         blockStart = end.offset();
         checksum.reset();
@@ -74,7 +95,9 @@ public final class RunWriter implements AutoCloseable {
         }
         file.close();
         finished = true;
-        return new Run(id, end, index.size(), largestBlock);
+        Run.Keys keys =
+                new Run.Keys(KeyPrefix.of(requireNonNull(index.getFirst().firstKey())), KeyPrefix.of(lastKey));
+        return new Run(id, end, index.size(), largestBlock, keys, 0);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sortie.engine.sort;
 
 import dev.sortie.engine.limit.ResultWriter;
+import dev.sortie.engine.run.RunOffset;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.thread.OrderedPipeline;
@@ -17,6 +18,7 @@ public final class SortedBuffer {
 
     private final NativeBuffer region;
     private final SortEntries entries;
+    private final long frameBytes;
     private final int averageFrame;
     private final int end;
     private int next;
@@ -26,6 +28,7 @@ public final class SortedBuffer {
         this.region = region;
         this.entries = entries;
         this.end = end;
+        this.frameBytes = frameBytes;
         this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, entries.count()));
     }
 
@@ -35,6 +38,10 @@ public final class SortedBuffer {
 
     /** The total size of the remaining records. This reads every frame's header. */
     public long recordBytes() {
+        if (remaining() == entries.count()) {
+            // In input order, the headers are read without cache misses.
+            return RunOffset.measure(region, 0, frameBytes).bytes();
+        }
         return IntStream.range(next, end)
                 .mapToLong(index -> Frame.recordLength(region, frame(index)))
                 .sum();
@@ -46,7 +53,7 @@ public final class SortedBuffer {
         Iterator<NativeBuffer> free = buffers.iterator();
         int workers = writer.workers(remaining() > share ? buffers.size() : 1);
         OrderedPipeline.run(workers, ticket -> new OrderedPipeline.Worker() {
-            private final ResultWriter.Buffer buffer = writer.new Buffer(region, free.next(), ticket);
+            private final ResultWriter.Buffer buffer = writer.new Buffer(region, free.next(), ticket::await);
             private int from;
             private int to;
 

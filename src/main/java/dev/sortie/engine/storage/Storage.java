@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class Storage implements Closeable {
     private final long quota;
     private final AtomicLong used = new AtomicLong();
     private final AtomicInteger created = new AtomicInteger();
+    private final IdleFiles idleRuns = new IdleFiles();
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
 
     /** The runs that could not be read, and have not been replaced or deleted since. */
@@ -176,11 +178,27 @@ public final class Storage implements Closeable {
     }
 
     public FileReader open(FileKind kind, UUID id) {
+        return open(kind, id, null);
+    }
+
+    /** Like {@link #open}, but takes the run's file as it is if a reader has {@link FileReader#leaveOpen left it open}. */
+    public FileReader reopen(UUID run) {
+        return open(FileKind.RUN, run, idleRuns.take(run));
+    }
+
+    private FileReader open(FileKind kind, UUID id, IdleFiles.@Nullable OpenFile idle) {
         Runnable onDamage = kind == FileKind.RUN ? () -> markDamaged(id) : () -> {};
+        String name = kind.fileName(id);
         try {
-            StoredFile file = find(kind.fileName(id));
-            return new FileReader(disk.open(file.path()), file.size().get(), onDamage);
+            StoredFile file = find(name);
+
+            IdleFiles.OpenFile open =
+                    idle != null ? idle : new IdleFiles.OpenFile(disk.open(file.path()), System.nanoTime());
+            BooleanSupplier isCurrent = () -> file.equals(files.get(name)) && !damaged.contains(id);
+            return new FileReader(
+                    open.input(), file.size().get(), onDamage, () -> idleRuns.giveBack(id, open, isCurrent));
         } catch (IOException e) {
+            IdleFiles.close(idle);
             onDamage.run();
             throw unreadable(e);
         }
@@ -252,6 +270,7 @@ public final class Storage implements Closeable {
         if (files.remove(name, file)) {
             used.addAndGet(-file.size().get());
         }
+        FileKind.RUN.idOf(name).ifPresent(idleRuns::evict);
     }
 
     private StoredFile find(String name) throws NoSuchFileException {
@@ -288,6 +307,7 @@ public final class Storage implements Closeable {
 
     @Override
     public void close() throws IOException {
+        idleRuns.evictAll();
         directories.close();
     }
 
@@ -318,7 +338,7 @@ public final class Storage implements Closeable {
     }
 
     /** A file being read. It stays readable if it is deleted meanwhile. */
-    public record FileReader(Disk.Input input, long size, Runnable onDamage) implements AutoCloseable {
+    public record FileReader(Disk.Input input, long size, Runnable onDamage, Runnable onIdle) implements AutoCloseable {
         public void read(ByteBuffer into, long position) {
             try {
                 input.read(into, position);
@@ -330,6 +350,11 @@ public final class Storage implements Closeable {
 
         public void markDamaged() {
             onDamage.run();
+        }
+
+        /** In place of {@link #close}, where another reader is likely to follow. */
+        public void leaveOpen() {
+            onIdle.run();
         }
 
         @Override

@@ -98,7 +98,7 @@ public final class Catalog {
     /** Rejects a new job before the catalog outgrows the heap, which would crash every replica at every start. */
     public void checkRoom() {
         long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB
-                + jobs.countRuns(_ -> true) * HEAP_PER_RUN
+                + jobs.listedRuns() * HEAP_PER_RUN
                 + jobs.inputFiles() * HEAP_PER_INPUT_FILE);
         if (needed > heap) {
             throw ErrorCode.TOO_MANY_JOBS.because(

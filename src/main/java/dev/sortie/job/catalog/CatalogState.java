@@ -32,7 +32,7 @@ public final class CatalogState {
 
     /** Notified of changes while the state's lock is held, so it must not block. */
     public interface Listener {
-        /** The run has left the catalog, or has other holders now. */
+        /** The run has left a job, and perhaps the catalog, or has other holders now. */
         void runReleased(UUID run);
 
         /** A snapshot has replaced the state, so any run may have been released. */

@@ -64,13 +64,14 @@ public sealed interface Command {
             @Nullable Instant time)
             implements OnJob {}
 
-    /** Ends the state {@code sorting}, with new runs in place of those that were merged into them. */
+    /** Puts new runs in place of those that were merged or {@code resorted} into them, which ends {@code sorting}. */
     @JsonTypeName("compact")
     record Compact(
             UUID attempt,
             List<UUID> merged,
             SortedData added,
-            @Nullable Instant time) implements OnJob {}
+            @Nullable Instant time,
+            @Nullable Boolean resorted) implements OnJob {}
 
     /** Ends an attempt without a result. A job without parts fails with its upload. */
     @JsonTypeName("abandon")

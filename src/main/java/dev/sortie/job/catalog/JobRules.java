@@ -105,8 +105,8 @@ record JobRules(JobTable jobs) {
                 manifest.accepted().size() == manifest.job().request().partCount();
         checkContents(manifest, command.maxInputSize(), complete);
         if (complete) {
-            boolean tooMany = manifest.contents().exceeds(command.mergeLimit());
-            manifest = tooMany ? manifest.withState(JobState.SORTING, null) : sorted(manifest, command.time());
+            boolean compacts = manifest.contents().exceeds(command.mergeLimit()) || manifest.awaitsResort();
+            manifest = compacts ? manifest.withState(JobState.SORTING, null) : sorted(manifest, command.time());
         }
         jobs.update(manifest, List.of(), command.contents().runs());
         return Outcome.of(manifest);
@@ -148,7 +148,9 @@ record JobRules(JobTable jobs) {
         before.contents().runs().forEach(held -> (merged.contains(held.run().id()) ? removed : kept).add(held));
         Manifest compacted =
                 before.withContents(before.contents().withRuns(kept).plus(command.added()));
-        Manifest after = sorted(compacted.withAttempt(Attempt.COMPACTION, null), command.time());
+        Manifest idle = compacted.withAttempt(Attempt.COMPACTION, null);
+        boolean goesOn = before.awaitsResort() && !Boolean.TRUE.equals(command.resorted());
+        Manifest after = goesOn ? idle.withState(JobState.SORTING, null) : sorted(idle, command.time());
         jobs.update(after, removed, command.added().runs());
         return Outcome.of(after);
     }
@@ -233,13 +235,15 @@ record JobRules(JobTable jobs) {
             return Outcome.UNCHANGED;
         }
         holders.add(command.to());
-        StoredRun moved = new StoredRun(listed.held().run(), List.copyOf(holders));
-        Manifest before = jobs.get(listed.job().uuid());
-        List<StoredRun> runs = new ArrayList<>(before.contents().runs());
-        runs.replaceAll(held -> held.run().id().equals(command.run()) ? moved : held);
-        Manifest after = before.withContents(before.contents().withRuns(List.copyOf(runs)));
-        jobs.update(after, List.of(listed.held()), List.of(moved));
-        return Outcome.of(after);
+        for (ListedRun listing : jobs.listingsOf(command.run())) {
+            StoredRun moved = new StoredRun(listing.held().run(), List.copyOf(holders));
+            Manifest before = jobs.get(listing.job().uuid());
+            List<StoredRun> runs = new ArrayList<>(before.contents().runs());
+            runs.replaceAll(held -> held.run().id().equals(command.run()) ? moved : held);
+            Manifest after = before.withContents(before.contents().withRuns(List.copyOf(runs)));
+            jobs.update(after, List.of(listing.held()), List.of(moved));
+        }
+        return Outcome.CHANGED;
     }
 
     private OpenAttempt attempt(UUID id) {

@@ -49,7 +49,9 @@ public final class JobTable {
             new TreeSet<>(Comparator.comparing(ListPosition::of).reversed());
     private final Map<UUID, StorePath> outputsInUse = new HashMap<>();
     private final Map<UUID, OpenAttempt> attempts = new HashMap<>();
-    private final Map<UUID, ListedRun> runs = new HashMap<>();
+
+    /** Each run with the jobs that share it. The first asks for the most copies, and stands for all. */
+    private final Map<UUID, List<ListedRun>> runs = new HashMap<>();
 
     /** Run ids grouped by their holders. The number of groups is small, however many runs there are. */
     private final Map<Holders, Set<UUID>> byHolders = new HashMap<>();
@@ -57,6 +59,7 @@ public final class JobTable {
     private final Consumer<UUID> onRunReleased;
     private long executionChanges;
     private long inputFiles;
+    private long listedRuns;
 
     /** A place in an owner's list of jobs, which runs from the newest to the oldest. */
     public record ListPosition(Instant createdAt, UUID job) implements Comparable<ListPosition> {
@@ -89,7 +92,7 @@ public final class JobTable {
         }
     }
 
-    /** The listener hears of each run that leaves the table or changes its holders. */
+    /** The listener hears of each run that leaves a job or changes its holders. */
     JobTable(Consumer<UUID> onRunReleased) {
         this.onRunReleased = onRunReleased;
     }
@@ -155,17 +158,28 @@ public final class JobTable {
     }
 
     public @Nullable ListedRun run(UUID id) {
-        return runs.get(id);
+        List<ListedRun> listings = runs.get(id);
+        return listings == null ? null : listings.getFirst();
+    }
+
+    /** The run as each job that shares it lists it. All have the same holders. */
+    List<ListedRun> listingsOf(UUID run) {
+        return runs.getOrDefault(run, List.of());
+    }
+
+    /** The number of runs, counting a shared one for each of its jobs. */
+    long listedRuns() {
+        return listedRuns;
     }
 
     public boolean isHeldBy(UUID run, String replica) {
-        ListedRun listed = runs.get(run);
+        ListedRun listed = run(run);
         return listed != null && listed.held().holders().contains(replica);
     }
 
     /** The runs whose holders pass a test. */
     public Stream<ListedRun> runs(Predicate<Holders> test) {
-        return groups(test).flatMap(Set::stream).map(id -> requireNonNull(runs.get(id)));
+        return groups(test).flatMap(Set::stream).map(id -> requireNonNull(run(id)));
     }
 
     public long countRuns(Predicate<Holders> test) {
@@ -233,9 +247,24 @@ public final class JobTable {
         }
         for (StoredRun held : addedRuns) {
             UUID id = held.run().id();
-            ListedRun listed = new ListedRun(held, job);
-            runs.put(id, listed);
-            byHolders.computeIfAbsent(listed.holders(), _ -> new HashSet<>()).add(id);
+            relist(id, Stream.concat(listingsOf(id).stream(), Stream.of(new ListedRun(held, job))));
+        }
+    }
+
+    private void relist(UUID id, Stream<ListedRun> listings) {
+        ListedRun old = run(id);
+        if (old != null) {
+            byHolders.computeIfPresent(old.holders(), (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+        }
+        List<ListedRun> now = listings.sorted(
+                        Comparator.comparingInt(each -> -each.job().request().copies()))
+                .toList();
+        listedRuns += now.size() - listingsOf(id).size();
+        runs.compute(id, (_, _) -> now.isEmpty() ? null : now);
+        if (!now.isEmpty()) {
+            byHolders
+                    .computeIfAbsent(now.getFirst().holders(), _ -> new HashSet<>())
+                    .add(id);
         }
     }
 
@@ -260,9 +289,10 @@ public final class JobTable {
         failures(job.name().owner()).remove(job);
         for (StoredRun held : removedRuns) {
             UUID id = held.run().id();
-            runs.remove(id);
-            Holders holders = new ListedRun(held, job).holders();
-            byHolders.computeIfPresent(holders, (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+            relist(
+                    id,
+                    listingsOf(id).stream()
+                            .filter(listed -> !listed.job().uuid().equals(job.uuid())));
             onRunReleased.accept(id);
         }
     }

@@ -2,18 +2,23 @@ package dev.sortie.job.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.engine.SortStats;
+import dev.sortie.engine.run.RunOffset;
 import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.SortTask;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.model.TaskId;
+import dev.sortie.record.format.OnInvalid;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,6 +36,31 @@ final class SortResults {
         sorts.set(index, sorts.get(index).withResult(output));
         return withSorts(manifest, sorts)
                 .withContents(manifest.contents().plus(output.data().withRuns(runs)));
+    }
+
+    /** Finishes a task with the runs of {@code source}, whose result is the task's input. */
+    static Manifest share(Manifest manifest, int index, Manifest source) {
+        int part = requireNonNull(requireNonNull(manifest.execution()).plan()).firstPartOf(index);
+        List<StoredRun> runs = source.contents().runs().stream()
+                .map(held -> new StoredRun(held.run().shifted(part), held.holders()))
+                .toList();
+        RunOffset total = source.contents().total();
+        InputStats read = source.contents().inputStats();
+        long invalid = source.job().options().invalid() == OnInvalid.LAST ? read.invalidRecords() : 0;
+        SortTask task = sortsOf(manifest).get(index);
+        SortedData totals = new SortedData(
+                List.of(),
+                task.to() - task.from(),
+                new InputStats(total.records(), total.bytes(), invalid, read.keysFound()),
+                SortStats.NONE,
+                Map.of(),
+                Map.of());
+        List<UUID> ids = runs.stream().map(held -> held.run().id()).toList();
+        return add(
+                manifest,
+                index,
+                new SortTask.Output(SortTask.Output.SHARED, ids, totals, task.to(), 0, null, false),
+                runs);
     }
 
     /** The runs that a replica has merged all count as those of its task {@code index}, as they are lost together. */

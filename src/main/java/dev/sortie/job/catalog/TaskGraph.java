@@ -100,7 +100,10 @@ public record TaskGraph(Manifest manifest, Execution execution) {
             firstTasks.putIfAbsent(
                     requireNonNull(execution.sorts().get(index).result()).replica(), index);
         }
-        firstTasks.keySet().removeIf(replica -> !limit.isExceededBy(runsSortedBy(replica)));
+        firstTasks
+                .keySet()
+                .removeIf(replica ->
+                        replica.equals(SortTask.Output.SHARED) || !limit.isExceededBy(runsSortedBy(replica)));
         return numbered(TaskId.Kind.MERGE, firstTasks.values().stream().mapToInt(Integer::intValue));
     }
 

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.io.store.StoreErrors;
 import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.InputFile;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.OutputRange;
+import dev.sortie.job.model.SharedResult;
 import dev.sortie.job.model.SortTask;
 import dev.sortie.job.model.TaskId;
 import dev.sortie.job.model.WriteTask;
@@ -79,15 +81,28 @@ record TaskRules(JobTable jobs) {
         };
     }
 
-    private static Manifest planned(Manifest manifest, TaskResult.Planned planned) {
+    private Manifest planned(Manifest manifest, TaskResult.Planned planned) {
         Execution execution = executionOf(manifest);
         List<Long> bounds = planned.bounds();
         List<SortTask> sorts = IntStream.range(1, bounds.size())
                 .mapToObj(end -> new SortTask(bounds.get(end - 1), bounds.get(end), null))
                 .toList();
         List<InputFile> files = requireNonNullElse(planned.files(), execution.files());
-        return manifest.withLayout(planned.layout())
+        Manifest result = manifest.withLayout(planned.layout())
                 .withExecution(execution.planned(files, planned.plan()).withSorts(sorts));
+        // The runs are taken as they are listed now, since their copies may have moved or gone while the plan was made.
+        for (SharedResult shared : planned.plan().shared()) {
+            Manifest source = jobs.find(shared.job());
+            if (source == null) {
+                InputFile gone = files.stream()
+                        .filter(file -> file.isResultOf(shared.job()))
+                        .findFirst()
+                        .orElseThrow();
+                return abort(result, StoreErrors.vanished(gone.name()).problem());
+            }
+            result = SortResults.share(result, shared.task(), source);
+        }
+        return result;
     }
 
     private static Manifest sorted(Manifest before, int index, TaskResult.Sorted sorted) {
@@ -116,7 +131,7 @@ record TaskRules(JobTable jobs) {
             return withoutRuns(manifest).succeeded(time);
         }
         MergeLimit limit = requireNonNull(executionOf(manifest).plan()).mergeLimit();
-        return manifest.contents().exceeds(limit) ? manifest : manifest.succeeded(time);
+        return manifest.contents().exceeds(limit) || manifest.awaitsResort() ? manifest : manifest.succeeded(time);
     }
 
     /** Ends an attempt without a result. Its task is run again if the cause may pass, and otherwise the job fails. */

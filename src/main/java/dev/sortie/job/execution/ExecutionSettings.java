@@ -17,7 +17,7 @@ public record ExecutionSettings(
     public static final ExecutionSettings DEFAULT = new ExecutionSettings(2, null, null);
 
     /** The catalog copies a job's list of tasks with each one that finishes. */
-    private static final int MAX_TASKS = 4096;
+    static final int MAX_TASKS = 4096;
 
     /** A smaller share would not repay its commits and its hop over the network. */
     private static final long MIN_SHARE = 16 << 20;

@@ -31,14 +31,20 @@ record ResultSource(JobContext context) implements FileSource {
         return false;
     }
 
-    @Override
-    public InputStream open(FileInfo file, long from, long to) {
-        String name = InputFile.JOB + file.path();
+    /** The job whose result {@code file} is. Throws if it is gone. */
+    Manifest manifestOf(FileInfo file) {
         UUID job = UUID.fromString(file.version());
         Manifest manifest = context.catalog().local().<@Nullable Manifest>read(jobs -> jobs.find(job));
         if (manifest == null) {
-            throw StoreErrors.vanished(name);
+            throw StoreErrors.vanished(InputFile.JOB + file.path());
         }
+        return manifest;
+    }
+
+    @Override
+    public InputStream open(FileInfo file, long from, long to) {
+        String name = InputFile.JOB + file.path();
+        Manifest manifest = manifestOf(file);
         Pipe pipe = Uncheck.get(Pipe::open);
         FutureTask<Boolean> merge = new FutureTask<>(() -> {
             try (Pipe.SinkChannel sink = pipe.sink();

@@ -73,7 +73,7 @@ final class RunningTask implements AutoCloseable {
     }
 
     ReadOptions options() {
-        return job().request().sort().options();
+        return job().options();
     }
 
     /** Whether the job goes on, as far as this replica knows. */
@@ -112,6 +112,7 @@ final class RunningTask implements AutoCloseable {
                         sources.computeIfAbsent(input.store(), opener),
                         input.file(),
                         input.name(),
+                        input.number(),
                         input.mediaType(),
                         !input.isJob()))
                 .toList();

@@ -1,5 +1,7 @@
 package dev.sortie.job.execution;
 
+import dev.sortie.engine.ExternalSort;
+import dev.sortie.engine.Resort;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.result.SortedRecords;
@@ -64,7 +66,15 @@ record Writing(RunningTask task) {
             long count = range.endsResult() ? LimitSpec.NO_LIMIT : range.to() - range.from();
             SortedRecords records = result.merged().page(range.from(), count).records();
             long maxBytes = task.manifest().contents().inputStats().recordBytes();
-            return new TaskResult.Written(task.writer().write(records, range, maxBytes, transfer));
+            if (!task.options().needsResort()) {
+                return new TaskResult.Written(task.writer().write(records, range, maxBytes, transfer));
+            }
+            LimitSpec limit = task.job().request().sort().afterResort();
+            try (ExternalSort sort =
+                    Resort.of(task.context().engine(), task.layout(), records, -1, limit, task::check)) {
+                return new TaskResult.Written(
+                        task.writer().write(sort.records(records.unsorted()), range, maxBytes, transfer));
+            }
         }
     }
 }

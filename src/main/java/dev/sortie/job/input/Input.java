@@ -12,6 +12,9 @@ public interface Input {
     /** The size in bytes; -1 if it is not a regular file, and so can be read only once. */
     long length();
 
+    /** Its zero-based place among the inputs, as the user has named them. */
+    int number();
+
     /** The type that its name implies; empty if the format is to be inferred from the content. */
     String mediaType();
 

@@ -26,7 +26,7 @@ public record Split(StoredInput input, long start, long from, long to) {
     }
 
     /** The first file is the one from which the layout was inferred. */
-    InputPart part(Layout layout) {
+    public InputPart part(Layout layout) {
         return start == 0 ? new InputPart.Inferred(layout) : new InputPart.Later(layout);
     }
 

@@ -13,12 +13,12 @@ import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a sequence of files into ranges of about equal size. A cut lies between two files or, probably, two records. */
@@ -28,29 +28,28 @@ public record SplitPlanner(Engine engine, ReadOptions options, Layout layout) {
 
     private static final int CONCURRENT_READS = 16;
 
-    /** Returns the ascending bounds of at most {@code ranges} ranges, from 0 to the total size. */
-    public List<Long> cut(List<StoredInput> inputs, int ranges) throws IOException {
-        long total = inputs.stream().mapToLong(Input::length).sum();
-        long step = Math.max(1, Math.ceilDiv(total, ranges));
+    /** Returns the ascending ends of at most {@code ranges} ranges of {@code [from, to)}, which holds whole files. */
+    public List<Long> cut(List<StoredInput> inputs, long from, long to, int ranges) throws IOException {
+        long step = Math.max(1, Math.ceilDiv(to - from, ranges));
         SortedSet<Long> cuts = new TreeSet<>();
-        for (Split file : Split.of(inputs, 0, total)) {
-            List<Long> wanted = LongStream.iterate(step - file.start() % step, at -> at <= file.to(), at -> at + step)
+        for (Split file : Split.of(inputs, from, to)) {
+            List<Long> wanted = LongStream.iterate(
+                            step - (file.start() - from) % step, at -> at <= file.to(), at -> at + step)
                     .boxed()
                     .toList();
             if (!wanted.isEmpty() && ranges > 1) {
                 cutsIn(file, wanted, step).forEach(at -> cuts.add(file.start() + at));
             }
         }
-        List<Long> bounds = new ArrayList<>(List.of(0L));
-        cuts.stream().filter(at -> at > 0 && at < total).forEach(bounds::add);
-        bounds.add(total);
-        return bounds;
+        return Stream.concat(cuts.stream().filter(at -> at > from && at < to), Stream.of(to))
+                .toList();
     }
 
     /** A file that cannot be split, or is small beside a range, is cut at its nearer end. */
     private List<Long> cutsIn(Split file, List<Long> wanted, long step) throws IOException {
         long size = file.to();
-        Layout own = size < step / 8 || !file.input().seekable() ? null : layoutIfSplittable(file);
+        Layout own =
+                size < step / 8 || !file.input().seekable() || options.isSequential() ? null : layoutIfSplittable(file);
         if (own == null) {
             return wanted.stream().map(at -> at < size / 2 ? 0 : size).toList();
         }

@@ -40,7 +40,7 @@ public final class SplitReader {
     public void read(List<Split> splits, ByteBuffer buffer) throws IOException {
         if (splits.isEmpty()) {
             // All files are empty. A sort gives no result until it has read something.
-            sort.readNext(_ -> false, layout);
+            sort.readNext(_ -> false, layout, 0);
         }
         List<ReadAhead.Range> ranges = splits.stream()
                 .map(split -> split.input().range(split.from(), split.to()))
@@ -60,7 +60,10 @@ public final class SplitReader {
 
     private long readFile(Split split, InputStream stream) throws IOException {
         try (InputReader reader = sort.openNext(split.input().body(stream), options, split.part(layout))) {
-            sort.readNext(reader.records().blocks(), reader.records().layout());
+            sort.readNext(
+                    reader.records().blocks(),
+                    reader.records().layout(),
+                    split.input().number());
             bytes += reader.size();
         }
         return split.to();
@@ -85,7 +88,8 @@ public final class SplitReader {
                 ? new RecordSource(stream, own, options.footerRows(), comments, maxRecordSize)
                 : RecordSource.ofRange(stream, own, comments, maxRecordSize);
         midFile = split.from() > 0;
-        sort.readNext(records, midFile ? own.withoutHeaderLines() : own);
+        sort.readNext(
+                records, midFile ? own.withoutHeaderLines() : own, split.input().number());
         midFile = false;
         long last = split.endsFile() ? split.to() : first + records.length();
         bytes += last - split.from();

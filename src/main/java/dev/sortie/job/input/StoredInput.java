@@ -7,7 +7,7 @@ import dev.sortie.io.store.ReadAhead;
 import java.io.InputStream;
 
 /** One version of a file in a store. Unless it is {@code seekable}, only all of it can be opened. */
-public record StoredInput(FileSource source, FileInfo file, String name, String mediaType, boolean seekable)
+public record StoredInput(FileSource source, FileInfo file, String name, int number, String mediaType, boolean seekable)
         implements Input {
     @Override
     public long length() {

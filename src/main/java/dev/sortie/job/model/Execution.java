@@ -43,7 +43,17 @@ public record Execution(
      *
      * @param foreignDrafts the ids of unfinished uploads that were at the output before this job
      */
-    public record Plan(List<String> foreignDrafts, MergeLimit mergeLimit, long maxInputSize) {}
+    public record Plan(
+            List<String> foreignDrafts, MergeLimit mergeLimit, long maxInputSize, List<SharedResult> shared) {
+        /** The zero-based part at which the positions of a sort task begin, so that equal keys stay in input order. */
+        public int firstPartOf(int task) {
+            return task
+                    + shared.stream()
+                            .filter(result -> result.task() < task)
+                            .mapToInt(result -> result.parts() - 1)
+                            .sum();
+        }
+    }
 
     /** How many tasks of a kind there are so far, and how many of them are done. */
     public record Tasks(int total, int done) {}

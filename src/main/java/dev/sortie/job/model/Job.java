@@ -1,6 +1,7 @@
 package dev.sortie.job.model;
 
 import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.key.KeyEncoding;
 import dev.sortie.runtime.error.ErrorCode;
 import java.time.Duration;
@@ -22,7 +23,7 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
 
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
     public void checkKeyEncoding() {
-        if (!keyEncoding.equals(KeyEncoding.of(request.sort().options().keys()))) {
+        if (!keyEncoding.equals(KeyEncoding.of(options().keys()))) {
             throw ErrorCode.CONFLICT.because(
                     "The job was begun by a version of Sortie that encodes these keys in another way. Make it again once all replicas are upgraded.");
         }
@@ -43,6 +44,10 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
 
     Job withTtlFrom(Instant time) {
         return new Job(uuid, name, createdAt, request, keyEncoding, time);
+    }
+
+    public ReadOptions options() {
+        return request.sort().options();
     }
 
     public LimitSpec limitSpec() {

@@ -2,8 +2,8 @@ package dev.sortie.job.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.limit.LimitSpec;
-import dev.sortie.engine.run.Run;
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.Problem;
 import java.time.Instant;
@@ -51,7 +51,7 @@ public record Manifest(
         return execution != null && execution.stage() != Execution.Stage.ENDED;
     }
 
-    /** Whether the job's runs are too many for one merge, and wait to be compacted. */
+    /** Whether the job's runs wait to be compacted, as they are too many for one merge or {@link #awaitsResort}. */
     public boolean needsCompaction() {
         return state == JobState.SORTING && !isExecuting();
     }
@@ -61,6 +61,25 @@ public record Manifest(
         return execution != null && execution.deleted();
     }
 
+    /** Whether the runs must be sorted again before the job can succeed. With an output, that is left to the writing. */
+    public boolean awaitsResort() {
+        return job.options().needsResort() && job.request().output() == null && state != JobState.SUCCEEDED;
+    }
+
+    /** What a merge of the runs is to select. */
+    public LimitSpec selection() {
+        SortRequest sort = job.request().sort();
+        return state == JobState.SUCCEEDED ? sort.afterResort() : sort.beforeResort();
+    }
+
+    /** How many parts the positions of the frames take up. */
+    public int parts() {
+        return job.request().inputs().isEmpty()
+                ? job.request().partCount()
+                : requireNonNull(requireNonNull(execution).plan())
+                        .firstPartOf(execution.totals().sorts().total());
+    }
+
     /** The number of records in the result, or null while that is not known. */
     public @Nullable Long outputRecords() {
         LimitSpec limitSpec = job.limitSpec();
@@ -68,14 +87,17 @@ public record Manifest(
             return null;
         }
         if (!limitSpec.isUnique()) {
-            return Math.min(limitSpec.limit(), contents.inputStats().records());
+            return Math.min(
+                    limitSpec.limit(),
+                    contents.inputStats().keptRecords(job.options().invalid()));
         }
         if (job.request().output() != null) {
             return requireNonNull(execution).totals().outputRecords();
         }
-        List<Run> runs = StoredRun.runsOf(contents.runs());
-        long records = runs.stream().mapToLong(run -> run.end().records()).sum();
-        return runs.size() > 1 ? null : Math.min(limitSpec.limit(), records);
+        boolean hasDuplicates = contents.runs().size() > 1 && selection().isUnique();
+        return hasDuplicates
+                ? null
+                : Math.min(limitSpec.limit(), contents.total().records());
     }
 
     public Manifest withJob(Job changed) {

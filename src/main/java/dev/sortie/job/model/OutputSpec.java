@@ -40,7 +40,7 @@ public record OutputSpec(
         Optional<Long> size = parameters.size("split-size");
         Optional<Long> records = parameters.number("split-records", 1, Long.MAX_VALUE);
         SplitBy splitBy = parameters.parsed(
-                "split-by", text -> splitBy(text, sort.options().keys().getFirst()));
+                "split-by", text -> splitBy(text, sort.options().orderKeys().getFirst()));
         if (path.isDirectory()) {
             return new OutputSpec(
                     path,
@@ -76,7 +76,7 @@ public record OutputSpec(
 
     private static boolean names(String text, Field field) {
         try {
-            return KeyParser.parse(text).equals(List.of(new KeySpec(field, null, false, false, false)));
+            return KeyParser.parse(text).equals(List.of(KeySpec.of(field)));
         } catch (ProblemException notAField) {
             return false;
         }

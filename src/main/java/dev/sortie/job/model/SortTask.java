@@ -10,7 +10,7 @@ public record SortTask(long from, long to, @Nullable Output result) {
     /**
      * What came of a sort task. It counts only once the task before it is known to end where this one starts.
      *
-     * @param replica the id of the replica that wrote the runs
+     * @param replica the id of the replica that wrote the runs; {@link #SHARED} if another job did
      * @param data the totals, without the runs, which the job's contents list
      * @param end where the last whole record ends
      * @param lines the number of lines that the task has read of its last file
@@ -25,6 +25,8 @@ public record SortTask(long from, long to, @Nullable Output result) {
             long lines,
             @Nullable Problem problem,
             boolean lineIsRelative) {
+        public static final String SHARED = "";
+
         public Output withRuns(List<UUID> newRuns) {
             return new Output(replica, newRuns, data, end, lines, problem, lineIsRelative);
         }

@@ -2,6 +2,7 @@ package dev.sortie.job.model;
 
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.run.RunOffset;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.reader.InputStats;
 import java.util.Collection;
@@ -63,6 +64,11 @@ public record SortedData(
     /** Whether some replica has sorted more runs than one merge may read. */
     public boolean exceeds(MergeLimit limit) {
         return StoredRun.byFirstHolder(runs).stream().anyMatch(limit::isExceededBy);
+    }
+
+    /** The sum of the runs' sizes. */
+    public RunOffset total() {
+        return runs.stream().map(held -> held.run().end()).reduce(RunOffset.START, RunOffset::plus);
     }
 
     public int footerRows() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.record.format.Block;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.RecordScanner;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.key.Field;
@@ -26,7 +27,7 @@ final class KeyValues {
     KeyValues(Layout layout) {
         this.layout = layout;
         List<Field> fields =
-                layout.keys().stream().map(key -> key.spec().field()).toList();
+                layout.orderKeys().stream().map(key -> key.spec().field()).toList();
         this.scanner = Scanners.forFields(
                 layout.dialect().withoutComments(), Header.of(layout.header().names()), fields);
     }
@@ -34,7 +35,7 @@ final class KeyValues {
     /** A copy of a frame's record, or null if the record is invalid and so has no values. */
     @Nullable
     Block recordOf(NativeBuffer region, long frame) {
-        if (layout.keepInvalid() && isInvalid(region, frame)) {
+        if (layout.invalid() == OnInvalid.LAST && isInvalid(region, frame)) {
             return null;
         }
         int length = Frame.recordLength(region, frame);
@@ -55,7 +56,7 @@ final class KeyValues {
     List<@Nullable String> textsOf(@Nullable Block record) {
         List<@Nullable String> texts = new ArrayList<>();
         boolean found = scan(record);
-        for (int key = 0; key < layout.keys().size(); key++) {
+        for (int key = 0; key < layout.orderKeys().size(); key++) {
             Value value = found ? valueOf(key) : new Value();
             boolean hasText = value.kind() == Value.Kind.TEXT || value.kind() == Value.Kind.LITERAL;
             boolean raw = value.kind() == Value.Kind.TEXT;
@@ -87,7 +88,7 @@ final class KeyValues {
 
     private Value valueOf(int key) {
         Value value = scanner.values[key];
-        if (layout.keys().get(key).spec().field().isWholeRecord()) {
+        if (layout.orderKeys().get(key).spec().field().isWholeRecord()) {
             scanner.pointAtWholeRecord(value);
         }
         return value;

@@ -116,8 +116,8 @@ public final class OutputPlanner {
     }
 
     private List<RunOffset> endOf(Partitioner.Partition partition) {
-        byte[] bound = partition.end();
-        List<RunOffset> cut = bound == null ? end : runs.locate(new SortPosition(bound, -1), runs.wholeRuns());
+        SortPosition bound = partition.end();
+        List<RunOffset> cut = bound == null ? end : runs.locate(bound, runs.wholeRuns());
         return RankSelector.sum(cut).records() < total.records() ? cut : end;
     }
 }

@@ -60,7 +60,7 @@ public final class OutputWriter implements AutoCloseable {
         if (objection != null) {
             throw ErrorCode.INVALID_INPUT.because(objection);
         }
-        SortKey key = layout.keys().getFirst();
+        SortKey key = layout.orderKeys().getFirst();
         if (spec.splitBy() != null && spec.splitBy() != SplitBy.VALUE && !TimeType.isInstant(key.type())) {
             throw ErrorCode.INVALID_INPUT
                     .because("split-by=" + key.spec().field() + ":" + spec.splitBy()
@@ -73,7 +73,7 @@ public final class OutputWriter implements AutoCloseable {
     /**
      * Writes the records of {@code range} as whole files.
      *
-     * @param maxBytes an upper bound on the size of the records
+     * @param maxBytes about the most that the records take, from which the size of an upload's parts follows
      */
     public List<WrittenFile> write(SortedRecords records, OutputRange range, long maxBytes, TransferBuffer transfer)
             throws IOException {

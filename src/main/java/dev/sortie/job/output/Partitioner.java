@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.job.model.SplitBy;
 import dev.sortie.record.format.Block;
 import dev.sortie.record.format.Layout;
-import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.SortPosition;
+import dev.sortie.record.key.KeyRange;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
@@ -34,30 +35,19 @@ final class Partitioner {
      * The records that go to one directory.
      *
      * @param directory its name, with a final slash
-     * @param end the least key that is beyond them; null if there is none
+     * @param end the point after them; null if no key is greater
      */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Partition(String directory, byte @Nullable [] end) {
+    record Partition(String directory, @Nullable SortPosition end) {
         static final Partition ALL = new Partition("", null);
 
         /** Whether a frame that sorts after the partition's first belongs to it too. */
         boolean contains(NativeBuffer region, long frame) {
-            if (end == null) {
-                return true;
-            }
-            int length = Frame.keyLength(region, frame);
-            for (int at = 0; at < Math.min(length, end.length); at++) {
-                int order = Byte.compareUnsigned(region.getByte(frame + Frame.HEADER + at), end[at]);
-                if (order != 0) {
-                    return order < 0;
-                }
-            }
-            return length < end.length;
+            return end == null || end.follows(region, frame);
         }
     }
 
     Partitioner(Layout layout, SplitBy splitBy) {
-        this.key = layout.keys().getFirst();
+        this.key = layout.orderKeys().getFirst();
         this.splitBy = splitBy;
         this.values = new KeyValues(layout);
     }
@@ -69,10 +59,10 @@ final class Partitioner {
         if (splitBy == SplitBy.VALUE) {
             String text =
                     SortKey.isNull(encoding) ? null : values.textsOf(record).getFirst();
-            return named(text == null || key.type().takesAnyText() ? text : text.strip(), after(encoding));
+            return named(text == null || key.type().takesAnyText() ? text : text.strip(), KeyRange.after(encoding));
         }
         if (!SortKey.isTyped(encoding)) {
-            return named(null, after(Arrays.copyOf(encoding, 1)));
+            return named(null, KeyRange.after(Arrays.copyOf(encoding, 1)));
         }
         LocalDateTime start = splitBy.truncate(LocalDateTime.ofInstant(key.secondOf(encoding), ZoneOffset.UTC));
         LocalDateTime last = key.spec().descending() ? start : splitBy.next(start);
@@ -80,7 +70,7 @@ final class Partitioner {
         if (bound == null) {
             throw ErrorCode.INVALID_INPUT.because("split-by cannot name the year " + start.getYear() + ".");
         }
-        return named(splitBy.format(start), key.spec().descending() ? after(bound) : bound);
+        return named(splitBy.format(start), key.spec().descending() ? KeyRange.after(bound) : bound);
     }
 
     private Partition named(@Nullable String value, byte @Nullable [] end) {
@@ -92,23 +82,11 @@ final class Partitioner {
                             + MAX_NAME_BYTES + " bytes.")
                     .pastLimit(MAX_NAME_BYTES);
         }
-        return new Partition(name + "/", end);
+        return new Partition(name + "/", end == null ? null : SortPosition.before(end));
     }
 
     private static String escape(String text) {
         return ESCAPED.matcher(text)
                 .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
-    }
-
-    /** The least bytes that are greater than all that start with {@code prefix}; null if there are none. */
-    private static byte @Nullable [] after(byte[] prefix) {
-        for (int last = prefix.length - 1; last >= 0; last--) {
-            if (prefix[last] != (byte) 0xFF) {
-                byte[] next = Arrays.copyOf(prefix, last + 1);
-                next[last]++;
-                return next;
-            }
-        }
-        return null;
     }
 }

@@ -136,7 +136,7 @@ final class SplitFileWriter implements FrameSink, AutoCloseable {
     }
 
     private List<@Nullable String> textsOf(@Nullable Block record) {
-        List<@Nullable String> texts = values.textsOf(record);
+        List<@Nullable String> texts = layout.shuffle() == null ? values.textsOf(record) : List.of();
         return texts.stream().anyMatch(text -> text != null && text.length() > MAX_KEY_TEXT) ? List.of() : texts;
     }
 

@@ -6,6 +6,7 @@ import dev.sortie.record.format.Charsets;
 import dev.sortie.record.format.Dialect;
 import dev.sortie.record.format.Escape;
 import dev.sortie.record.format.Format;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeyParser;
@@ -52,7 +53,11 @@ final class ReadParameters {
                 parameters.parsed("comment", ReadParameters::comment),
                 parameters.parsed("root", ReadParameters::root),
                 uniqueKeys,
-                parameters.choice("invalid", List.of("fail", "last")).equals(Optional.of("last")));
+                parameters.choice("invalid", List.of(OnInvalid.values())).orElse(OnInvalid.FAIL),
+                parameters.choice("merge", List.of(true, false)).orElse(false));
+        if (options.presorted() && options.isShuffle()) {
+            throw ErrorCode.INVALID_PARAMETER.because("merge keeps an order, and shuffle has none. Remove one.");
+        }
         if (options.escape() != null && !options.quoted()) {
             throw ErrorCode.INVALID_PARAMETER.because(
                     "escape applies inside quoted cells, and quote=none has none. Remove one.");
@@ -102,7 +107,7 @@ final class ReadParameters {
     private static Field root(String text) {
         List<KeySpec> paths = KeyParser.parse(text);
         Field path = paths.getFirst().field();
-        if (!paths.equals(List.of(new KeySpec(path, null, false, false, false)))) {
+        if (!paths.equals(List.of(KeySpec.of(path)))) {
             throw Parameters.refuse("root", text, "one path, such as data.items");
         }
         return path;

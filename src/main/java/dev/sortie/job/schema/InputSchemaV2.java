@@ -1,5 +1,7 @@
 package dev.sortie.job.schema;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.format.Dialect;
@@ -7,6 +9,7 @@ import dev.sortie.record.format.Escape;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.key.Field;
@@ -14,6 +17,8 @@ import dev.sortie.record.key.KeySpec;
 import dev.sortie.record.key.SortKey;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a request and the layout of its input are stored. Members that format 1 lacks are nullable. */
@@ -22,7 +27,7 @@ final class InputSchemaV2 {
 
     record SortV2(ReadOptions options, LimitSpec selection) {}
 
-    record LimitV2(LimitSpec.Keep keep, long skip, long limit) {}
+    record LimitV2(LimitSpec.Keep keep, @Nullable Long perGroup, long skip, long limit) {}
 
     record OptionsV2(
             List<KeySpec> keys,
@@ -39,7 +44,10 @@ final class InputSchemaV2 {
             @Nullable String comment,
             @Nullable Field root,
             int uniqueKeys,
-            boolean keepInvalid) {}
+            boolean keepInvalid,
+            @Nullable Boolean dropInvalid,
+            @Nullable Boolean groupOnly,
+            @Nullable Boolean presorted) {}
 
     record FieldV2(List<String> path) {}
 
@@ -51,7 +59,10 @@ final class InputSchemaV2 {
             List<SortKey> keys,
             int uniqueKeys,
             boolean keepInvalid,
-            List<String> fieldsSeen) {}
+            List<String> fieldsSeen,
+            @Nullable Boolean dropInvalid,
+            @Nullable Boolean groupOnly,
+            @Nullable Boolean presorted) {}
 
     record DialectV2(
             Format format,
@@ -78,18 +89,15 @@ final class InputSchemaV2 {
                 .write(d -> new SortV2(d.options(), d.limitSpec()))
                 .read(s -> new SortRequest(s.options, s.selection));
         json.map(LimitSpec.class, LimitV2.class)
-                .write(d -> new LimitV2(d.keep(), d.skip(), d.limit()))
-                .read(s -> new LimitSpec(s.keep, s.skip, s.limit));
+                .write(d -> new LimitV2(d.keep(), d.perGroup() == 1 ? null : d.perGroup(), d.skip(), d.limit()))
+                .read(s -> new LimitSpec(s.keep, requireNonNullElse(s.perGroup, 1L), s.skip, s.limit));
         json.map(ReadOptions.class, OptionsV2.class).write(InputSchemaV2::write).read(InputSchemaV2::read);
         json.map(Field.class, FieldV2.class).write(d -> new FieldV2(d.path())).read(s -> new Field(s.path));
         json.map(KeySpec.class, String.class).write(KeySpec::toString).read(KeySpec::parse);
         json.map(SortKey.class, KeyV2.class)
                 .write(d -> new KeyV2(d.spec(), d.inferred()))
                 .read(s -> new SortKey(s.spec, s.inferred));
-        json.map(Layout.class, LayoutV2.class)
-                .write(d -> new LayoutV2(
-                        d.dialect(), d.header(), d.keys(), d.uniqueKeys(), d.keepInvalid(), d.fieldsSeen()))
-                .read(s -> new Layout(s.dialect, s.header, s.keys, s.uniqueKeys, s.keepInvalid, s.fieldsSeen));
+        json.map(Layout.class, LayoutV2.class).write(InputSchemaV2::write).read(InputSchemaV2::read);
         json.map(Dialect.class, DialectV2.class)
                 .write(d -> new DialectV2(
                         d.format(),
@@ -126,12 +134,15 @@ final class InputSchemaV2 {
                 d.comment(),
                 d.root(),
                 d.uniqueKeys(),
-                d.keepInvalid());
+                d.invalid() == OnInvalid.LAST,
+                flag(d.invalid() == OnInvalid.DROP),
+                flag(d.needsResort()),
+                flag(d.presorted()));
     }
 
     private static ReadOptions read(OptionsV2 s) {
         return new ReadOptions(
-                s.keys,
+                markGroupOnly(s.keys, s.groupOnly, s.uniqueKeys, KeySpec::asGroupOnly),
                 s.format,
                 Boolean.TRUE.equals(s.detectsTables),
                 s.charset,
@@ -145,6 +156,50 @@ final class InputSchemaV2 {
                 s.comment,
                 s.root,
                 s.uniqueKeys,
-                s.keepInvalid);
+                onInvalid(s.keepInvalid, s.dropInvalid),
+                Boolean.TRUE.equals(s.presorted));
+    }
+
+    private static LayoutV2 write(Layout d) {
+        return new LayoutV2(
+                d.dialect(),
+                d.header(),
+                d.keys(),
+                d.uniqueKeys(),
+                d.invalid() == OnInvalid.LAST,
+                d.fieldsSeen(),
+                flag(d.invalid() == OnInvalid.DROP),
+                flag(d.groupOnlyKeys() > 0),
+                flag(d.presorted()));
+    }
+
+    private static Layout read(LayoutV2 s) {
+        List<SortKey> keys = markGroupOnly(
+                s.keys, s.groupOnly, s.uniqueKeys, key -> new SortKey(key.spec().asGroupOnly(), key.inferred()));
+        return new Layout(
+                s.dialect,
+                s.header,
+                keys,
+                s.uniqueKeys,
+                onInvalid(s.keepInvalid, s.dropInvalid),
+                Boolean.TRUE.equals(s.presorted),
+                s.fieldsSeen);
+    }
+
+    /** A flag that is not set is left out. */
+    private static @Nullable Boolean flag(boolean set) {
+        return set ? true : null;
+    }
+
+    private static OnInvalid onInvalid(boolean keep, @Nullable Boolean drop) {
+        return Boolean.TRUE.equals(drop) ? OnInvalid.DROP : keep ? OnInvalid.LAST : OnInvalid.FAIL;
+    }
+
+    private static <K> List<K> markGroupOnly(
+            List<K> keys, @Nullable Boolean groupOnly, int uniqueKeys, UnaryOperator<K> mark) {
+        int marked = Boolean.TRUE.equals(groupOnly) ? uniqueKeys : 0;
+        return Stream.concat(
+                        keys.stream().limit(marked).map(mark), keys.stream().skip(marked))
+                .toList();
     }
 }

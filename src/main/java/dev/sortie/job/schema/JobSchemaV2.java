@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.engine.SortRequest;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.run.KeyPrefix;
 import dev.sortie.engine.run.Run;
 import dev.sortie.engine.run.RunOffset;
 import dev.sortie.engine.run.RunSlice;
@@ -103,7 +104,14 @@ final class JobSchemaV2 {
 
     record CopiesV2(Run run, List<String> holders) {}
 
-    record RunV2(UUID id, RunOffset end, int blocks, int largestBlock) {}
+    record RunV2(
+            UUID id,
+            RunOffset end,
+            int blocks,
+            int largestBlock,
+            @Nullable String least,
+            @Nullable String greatest,
+            @Nullable Long positionShift) {}
 
     record OffsetV2(long records, long bytes, long offset) {}
 
@@ -112,7 +120,8 @@ final class JobSchemaV2 {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record PositionV2(byte[] key, long position) {}
 
-    record MergeLimitV2(int fanIn, long blockBytes) {}
+    record MergeLimitV2(
+            int fanIn, long blockBytes, @Nullable Long smallRun) {}
 
     /** In each pair of conversions, {@code d} is the domain's value and {@code s} the stored one. */
     static void register(SchemaJson json) {
@@ -203,6 +212,25 @@ final class JobSchemaV2 {
                 code, s.detail, s.file, s.line, s.key, s.part, s.limit, requireNonNullElse(s.fixes, List.of()));
     }
 
+    private static RunV2 write(Run d) {
+        Run.Keys keys = d.keys();
+        return new RunV2(
+                d.id(),
+                d.end(),
+                d.blocks(),
+                d.largestBlock(),
+                keys == null ? null : keys.least().hex(),
+                keys == null ? null : keys.greatest().hex(),
+                d.positionShift() == 0 ? null : d.positionShift());
+    }
+
+    private static Run read(RunV2 s) {
+        Run.Keys keys = s.least == null || s.greatest == null
+                ? null
+                : new Run.Keys(new KeyPrefix(s.least), new KeyPrefix(s.greatest));
+        return new Run(s.id, s.end, s.blocks, s.largestBlock, keys, requireNonNullElse(s.positionShift, 0L));
+    }
+
     private static void registerRuns(SchemaJson json) {
         json.map(SortedData.class, ContentsV2.class)
                 .write(d -> new ContentsV2(
@@ -226,9 +254,7 @@ final class JobSchemaV2 {
         json.map(StoredRun.class, CopiesV2.class)
                 .write(d -> new CopiesV2(d.run(), d.holders()))
                 .read(s -> new StoredRun(s.run, s.holders));
-        json.map(Run.class, RunV2.class)
-                .write(d -> new RunV2(d.id(), d.end(), d.blocks(), d.largestBlock()))
-                .read(s -> new Run(s.id, s.end, s.blocks, s.largestBlock));
+        json.map(Run.class, RunV2.class).write(JobSchemaV2::write).read(JobSchemaV2::read);
         json.map(RunOffset.class, OffsetV2.class)
                 .write(d -> new OffsetV2(d.records(), d.bytes(), d.offset()))
                 .read(s -> new RunOffset(s.records, s.bytes, s.offset));
@@ -239,7 +265,7 @@ final class JobSchemaV2 {
                 .write(d -> new PositionV2(d.key(), d.position()))
                 .read(s -> new SortPosition(s.key, s.position));
         json.map(MergeLimit.class, MergeLimitV2.class)
-                .write(d -> new MergeLimitV2(d.fanIn(), d.blockBytes()))
-                .read(s -> new MergeLimit(s.fanIn, s.blockBytes));
+                .write(d -> new MergeLimitV2(d.fanIn(), d.blockBytes(), d.smallRun() == 0 ? null : d.smallRun()))
+                .read(s -> new MergeLimit(s.fanIn, s.blockBytes, requireNonNullElse(s.smallRun, 0L)));
     }
 }

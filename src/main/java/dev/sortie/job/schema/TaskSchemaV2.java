@@ -1,5 +1,7 @@
 package dev.sortie.job.schema;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.io.store.Draft;
 import dev.sortie.io.store.FileInfo;
@@ -9,6 +11,7 @@ import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.InputFile;
 import dev.sortie.job.model.OutputRange;
 import dev.sortie.job.model.OutputSpec;
+import dev.sortie.job.model.SharedResult;
 import dev.sortie.job.model.SortTask;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.SplitBy;
@@ -36,7 +39,13 @@ final class TaskSchemaV2 {
             boolean deleted,
             Execution.@Nullable Totals ended) {}
 
-    record PlanV2(List<String> foreignDrafts, MergeLimit mergeLimit, long maxInputSize) {}
+    record PlanV2(
+            List<String> foreignDrafts,
+            MergeLimit mergeLimit,
+            long maxInputSize,
+            @Nullable List<SharedResult> shared) {}
+
+    record SharedV2(int task, UUID job, int parts) {}
 
     record TasksV2(int total, int done) {}
 
@@ -50,7 +59,13 @@ final class TaskSchemaV2 {
             long outputRecords,
             long bytesWritten) {}
 
-    record InputFileV2(String store, String path, long size, String version, String mediaType) {}
+    record InputFileV2(
+            String store,
+            String path,
+            long size,
+            String version,
+            String mediaType,
+            @Nullable Integer number) {}
 
     record TaskIdV2(TaskId.Kind kind, int index) {}
 
@@ -110,8 +125,16 @@ final class TaskSchemaV2 {
                 .read(s -> new Execution(
                         s.stage, s.files, s.plan, s.sorts, s.writes, s.faults, s.interruptions, s.deleted, s.ended));
         json.map(Execution.Plan.class, PlanV2.class)
-                .write(d -> new PlanV2(d.foreignDrafts(), d.mergeLimit(), d.maxInputSize()))
-                .read(s -> new Execution.Plan(s.foreignDrafts, s.mergeLimit, s.maxInputSize));
+                .write(d -> new PlanV2(
+                        d.foreignDrafts(),
+                        d.mergeLimit(),
+                        d.maxInputSize(),
+                        d.shared().isEmpty() ? null : d.shared()))
+                .read(s -> new Execution.Plan(
+                        s.foreignDrafts, s.mergeLimit, s.maxInputSize, requireNonNullElse(s.shared, List.of())));
+        json.map(SharedResult.class, SharedV2.class)
+                .write(d -> new SharedV2(d.task(), d.job(), d.parts()))
+                .read(s -> new SharedResult(s.task, s.job, s.parts));
         json.map(Execution.Tasks.class, TasksV2.class)
                 .write(d -> new TasksV2(d.total(), d.done()))
                 .read(s -> new Execution.Tasks(s.total, s.done));
@@ -136,8 +159,12 @@ final class TaskSchemaV2 {
                         s.bytesWritten));
         json.map(InputFile.class, InputFileV2.class)
                 .write(d -> new InputFileV2(
-                        d.store(), d.file().path(), d.file().size(), d.file().version(), d.mediaType()))
-                .read(s -> new InputFile(s.store, new FileInfo(s.path, s.size, s.version), s.mediaType));
+                        d.store(), d.file().path(), d.file().size(), d.file().version(), d.mediaType(), d.number()))
+                .read(s -> new InputFile(
+                        s.store,
+                        new FileInfo(s.path, s.size, s.version),
+                        s.mediaType,
+                        requireNonNullElse(s.number, 0)));
         json.map(TaskId.class, TaskIdV2.class)
                 .write(d -> new TaskIdV2(d.kind(), d.index()))
                 .read(s -> new TaskId(s.kind, s.index));

@@ -55,15 +55,17 @@ public record InputListing(Stores stores, String caller) {
         }
     }
 
-    /** As on the command line, a file's extension gives its format unless the request has a delimiter. */
-    public List<InputFile> list(String input, ReadOptions options) {
+    /** Numbers the files from {@code first} on. */
+    public List<InputFile> list(String input, int first, ReadOptions options) {
         StorePath path = StorePath.parse(input);
-        return match(stores.forReading(caller, path.store()), path.path()).stream()
-                .map(file -> new InputFile(
-                        path.store(),
-                        file,
-                        options.delimiter() == null ? Extension.of(file.path()).mediaType() : ""))
-                .toList();
+        List<InputFile> files = new ArrayList<>();
+        for (FileInfo file : match(stores.forReading(caller, path.store()), path.path())) {
+            // As on the command line, a file's extension gives its format unless the request has a delimiter.
+            String mediaType =
+                    options.delimiter() == null ? Extension.of(file.path()).mediaType() : "";
+            files.add(new InputFile(path.store(), file, mediaType, first + files.size()));
+        }
+        return files;
     }
 
     /** Lists {@code inputs} again, and throws if any of {@code files} has changed or is gone. New files do not count. */

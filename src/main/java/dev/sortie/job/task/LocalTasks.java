@@ -3,15 +3,19 @@ package dev.sortie.job.task;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
 import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.Resort;
 import dev.sortie.engine.SortStats;
+import dev.sortie.engine.Sorter;
 import dev.sortie.engine.Spiller;
 import dev.sortie.engine.merge.MergeLimit;
+import dev.sortie.engine.result.SortedRecords;
 import dev.sortie.engine.run.Run;
 import dev.sortie.engine.storage.FileKind;
 import dev.sortie.job.model.Claim;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.record.format.Layout;
 import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
@@ -48,7 +52,7 @@ public record LocalTasks(
     }
 
     /** Ends a sort that has read its input, and publishes its runs. */
-    public SortedData keepRuns(ExternalSort sort, Job job, Claim claim, Runnable checkpoint) throws IOException {
+    public SortedData keepRuns(Sorter sort, Job job, Claim claim, Runnable checkpoint) throws IOException {
         List<Run> runs;
         try {
             Spiller spill = sort.toRuns();
@@ -61,7 +65,7 @@ public record LocalTasks(
     }
 
     /** The totals of a sort on this replica, with the runs that are kept of it. */
-    public SortedData describe(ExternalSort sort, List<StoredRun> runs) {
+    public SortedData describe(Sorter sort, List<StoredRun> runs) {
         InputStats read = sort.inputStats();
         return new SortedData(runs, 0, read, sort.stats(), Map.of(name, read.records()), Map.of());
     }
@@ -73,7 +77,8 @@ public record LocalTasks(
         Set<Run> merged = new LinkedHashSet<>(runs);
         List<Run> added;
         SortStats stats;
-        try (Spiller spill = new Spiller(engine, reservation, job.limitSpec(), checkpoint)) {
+        try (Spiller spill =
+                new Spiller(engine, reservation, job.request().sort().beforeResort(), checkpoint)) {
             spill.borrow(runs);
             spill.reduce(limit);
             added = spill.runs().stream().filter(run -> !merged.contains(run)).toList();
@@ -87,6 +92,18 @@ public record LocalTasks(
         return new RunChange(
                 merged.stream().map(Run::id).toList(),
                 new SortedData(held, 0, InputStats.NONE, stats, Map.of(), Map.of()));
+    }
+
+    /** Sorts what {@code unique} has kept of a job into the order of its result, and publishes those runs. */
+    public SortedData resort(SortedRecords kept, Job job, Layout layout, Claim claim, Runnable checkpoint)
+            throws IOException {
+        try (ExternalSort sort =
+                Resort.of(engine, layout, kept, -1, job.request().sort().afterResort(), checkpoint)) {
+            List<StoredRun> runs = keepRuns(sort, job, claim, checkpoint).runs();
+            return new SortedData(runs, 0, InputStats.NONE, sort.stats(), Map.of(), Map.of());
+        } catch (ProblemException e) {
+            throw reported(e);
+        }
     }
 
     private void sync(List<Run> runs, Job job) {

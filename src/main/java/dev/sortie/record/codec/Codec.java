@@ -23,6 +23,9 @@ public enum Codec {
     /** The pushback capacity that the stream given to {@link #of} needs. */
     public static final int MAGIC_LENGTH = 10;
 
+    /** About how much a compressed input grows, for estimates. */
+    public static final int USUAL_EXPANSION = 5;
+
     /** The magic numbers of a skippable frame, which are the same in zstd and lz4. */
     static final String SKIPPABLE_FRAME = "5.2a4d18";
 

@@ -89,6 +89,11 @@ public record Dialect(
         return new Dialect(newFormat, delimiter, quoted, lineEnd, escape, comment, root, charset);
     }
 
+    /** For JSON of any kind: the dialect of its result. */
+    public Dialect asNdjson() {
+        return new Dialect(Format.NDJSON, delimiter, quoted, lineEnd, escape, comment, null, charset);
+    }
+
     public Dialect withLineEnd(String newLineEnd) {
         return new Dialect(format, delimiter, quoted, newLineEnd, escape, comment, root, charset);
     }

@@ -1,6 +1,9 @@
 package dev.sortie.record.format;
 
 import dev.sortie.record.key.Field;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.KeyTypes;
+import dev.sortie.record.key.Shuffle;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
@@ -12,14 +15,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The format, header and key types of an input, declared or inferred: all that a replica needs to encode its records.
- *
+ * @param keys those of {@code by}, after any that are {@link KeySpec#groupOnly}
  * @param uniqueKeys the number of leading keys that {@code unique} compares; 0 without {@code unique}
- * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
+ * @param presorted whether a record that is out of order is an error
  * @param fieldsSeen the field names in the sample, for the error about an unknown field
  */
 public record Layout(
@@ -27,12 +31,57 @@ public record Layout(
         Header header,
         List<SortKey> keys,
         int uniqueKeys,
-        boolean keepInvalid,
+        OnInvalid invalid,
+        boolean presorted,
         List<String> fieldsSeen) {
 
-    /** The keys with their types, as they are written in {@code by}. */
+    /** The keys of {@code by}. */
+    public List<SortKey> orderKeys() {
+        return keys.subList(groupOnlyKeys(), keys.size());
+    }
+
+    public int groupOnlyKeys() {
+        return keys.getFirst().spec().groupOnly() ? uniqueKeys : 0;
+    }
+
+    /** The keys of {@code by} with their types, as they are written there. */
     public String order() {
-        return keys.stream().map(key -> key.spec().toString()).collect(Collectors.joining(","));
+        return describeKeys(groupOnlyKeys(), keys.size());
+    }
+
+    /** Like {@link #order}, for the keys that {@code unique} compares; null without {@code unique}. */
+    public @Nullable String unique() {
+        return uniqueKeys == 0 ? null : describeKeys(0, uniqueKeys);
+    }
+
+    private String describeKeys(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(index -> keys.get(index)
+                        .spec()
+                        .withAsWritten(index < uniqueKeys && keys.get(index).isAsWritten())
+                        .toString())
+                .collect(Collectors.joining(","));
+    }
+
+    /** The last key's type if that is a shuffle, else null. */
+    public @Nullable Shuffle shuffle() {
+        return keys.getLast().type() instanceof Shuffle shuffle ? shuffle : null;
+    }
+
+    /** Whether a record's key is the record itself, without its line end, so that a frame need not store both. */
+    public boolean recordIsKey() {
+        return keys.size() == 1
+                && keys.getFirst().spec().equals(KeySpec.WHOLE_RECORD.withType(KeyTypes.TEXT))
+                && (dialect.format() == Format.TEXT || (dialect.format().isTable() && invalid != OnInvalid.LAST));
+    }
+
+    public Layout withKeys(List<SortKey> newKeys) {
+        return new Layout(dialect, header, newKeys, uniqueKeys, invalid, presorted, fieldsSeen);
+    }
+
+    /** For the records that {@code unique} has kept, which have only the keys of {@code by}. */
+    public Layout withoutGroups() {
+        return new Layout(dialect, header, orderKeys(), 0, invalid, false, fieldsSeen);
     }
 
     /** Throws if no record had some key's field. Bit i of {@code keysFound} is set if any record had the field of key i. */
@@ -80,19 +129,25 @@ public record Layout(
         String namesRow = header.namesRow() == null ? null : ownHeader.namesRow();
         boolean refusesComments = header.refusesComments() || ownHeader.refusesComments();
         Header columns = new Header(ownHeader.text(), ownHeader.lines(), header.names(), namesRow, refusesComments);
-        return new Layout(ownDialect, columns, keys, uniqueKeys, keepInvalid, fieldsSeen);
+        return new Layout(ownDialect, columns, keys, uniqueKeys, invalid, presorted, fieldsSeen);
     }
 
     /** For a range in the middle of a file, whose lines are counted from its own start. */
     public Layout withoutHeaderLines() {
         Header below = new Header("", 0, header.names(), header.namesRow(), header.refusesComments());
-        return new Layout(dialect, below, keys, uniqueKeys, keepInvalid, fieldsSeen);
+        return new Layout(dialect, below, keys, uniqueKeys, invalid, presorted, fieldsSeen);
     }
 
     /** For encoding the first key of a record that is known to be one, and no comment or header. */
     public Layout withFirstKeyOnly() {
         return new Layout(
-                dialect.withoutComments(), Header.of(header.names()), keys.subList(0, 1), 0, true, fieldsSeen);
+                dialect.withoutComments(),
+                Header.of(header.names()),
+                orderKeys().subList(0, 1),
+                0,
+                OnInvalid.LAST,
+                false,
+                fieldsSeen);
     }
 
     /** A sentence to append to a message about a field that was not found; empty if none was seen. */

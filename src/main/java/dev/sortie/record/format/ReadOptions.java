@@ -2,6 +2,7 @@ package dev.sortie.record.format;
 
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.Shuffle;
 import dev.sortie.runtime.error.ErrorCode;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -10,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a request declares about its input and keys. Null components are inferred from the sample.
- *
+ * @param keys those of {@code by}, after any that are {@link KeySpec#groupOnly}
  * @param detectsTables {@code format=auto}: whether delimited text is taken for a table though no key names a column
  * @param headerRows the N of {@code header=N}; {@code header} is then true
  * @param comment the comment prefix; empty if no line is a comment
  * @param root the path of the JSON array of records; an empty path if each document is itself a record
  * @param uniqueKeys the number of leading keys that {@code unique} compares; 0 without {@code unique}
- * @param keepInvalid whether a record that cannot be read goes to the end, instead of failing the sort
+ * @param presorted {@code merge=true}: whether each input must be in order already
  */
 public record ReadOptions(
         List<KeySpec> keys,
@@ -33,7 +34,47 @@ public record ReadOptions(
         @Nullable String comment,
         @Nullable Field root,
         int uniqueKeys,
-        boolean keepInvalid) {
+        OnInvalid invalid,
+        boolean presorted) {
+
+    /** The keys of {@code by}. */
+    public List<KeySpec> orderKeys() {
+        return keys.stream().filter(key -> !key.groupOnly()).toList();
+    }
+
+    /** Whether {@code unique} compares other fields than the leading ones of {@code by}, which takes a second sort. */
+    public boolean needsResort() {
+        return keys.getFirst().groupOnly();
+    }
+
+    public boolean isShuffle() {
+        return keys.getLast().type() instanceof Shuffle;
+    }
+
+    /** Whether each file must be read from its start by one sort, which numbers its records or checks their order. */
+    public boolean isSequential() {
+        return presorted || isShuffle();
+    }
+
+    public ReadOptions withKeys(List<KeySpec> newKeys) {
+        return new ReadOptions(
+                newKeys,
+                format,
+                detectsTables,
+                charset,
+                nulTerminated,
+                delimiter,
+                quoted,
+                escape,
+                header,
+                headerRows,
+                footerRows,
+                comment,
+                root,
+                uniqueKeys,
+                invalid,
+                presorted);
+    }
 
     /** Throws {@code code} if an option is given that the format {@code actual} has no use for. */
     public void checkApplyTo(Format actual, ErrorCode code) {

@@ -17,6 +17,9 @@ import dev.sortie.runtime.memory.Swar;
 public final class Frame {
     public static final int HEADER = 16;
 
+    /** The number of parts that positions can tell apart. */
+    public static final int MAX_PARTS = 1 << 15;
+
     private static final int KEY_LENGTH = 4;
     private static final int POSITION = 8;
     private static final int KEY_IN_RECORD = Integer.MIN_VALUE;
@@ -46,6 +49,10 @@ public final class Frame {
 
     public static long position(NativeBuffer region, long frame) {
         return region.getLong(frame + POSITION);
+    }
+
+    public static void putPosition(NativeBuffer region, long frame, long position) {
+        region.putLong(frame + POSITION, position);
     }
 
     /** The offset of the record from the start of the frame. */
@@ -96,8 +103,17 @@ public final class Frame {
         if (region.getInt(frame + KEY_LENGTH) < 0) {
             return length;
         }
-        int stored = Integer.reverseBytes(region.getInt(frame + HEADER + length - Integer.BYTES));
-        return stored == 0 ? -1 : stored;
+        int stored = storedGroupLength(region, frame);
+        return stored <= 0 ? -1 : stored;
+    }
+
+    /** With keys that only group: the length of their encodings, after which those of {@code by} begin. */
+    public static int groupOnlyLength(NativeBuffer region, long frame) {
+        return Math.abs(storedGroupLength(region, frame));
+    }
+
+    private static int storedGroupLength(NativeBuffer region, long frame) {
+        return Integer.reverseBytes(region.getInt(frame + HEADER + keyLength(region, frame) - Integer.BYTES));
     }
 
     /** With {@code unique}: whether two frames are duplicates of each other. */

@@ -1,11 +1,10 @@
 package dev.sortie.record.frame;
 
 import dev.sortie.runtime.memory.NativeBuffer;
-import java.util.Arrays;
 
 /** A point in the sort order: a copy of a frame's key and input position. */
-@SuppressWarnings("ArrayRecordComponent") // Used only with compareTo, never with equals.
-public record SortPosition(byte[] key, long position) implements Comparable<SortPosition> {
+@SuppressWarnings("ArrayRecordComponent") // It is never compared with equals.
+public record SortPosition(byte[] key, long position) {
     public static SortPosition of(NativeBuffer region, long frame) {
         return new SortPosition(
                 region.toArray(frame + Frame.HEADER, Frame.keyLength(region, frame)), Frame.position(region, frame));
@@ -14,12 +13,23 @@ public record SortPosition(byte[] key, long position) implements Comparable<Sort
     /** With {@code unique}: the point just before the first frame of this frame's group. */
     public static SortPosition beforeGroup(NativeBuffer region, long frame) {
         int length = Frame.groupLength(region, frame);
-        return length < 0 ? of(region, frame) : new SortPosition(region.toArray(frame + Frame.HEADER, length), -1);
+        return length < 0 ? of(region, frame) : before(region.toArray(frame + Frame.HEADER, length));
     }
 
-    @Override
-    public int compareTo(SortPosition other) {
-        int byKey = Arrays.compareUnsigned(key, other.key);
-        return byKey != 0 ? byKey : Long.compare(position, other.position);
+    /** The point just before all frames whose keys are {@code >= key}. */
+    public static SortPosition before(byte[] key) {
+        return new SortPosition(key, -1);
+    }
+
+    /** Whether a frame sorts before this point. */
+    public boolean follows(NativeBuffer region, long frame) {
+        int length = Frame.keyLength(region, frame);
+        for (int at = 0; at < Math.min(length, key.length); at++) {
+            int order = Byte.compareUnsigned(region.getByte(frame + Frame.HEADER + at), key[at]);
+            if (order != 0) {
+                return order < 0;
+            }
+        }
+        return length != key.length ? length < key.length : Frame.position(region, frame) < position;
     }
 }

@@ -7,6 +7,7 @@ import dev.sortie.record.format.FieldNames;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.format.RecordScanner;
 import dev.sortie.record.key.Field;
@@ -91,12 +92,12 @@ public final class LayoutInference {
         List<SortKey> keys = inferences.stream().map(TypeInference::infer).toList();
         if (!headerIsDeclared) {
             boolean undeclaredText =
-                    dialect.format() == Format.TEXT && options.format() == null && !options.keepInvalid();
+                    dialect.format() == Format.TEXT && options.format() == null && options.invalid() == OnInvalid.FAIL;
             keys.forEach(undeclaredText ? check::rejectHeaderAsData : check::rejectDataAsHeader);
         }
         Header kept = recordMayEqualHeader(keys) ? header.withNames(header.names(), null) : header;
         List<String> listed = fieldsSeen.stream().limit(FieldNames.MAX_LISTED).toList();
-        return new Layout(dialect, kept, keys, options.uniqueKeys(), options.keepInvalid(), listed);
+        return new Layout(dialect, kept, keys, options.uniqueKeys(), options.invalid(), options.presorted(), listed);
     }
 
     private TypeInference inferenceFor(KeySpec key) {
@@ -158,7 +159,7 @@ public final class LayoutInference {
                 }
                 return false; // The end of a malformed record is unknown, so nothing after it can be read.
             }
-            if (scanner.error != null && !options.keepInvalid()) {
+            if (scanner.error != null && options.invalid() == OnInvalid.FAIL) {
                 return false;
             }
             boolean open = false;

@@ -18,6 +18,7 @@ import dev.sortie.record.value.UnsupportedNumbers;
 import dev.sortie.record.value.UnsupportedTimes;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.error.ProblemException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -104,8 +105,9 @@ final class TypeInference {
     void requireValue(Collection<String> fieldsSeen) {
         if (!canInfer()) {
             String detail = "The first input has no value for the key "
-                    + Problem.quote(spec.field().toString()) + ", so its type is not known. Give it one, such as by="
-                    + spec.field() + ":number, or correct its name." + Layout.describeFields(fieldsSeen);
+                    + Problem.quote(spec.field().toString()) + ", so its type is not known. Give it one, such as "
+                    + spec.parameter() + "=" + spec.field() + ":number, or correct its name."
+                    + Layout.describeFields(fieldsSeen);
             throw KeyErrors.withFixes(
                     ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, List.of(NumberType.PLAIN, TimeType.PLAIN));
         }
@@ -165,11 +167,20 @@ final class TypeInference {
             return new SortKey(spec, false);
         }
         KeyType type = switch (spec.type()) {
-            case null -> inferType();
+            case null -> spec.groupOnly() ? inferTypeOrText() : inferType();
             case NumberType declared -> new NumberType(declared.mark(), unit(numbersByUnit()));
             default -> declaredTime();
         };
         return new SortKey(spec.withType(type), spec.type() == null);
+    }
+
+    /** Values that are only told apart need no order, so a format that is in doubt does not matter. */
+    private KeyType inferTypeOrText() {
+        try {
+            return inferType();
+        } catch (ProblemException ambiguous) {
+            return KeyTypes.TEXT;
+        }
     }
 
     private KeyType inferType() {

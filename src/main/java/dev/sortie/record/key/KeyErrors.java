@@ -40,7 +40,7 @@ public final class KeyErrors {
                 + (key.inferred() ? ", unlike the first values of this key." : ".")
                 + (key.type().toString().startsWith("time") ? zoneNote(text) : "")
                 + " Fix it, " + (others.isEmpty() ? "" : "read it with " + offers(spec, others) + ", ")
-                + "sort as text with by=" + spec.withType(TEXT)
+                + "sort as text with " + spec.withType(TEXT).inQuery()
                 + ", or keep such records at the end with invalid=last." + centuryNote(others);
         return withFixes(ErrorCode.INVALID_RECORD.because(detail), spec, others).fixedBy("invalid", "last");
     }
@@ -72,8 +72,8 @@ public final class KeyErrors {
             offered.add(SEMVER);
         }
         String detail = Problem.quote(text) + " can be read in more than one way, and the first records do not show"
-                + " which is meant. Choose with " + offers(spec, offered) + " or, to sort it as text, by="
-                + spec.withType(TEXT) + " for this key." + centuryNote(candidates);
+                + " which is meant. Choose with " + offers(spec, offered) + " or, to sort it as text, "
+                + spec.withType(TEXT).inQuery() + " for this key." + centuryNote(candidates);
         return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, offered);
     }
 
@@ -81,10 +81,11 @@ public final class KeyErrors {
     public static ProblemException unsupportedTime(KeySpec spec, String text, List<KeyType> patterns) {
         String advice = patterns.isEmpty()
                 ? "Rewrite it as in 2024-01-31T10:00:00Z, give a java.time pattern for English names and ASCII digits"
-                        + " with by=" + spec.field() + ":time(PATTERN)"
+                        + " with " + spec.parameter() + "=" + spec.field() + ":time(PATTERN)"
                 : "Read it with " + offers(spec, patterns);
         String detail = Problem.quote(text) + " looks like a time, in a format that is not known." + zoneNote(text)
-                + " " + advice + ", or sort it as text with by=" + spec.withType(TEXT) + ".";
+                + " " + advice + ", or sort it as text with "
+                + spec.withType(TEXT).inQuery() + ".";
         return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, patterns);
     }
 
@@ -94,7 +95,7 @@ public final class KeyErrors {
                 ? "Rewrite the values as plain numbers, with ASCII digits and in one unit"
                 : "Read it with " + offers(spec, types);
         String detail = Problem.quote(text) + " looks like a number, in a format that is not known. " + advice
-                + ", or sort as text with by=" + spec.withType(TEXT) + ".";
+                + ", or sort as text with " + spec.withType(TEXT).inQuery() + ".";
         return withFixes(ErrorCode.AMBIGUOUS_INPUT.because(detail), spec, types);
     }
 
@@ -111,12 +112,13 @@ public final class KeyErrors {
         List<String> path = new ArrayList<>(spec.field().path());
         path.addAll(steps);
         KeyType type = key.inferred() ? null : spec.type();
-        KeySpec inside = new KeySpec(new Field(path), type, spec.descending(), spec.nullsFirst(), spec.ignoreCase());
+        KeySpec inside = spec.withField(new Field(path)).withType(type);
         String detail = "The field holds " + (start.startsWith("[") ? "an array" : "an object")
-                + ", which has no order. Give a path into it" + (steps.isEmpty() ? "" : ", such as by=" + inside)
+                + ", which has no order. Give a path into it" + (steps.isEmpty() ? "" : ", such as " + inside.inQuery())
                 + ", or keep such records at the end with invalid=last. A record without that path has no value.";
         ProblemException problem = ErrorCode.INVALID_RECORD.because(detail).forKey(spec.toString());
-        return (steps.isEmpty() ? problem : problem.fixedBy("by", inside.toString())).fixedBy("invalid", "last");
+        return (steps.isEmpty() ? problem : problem.fixedBy(spec.parameter(), inside.toString()))
+                .fixedBy("invalid", "last");
     }
 
     private static String zoneNote(String text) {
@@ -136,15 +138,15 @@ public final class KeyErrors {
     }
 
     private static String offers(KeySpec spec, List<KeyType> types) {
-        return types.stream().map(type -> "by=" + spec.withType(type)).collect(Collectors.joining(" or "));
+        return types.stream().map(type -> spec.withType(type).inQuery()).collect(Collectors.joining(" or "));
     }
 
     /** Adds the key's name to {@code error}, and as fixes the key with each of {@code types} and then with text. */
     public static ProblemException withFixes(ProblemException error, KeySpec spec, List<KeyType> types) {
         ProblemException problem = error.forKey(spec.toString());
         for (KeyType type : types) {
-            problem = problem.fixedBy("by", spec.withType(type).toString());
+            problem = problem.fixedBy(spec.parameter(), spec.withType(type).toString());
         }
-        return problem.fixedBy("by", spec.withType(TEXT).toString());
+        return problem.fixedBy(spec.parameter(), spec.withType(TEXT).toString());
     }
 }

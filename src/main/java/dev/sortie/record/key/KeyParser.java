@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parses {@code by}: a comma-separated list of {@code FIELD[:TYPE][:desc][:nulls-first][:ignore-case]}. */
+/** Parses {@code by}: a comma-separated list of {@code FIELD[:TYPE][:desc][:nulls-first][:ignore-case][:as-written]}. */
 public final class KeyParser {
     private static final int MAX_PATH_DEPTH = 100;
 
@@ -50,7 +50,7 @@ public final class KeyParser {
             String aspect = switch (argument == null ? word : "") {
                 case "asc", "desc" -> "direction";
                 case "nulls-first", "nulls-last" -> "place for nulls";
-                case "ignore-case" -> "ignore-case";
+                case "ignore-case", "as-written" -> word;
                 default -> {
                     type = KeyTypes.named(word, argument);
                     yield "type";
@@ -65,7 +65,14 @@ public final class KeyParser {
         }
         boolean descending = chosen.containsValue("desc");
         boolean nullsFirst = chosen.containsValue("nulls-first");
-        return new KeySpec(field, type, descending, nullsFirst, chosen.containsValue("ignore-case"));
+        return new KeySpec(
+                field,
+                type,
+                descending,
+                nullsFirst,
+                chosen.containsValue("ignore-case"),
+                chosen.containsValue("as-written"),
+                false);
     }
 
     private Field field() {

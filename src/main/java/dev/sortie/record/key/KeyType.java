@@ -8,7 +8,7 @@ import java.util.List;
  * How a key's values are parsed and ordered; {@link KeyTypes} lists the types and says how to add one. Immutable and
  * thread-safe. {@code toString} returns the type as written in {@code by}.
  */
-public sealed interface KeyType permits TextType, NumberType, TimeType, DelegatingType {
+public sealed interface KeyType permits TextType, NumberType, TimeType, DelegatingType, Shuffle {
     /**
      * Appends the encoding of {@code text[from, to)} to {@code key}. It must keep the invariant in the package comment.
      *

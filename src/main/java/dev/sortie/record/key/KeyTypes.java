@@ -35,7 +35,7 @@ public final class KeyTypes {
             String written = Problem.quote(argument == null ? name : name + "(" + argument + ")");
             throw ErrorCode.INVALID_PARAMETER.because(written + " in by is not a type or modifier. The types are text,"
                     + " text(LANGUAGE), number, number(decimal-comma), time, time(PATTERN), natural, semver, ip and size;"
-                    + " the modifiers are asc, desc, nulls-first, nulls-last and ignore-case."
+                    + " the modifiers are asc, desc, nulls-first, nulls-last, ignore-case and as-written."
                     + " Put a field's name in single quotes if it holds a colon.");
         }
         return type;
@@ -50,6 +50,7 @@ public final class KeyTypes {
             case "text" -> DelegatingType.collated(argument);
             case "number" -> NumberType.parse(argument);
             case "time" -> TimeType.parse(argument);
+            case "shuffle" -> argument.matches("[0-9]{1,18}") ? new Shuffle(Long.parseLong(argument)) : null;
             default -> null;
         };
     }

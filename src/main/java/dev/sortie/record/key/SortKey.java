@@ -25,10 +25,15 @@ public record SortKey(KeySpec spec, boolean inferred) {
         return requireNonNull(spec.type());
     }
 
+    /** Whether {@code unique} tells 1.0 from 1.00. It does so if the type is only inferred, as the values may be codes. */
+    public boolean isAsWritten() {
+        return (inferred || spec.asWritten()) && !type().takesAnyText();
+    }
+
     /**
      * Appends the encoding of {@code value} to {@code key}.
      *
-     * @param tieBreakByText whether equal values of an inferred type, such as 1.0 and 1.00, get different keys
+     * @param tieBreakByText whether to keep spellings apart, if the key {@link #isAsWritten}
      * @return false if the value is null, missing or a placeholder
      * @throws ProblemException if the value is invalid for the type
      */
@@ -75,12 +80,13 @@ public record SortKey(KeySpec spec, boolean inferred) {
                         .encode(text, value.from(), value.to(), key);
             case TimeType type -> type.encode(text, value.from(), value.to(), key);
             case DelegatingType type -> type.encode(text, value.from(), value.to(), key);
+            case Shuffle _ -> true;
             case null -> throw new IllegalStateException("The key has no type");
         };
     }
 
     private boolean finish(Value value, boolean tieBreakByText, int start, KeyBuffer key) {
-        if (tieBreakByText && inferred && !type().takesAnyText()) {
+        if (tieBreakByText && isAsWritten()) {
             int end = value.kind() == Value.Kind.TEXT ? value.to() : value.from();
             TextType.put(value.bytes(), value.from(), end, key);
         }

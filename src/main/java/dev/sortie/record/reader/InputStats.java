@@ -1,6 +1,7 @@
 package dev.sortie.record.reader;
 
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 
 /**
  * Totals over the records of an input.
@@ -17,6 +18,11 @@ public record InputStats(long records, long recordBytes, long invalidRecords, lo
                 recordBytes + other.recordBytes,
                 invalidRecords + other.invalidRecords,
                 keysFound | other.keysFound);
+    }
+
+    /** The number of records that go into the sort. */
+    public long keptRecords(OnInvalid onInvalid) {
+        return records - (onInvalid == OnInvalid.DROP ? invalidRecords : 0);
     }
 
     /** Throws if the field of some key occurred in no valid record. */

@@ -2,12 +2,12 @@ package dev.sortie.record.reader;
 
 import dev.sortie.record.format.Block;
 import dev.sortie.record.format.Dialect;
-import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.RecordScanner;
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeyBuffer;
-import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.Shuffle;
 import dev.sortie.record.key.SortKey;
 import dev.sortie.record.key.TextType;
 import dev.sortie.record.key.Value;
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With {@code unique}, a key ends with a four-byte group length: the number of leading key bytes that {@code unique}
  * compares, or 0 if the record is never dropped. Equal keys have equal group lengths, so this does not affect the order.
+ * Keys that only group are cut off later, so with those the length is negated in place of 0.
  */
 public final class KeyExtractor {
     /** Limits how much collation or repeated fields may expand a record; see {@link #maxKeyLength}. */
@@ -37,7 +38,12 @@ public final class KeyExtractor {
     private final @Nullable Dialect decoding;
 
     private final int uniqueKeys;
-    private final boolean keepInvalid;
+    private final boolean groupsOnly;
+    private final OnInvalid onInvalid;
+
+    /** The index of the key that is a {@link Shuffle}, or -1. */
+    private final int shuffleKey;
+
     private final int maxRecordSize;
     private final boolean recordIsKey;
     private final KeyBuffer key = new KeyBuffer();
@@ -45,6 +51,11 @@ public final class KeyExtractor {
     private long keysFound;
     private long invalidRecords;
     private int groupLength;
+
+    /** The number of records in this block so far, and that of the last invalid one among them. */
+    private int records;
+
+    private int lastInvalid;
 
     public KeyExtractor(Layout layout, int maxRecordSize) {
         List<Field> fields =
@@ -57,13 +68,12 @@ public final class KeyExtractor {
         }
         this.decoding = layout.dialect().charset() == null ? null : layout.dialect();
         this.uniqueKeys = layout.uniqueKeys();
-        this.keepInvalid = layout.keepInvalid();
+        this.groupsOnly = layout.groupOnlyKeys() > 0;
+        this.onInvalid = layout.invalid();
+        this.shuffleKey = layout.shuffle() == null ? -1 : keys.length - 1;
         this.maxRecordSize = maxRecordSize;
-        Format format = layout.dialect().format();
-        this.recordIsKey = keys.length == 1
-                && keys[0].spec().equals(KeySpec.WHOLE_RECORD.withType(new TextType()))
-                && (format == Format.TEXT || (format.isTable() && !keepInvalid));
-        this.keysFound = recordIsKey ? 1 : 0;
+        this.recordIsKey = layout.recordIsKey();
+        this.keysFound = recordIsKey ? 1 : shuffleKey < 0 ? 0 : 1L << shuffleKey;
     }
 
     /** {@code min(4 * recordLength, 2 * maxRecordSize) + 64 KiB}. */
@@ -74,17 +84,20 @@ public final class KeyExtractor {
     public void begin(Block block) {
         scanner.begin(block);
         invalidRecords = 0;
+        records = 0;
+        lastInvalid = 0;
     }
 
     /**
      * Moves to the block's next record.
      *
-     * @throws ProblemException if the record is too long, or invalid without {@code invalid=last}; its line is relative to the block
+     * @throws ProblemException if the record is too long, or invalid under {@code invalid=fail}; its line is relative to the block
      */
     public boolean next() {
         if (!scanner.next()) {
             return false;
         }
+        records++;
         if (recordLength() > maxRecordSize) {
             throw BlockReader.tooLarge(maxRecordSize, "").atLine(scanner.line());
         }
@@ -104,7 +117,7 @@ public final class KeyExtractor {
         key.reset(maxKeyLength(recordLength(), maxRecordSize));
         boolean grouped = true;
         int uniqueLength = 0;
-        for (int index = 0; index < keys.length; index++) {
+        for (int index = 0; index < keys.length && index != shuffleKey; index++) {
             Value value = scanner.values[index];
             if (wholeRecord[index]) {
                 scanner.pointAtWholeRecord(value);
@@ -122,15 +135,20 @@ public final class KeyExtractor {
                 uniqueLength = key.length();
             }
         }
-        endKey(grouped ? uniqueLength : 0);
+        if (shuffleKey >= 0) {
+            // The records before this block may not have been counted yet. See ShuffleKeys.
+            key.put(records - 1, Shuffle.LENGTH);
+        }
+        endKey(grouped ? uniqueLength : groupsOnly ? -uniqueLength : 0);
         key.checkLimit();
     }
 
     private void reject(ProblemException error) {
-        if (!keepInvalid || error.kind() != ErrorKind.BAD_DATA) {
+        if (onInvalid == OnInvalid.FAIL || error.kind() != ErrorKind.BAD_DATA) {
             throw error.atLine(scanner.line());
         }
         invalidRecords++;
+        lastInvalid = records;
         if (scanner.error == null) {
             for (int index = 0; index < keys.length; index++) {
                 keysFound |= scanner.values[index].kind() == Value.Kind.MISSING ? 0 : 1L << index;
@@ -148,6 +166,11 @@ public final class KeyExtractor {
         }
     }
 
+    /** Whether the record is invalid, and so is left out under {@code invalid=drop}. */
+    public boolean isDropped() {
+        return lastInvalid == records && onInvalid == OnInvalid.DROP;
+    }
+
     public int recordStart() {
         return scanner.start;
     }
@@ -157,7 +180,7 @@ public final class KeyExtractor {
         return scanner.end - scanner.start;
     }
 
-    /** Whether the key is the record without its line end, so that a frame need not store both. */
+    /** See {@link Layout#recordIsKey}. */
     public boolean recordIsKey() {
         return recordIsKey;
     }
@@ -176,7 +199,16 @@ public final class KeyExtractor {
 
     /** The number of leading key bytes that {@code unique} compares; 0 if the record is never dropped. */
     public int groupLength() {
-        return recordIsKey ? keyLength() : groupLength;
+        return recordIsKey ? keyLength() : Math.max(0, groupLength);
+    }
+
+    /** Where in {@link #keyBytes} the keys of {@code by} start. */
+    int orderStart() {
+        return groupsOnly ? Math.abs(groupLength) : keyStart();
+    }
+
+    int orderEnd() {
+        return keyStart() + keyLength() - (groupsOnly ? Integer.BYTES : 0);
     }
 
     /** The line on which the record starts, counted from 1 within the block. */

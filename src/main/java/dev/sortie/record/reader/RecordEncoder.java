@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes the records of an input as {@link Frame}s and passes them to a {@link FrameCollector} in input order. Workers
@@ -32,8 +33,9 @@ public final class RecordEncoder {
     private final int maxRecordSize;
     private final FrameCollector collector;
 
-    // Only the worker whose turn it is touches these three.
+    // Only the worker whose turn it is touches these four.
     private InputStats stats = InputStats.NONE;
+    private long recordsRead;
     private long linesRead;
     private long endPosition;
 
@@ -48,14 +50,23 @@ public final class RecordEncoder {
         return Frame.HEADER + KeyExtractor.maxKeyLength(maxRecordSize, maxRecordSize) + maxRecordSize;
     }
 
-    /** Encodes all of {@code source}. A frame's position is {@code firstPosition} plus its record's byte offset. */
-    public void encode(BlockSource source, Layout layout, long firstPosition, int workerCount) throws IOException {
+    /**
+     * Encodes all of {@code source}. A frame's position is {@code firstPosition} plus its record's byte offset.
+     *
+     * @param file the input's zero-based number, on which a shuffle depends
+     */
+    public void encode(BlockSource source, Layout layout, int file, long firstPosition, int workerCount)
+            throws IOException {
+        recordsRead = 0;
         linesRead = layout.header().lines();
         endPosition = firstPosition;
+        ShuffleKeys shuffle = ShuffleKeys.of(layout, file);
+        PreviousKey lastKey = new PreviousKey();
         List<Worker> workers = new ArrayList<>();
         try {
             OrderedPipeline.run(workerCount, ticket -> {
-                workers.add(new Worker(source, layout, firstPosition, ticket));
+                BlockOrder order = layout.presorted() ? new BlockOrder(layout, lastKey) : null;
+                workers.add(new Worker(source, layout, firstPosition, shuffle, order, ticket));
                 return workers.getLast();
             });
         } catch (UncheckedIOException e) {
@@ -89,6 +100,8 @@ public final class RecordEncoder {
         private final BlockSource source;
         private final Layout layout;
         private final long firstPosition;
+        private final @Nullable ShuffleKeys shuffle;
+        private final @Nullable BlockOrder order;
         private final OrderedPipeline.Ticket ticket;
         private final int usualCapacity = 2 * blockSize + 256;
         private final Block block;
@@ -97,10 +110,18 @@ public final class RecordEncoder {
         private int length;
         private int count;
 
-        Worker(BlockSource source, Layout layout, long firstPosition, OrderedPipeline.Ticket ticket) {
+        Worker(
+                BlockSource source,
+                Layout layout,
+                long firstPosition,
+                @Nullable ShuffleKeys shuffle,
+                @Nullable BlockOrder order,
+                OrderedPipeline.Ticket ticket) {
             this.source = source;
             this.layout = layout;
             this.firstPosition = firstPosition;
+            this.shuffle = shuffle;
+            this.order = order;
             this.ticket = ticket;
             this.extractor = new KeyExtractor(layout, maxRecordSize);
             reservation.reserveHeap(blockSize);
@@ -133,9 +154,15 @@ public final class RecordEncoder {
             try {
                 blockStats = encodeBlock();
             } catch (ProblemException e) {
+                checkStartOfBlock();
                 throw withInputLine(e);
             }
+            checkStartOfBlock();
             append();
+            if (order != null) {
+                order.endBlock();
+            }
+            recordsRead += blockStats.records();
             stats = stats.plus(blockStats);
             linesRead += extractor.lines();
             endPosition = firstPosition + block.offset() + block.length();
@@ -147,15 +174,31 @@ public final class RecordEncoder {
             }
         }
 
+        private void checkStartOfBlock() {
+            if (order != null) {
+                ticket.await();
+                ProblemException error = order.errorAtStart();
+                if (error != null) {
+                    throw withInputLine(error);
+                }
+            }
+        }
+
         private InputStats encodeBlock() throws IOException {
             KeyExtractor records = extractor;
-            FrameCollector.KeyFilter filter = collector.filter();
+            FrameCollector.KeyFilter filter = shuffle == null ? collector.filter() : null;
             long total = 0;
             long bytes = 0;
             records.begin(block);
             while (records.next()) {
                 total++;
                 bytes += records.recordLength();
+                if (records.isDropped()) {
+                    continue;
+                }
+                if (order != null) {
+                    order.check(records);
+                }
                 if (filter == null || filter.admits(records.keyBytes(), records.keyStart(), records.keyLength())) {
                     encodeRecord(records);
                 }
@@ -197,6 +240,9 @@ public final class RecordEncoder {
         private void append() throws IOException {
             collector.prepare();
             ticket.await();
+            if (shuffle != null) {
+                shuffle.assign(frames, length, recordsRead);
+            }
             if (count > 0) {
                 collector.append(frames, length, count);
             }

@@ -38,6 +38,7 @@ public enum ErrorCode {
     CORRUPT_INPUT(ErrorKind.BAD_DATA),
     FIELD_NOT_FOUND(ErrorKind.BAD_DATA),
     INPUT_NOT_FOUND(ErrorKind.BAD_DATA),
+    NOT_SORTED(ErrorKind.BAD_DATA),
     BUSY(ErrorKind.BUSY),
     INTERNAL_ERROR(ErrorKind.INTERNAL),
     STORAGE_FAILED(ErrorKind.INTERNAL),

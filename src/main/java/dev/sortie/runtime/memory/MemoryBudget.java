@@ -102,6 +102,11 @@ public final class MemoryBudget {
         return charged;
     }
 
+    /** Whether heap buffers take more than half of what they may. */
+    public synchronized boolean isHeapScarce() {
+        return heapCharged > heapTotal / 2;
+    }
+
     public synchronized int waiting() {
         return waiters.size();
     }

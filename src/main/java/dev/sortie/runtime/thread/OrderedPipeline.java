@@ -89,7 +89,7 @@ public final class OrderedPipeline {
                 task.accept(0);
             }
         });
-        helpers.forEach(helper -> waitUninterruptibly(helper::join));
+        helpers.forEach(OrderedPipeline::joinUninterruptibly);
         if (failure instanceof RuntimeException e) {
             throw e;
         }
@@ -145,6 +145,10 @@ public final class OrderedPipeline {
             failure = cause;
         }
         notifyAll();
+    }
+
+    public static void joinUninterruptibly(Thread thread) {
+        waitUninterruptibly(thread::join);
     }
 
     /** Ignores interrupts while waiting: the caller frees shared buffers afterwards, so no worker may still run. */

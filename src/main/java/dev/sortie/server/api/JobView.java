@@ -31,6 +31,7 @@ record JobView(
         @Nullable Format format,
         @Nullable Map<String, String> dialect,
         @Nullable String order,
+        @Nullable String unique,
         long inputBytes,
         long inputRecords,
         long invalidRecords,
@@ -72,7 +73,7 @@ record JobView(
         OutputSpec output = job.request().output();
         // A job that is cleaning up has not failed yet.
         Problem problem = manifest.isExecuting() ? null : manifest.problem();
-        ReadOptions options = job.request().sort().options();
+        ReadOptions options = job.options();
         return new JobView(
                 job.name().id(),
                 status.state(),
@@ -81,6 +82,7 @@ record JobView(
                 layout == null ? options.format() : layout.dialect().format(),
                 layout == null ? null : layout.parameters(options, contents.footerRows()),
                 layout == null ? null : layout.order(),
+                layout == null ? null : layout.unique(),
                 contents.inputBytes() + status.progress().bytes(),
                 contents.inputStats().records() + status.progress().records(),
                 contents.inputStats().invalidRecords(),

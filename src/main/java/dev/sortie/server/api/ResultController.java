@@ -3,11 +3,13 @@ package dev.sortie.server.api;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.limit.LimitSpec;
+import dev.sortie.engine.result.Lookup;
 import dev.sortie.engine.result.MergedResult;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.result.ResultPart;
 import dev.sortie.job.JobResult;
 import dev.sortie.job.Jobs;
+import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ETag;
 import org.springframework.http.HttpHeaders;
@@ -28,7 +31,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** {@code /v1/jobs/{id}/result}: the whole result, a page or a shard, or a byte range of any of these. */
+/** {@code /v1/jobs/{id}/result}: the whole result, a page, a lookup or a shard, or a byte range of any of these. */
 @RestController
 record ResultController(Jobs jobs, Engine engine) {
     private static final int MAX_SHARDS = 100_000;
@@ -36,8 +39,8 @@ record ResultController(Jobs jobs, Engine engine) {
     /** A private cache may keep a result, but must revalidate each use, since the job or the API key may be gone. */
     private static final String REVALIDATE = "private, no-cache";
 
-    /** The part of the result that the query selects: a shard, or a page if {@code shards == 0}. */
-    private record Query(long offset, long limit, int shard, int shards, Compression compression) {
+    /** The part of the result that the query selects: a shard or, if {@code shards == 0}, a page of the lookup. */
+    private record Query(Lookup lookup, long offset, long limit, int shard, int shards, Compression compression) {
         static Query parse(Parameters parameters, EngineSettings settings) {
             Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
             Optional<Long> limit = parameters.number("limit", 0, Long.MAX_VALUE);
@@ -46,11 +49,13 @@ record ResultController(Jobs jobs, Engine engine) {
             if (shard.isPresent() != shards.isPresent()) {
                 throw ErrorCode.INVALID_PARAMETER.because("shard and shards go together.");
             }
-            if (shard.isPresent() && (offset.isPresent() || limit.isPresent())) {
+            Lookup lookup = new Lookup(parameters.all("key"), parameters.all("from"), parameters.all("to"));
+            if (shard.isPresent() && (offset.isPresent() || limit.isPresent() || lookup.isGiven())) {
                 throw ErrorCode.INVALID_PARAMETER.because(
-                        "Ask for a shard, or for a page by offset and limit, not for both.");
+                        "Ask for a shard, or for a page by offset, limit, key, from and to, not for both.");
             }
             return new Query(
+                    lookup,
                     offset.orElse(0L),
                     limit.orElse(LimitSpec.NO_LIMIT),
                     shard.orElse(0L).intValue(),
@@ -58,7 +63,11 @@ record ResultController(Jobs jobs, Engine engine) {
                     SortParameters.compression(parameters, settings));
         }
 
-        ResultPart from(MergedResult result) throws IOException {
+        ResultPart from(JobResult job) throws IOException {
+            MergedResult result = job.merged();
+            if (lookup.isGiven()) {
+                return result.page(job.layout(), lookup, offset, limit);
+            }
             return shards == 0 ? result.page(offset, limit) : result.shard(shard - 1, shards);
         }
     }
@@ -66,25 +75,47 @@ record ResultController(Jobs jobs, Engine engine) {
     @GetMapping("/v1/jobs/{id}/result")
     void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
         Query query = Requests.query(request, parameters -> Query.parse(parameters, engine.settings()));
-        boolean plain = query.compression().isNone();
-        try (JobResult job = jobs.open(new JobName(Requests.owner(request), id))) {
-            ETag tag = Preconditions.tagOf(job.manifest().job());
-            // The compressed bytes vary with the number of threads, so their ETag is weak.
-            response.setHeader(HttpHeaders.ETAG, new ETag(tag.tag(), !plain).formattedTag());
-            response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
-            response.setHeader(HttpHeaders.CACHE_CONTROL, REVALIDATE);
-            if (Preconditions.isNotModified(request, Target.of(job.manifest().job()))) {
-                response.setStatus(HttpServletResponse.SC_NOT_MODIFIED);
-                return;
+        JobName name = new JobName(Requests.owner(request), id);
+        if (query.lookup().isGiven() && query.compression().isNone()) {
+            // Only the search shows how much a lookup selects. If that is much, it starts over and waits its turn.
+            try (JobResult job = jobs.openSmall(name)) {
+                ResultPart part = query.from(job);
+                if (part.maxLength() <= JobResult.SMALL) {
+                    send(job, () -> part, query.compression(), request, response);
+                    return;
+                }
             }
-            ResultPart part = query.from(job.merged());
-            HttpRange range = plain ? range(request, tag.formattedTag()) : null;
-            Result result = range == null ? part.whole() : partial(part, range, response);
-            String inputName =
-                    Objects.requireNonNullElse(job.manifest().job().request().filename(), id);
-            new ResultResponse(engine.metrics(), request, response, query.compression(), inputName)
-                    .send(job.layout(), job.manifest().contents().inputStats(), result, job::checkNotDeleted);
         }
+        try (JobResult job = jobs.open(name)) {
+            send(job, () -> query.from(job), query.compression(), request, response);
+        }
+    }
+
+    private void send(
+            JobResult result,
+            IOSupplier<ResultPart> selection,
+            Compression compression,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException {
+        Job job = result.manifest().job();
+        boolean plain = compression.isNone();
+        ETag tag = Preconditions.tagOf(job);
+        // The compressed bytes vary with the number of threads, so their ETag is weak.
+        response.setHeader(HttpHeaders.ETAG, new ETag(tag.tag(), !plain).formattedTag());
+        response.setHeader(HttpHeaders.ACCEPT_RANGES, plain ? "bytes" : "none");
+        response.setHeader(HttpHeaders.CACHE_CONTROL, REVALIDATE);
+        if (Preconditions.isNotModified(request, Target.of(job))) {
+            response.setStatus(HttpServletResponse.SC_NOT_MODIFIED);
+            return;
+        }
+        ResultPart part = selection.get();
+        HttpRange range = plain ? range(request, tag.formattedTag()) : null;
+        Result bytes = range == null ? part.whole() : partial(part, range, response);
+        String inputName =
+                Objects.requireNonNullElse(job.request().filename(), job.name().id());
+        new ResultResponse(engine.metrics(), request, response, compression, inputName)
+                .send(result.layout(), result.manifest().contents().inputStats(), bytes, result::checkNotDeleted);
     }
 
     /** The range to serve, or null for the whole. RFC 9110 lets a server ignore multiple or malformed ranges. */

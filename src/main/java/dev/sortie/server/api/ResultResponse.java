@@ -6,6 +6,7 @@ import dev.sortie.engine.result.Result;
 import dev.sortie.io.ByteSink;
 import dev.sortie.record.codec.Compression;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.metrics.Count;
@@ -45,9 +46,12 @@ record ResultResponse(
         }
         response.setHeader(HttpHeaders.CONTENT_DISPOSITION, attachment.build().toString());
         response.setHeader("X-Content-Type-Options", "nosniff");
-        response.setHeader(
-                "Sortie-Order", UriUtils.encodeQueryParam(layout.order(), UTF_8).replace("+", "%2B"));
-        if (layout.keepInvalid()) {
+        response.setHeader("Sortie-Order", encoded(layout.order()));
+        String unique = layout.unique();
+        if (unique != null) {
+            response.setHeader("Sortie-Unique", encoded(unique));
+        }
+        if (layout.invalid() != OnInvalid.FAIL) {
             response.setHeader("Sortie-Invalid", String.valueOf(inputStats.invalidRecords()));
         }
         result.records().ifPresent(records -> response.setHeader("Sortie-Records", String.valueOf(records)));
@@ -59,6 +63,10 @@ record ResultResponse(
             result.records().ifPresent(records -> metrics.add(Count.OUTPUT_RECORDS, records));
         }
         response.flushBuffer();
+    }
+
+    private static String encoded(String keys) {
+        return UriUtils.encodeQueryParam(keys, UTF_8).replace("+", "%2B");
     }
 
     /** Unwraps to Tomcat's stream. Spring's wrapper takes only arrays, and would copy each buffer. */

@@ -86,7 +86,7 @@ public record Preview(
             BlockSource blocks =
                     new RecordSource(new ByteArrayInputStream(records), layout, footerRows, "", maxRecordSize);
             LimitSpec asked = request.limitSpec();
-            LimitSpec first = new LimitSpec(asked.keep(), 0, Math.min(asked.limit(), PreviewTable.ROWS));
+            LimitSpec first = asked.page(0, PreviewTable.ROWS);
             try (ExternalSort sort = new ExternalSort(
                     engine, new RecordInput(blocks, layout, reservation, records.length), first, _ -> {})) {
                 InputStats inputStats = sort.read(0);
@@ -94,14 +94,14 @@ public record Preview(
                     inputStats.checkFieldsFound(layout);
                 }
                 UnsortedLines kept = blocks.keptLines();
-                byte[] sorted = withoutKeptLines(sort.result(), kept.under(layout.header()));
+                byte[] sorted = withoutKeptLines(sort.records().asResult(), kept.under(layout.header()));
                 PreviewTable grid = new PreviewTable(layout, records);
                 return new Preview(
                         layout.dialect().format(),
                         layout.parameters(options, kept.footerRows()),
                         grid.columns(),
                         layout.order(),
-                        layout.keys().stream().map(Key::of).toList(),
+                        layout.orderKeys().stream().map(Key::of).toList(),
                         grid.rows(records, inputStats.records()),
                         grid.rows(sorted, inputStats.records()),
                         inputStats.records(),

@@ -6,6 +6,7 @@ import dev.sortie.record.format.Dialect;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.format.RecordScanner;
 import dev.sortie.record.key.Field;
 import dev.sortie.record.key.KeyParser;
@@ -117,7 +118,8 @@ public final class PreviewTable {
     public List<Row> rows(byte[] text, long records) throws IOException {
         List<Row> rows = new ArrayList<>();
         KeyExtractor keys = new KeyExtractor(
-                new Layout(layout.dialect(), layout.header(), layout.keys(), 0, true, List.of()), text.length + 1);
+                new Layout(layout.dialect(), layout.header(), layout.keys(), 0, OnInvalid.LAST, false, List.of()),
+                text.length + 1);
         keys.begin(blockOf(text));
         scan(text, fields, (int) Math.min(ROWS, records), record -> {
             long invalidAbove = keys.invalidRecords();

@@ -15,6 +15,10 @@ import dev.sortie.record.format.Dialect;
 import dev.sortie.record.format.Format;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
+import dev.sortie.record.key.KeySpec;
+import dev.sortie.record.key.KeyTypes;
+import dev.sortie.record.key.SortKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,8 +44,9 @@ final class SimulatedCallers {
     private static final Layout LAYOUT = new Layout(
             new Dialect(Format.TEXT, Dialect.BLANKS, false, "\n", null, null, null, null),
             Header.NONE,
-            List.of(),
+            List.of(new SortKey(KeySpec.WHOLE_RECORD.withType(KeyTypes.TEXT), false)),
             0,
+            OnInvalid.FAIL,
             false,
             List.of());
 

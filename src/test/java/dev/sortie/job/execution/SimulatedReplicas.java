@@ -2,6 +2,7 @@ package dev.sortie.job.execution;
 
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.RecordInput;
+import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.merge.SortedRuns;
 import dev.sortie.job.Replicas;
 import dev.sortie.job.RunningAttempt;
@@ -10,6 +11,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.util.Collection;
@@ -61,7 +63,12 @@ record SimulatedReplicas(Engine network) implements Replicas {
     }
 
     @Override
-    public RunChange compact(List<StoredRun> runs, RunningAttempt attempt) {
+    public RunChange compact(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public LocalTasks local() {
         throw new UnsupportedOperationException();
     }
 

@@ -6,6 +6,7 @@ import dev.sortie.engine.Body;
 import dev.sortie.engine.TestEngine;
 import dev.sortie.record.format.Header;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.record.fuzz.Reading.Row;
 import dev.sortie.record.key.KeyBuffer;
 import dev.sortie.record.key.KeyParser;
@@ -121,7 +122,7 @@ final class Trial {
         long refusedAt = reading.lostAt();
         for (Row row : rows) {
             Keyed keyed = keyed(row, layout);
-            if (isInvalid(keyed) && !layout.keepInvalid()) {
+            if (isInvalid(keyed) && layout.invalid() == OnInvalid.FAIL) {
                 refusedAt = row.line();
                 break;
             }

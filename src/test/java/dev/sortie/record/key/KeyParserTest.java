@@ -73,7 +73,13 @@ class KeyParserTest {
                     .limit(random.nextInt(4))
                     .toList();
             KeySpec key = new KeySpec(
-                    new Field(path), null, path.isEmpty() || random.nextBoolean(), random.nextBoolean(), false);
+                    new Field(path),
+                    null,
+                    path.isEmpty() || random.nextBoolean(),
+                    random.nextBoolean(),
+                    false,
+                    random.nextBoolean(),
+                    false);
 
             assertThat(KeyParser.parse(key + "," + key)).containsExactly(key, key);
         }

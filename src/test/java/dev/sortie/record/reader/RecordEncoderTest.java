@@ -48,7 +48,7 @@ class RecordEncoderTest {
 
         try (MemoryReservation reservation = budget.admit(0)) {
             RecordEncoder encoder = new RecordEncoder(reservation, 256, MAX_RECORD_SIZE, collector);
-            encoder.encode(blocks, layout, FIRST_POSITION, workers);
+            encoder.encode(blocks, layout, 0, FIRST_POSITION, workers);
 
             assertThat(records.toString()).isEqualTo(input);
             assertThat(encoder.stats()).isEqualTo(new InputStats(1000, input.length(), 0, 1));

@@ -1,0 +1,53 @@
+package dev.sortie.engine.limit;
+
+import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameSink;
+import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.memory.NativeBuffer;
+import java.io.IOException;
+
+/** Passes frames to a {@link ResultWriter} in batches that, unlike those of its workers, may end within a group. */
+public final class GroupingSink implements FrameSink, AutoCloseable {
+    private static final int OUTPUT_SIZE = 64 << 10;
+
+    private final ResultWriter writer;
+
+    /** The last frame of the batch before, followed by the current batch. */
+    private final NativeBuffer frames;
+
+    private final NativeBuffer output;
+    private final ResultWriter.Buffer buffer;
+
+    public GroupingSink(ResultWriter writer, MemoryReservation reservation) {
+        this.writer = writer;
+        this.output = reservation.allocate(reservation.canAfford(4 * OUTPUT_SIZE) ? OUTPUT_SIZE : OUTPUT_SIZE / 64);
+        this.frames = reservation.growable(2L * Integer.MAX_VALUE);
+        this.buffer = writer.new Buffer(frames, output, () -> {});
+    }
+
+    @Override
+    public void write(NativeBuffer region, long from, int length) throws IOException {
+        long start = buffer.compact();
+        frames.resize(start + length);
+        frames.put(start, region, from, length);
+        for (long frame = start; frame < start + length; frame += Frame.size(frames, frame)) {
+            buffer.add(frame);
+        }
+    }
+
+    @Override
+    public boolean isFull() {
+        return writer.isComplete();
+    }
+
+    /** Ends the last group. */
+    public void finish() throws IOException {
+        buffer.finish();
+    }
+
+    @Override
+    public void close() {
+        frames.close();
+        output.close();
+    }
+}
