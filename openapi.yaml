@@ -41,6 +41,8 @@ paths:
       - $ref: '#/components/parameters/unique'
       - $ref: '#/components/parameters/keep'
       - $ref: '#/components/parameters/invalid'
+      - $ref: '#/components/parameters/merge'
+      - $ref: '#/components/parameters/shuffle'
       - $ref: '#/components/parameters/compress'
       - $ref: '#/components/parameters/Content-Digest'
     post:
@@ -99,6 +101,8 @@ paths:
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
         - $ref: '#/components/parameters/invalid'
+        - $ref: '#/components/parameters/merge'
+        - $ref: '#/components/parameters/shuffle'
         - name: whole
           in: query
           description: Whether the body is the whole file. Otherwise a last record without an end is treated as truncated, and left out.
@@ -144,6 +148,8 @@ paths:
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
         - $ref: '#/components/parameters/invalid'
+        - $ref: '#/components/parameters/merge'
+        - $ref: '#/components/parameters/shuffle'
         - $ref: '#/components/parameters/ttl'
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
@@ -235,6 +241,8 @@ paths:
         - $ref: '#/components/parameters/unique'
         - $ref: '#/components/parameters/keep'
         - $ref: '#/components/parameters/invalid'
+        - $ref: '#/components/parameters/merge'
+        - $ref: '#/components/parameters/shuffle'
         - $ref: '#/components/parameters/ttl'
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
@@ -382,19 +390,38 @@ paths:
     get:
       operationId: getResult
       security: [{apiKey: []}, {pass: []}, {}]
-      summary: Stream a job's result, or a page, a shard or a byte range of it.
+      summary: Stream a job's result, or a page, a lookup, a shard or a byte range of it.
       description: |
         Waits while an uploaded job is `sorting`. A merge that has failed is tried again, and if it fails, that error is the answer.
         Any other job that has not succeeded gives a 409, and so does a job with `output`.
       parameters:
+        - name: key
+          in: query
+          description: |
+            Only the records whose first key has this value, which is read as that key's values are. Repeated, it gives the
+            next keys. An empty value is an empty cell. A shuffled result has no keys.
+          allowEmptyValue: true
+          schema: {type: array, items: {type: string}}
+        - name: from
+          in: query
+          description: |
+            Only the records from this value on, in the result's own order. It applies to the first key that `key` does not
+            give and, repeated, to the next.
+          allowEmptyValue: true
+          schema: {type: array, items: {type: string}}
+        - name: to
+          in: query
+          description: Only the records before this value, which is given as for `from`.
+          allowEmptyValue: true
+          schema: {type: array, items: {type: string}}
         - name: offset
           in: query
-          description: How many records to skip. A header stays on top, and a footer at the bottom.
+          description: How many records to skip, of those that are selected. A header stays on top, and a footer at the bottom.
           schema: {$ref: '#/components/schemas/Count'}
         - $ref: '#/components/parameters/limit'
         - name: shard
           in: query
-          description: Which of the `shards` to return. It does not go with `offset` or `limit`.
+          description: Which of the `shards` to return. It does not go with `offset`, `limit`, `key`, `from` or `to`.
           schema: {type: integer, minimum: 1, maximum: 100000}
         - name: shards
           in: query
@@ -428,6 +455,7 @@ paths:
               description: A compressed result has no ranges.
               schema: {enum: [bytes, none]}
             Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+            Sortie-Unique: {$ref: '#/components/headers/Sortie-Unique'}
             Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
             Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
           content:
@@ -445,6 +473,7 @@ paths:
               required: true
               schema: {type: string, pattern: '^bytes [0-9]+-[0-9]+/[0-9]+$'}
             Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+            Sortie-Unique: {$ref: '#/components/headers/Sortie-Unique'}
             Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
           content:
             application/x-ndjson: {schema: {type: string, format: binary}}
@@ -629,8 +658,9 @@ components:
       name: by
       in: query
       description: |
-        Keys, separated by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case]`. FIELD is a JSON path,
-        a column's name or number, in text a range of fields such as `4-5`, or empty for the whole record. TYPE is `text`,
+        Keys, separated by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case][:as-written]`.
+        FIELD is a JSON path, a column's name or number,
+        in text a range of fields such as `4-5`, or empty for the whole record. TYPE is `text`,
         `text(LANGUAGE)`, `number`, `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(clock)`,
         `time(no-year)`, `time(month)`, `time(PATTERN)`, `natural`, `semver`, `ip` or `size`. One that is left out is inferred.
       schema: {type: array, items: {type: string}}
@@ -703,18 +733,32 @@ components:
     unique:
       name: unique
       in: query
-      description: Keep one record for each value of all keys (`true`), or of the named leading fields of `by`.
+      description: |
+        Keep one record for each value of all keys (`true`), or of any fields, which are written as in `by`. A field without
+        a type or modifiers is compared as it is in `by`, if it is there. With `shuffle`, `true` compares whole records.
       schema: {type: string, default: 'false'}
     keep:
       name: keep
       in: query
-      description: Which of equal records `unique` keeps.
-      schema: {type: string, enum: [first, last], default: first}
+      description: Which records of each group `unique` keeps, in the result's order. A number N keeps the first N.
+      schema: {type: string, pattern: '^(first|last|[1-9][0-9]{0,17})$', default: first}
     invalid:
       name: invalid
       in: query
-      description: Whether a record that cannot be read fails the sort, or goes to the end.
-      schema: {type: string, enum: [fail, last], default: fail}
+      description: Whether a record that cannot be read fails the sort, goes to the end, or is left out.
+      schema: {type: string, enum: [fail, last, drop], default: fail}
+    merge:
+      name: merge
+      in: query
+      description: Each input is already in this order, and is only merged. A record out of order gets a 422 with the code `not-sorted`.
+      schema: {type: boolean}
+    shuffle:
+      name: shuffle
+      in: query
+      description: |
+        In place of `by`, a seed for a random order, which depends only on the seed, the file's number and the record's number
+        in it. It does not go with `merge`.
+      schema: {type: integer, format: int64, minimum: 0}
     compress:
       name: compress
       in: query
@@ -813,19 +857,23 @@ components:
       schema: {type: string, pattern: '^(W/)?"[^"]+"$'}
     Sortie-Order:
       required: true
-      description: The keys with the types that were applied, percent-encoded.
+      description: The keys with the types that were applied, percent-encoded. For a shuffle it is `:shuffle(SEED)`.
+      schema: {type: string}
+    Sortie-Unique:
+      description: Under `unique`, the keys that it compared, written as in `Sortie-Order`.
       schema: {type: string}
     Sortie-Records:
       description: How many records follow. Like `Content-Length`, it is omitted when not known in advance, as with `unique`.
       schema: {$ref: '#/components/schemas/Count'}
     Sortie-Invalid:
-      description: Under `invalid=last`, how many of the input's records could not be read.
+      description: Under `invalid=last` or `drop`, how many of the input's records could not be read.
       schema: {$ref: '#/components/schemas/Count'}
   responses:
     Sorted:
       description: The sorted records.
       headers:
         Sortie-Order: {$ref: '#/components/headers/Sortie-Order'}
+        Sortie-Unique: {$ref: '#/components/headers/Sortie-Unique'}
         Sortie-Records: {$ref: '#/components/headers/Sortie-Records'}
         Sortie-Invalid: {$ref: '#/components/headers/Sortie-Invalid'}
       content:
@@ -921,7 +969,7 @@ components:
         inputRecords: {$ref: '#/components/schemas/Count'}
         invalidRecords:
           $ref: '#/components/schemas/Count'
-          description: Under `invalid=last`, how many records of the accepted input could not be read.
+          description: Under `invalid=last` or `drop`, how many records of the accepted input could not be read.
         outputRecords:
           $ref: '#/components/schemas/Count'
           description: How many records the result has. Omitted until that is known.
@@ -1021,6 +1069,7 @@ components:
               name: {type: string, description: What to call the field. It is empty for the whole record.}
               by: {type: string, description: The field as it is written in `by`.}
         order: {type: string, description: The keys with their types.}
+        unique: {type: string, description: 'Under `unique`, the keys that it compares, with their types.'}
         keys:
           type: array
           items:
@@ -1037,7 +1086,7 @@ components:
         inputRecords: {$ref: '#/components/schemas/Count'}
         invalidRecords:
           $ref: '#/components/schemas/Count'
-          description: Under `invalid=last`, how many of them could not be read.
+          description: Under `invalid=last` or `drop`, how many of them could not be read.
         whole: {type: boolean, description: Whether all of the file was sorted.}
     Rows:
       type: array
