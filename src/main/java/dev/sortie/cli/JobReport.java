@@ -24,6 +24,7 @@ final class JobReport {
             "id",
             "state",
             "order",
+            "unique",
             "inputRecords",
             "inputBytes",
             "invalidRecords",

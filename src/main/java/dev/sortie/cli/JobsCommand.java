@@ -32,12 +32,14 @@ import tools.jackson.databind.JsonNode;
             JobsCommand.STATUS,
             JobsCommand.LIST,
             JobsCommand.GET,
+            JobsCommand.LOOKUP,
             JobsCommand.DELETE
         })
 final class JobsCommand {
     static final String STATUS = "  sortie jobs status nightly --wait";
     static final String LIST = "  sortie jobs list --state failed --server http://localhost:8080";
     static final String GET = "  sortie jobs get year -o year.csv.zst";
+    static final String LOOKUP = "  sortie jobs get events --key alice --from 2031-03-01 --limit 10";
     static final String DELETE = "  sortie jobs delete year";
 
     private static final List<String> COLUMNS =
@@ -99,17 +101,18 @@ final class JobsCommand {
 
     @Command(
             name = "get",
-            description = "Fetch a job's result. The job stays.",
-            footer = {"%nExample:", GET})
-    void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output)
+            description = "Fetch a job's result, or look records up in it. The job stays.",
+            footer = {"%nExamples:", GET, LOOKUP})
+    void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output, @Mixin SelectionOptions selection)
             throws IOException, InterruptedException {
         try (SortieClient client = service.connect();
                 CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
             RemoteJob job = new RemoteJob(client, id);
-            Map<String, List<String>> compression = output.downloadParameters();
+            Map<String, List<String>> parameters = selection.parameters();
+            parameters.putAll(output.downloadParameters());
             new OutputNameCheck(output, true).check(job);
-            RemoteSort.download(job, compression, target, progress);
+            RemoteSort.download(job, parameters, target, progress);
             target.commit();
         }
     }

@@ -62,15 +62,15 @@ final class RemoteSort {
         }
     }
 
-    /** Downloads a result: in parallel shards if it is uncompressed and goes to a file, and otherwise as one stream. */
-    static void download(RemoteJob job, Map<String, List<String>> compression, CommandOutput target, Progress progress)
+    /** Downloads a result: in parallel shards if it is whole, uncompressed and goes to a file, and else as one stream. */
+    static void download(RemoteJob job, Map<String, List<String>> parameters, CommandOutput target, Progress progress)
             throws InterruptedException {
         LongConsumer onLength = length -> progress.beginWriting("downloading", length, target);
         onLength.accept(-1);
         if (!target.isSeekable()
-                || !compression.isEmpty()
+                || !parameters.isEmpty()
                 || !job.downloadShards(onLength, (bytes, offset) -> target.write(progress.count(bytes), offset))) {
-            job.download(compression, bytes -> target.write(progress.count(bytes)));
+            job.download(parameters, bytes -> target.write(progress.count(bytes)));
         }
     }
 

@@ -22,7 +22,7 @@ final class SortOptions {
             paramLabel = "KEYS",
             description = {
                 "Keys, separated by commas. The default is the whole record.",
-                "A key is FIELD[:TYPE][:desc][:nulls-first][:ignore-case].",
+                "A key is FIELD[:TYPE][:desc][:nulls-first][:ignore-case][:as-written].",
                 "FIELD is a JSON path, a column's name, its number, or in text a range such as 4-5.",
                 "Numbers and times are inferred. TYPE is text, text(de), number, time, time(PATTERN), natural, semver, ip or size."
             })

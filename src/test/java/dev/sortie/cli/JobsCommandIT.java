@@ -96,6 +96,22 @@ class JobsCommandIT {
     }
 
     @Test
+    void looksRecordsUp() throws Exception {
+        service.client()
+                .put("/v1/jobs/tags?by=tag,n&unique=true", "tag,n\n--to,1\n--to,2\n,3\na&b+c,4\n")
+                .expect(201);
+        assertThat(sortie.run("jobs get tags --key --to --key 2")).isEqualTo(new Outcome(0, "tag,n\n--to,2\n", ""));
+        assertThat(sortie.run("jobs get --key= tags").out()).isEqualTo("tag,n\n,3\n");
+        assertThat(sortie.run("jobs get tags --from a&b+c --limit 1").out()).isEqualTo("tag,n\na&b+c,4\n");
+        assertThat(sortie.run("jobs status tags").out()).containsPattern("(?m)^unique +tag:text,n:number:as-written$");
+
+        Outcome refused = sortie.run("jobs get tags --key a --from 1x2 -o none.csv");
+        assertThat(refused.error()).contains("\"1x2\"", "number").hasLineCount(1);
+        assertThat(refused.code()).isEqualTo(2);
+        assertThat(home.resolve("none.csv")).doesNotExist();
+    }
+
+    @Test
     void aFailedJobExitsAsALocalSortDoes() throws Exception {
         Files.writeString(home.resolve("lake/bad.csv"), "n\n3\nthree\n");
         Outcome job = sortie.run("jobs submit bad --header lake/bad.csv --by n:number --wait");

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -71,10 +72,7 @@ class RemoteCommandIT {
                             .mapToObj(n -> n + "," + new BigInteger(840, random).toString(16) + "\n")
                             .collect(Collectors.joining("", "n,text\n", "")));
         }
-        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        proxy.createContext("/", this::relayBadly);
-        proxy.setExecutor(Thread::startVirtualThread);
-        proxy.start();
+        HttpServer proxy = startBadProxy();
         try {
             String sort = "sort a.csv b.csv --by n --server http://127.0.0.1:"
                     + proxy.getAddress().getPort();
@@ -91,6 +89,40 @@ class RemoteCommandIT {
         } finally {
             proxy.stop(0);
         }
+    }
+
+    /** The result is large enough for shards, which would ignore the options. */
+    @Test
+    void aLookupIsResumedAndNotSharded() throws Exception {
+        List<String> rows = IntStream.range(-5000, 5000)
+                .mapToObj(n -> "\"a,b\"," + n + "," + "x".repeat(1000) + "\n")
+                .toList();
+        service.client()
+                .put("/v1/jobs/large?by=k,n", "k,n,text\n" + String.join("", rows), AUTHORIZED)
+                .expect(201);
+        HttpServer proxy = startBadProxy();
+        try {
+            String get = "jobs get large -o found.csv --server http://127.0.0.1:"
+                    + proxy.getAddress().getPort();
+            assertThat(run(get + " --key a,b --from -300 --to=-100 --offset 20"))
+                    .isEqualTo(new Outcome(0, "", ""));
+            assertThat(home.resolve("found.csv")).hasContent("k,n,text\n" + String.join("", rows.subList(4720, 4900)));
+            assertThat(seen).contains("resumed from=-300&key=a,b&offset=20&to=-100");
+
+            assertThat(run(get + " --limit 2")).isEqualTo(new Outcome(0, "", ""));
+            assertThat(home.resolve("found.csv")).hasContent("k,n,text\n" + rows.get(0) + rows.get(1));
+        } finally {
+            proxy.stop(0);
+            service.client().delete("/v1/jobs/large", AUTHORIZED).expect(204);
+        }
+    }
+
+    private HttpServer startBadProxy() throws IOException {
+        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        proxy.createContext("/", this::relayBadly);
+        proxy.setExecutor(Thread::startVirtualThread);
+        proxy.start();
+        return proxy;
     }
 
     /** Refuses part 1 once, drops part 2 once, and breaks each download once, halfway. */
