@@ -659,10 +659,10 @@ components:
       in: query
       description: |
         Keys, separated by commas or repeated, each `FIELD[:TYPE][:desc][:nulls-first][:ignore-case][:as-written]`.
-        FIELD is a JSON path, a column's name or number,
-        in text a range of fields such as `4-5`, or empty for the whole record. TYPE is `text`,
-        `text(LANGUAGE)`, `number`, `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`, `time(clock)`,
-        `time(no-year)`, `time(month)`, `time(PATTERN)`, `natural`, `semver`, `ip` or `size`. One that is left out is inferred.
+        FIELD is a JSON path, a column's name or number, in text a range of fields such as `4-5`, or empty for the whole record.
+        TYPE is `text`, `text(LANGUAGE)`, `number`, `number(decimal-comma)`, `time`, `time(day-first)`, `time(month-first)`,
+        `time(clock)`, `time(no-year)`, `time(month)`, `time(PATTERN)`, `natural`, `semver`, `ip` or `size`.
+        One that is left out is inferred.
       schema: {type: array, items: {type: string}}
       example: ['customer.city', 'total:number:desc']
     format:
@@ -1202,6 +1202,6 @@ components:
         fixes:
           type: array
           description: >-
-            The fixes that the detail suggests, each as the parameters to set. A `by` among them is one key, which
-            replaces the one that `key` names.
+            The fixes that the detail suggests, each as the parameters to set. A `by` or `unique` among them is one
+            key, which replaces the one that `key` names.
           items: {type: object, additionalProperties: {type: string}}

@@ -1,5 +1,6 @@
 package dev.sortie.server.preview;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.Body;
 import dev.sortie.engine.DecodedInput;
 import dev.sortie.engine.Engine;
@@ -29,12 +30,14 @@ import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of sorting a sample from the start of a file.
  *
  * @param dialect the query parameters that read a result of this input in the same format
  * @param order the keys with their types, in the syntax of {@code by}
+ * @param unique likewise, the keys that {@code unique} compares; null without it
  * @param records the first records, in input order
  * @param sorted the first records of the sorted sample
  * @param inputRecords the number of complete records in the sample
@@ -45,6 +48,7 @@ public record Preview(
         Map<String, String> dialect,
         List<PreviewTable.Column> fields,
         String order,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String unique,
         List<Key> keys,
         List<PreviewTable.Row> records,
         List<PreviewTable.Row> sorted,
@@ -101,6 +105,7 @@ public record Preview(
                         layout.parameters(options, kept.footerRows()),
                         grid.columns(),
                         layout.order(),
+                        layout.unique(),
                         layout.orderKeys().stream().map(Key::of).toList(),
                         grid.rows(records, inputStats.records()),
                         grid.rows(sorted, inputStats.records()),

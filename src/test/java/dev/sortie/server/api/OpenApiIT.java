@@ -54,6 +54,7 @@ class OpenApiIT extends SharedService {
             assertThat(fresh.get(job + "/result").text()).isEqualTo(OUTPUT);
         }
         useReadingParameters(fresh);
+        useSortedData(fresh);
         useDigests(fresh);
         useStores(fresh);
         String result = "/v1/jobs/named/result";
@@ -121,6 +122,20 @@ class OpenApiIT extends SharedService {
                 "a,b\n#note\ny,2\nz,\"\\\"\"\nend,3\n");
         useEverywhere(client, "?by=n&root=items", "{\"items\":[{\"n\":2},{\"n\":1}]}", "{\"n\":1}\n{\"n\":2}\n");
         useEverywhere(client, "?record-end=nul", "b\0a\nc\0", "a\nc\0b\0");
+    }
+
+    private static void useSortedData(Client client) {
+        useEverywhere(client, "?by=:number&merge=true&invalid=drop", "9\nx\n10\n", "9\n10\n");
+        useEverywhere(client, "?by=2&unique=1&keep=2", "a 3\na 2\na 1\n", "a 1\na 2\n");
+        String shuffled = client.post("/v1/sort?shuffle=7", "a\nb\n").text();
+        assertThat(shuffled.lines()).containsExactlyInAnyOrder("a", "b");
+        useEverywhere(client, "?shuffle=7", "a\nb\n", shuffled);
+
+        String job = client.post("/v1/jobs?by=1,2&unique=true", "a 1\nb 1\nb 2\nb 3\n")
+                .header("Location");
+        Response found = client.get(job + "/result?key=b&from=2&to=3");
+        assertThat(found.text()).isEqualTo("b 2\n");
+        assertThat(found.header("Sortie-Unique")).isEqualTo("1:text,2:number:as-written");
     }
 
     private static void useEverywhere(Client client, String query, String input, String output) {
