@@ -5,8 +5,14 @@ import {byParameter, carriedOver, uniqueParameter} from './keys.js';
 import {outputParameters} from './output.js';
 import {stem} from './units.js';
 
+const MAX_SUGGESTED_SEED = 10_000;
+
 export class Draft {
   keys = [];
+  /** Whether the keys that are `grouped` also order the result. */
+  sortsByGroups = true;
+  /** The seed of a shuffle, or null. */
+  seed = null;
   options = {};
   output = {};
   /** The last successful preview. It stays visible during an error, so that its columns can still be clicked. */
@@ -36,9 +42,28 @@ export class Draft {
     return this.preview?.fields ?? [];
   }
 
+  /** The keys that order the result. */
+  get ordering() {
+    const others = this.keys.filter((key) => !key.grouped);
+    return this.seed === null && (this.sortsByGroups || !others.length) ? this.keys : others;
+  }
+
+  /** The value of `keep`. The last record of a group is the last in the file only if no other key follows. */
+  get keep() {
+    const {keep} = this.options;
+    const applies = keep === 'last' ? this.keys.at(-1)?.grouped && this.seed === null : this.keys[0]?.grouped;
+    return applies ? keep : undefined;
+  }
+
+  /** Replaces the order by a random one. */
+  shuffle() {
+    this.keys = this.keys.filter((key) => key.grouped);
+    this.seed = String(Math.floor(Math.random() * MAX_SUGGESTED_SEED));
+  }
+
   /** Whether there is a sort to preview, rather than just the first rows. */
   get isSorted() {
-    return Boolean(this.keys.length || this.options.limit);
+    return Boolean(this.keys.length || this.seed || this.options.limit);
   }
 
   get #isDetected() {
@@ -47,32 +72,40 @@ export class Draft {
 
   /** A copy of the keys, options and output, for `restore`. */
   save() {
-    return structuredClone({keys: this.keys, options: this.options, output: this.output});
+    const {keys, sortsByGroups, seed, options, output} = this;
+    return structuredClone({keys, sortsByGroups, seed, options, output});
   }
 
   restore(saved) {
     Object.assign(this, saved);
   }
 
-  parameters(keys = this.keys) {
-    const {format, keep, ...others} = this.options;
+  /** The parameters other than the order and `unique`. */
+  #reading() {
+    const {format, keep: _keep, ...others} = this.options;
     // A stored file's extension gives its format, unless there is a parameter.
     const usual = this.file && (this.#isDetected ? this.detected.format : 'auto');
+    return {format: format ?? usual, ...others};
+  }
+
+  parameters() {
     return {
-      by: byParameter(keys) || null,
-      unique: uniqueParameter(keys) || null,
-      keep: keys.at(-1)?.grouped ? keep : null,
-      format: format ?? usual,
-      ...others,
+      by: byParameter(this.ordering) || null,
+      shuffle: this.seed,
+      unique: uniqueParameter(this.keys, this.ordering) || null,
+      keep: this.keep,
+      ...this.#reading(),
     };
   }
 
   jobParameters() {
-    return {...this.parameters(), input: this.inputs, ...outputParameters(this.output, this.keys)};
+    return {...this.parameters(), input: this.inputs, ...outputParameters(this.output, this.ordering)};
   }
 
   /** Previews the sort. It rejects with an AbortError if it is called again meanwhile. */
   async refresh() {
+    // A key that is chosen during a shuffle takes its place.
+    if (this.ordering.length) this.seed = null;
     if (!this.file) return;
     this.#previewing.abort();
     this.#previewing = new AbortController();
@@ -87,7 +120,7 @@ export class Draft {
   async #detect(signal) {
     const options = JSON.stringify(this.options);
     try {
-      this.preview = await preview(this.file, {...this.parameters([]), by: ANY_ORDER}, signal);
+      this.preview = await preview(this.file, {...this.#reading(), by: ANY_ORDER}, signal);
     } catch (error) {
       // A preview that fails without keys may still succeed with them.
       if (error.status && this.keys.length) return;

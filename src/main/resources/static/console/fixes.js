@@ -1,4 +1,4 @@
-// The fixes that an error suggests. Each is a set of parameters; its `by` replaces the key that the error names.
+// The fixes that an error suggests. Each is a set of parameters; its `by` or `unique` replaces the key that the error names.
 
 import {fieldName} from './grid.js';
 import {keyOn, parseKey} from './keys.js';
@@ -32,7 +32,7 @@ function concerned(keys, problem) {
   return keys.length === 1 ? 0 : keys.findIndex((key) => key.by === parseKey(problem.key ?? '').by);
 }
 
-/** The key that a fix's `by` puts in the place of `old`, if there is one. */
+/** The key that a fix's `by` or `unique` puts in the place of `old`, if there is one. */
 function replacement(old, text) {
   const {by, type, descending} = parseKey(text);
   const name = old?.by === by ? old.name : fieldName({name: by});
@@ -42,7 +42,7 @@ function replacement(old, text) {
 function keyWords(old, text) {
   const key = replacement(old, text);
   if (old?.by === key.by && key.type) return `Read ${key.name} as ${typeName(key.type)}`;
-  return `Sort by ${key.name}${key.type && ` as ${typeName(key.type)}`}${key.descending ? ', descending' : ''}`;
+  return `${old?.grouped ? 'Group' : 'Sort'} by ${key.name}${key.type && ` as ${typeName(key.type)}`}${key.descending ? ', descending' : ''}`;
 }
 
 /** A problem's message, up to the sentence that gives a fix as a parameter. The buttons say the rest. */
@@ -55,11 +55,11 @@ export function cause({message, fixes = []}) {
 export function fixName(fix, problem, keys) {
   return Object.entries(fix)
     .map(([name, value]) =>
-      name === 'by' ? keyWords(keys[concerned(keys, problem)], value) : WORDS.get(name)?.(value) || optionName(name, value))
+      name === 'by' || name === 'unique' ? keyWords(keys[concerned(keys, problem)], value) : WORDS.get(name)?.(value) || optionName(name, value))
     .join(' · ');
 }
 
-export function applyFix({by, ...others}, problem, {keys, options}) {
+export function applyFix({unique, by = unique, ...others}, problem, {keys, options}) {
   for (const [name, value] of Object.entries(others)) setOption(options, name, value);
   if (by === undefined) return;
   const index = concerned(keys, problem);

@@ -2,6 +2,7 @@
 
 import {call, get, getStores, jobPath, poll} from './api.js';
 import {el, fill, gauge, message, problemBox, redraw} from './dom.js';
+import {downloadLink} from './download.js';
 import {listing} from './listing.js';
 import {progressCard} from './progress.js';
 import {resultPages} from './result.js';
@@ -25,7 +26,8 @@ export function jobState(job) {
 
 /** The order as it was asked for stands in until the types are inferred. */
 export function jobOrder(job) {
-  return job.order ?? job.parameters.by?.join(',') ?? '';
+  const {by = [], shuffle} = job.parameters;
+  return job.order ?? (shuffle ? `:shuffle(${shuffle})` : by.join(','));
 }
 
 /** How many of a job's records each replica sorted. */
@@ -49,21 +51,12 @@ function facts(job) {
   const all = [
     ['State', jobState(job)],
     ['Order', el('code', {}, jobOrder(job))],
+    ...job.unique ? [['Unique by', el('code', {}, job.unique)]] : [],
     ['Input', [inputs, `${count(job.inputRecords, 'record')} · ${size(job.inputBytes)}`]],
     ...job.output ? [['Output', outputFact(job)]] : [],
     ['Kept until', moment(job.expiresAt)],
   ];
   return el('dl.facts', {}, all.map(([name, value]) => el('div', {}, el('dt', {}, name), el('dd', {}, value))));
-}
-
-/** The browser follows a plain link and streams it to disk. A link cannot carry the key, so a pass is fetched first. */
-function downloadLink(job, problem) {
-  const link = {href: `${jobPath(job.id)}/result`, download: ''};
-  const onclick = (event) => {
-    event.preventDefault();
-    call('POST', `${jobPath(job.id)}/pass`).then(() => el('a', link).click(), problem.show);
-  };
-  return el('a.button.primary', {...link, onclick}, 'Download');
 }
 
 /** The files of a directory that a job has written. */
@@ -94,11 +87,11 @@ export function jobScreen(signal, id) {
     redraw(summary, facts(job), job.replicas.length > 0 && el('div.shares', {}, el('h2', {}, 'Sorted by'), shares(job)));
     redraw(outcome,
       job.problem && message('problem', job.problem.detail),
-      invalidWarning(job),
+      invalidWarning(job, job.parameters.invalid?.[0]),
       job.state === 'queued' && message('notice', 'It starts when one of the running jobs ends.'),
       job.progress && progressCard(job));
     if (job.state === 'succeeded' && !job.output) {
-      actions.append(downloadLink(job, problem));
+      actions.append(downloadLink(job, null, problem));
       outcome.append(resultPages(job, signal));
     } else if (job.state === 'succeeded' && job.output.path.endsWith('/')) {
       outcome.append(outputFiles(job.output, problem, signal));

@@ -6,6 +6,14 @@ import {modifiers} from './types.js';
 /** The field at the start of a key: steps between dots, each plain or in single quotes. */
 const FIELD = /^(?:'(?:[^']|'')*'|[^.:]*)(?:\.(?:'(?:[^']|'')*'|[^.:]*))*/;
 
+/** One key of a list: its field, and then modifiers, whose arguments may hold commas and quoted brackets. */
+const KEY = /(?!,|$)(?:'(?:[^']|'')*'|[^.:,]*)(?:\.(?:'(?:[^']|'')*'|[^.:,]*))*(?::[^:,(]*(?:\((?:[^')]|'[^']*')*\))?)*/g;
+
+/** The keys of an order, as the service writes it. */
+export function splitKeys(order) {
+  return order?.match(KEY) ?? [];
+}
+
 export function keyOn(field) {
   return {by: field.by, name: fieldName(field), type: '', descending: false, grouped: false};
 }
@@ -14,7 +22,7 @@ export function keyOn(field) {
 export function parseKey(text) {
   const [by] = text.match(FIELD);
   const parts = modifiers(text.slice(by.length));
-  return {by, type: parts.filter((part) => part !== 'asc' && part !== 'desc').join(':'), descending: parts.includes('desc')};
+  return {by, type: parts.filter((part) => !['asc', 'desc', 'as-written'].includes(part)).join(':'), descending: parts.includes('desc')};
 }
 
 /** The value of `by`. A key on the whole record has an empty name, and so needs some modifier. */
@@ -22,9 +30,15 @@ export function byParameter(keys) {
   return keys.map((key) => `${key.by}${key.type && `:${key.type}`}${key.descending ? ':desc' : ''}` || ':asc').join(',');
 }
 
-/** The value of `unique`. A modifier is added where a field's name would read as `true`, `false` or empty. */
-export function uniqueParameter(keys) {
-  return keys.filter((key) => key.grouped).map(({by}) => ['', 'true', 'false'].includes(by) ? `${by}:asc` : by).join(',');
+/**
+ * The value of `unique`. A key that is not among `ordering`, the keys of `by`, needs its type. A modifier is added where a
+ * field's name would read as `true`, `false` or empty.
+ */
+export function uniqueParameter(keys, ordering) {
+  return keys.filter((key) => key.grouped).map((key) => {
+    if (key.type && !ordering.includes(key)) return `${key.by}:${key.type}`;
+    return /^(true|false|)$/i.test(key.by) ? `${key.by}:asc` : key.by;
+  }).join(',');
 }
 
 /** A click on a column adds it, a second reverses it, and a third removes it. */

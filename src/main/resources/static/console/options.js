@@ -14,7 +14,7 @@ const OPTIONS = new Map(Object.entries({
     ['', 'UTF-8'], ['windows-1252', 'Windows-1252'], ['windows-1250', 'Windows-1250'], ['windows-1251', 'Windows-1251'],
     ['iso-8859-15', 'ISO 8859-15'],
   ]},
-  invalid: {label: 'Invalid records', choices: [['', 'Stop'], ['last', 'Put last']]},
+  invalid: {label: 'Invalid records', choices: [['', 'Stop'], ['last', 'Put last'], ['drop', 'Leave out']]},
   limit: {label: 'Limit', input: NUMBER},
   footer: {label: 'Footer rows', input: {...NUMBER, placeholder: 'Automatic'}, rare: true},
   comment: {label: 'Comments start with', input: {placeholder: 'Automatic'}, rare: true},

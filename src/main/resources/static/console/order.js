@@ -30,8 +30,9 @@ function typeControls(key, index, inferred, onChange) {
   ];
 }
 
-function keyItem(keys, index, settled, onChange) {
+function keyItem({keys, ordering}, index, settled, onChange) {
   const key = keys[index];
+  const orders = ordering.includes(key);
   const button = (id, ariaLabel, text, change) => el('button.quiet', {
     id: `${id}-${index}`,
     ariaLabel,
@@ -44,10 +45,11 @@ function keyItem(keys, index, settled, onChange) {
   return el('li', {},
     el('strong', {}, key.name),
     typeControls(key, index, !key.type && settled.find((each) => each.by === key.by)?.type, onChange),
-    button('reverse', `Reverse ${key.name}`, key.descending ? '↓ desc' : '↑ asc', () => {
+    !orders && el('span.quiet', {}, 'only groups'),
+    orders && button('reverse', `Reverse ${key.name}`, key.descending ? '↓ desc' : '↑ asc', () => {
       key.descending = !key.descending;
     }),
-    keys[index - 1]?.grouped === key.grouped
+    orders && keys[index - 1]?.grouped === key.grouped
       && button('raise', `Sort by ${key.name} sooner`, '←', () => keys.splice(index - 1, 2, key, keys[index - 1])),
     button('remove', `Remove ${key.name}`, '×', () => keys.splice(index, 1)));
 }
@@ -74,13 +76,33 @@ function fieldAdder(keys, fields, onChange) {
     el('button', {}, 'Add'));
 }
 
+function shuffleItem(draft, onChange) {
+  const setSeed = (seed) => {
+    draft.seed = seed;
+    onChange();
+  };
+  const onchange = ({target}) => target.reportValidity() && setSeed(target.value);
+  return el('li', {id: 'shuffled'},
+    el('strong', {}, 'shuffled'),
+    'seed',
+    el('input', {ariaLabel: 'Seed', required: true, pattern: '[0-9]{1,18}', inputMode: 'numeric', defaultValue: draft.seed, onchange}),
+    el('button.quiet', {ariaLabel: 'Stop shuffling', title: 'Stop shuffling', onclick: () => setSeed(null)}, '×'));
+}
+
 /** Controls that edit the list of keys and then call `onChange`. `settled` holds the keys as the last preview typed them. */
-export function orderEditor({keys, fields, file}, settled, onChange) {
+export function orderEditor(draft, settled, onChange) {
+  const {keys, fields, file} = draft;
+  const isShuffled = draft.seed !== null;
+  const shuffle = () => {
+    draft.shuffle();
+    onChange();
+  };
   const hint = file ? 'Click a column to sort by it. Click more to break ties.' : 'Type a field to sort by. Add more to break ties.';
   return el('div.order', {},
     el('h2', {}, 'Order'),
-    keys.length === 0
+    keys.length === 0 && !isShuffled
       ? el('p.muted', {}, hint)
-      : el('ol.keys', {}, keys.map((_, index) => keyItem(keys, index, settled, onChange))),
-    fieldAdder(keys, fields, onChange));
+      : el('ol.keys', {}, keys.map((_, index) => keyItem(draft, index, settled, onChange)), isShuffled && shuffleItem(draft, onChange)),
+    fieldAdder(keys, fields, onChange),
+    !isShuffled && el('button.quiet', {id: 'shuffle', onclick: shuffle}, 'Shuffle'));
 }

@@ -41,7 +41,7 @@ function fileOptions(output, [key], set) {
 }
 
 /** Controls that change a draft's output, and then call `onChange`. There are none unless a store may be written. */
-export function outputEditor({output, keys, stem}, stores, onChange) {
+export function outputEditor({output, ordering, stem}, stores, onChange) {
   const writable = stores.filter((store) => store.write).map(({name}) => name);
   if (!writable.length) return null;
   const set = (name, value) => {
@@ -60,5 +60,5 @@ export function outputEditor({output, keys, stem}, stores, onChange) {
         el('button', {onclick: browse}, 'Browse'),
         el('span.muted', {}, isDirectory(output) ? 'A directory of files' : 'One file. End it with / for a directory.'),
       ]),
-    output.path && fileOptions(output, keys, set));
+    output.path && fileOptions(output, ordering, set));
 }

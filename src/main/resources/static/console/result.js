@@ -1,8 +1,11 @@
-// A job's result, a page at a time. /v1/preview splits each page into cells, so the browser parses nothing.
+// A job's result or the matches of a search, a page at a time. /v1/preview splits each page into cells, so the browser parses nothing.
 
 import {ANY_ORDER, call, jobPath, preview, SAMPLE_BYTES, target} from './api.js';
-import {el, problemBox, redraw} from './dom.js';
+import {el, fill, problemBox, redraw} from './dom.js';
+import {downloadLink} from './download.js';
 import {grid} from './grid.js';
+import {parseKey, splitKeys} from './keys.js';
+import {searchForm} from './search.js';
 import {count} from './units.js';
 import {encodingWarning} from './warnings.js';
 
@@ -22,11 +25,19 @@ async function sample(response) {
   return new Blob(chunks);
 }
 
+/** The `by` under which a record is invalid if it was so for the job. */
+function validatingKeys(job) {
+  const keys = [job.parameters.shuffle ? null : job.order, job.unique].filter(Boolean).flatMap(splitKeys);
+  return [...new Set(keys)].join(',') || ANY_ORDER;
+}
+
 export function resultPages(job, signal) {
   const path = `${jobPath(job.id)}/result`;
   const problem = problemBox();
   const content = el('div');
   const reading = {...job.dialect, invalid: 'last'};
+  /** The parameters of the search, or null for the whole result. */
+  let lookup = null;
   /** Null where it is not known in advance, as with `unique`. */
   let total;
   let latest = 0;
@@ -34,17 +45,27 @@ export function resultPages(job, signal) {
   async function show(offset) {
     const turn = ++latest;
     try {
-      total ??= (await call('HEAD', path, {signal})).headers.get('Sortie-Records');
-      const text = await sample(await call('GET', target(path, {offset, limit: PAGE}), {signal}));
-      // Invalid records come last. With `limit` or `unique` their position is unknown, so the keys must identify them.
-      const needsKeys = job.invalidRecords > 0 && Number(total) !== job.inputRecords;
-      const page = await preview(text, {...reading, by: needsKeys ? job.order : ANY_ORDER}, signal);
+      // The GET goes first, as only its error has a message.
+      const text = await sample(await call('GET', target(path, {...lookup, offset, limit: PAGE}), {signal}));
+      const records = total ?? (await call('HEAD', target(path, {...lookup}), {signal})).headers.get('Sortie-Records');
+      // Invalid records come last. Unless all records are there, their position is unknown, so the keys must identify them.
+      const needsKeys = job.invalidRecords > 0 && Number(records) !== job.inputRecords;
+      const page = await preview(text, {...reading, by: needsKeys ? validatingKeys(job) : ANY_ORDER}, signal);
       if (turn !== latest) return;
+      total = records;
       problem.clear();
       draw(offset, page);
     } catch (error) {
-      problem.show(error);
+      if (turn === latest) problem.show(error);
     }
+  }
+
+  function search(wanted) {
+    lookup = wanted;
+    total = null;
+    problem.clear();
+    fill(content);
+    show(0);
   }
 
   function draw(offset, page) {
@@ -67,8 +88,9 @@ export function resultPages(job, signal) {
     const goTo = ({target: input}) => input.value && input.reportValidity() && show(input.valueAsNumber - 1);
     const range = end > offset ? `${count(offset + 1)}–${count(end)}` : page.whole ? 'None' : 'A record too long to show';
     return el('div.spread.bar', {},
-      el('h2', {}, 'Result', el('small', {role: 'status'}, range, total && ` of ${count(Number(total))}`)),
+      el('h2', {}, lookup ? 'Matches' : 'Result', el('small', {role: 'status'}, range, total > 0 && ` of ${count(Number(total))}`)),
       el('div.actions', {},
+        lookup && downloadLink(job, lookup, problem),
         el('input', {id: 'page-row', type: 'number', min: 1, max: total ?? '', placeholder: 'Go to row', ariaLabel: 'Go to row', onchange: goTo}),
         button('First', 0, offset === 0),
         button('Previous', offset - PAGE, offset === 0),
@@ -77,5 +99,5 @@ export function resultPages(job, signal) {
   }
 
   show(0);
-  return el('div', {}, problem.element, content);
+  return el('div', {}, !job.parameters.shuffle && searchForm(splitKeys(job.order).map(parseKey), search), problem.element, content);
 }

@@ -6,7 +6,7 @@ import {el, message, redraw} from './dom.js';
 import {Draft} from './draft.js';
 import {applyFix, cause, fixName} from './fixes.js';
 import {grid} from './grid.js';
-import {pick} from './keys.js';
+import {parseKey, pick, splitKeys} from './keys.js';
 import {optionsEditor, setOption} from './options.js';
 import {orderEditor} from './order.js';
 import {outputEditor} from './output.js';
@@ -169,10 +169,15 @@ function inputList() {
   return el('div.order.inputs', {id: 'inputs'}, el('h2', {}, 'Input'), el('ol.keys', {}, draft.inputs.map(item)), storeButton('Add input'));
 }
 
+/** The keys with the types that a preview gave them. */
+function settledKeys({keys, unique}) {
+  return [...keys, ...splitKeys(unique).map(parseKey)];
+}
+
 function controls() {
   return el('div.card', {id: 'controls', inert: isRunning},
     !draft.file && inputList(),
-    orderEditor(draft, draft.isCurrent ? draft.preview.keys : [], refresh),
+    orderEditor(draft, draft.isCurrent ? settledKeys(draft.preview) : [], refresh),
     uniqueEditor(draft, draft.fields, refresh),
     optionsEditor(draft.options, draft.detected, changeOption, draw),
     outputEditor(draft, stores, draw));
@@ -184,13 +189,13 @@ function messages() {
     notice && message('notice', notice.text, notice.buttons),
     problem && message('problem', cause(problem), buttons),
     draft.preview && [
-      !problem && invalidWarning(draft.preview),
+      !problem && invalidWarning(draft.preview, draft.options.invalid),
       encodingWarning(draft.preview, draft.options.charset, (charset) => changeOption('charset', charset)),
     ]);
 }
 
 function records() {
-  const {keys, preview, isCurrent, isSorted} = draft;
+  const {keys, ordering, preview, isCurrent, isSorted} = draft;
   const caption = problem && !isCurrent ? 'Earlier preview' : isSorted ? 'Sorted preview' : 'First rows';
   const scope = preview.whole ? count(preview.inputRecords, 'record') : `the first ${count(preview.inputRecords, 'record')} only`;
   const onPick = (field) => {
@@ -199,5 +204,5 @@ function records() {
   };
   return el('div.card.flush', {id: 'preview', ariaBusy: !isCurrent, inert: isRunning},
     el('div.spread.bar', {}, el('h2', {}, caption), el('span.muted', {}, `From ${scope}`)),
-    grid(preview.fields, isSorted ? preview.sorted : preview.records, {keys: keys.length && isCurrent ? preview.keys : keys, onPick}));
+    grid(preview.fields, isSorted ? preview.sorted : preview.records, {keys: ordering.length && isCurrent ? preview.keys : ordering, onPick}));
 }

@@ -3,14 +3,14 @@
 import {message} from './dom.js';
 import {count} from './units.js';
 
-/** For a preview or a job that has invalid records. */
-export function invalidWarning({invalidRecords, inputRecords}) {
+/** For a preview or a job that has invalid records. `invalid` is the value of that parameter. */
+export function invalidWarning({invalidRecords, inputRecords}, invalid) {
   if (!invalidRecords) return null;
   return invalidRecords === inputRecords
     ? message('problem', `Nothing is sorted: ${count(invalidRecords)} of ${count(inputRecords, 'record')} cannot be read. `
       + 'Check the format and the type of each key.')
     : message('warning', `${count(invalidRecords)} of ${count(inputRecords, 'record')} cannot be read. `
-      + 'Invalid records go last, unsorted.');
+      + (invalid?.toLowerCase() === 'drop' ? 'Invalid records are left out.' : 'Invalid records go last, unsorted.'));
 }
 
 /** For a preview with U+FFFD, which stands for bytes that are not text in `charset`. `onChoose` takes another charset. */

@@ -38,6 +38,69 @@ class ConsoleOrderIT extends ConsoleSession {
     }
 
     @Test
+    void keepsSeveralForEachUserInOrderOfTime() throws IOException {
+        choose("events.csv", EVENTS);
+        select("Records to keep", "one record for each user");
+        select("Which one to keep", "with the latest or highest ts");
+        select("Order of the kept records", "in order of ts");
+        page.getByLabel("How many").fill("2");
+        page.keyboard().press("Enter");
+        assertThat(column(2)).hasText(new String[] {"al", "bo", "bo", "al"});
+        assertThat(page.locator(".command")).containsText("by=ts:desc&unique=user&keep=2");
+        photograph("several");
+        assertThat(sortAndDownload())
+                .isEqualTo(
+                        "user,ts,plan\nal,2029-03-01,team\nbo,2029-02-01,team\nbo,2029-01-05,free\nal,2029-01-01,free\n");
+    }
+
+    @Test
+    void aFixForAFieldThatOnlyGroupsIsAClickAway() throws IOException {
+        choose("ids.csv", "id,n\n7,2\n8x2,1\n7,3\n");
+        select("Records to keep", "one record for each id");
+        select("Which one to keep", "with the earliest or lowest n");
+        select("Order of the kept records", "in order of n");
+        assertThat(page.locator(".command")).containsText("by=n&unique=id&");
+        button("Read id as text").click();
+        assertThat(page.locator(".command")).containsText("by=n&unique=id:text&");
+        assertThat(column(3)).hasText(new String[] {"1", "2"});
+    }
+
+    @Test
+    void shufflesUntilAColumnIsClicked() throws IOException {
+        String shuffled = service.client()
+                .post("/v1/sort?format=csv&shuffle=42", EVENTS, AUTHORIZATION)
+                .text();
+        String[] times = shuffled.lines().skip(1).map(row -> row.split(",")[1]).toArray(String[]::new);
+        choose("events.csv", EVENTS);
+        button("user").click();
+        button("Shuffle").click();
+        button("plan").click();
+        assertThat(page.locator(".command")).containsText("?by=plan&format");
+
+        button("Shuffle").click();
+        page.getByLabel("Seed").fill("42");
+        page.keyboard().press("Enter");
+        assertThat(column(3)).hasText(times);
+        photograph("shuffle");
+        assertThat(sortAndDownload()).isEqualTo(shuffled);
+        assertThat(column(3)).hasText(times);
+        assertThat(button("Search")).hasCount(0);
+    }
+
+    @Test
+    void invalidRecordsCanBeLeftOut() throws IOException {
+        choose("drop.csv", "name,n\nal,2\nbo,1x2\ncy,1\ndi,3\n");
+        button("n").click();
+        select("Invalid records", "Leave out");
+        assertThat(page.locator(".warning")).hasText("1 of 4 records cannot be read. Invalid records are left out.");
+        assertThat(column(2)).hasText(new String[] {"cy", "al", "di"});
+        assertThat(sortAndDownload()).isEqualTo("name,n\ncy,1\nal,2\ndi,3\n");
+        assertThat(column(2)).hasText(new String[] {"cy", "al", "di"});
+        assertThat(page.locator(".warning")).containsText("left out");
+        assertThat(page.locator("tr.invalid")).hasCount(0);
+    }
+
+    @Test
     void theUserNeedNotBeTheFirstColumnClicked() throws IOException {
         choose("events.csv", EVENTS);
         button("ts").dblclick();

@@ -46,6 +46,9 @@ public abstract class ConsoleSession {
 
     private final List<String> complaints = new ArrayList<>();
 
+    /** The statuses of the failed calls that a test brings about, as a regular expression. */
+    String expectedStatuses = "401|422|503";
+
     @BeforeAll
     static void start() throws IOException {
         if (service == null) {
@@ -73,7 +76,8 @@ public abstract class ConsoleSession {
         page = Chromium.shared().newPage(new Browser.NewPageOptions().setViewportSize(1200, 780));
         page.onConsoleMessage(message -> {
             if (message.type().equals("error")
-                    && !message.text().matches("Failed to load resource: (net::|.* status of (401|422|503)).*")) {
+                    && !message.text()
+                            .matches("Failed to load resource: (net::|.* status of (" + expectedStatuses + ")).*")) {
                 complaints.add(message.text());
             }
         });
