@@ -58,20 +58,36 @@ def s3_options():
     return {"storage_options": storage, "credential_provider": None}
 
 
+def scan(task, s3):
+    """The records as the column "line", beside a column for each key."""
+    records = pl.scan_lines(task["input"], **s3).slice(task["top"].count("\n"))
+    if not task["keys"]:
+        return records
+    keys = scan_keys(task).select(TYPES[key["type"]][1](pl.col(key["field"])) for key in task["keys"])
+    return pl.concat([records, keys], how="horizontal", strict=True)
+
+
+def scan_all(task, s3):
+    """One frame for each file. The input of a merge is a directory."""
+    if not os.path.isdir(task["input"]):
+        return [scan(task, s3)]
+    return [scan(task | {"input": os.path.join(task["input"], name)}, s3) for name in sorted(os.listdir(task["input"]))]
+
+
 def sort(task):
     """On S3, it supports only whole lines without a header."""
     s3 = s3_options() if task["input"].startswith("s3://") else {}
-    records = pl.scan_lines(task["input"], **s3).slice(task["top"].count("\n"))
-    by, descending = ["line"], [False]
-    if task["keys"]:
-        by = [key["field"] for key in task["keys"]]
-        descending = [key["descending"] for key in task["keys"]]
-        keys = scan_keys(task).select(TYPES[key["type"]][1](pl.col(key["field"])) for key in task["keys"])
-        records = pl.concat([records, keys], how="horizontal", strict=True)
-    if task["unique"]:
-        records = records.unique(by, keep="any")
-    has_invalid = any(key["type"] == "DIRTY_MONEY" for key in task["keys"])
-    records = records.sort(by, descending=descending, nulls_last=has_invalid)
+    by = [key["field"] for key in task["keys"]] or ["line"]
+    descending = [key["descending"] for key in task["keys"]] or [False]
+    frames = scan_all(task, s3)
+    if task["mergeSorted"]:
+        records = pl.merge_sorted(frames, by[0])
+    else:
+        records = frames[0] if len(frames) == 1 else pl.concat(frames)
+        if task["unique"]:
+            records = records.unique(by, keep="any")
+        has_invalid = any(key["type"] == "DIRTY_MONEY" for key in task["keys"])
+        records = records.sort(by, descending=descending, nulls_last=has_invalid)
     if task["limit"] is not None:
         records = records.head(task["limit"])
     as_lines = {"include_header": False, "quote_style": "never", "line_terminator": task["lineEnd"]}

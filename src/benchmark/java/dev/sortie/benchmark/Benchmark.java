@@ -1,6 +1,7 @@
 package dev.sortie.benchmark;
 
 import dev.sortie.benchmark.competitors.Competitor;
+import dev.sortie.benchmark.competitors.Competitors;
 import dev.sortie.benchmark.competitors.Peer;
 import dev.sortie.benchmark.competitors.SortieInterface;
 import dev.sortie.benchmark.measurements.Measurement;
@@ -70,42 +71,38 @@ public final class Benchmark {
 
     private static void measure(Options options, Path temporaryDirectory, Path output, CsvResults csv)
             throws Exception {
-        var competitors = new ArrayList<Competitor>();
         try (var servers = new ServerPool(options, temporaryDirectory)) {
-            for (SortieInterface sortieInterface : options.interfaces()) {
-                competitors.add(sortieInterface.open(servers));
-            }
-            for (Peer peer : options.peers()) {
-                peer.open(options, temporaryDirectory).ifPresent(competitors::add);
-            }
-            var runner = new WorkloadRunner(competitors, options.warmUps(), options.rounds(), output);
-            var results = new ArrayList<WorkloadResult>();
-            for (Workload workload : options.workloads()) {
-                results.add(runner.run(workload, options.inputs()));
-                csv.add(results.getLast());
-                // A full run takes hours, so a late failure must not lose the earlier figures.
-                csv.save();
-            }
-            if (!results.isEmpty()) {
-                new MarkdownReport(options, competitors, results).print();
-                csv.addMeans(competitors, results);
-                csv.save();
-            }
-            List<WorkloadResult> headline = results.stream()
-                    .filter(result -> result.workload().isHeadline())
-                    .toList();
-            if (!headline.isEmpty()) {
-                Files.writeString(options.inputs().directory().resolve("chart.svg"), SvgChart.of(headline));
+            if (!options.workloads().isEmpty()) {
+                try (var competitors = Competitors.open(options, servers)) {
+                    runWorkloads(options, competitors.all(), output, csv);
+                }
             }
             for (Measurement probe : options.probes()) {
-                System.out.println(probe.measure(options, servers, runner.output(), csv.sink(probe)));
+                System.out.println(probe.measure(options, servers, output, csv.sink(probe)));
                 csv.save();
-                Files.deleteIfExists(runner.output());
+                Files.deleteIfExists(output);
             }
-        } finally {
-            for (Competitor competitor : competitors) {
-                competitor.close();
-            }
+        }
+    }
+
+    private static void runWorkloads(Options options, List<Competitor> competitors, Path output, CsvResults csv)
+            throws Exception {
+        var runner = new WorkloadRunner(competitors, options.warmUps(), options.rounds(), output);
+        var results = new ArrayList<WorkloadResult>();
+        for (Workload workload : options.workloads()) {
+            results.add(runner.run(workload, options.inputs()));
+            csv.add(results.getLast());
+            // A full run takes hours, so a late failure must not lose the earlier figures.
+            csv.save();
+        }
+        new MarkdownReport(options, competitors, results).print();
+        csv.addMeans(competitors, results);
+        csv.save();
+        List<WorkloadResult> headline = results.stream()
+                .filter(result -> result.workload().isHeadline())
+                .toList();
+        if (!headline.isEmpty()) {
+            Files.writeString(options.inputs().directory().resolve("chart.svg"), SvgChart.of(headline));
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.sortie.benchmark.competitors.Peer;
 import dev.sortie.benchmark.competitors.SortieInterface;
 import dev.sortie.benchmark.measurements.Measurement;
 import dev.sortie.benchmark.workloads.InputFiles;
+import dev.sortie.benchmark.workloads.OperationWorkload;
 import dev.sortie.benchmark.workloads.Workload;
 import dev.sortie.benchmark.workloads.WorkloadGroup;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +28,8 @@ public record Options(
         List<SortieInterface> interfaces,
         List<Peer> peers,
         List<Measurement> probes,
+        List<OperationWorkload> operations,
+        Optional<String> memory,
         int jobs,
         int parts,
         Path jar,
@@ -41,6 +45,8 @@ public record Options(
             --interfaces all         of Sortie: %s
             --peers all              %s; spark runs only if it is named
             --probes none            measured once, after the workloads: %s
+            --operations all         of the operations probe: %s
+            --memory default         of each replica in the increments and lookups probes, such as 256MB
             --jobs 100000            the number of jobs that the catalog probe creates and deletes
             --parts 2000             the part number whose cost the catalog probe compares with part 20
             --jar target/sortie.jar  the service
@@ -52,7 +58,8 @@ public record Options(
                     ids(Workload.values()),
                     ids(SortieInterface.values()),
                     ids(Peer.values()),
-                    ids(Measurement.values()));
+                    ids(Measurement.values()),
+                    ids(OperationWorkload.values()));
 
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)([KMG])B");
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
@@ -65,6 +72,8 @@ public record Options(
             Map.entry("--interfaces", "all"),
             Map.entry("--peers", "all"),
             Map.entry("--probes", "none"),
+            Map.entry("--operations", "all"),
+            Map.entry("--memory", "default"),
             Map.entry("--jobs", "100000"),
             Map.entry("--parts", "2000"),
             Map.entry("--jar", "target/sortie.jar"),
@@ -93,11 +102,18 @@ public record Options(
                 select(given.get("--interfaces"), SortieInterface.values()),
                 peers(given.get("--peers")),
                 select(given.get("--probes"), Measurement.values()),
+                select(given.get("--operations"), OperationWorkload.values()),
+                Optional.of(given.get("--memory")).filter(memory -> !memory.equals("default")),
                 Integer.parseUnsignedInt(given.get("--jobs")),
                 Integer.parseUnsignedInt(given.get("--parts")),
                 Path.of(given.get("--jar")),
                 given.get("--python"),
                 jvmFlags);
+    }
+
+    /** The service's setting for {@code --memory}, or none. */
+    public List<String> memorySettings() {
+        return memory.map(size -> "--sortie.memory=" + size).stream().toList();
     }
 
     /** The name of an enum constant in options and reports: {@code SINGLE_CALL} is {@code single-call}. */

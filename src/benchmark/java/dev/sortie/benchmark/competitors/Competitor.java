@@ -2,6 +2,7 @@ package dev.sortie.benchmark.competitors;
 
 import dev.sortie.benchmark.workloads.SortTask;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Optional;
  * it can keep a warm process or connection.
  */
 public interface Competitor extends AutoCloseable {
-    /** The part of the work that is timed. The output does not exist beforehand. */
+    /** The part of the work that is timed. The input of a merge is a directory. The output does not exist beforehand. */
     @FunctionalInterface
     interface Sort {
         void run(Path input, Path output) throws Exception;
@@ -25,6 +26,11 @@ public interface Competitor extends AutoCloseable {
 
     /** The name shown in tables and charts, including a peer's version. */
     String name();
+
+    /** One competitor for each way in which this one can do {@code task}, where the fastest depends on the input. */
+    default List<Competitor> variants(SortTask task) {
+        return List.of(this);
+    }
 
     /** Does the untimed setup for {@code task} and returns the sort to time, or empty if the task is unsupported. */
     Optional<Sort> prepare(SortTask task) throws Exception;

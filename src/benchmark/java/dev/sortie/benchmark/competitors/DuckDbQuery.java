@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sortie.benchmark.data.FileEncoding;
 import dev.sortie.benchmark.data.Format;
+import dev.sortie.benchmark.workloads.Operation.FirstOfGroup;
 import dev.sortie.benchmark.workloads.SortKey;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.nio.file.Path;
@@ -20,8 +21,10 @@ import java.util.stream.IntStream;
  *
  * <p>CSV with quoted cells and the elements of a JSON array do have to be parsed and formatted again. That does not
  * preserve the bytes of every file, but it does preserve those of the generated inputs.
+ *
+ * @param grouping used only if the task keeps the first records of each group, which needs NDJSON
  */
-record DuckDbQuery(SortTask task) {
+record DuckDbQuery(SortTask task, DuckDbGrouping grouping) {
     /** The delimiter, byte 1, occurs in no record. The header, if any, is written as the name of the only column. */
     private static final String COPY_LINES = """
             COPY (
@@ -31,6 +34,15 @@ record DuckDbQuery(SortTask task) {
                     FROM %s)
                 ORDER BY %s
             ) TO %s (FORMAT csv, HEADER %b, DELIMITER '\1', QUOTE '', ESCAPE ''%s)
+            """;
+
+    private static final String COPY_GROUPS = """
+            COPY (
+                WITH keyed AS (
+                    SELECT line, %s AS grp, %s AS val FROM (
+                        SELECT line, json_extract_string(line, [%s, %s]) AS fields FROM %s))
+                %s
+            ) TO %s (FORMAT csv, HEADER false, DELIMITER '\1', QUOTE '', ESCAPE '')
             """;
 
     private static final String READ_LINES = """
@@ -46,6 +58,17 @@ record DuckDbQuery(SortTask task) {
             """;
 
     String sql(Path input, Path output) {
+        if (task.operation() instanceof FirstOfGroup(SortKey group, int keep)) {
+            SortKey rank = task.keys().getLast();
+            return COPY_GROUPS.formatted(
+                    expressions(group.type()).getFirst().replace("#", "fields[1]"),
+                    expressions(rank.type()).getFirst().replace("#", "fields[2]"),
+                    literal("$." + group.field()),
+                    literal("$." + rank.field()),
+                    lines(input),
+                    grouping.select(keep, rank.descending(), task.keys().size() > 1),
+                    literal(output));
+        }
         Format format = task.dataset().format();
         if (format == Format.QUOTED_CSV) {
             String columns = task.dataset().names().stream()
@@ -82,7 +105,9 @@ record DuckDbQuery(SortTask task) {
     private String readLines(Path input, String options) {
         int headerLines = task.dataset().header().size();
         return READ_LINES.formatted(
-                literal(input), headerLines > 0, options + (headerLines > 1 ? ", skip = " + (headerLines - 1) : ""));
+                literal(task.isMerge() ? input.resolve("*") : input),
+                headerLines > 0,
+                options + (headerLines > 1 ? ", skip = " + (headerLines - 1) : ""));
     }
 
     private String fields() {
@@ -103,6 +128,9 @@ record DuckDbQuery(SortTask task) {
     }
 
     private String order() {
+        if (task.isShuffle()) {
+            return "random()";
+        }
         String terms = task.keys().isEmpty()
                 ? "line"
                 : IntStream.range(0, task.keys().size()).mapToObj(this::terms).collect(joining(", "));
@@ -168,7 +196,7 @@ record DuckDbQuery(SortTask task) {
                 .toList();
     }
 
-    private static String literal(Object text) {
+    static String literal(Object text) {
         return "'" + text.toString().replace("'", "''") + "'";
     }
 }

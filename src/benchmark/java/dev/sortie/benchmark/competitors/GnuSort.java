@@ -3,6 +3,8 @@ package dev.sortie.benchmark.competitors;
 import dev.sortie.benchmark.data.FileEncoding;
 import dev.sortie.benchmark.data.Format;
 import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.workloads.InputFiles;
+import dev.sortie.benchmark.workloads.Operation;
 import dev.sortie.benchmark.workloads.SortKey;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
@@ -66,13 +68,23 @@ final class GnuSort implements Competitor {
     }
 
     @Override
+    public List<Competitor> variants(SortTask task) {
+        return List.of(task.isShuffle() ? new GnuShuf(version) : this);
+    }
+
+    @Override
     public Optional<Sort> prepare(SortTask task) {
         Format format = task.dataset().format();
         if (format == Format.NDJSON
                 || format == Format.QUOTED_CSV
                 || task.limit().isPresent()
+                || task.isShuffle()
+                || task.operation() instanceof Operation.FirstOfGroup
                 || task.keys().stream().anyMatch(key -> ranges(key.type()).isEmpty())) {
             return Optional.empty();
+        }
+        if (task.isMerge()) {
+            return Optional.of((input, output) -> merge(task, input, output));
         }
         var command = new ProcessBuilder(shell(task));
         command.command().add(String.valueOf(task.dataset().header().size()));
@@ -80,6 +92,15 @@ final class GnuSort implements Competitor {
         command.environment().put("LC_ALL", "C");
         return Optional.of((input, output) ->
                 Commands.run(command.redirectInput(input.toFile()).redirectOutput(output.toFile())));
+    }
+
+    /** The files must have no header. */
+    private void merge(SortTask task, Path directory, Path output) throws IOException, InterruptedException {
+        var command = new ProcessBuilder("sort", "-m");
+        command.command().addAll(arguments(task));
+        InputFiles.list(directory).forEach(file -> command.command().add(file.toString()));
+        command.environment().put("LC_ALL", "C");
+        Commands.run(command.redirectOutput(output.toFile()));
     }
 
     private static List<String> shell(SortTask task) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sortie.benchmark.data.Dataset;
 import dev.sortie.benchmark.data.FileEncoding;
 import dev.sortie.benchmark.processes.Interpreter;
+import dev.sortie.benchmark.workloads.Operation;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -50,29 +51,43 @@ public record Polars(Interpreter interpreter, String version, List<String> types
         return "Polars " + version;
     }
 
-    /** Skips tasks with a memory limit, which Polars lacks, and files or key types that the script does not support. */
+    /** A merge can sort all records, or use {@code merge_sorted}. */
+    @Override
+    public List<Competitor> variants(SortTask task) {
+        return task.isMerge()
+                ? List.of(this, new Variant(this, "merge-sorted", same -> prepare(same, true)))
+                : List.of(this);
+    }
+
+    /** Skips tasks with a memory limit, which Polars lacks, and operations, files or key types that the script does not support. */
     @Override
     public Optional<Sort> prepare(SortTask task) {
+        return prepare(task, false);
+    }
+
+    private Optional<Sort> prepare(SortTask task, boolean mergeSorted) {
         if (task.memoryMebibytes().isPresent()
+                || !(task.operation() instanceof Operation.Sort || task.isMerge())
                 || task.input() != FileEncoding.PLAIN
                 || task.output() != FileEncoding.PLAIN
                 || !task.keys().stream()
                         .allMatch(key -> types.contains(key.type().name()))) {
             return Optional.empty();
         }
-        return Optional.of((input, output) -> sort(task, input.toString(), output.toString()));
+        return Optional.of(
+                (input, output) -> interpreter.ask(request(task, input.toString(), output.toString(), mergeSorted)));
     }
 
     /** {@code input} and {@code output} are both files, or both {@code s3://} addresses. */
     public void sort(SortTask task, String input, String output) throws IOException {
-        interpreter.ask(request(task, input, output));
+        interpreter.ask(request(task, input, output, false));
     }
 
-    private static String request(SortTask task, String input, String output) {
+    private static String request(SortTask task, String input, String output, boolean mergeSorted) {
         Dataset dataset = task.dataset();
         return """
                 {"input": %s, "output": %s, "format": "%s", "delimiter": %s, "lineEnd": %s, "top": %s, \
-                "names": %s, "keys": %s, "limit": %s, "unique": %b}\
+                "names": %s, "keys": %s, "limit": %s, "unique": %b, "mergeSorted": %b}\
                 """.formatted(
                         quoted(input),
                         quoted(output),
@@ -86,7 +101,8 @@ public record Polars(Interpreter interpreter, String version, List<String> types
                                         .formatted(quoted(key.field()), key.type(), key.descending()))
                                 .toList(),
                         task.limit().isPresent() ? task.limit().getAsInt() : "null",
-                        task.unique());
+                        task.unique(),
+                        mergeSorted);
     }
 
     /** Returns {@code text} as a JSON string, with everything but ASCII letters and digits escaped. */

@@ -25,10 +25,10 @@ record SortieClusterJob(LocalCluster cluster) implements Competitor {
         return true;
     }
 
-    /** Skips tasks with a memory limit, because the cluster's memory is fixed when it starts. */
+    /** Skips merges, and tasks with a memory limit, because the cluster's memory is fixed when it starts. */
     @Override
     public Optional<Sort> prepare(SortTask task) {
-        return task.memoryMebibytes().isPresent()
+        return task.memoryMebibytes().isPresent() || task.isMerge()
                 ? Optional.empty()
                 : Optional.of(SortieJob.calls(cluster.job(0), task, "copies=1"));
     }

@@ -3,6 +3,7 @@ package dev.sortie.benchmark.competitors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.benchmark.processes.Commands;
+import dev.sortie.benchmark.workloads.InputFiles;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -40,8 +41,10 @@ public record SortieCommandLine(Path launcher) implements Competitor {
     }
 
     /** Builds the command, passing each query parameter of {@code /v1/sort} as the option of the same name. */
-    public List<String> command(SortTask task, Path input, Path output) {
-        var command = new ArrayList<>(List.of(launcher.toString(), "sort", input.toString(), "-o", output.toString()));
+    public List<String> command(SortTask task, Path input, Path output) throws IOException {
+        var command = new ArrayList<>(List.of(launcher.toString(), "sort"));
+        InputFiles.list(input).forEach(file -> command.add(file.toString()));
+        command.addAll(List.of("-o", output.toString()));
         command.add("--temp-dir=" + output.getParent());
         task.memoryMebibytes().ifPresent(memory -> command.add("--memory=" + memory + "MB"));
         Stream.of(SortieSingleCall.sortParameters(task), SortieSingleCall.resultParameters(task))

@@ -25,7 +25,7 @@ record SortieJob(ServerPool servers) implements Competitor {
 
     @Override
     public Optional<Sort> prepare(SortTask task) throws IOException, InterruptedException {
-        return Optional.of(calls(url(task), task, ""));
+        return task.isMerge() ? Optional.empty() : Optional.of(calls(url(task), task, ""));
     }
 
     /**

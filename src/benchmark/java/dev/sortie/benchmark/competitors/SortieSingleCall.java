@@ -9,6 +9,7 @@ import dev.sortie.benchmark.data.FileEncoding;
 import dev.sortie.benchmark.data.Format;
 import dev.sortie.benchmark.processes.Commands;
 import dev.sortie.benchmark.processes.ServerPool;
+import dev.sortie.benchmark.workloads.Operation;
 import dev.sortie.benchmark.workloads.SortKey;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
@@ -38,6 +39,9 @@ public record SortieSingleCall(ServerPool servers) implements Competitor {
 
     @Override
     public Optional<Sort> prepare(SortTask task) throws IOException, InterruptedException {
+        if (task.isMerge()) {
+            return Optional.empty();
+        }
         String url = servers.with(task.memoryMebibytes()).address() + "/v1/sort"
                 + query(sortParameters(task), resultParameters(task));
         return Optional.of((input, output) -> Commands.curl("-T", input, "-o", output, url));
@@ -63,6 +67,13 @@ public record SortieSingleCall(ServerPool servers) implements Competitor {
                     .collect(joining(",", "by=", "")));
         }
         task.limit().ifPresent(limit -> query.add("limit=" + limit));
+        switch (task.operation()) {
+            case Operation.Sort() -> {}
+            case Operation.Merge _ -> query.add("merge=true");
+            case Operation.Shuffle() -> query.add("shuffle=1");
+            case Operation.FirstOfGroup(SortKey group, int keep) ->
+                query.add("unique=" + field(task.dataset(), group) + (keep == 1 ? "" : "&keep=" + keep));
+        }
         if (task.unique()) {
             query.add("unique=true");
         }

@@ -14,7 +14,11 @@ public record SortieStoreJob(ServerPool servers, boolean clustered) implements C
     /** Submits a job with {@code input} to the URL {@code job}, and waits for it. Throws unless it succeeds. */
     public static void run(String job, String query) throws IOException, InterruptedException {
         Commands.curl("-X", "PUT", job + query);
-        String status = Commands.curl(job + "?wait=1h");
+        requireSuccess(Commands.curl(job + "?wait=1h"));
+    }
+
+    /** Throws unless {@code status}, a job in JSON, has succeeded. */
+    public static void requireSuccess(String status) throws IOException {
         if (!JsonMapper.shared().readTree(status).path("state").asString().equals("succeeded")) {
             throw new IOException("The job has not succeeded: " + status);
         }

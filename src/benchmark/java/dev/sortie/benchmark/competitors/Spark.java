@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.processes.Commands;
 import dev.sortie.benchmark.processes.Interpreter;
+import dev.sortie.benchmark.workloads.Operation;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +69,7 @@ record Spark(Interpreter interpreter, String version) implements Competitor {
     @Override
     public Optional<Sort> prepare(SortTask task) {
         var query = new SparkQuery(task);
-        return query.isSupported()
+        return task.operation() instanceof Operation.Sort && query.isSupported()
                 ? Optional.of((input, output) ->
                         interpreter.ask(parts(output) + "\t" + partitions(input) + "\t" + query.sql(input)))
                 : Optional.empty();

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** A generator of synthetic input: UTF-8 records, one per line, determined by the seed alone. */
 public interface Dataset {
@@ -42,6 +43,11 @@ public interface Dataset {
     /** Reads the records of a plain file, skipping the header. The caller must close the stream. */
     default Stream<String> records(Path file) throws IOException {
         return Files.lines(file).skip(header().size());
+    }
+
+    /** Reads the records of several plain files, one file after another. The caller must close the stream. */
+    default Stream<String> records(List<Path> files) {
+        return files.stream().flatMap(file -> Uncheck.get(() -> records(file)));
     }
 
     /** The 1-based index of the named column. */

@@ -17,11 +17,12 @@ final class FigureTable {
         text.add("| --- |" + " ---: |".repeat(metrics.length));
     }
 
+    /** Columns beyond the {@code values} stay empty. */
     void addRow(String subject, double... values) {
         var row = new StringJoiner(" | ", "| ", " |").add(subject);
         for (int column = 0; column < values.length; column++) {
             figures.add(subject, metrics.get(column), values[column]);
-            row.add(String.format(Locale.ROOT, "%.2f", values[column]));
+            row.add(String.format(Locale.ROOT, values[column] < 1 ? "%.3f" : "%.2f", values[column]));
         }
         text.add(row.toString());
     }

@@ -1,5 +1,6 @@
 package dev.sortie.benchmark.measurements;
 
+import dev.sortie.benchmark.competitors.SortieStoreJob;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -12,10 +13,30 @@ import java.net.http.HttpResponse;
  * Thread-safe.
  */
 final class KeepAliveClient implements AutoCloseable {
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
+    private final HttpClient client;
+
+    KeepAliveClient() {
+        this(HttpClient.newBuilder());
+    }
+
+    private KeepAliveClient(HttpClient.Builder builder) {
+        client = builder.version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .build();
+    }
+
+    /** For one request at a time. It avoids a hand-off between threads, which would add to the measured latency. */
+    static KeepAliveClient direct() {
+        return new KeepAliveClient(HttpClient.newBuilder().executor(Runnable::run));
+    }
+
+    /** Submits a job with {@code input} to the URL {@code job}, and returns its status once it has succeeded. */
+    String runJob(String job, String query) throws IOException, InterruptedException {
+        put(job + "?" + query, "");
+        String status = get(job + "?wait=1h");
+        SortieStoreJob.requireSuccess(status);
+        return status;
+    }
 
     String get(String url) throws IOException, InterruptedException {
         return send(HttpRequest.newBuilder(URI.create(url)));

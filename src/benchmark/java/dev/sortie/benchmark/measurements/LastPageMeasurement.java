@@ -41,7 +41,8 @@ final class LastPageMeasurement {
                 whole);
     }
 
-    private static double download(String url, Path output) throws IOException, InterruptedException {
+    /** Returns the seconds that it took. */
+    static double download(String url, Path output) throws IOException, InterruptedException {
         return Double.parseDouble(Commands.curl("-o", output, "-w", "%{time_total}", url));
     }
 }

@@ -7,7 +7,7 @@ import dev.sortie.benchmark.workloads.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The measurements of Sortie itself, rather than against peers, that {@code --probes} selects. */
+/** The measurements besides the sorting workloads, which {@code --probes} selects. */
 public enum Measurement {
     SYNC,
     TAIL,
@@ -23,7 +23,10 @@ public enum Measurement {
     BALANCE,
     LARGE,
     S3,
-    REMOTE;
+    REMOTE,
+    OPERATIONS,
+    INCREMENTS,
+    LOOKUPS;
 
     /**
      * Runs the measurement, adds its numbers to {@code figures}, and returns them as text to print.
@@ -46,6 +49,9 @@ public enum Measurement {
             case BALANCE -> BalanceMeasurement.measure(options, servers, lines(options), output, figures);
             case LARGE -> LargeJobMeasurement.measure(options, servers, output, figures);
             case S3 -> S3Measurement.measure(options, servers, lines(options), figures);
+            case OPERATIONS -> OperationsMeasurement.measure(options, servers, output, figures);
+            case INCREMENTS -> IncrementsMeasurement.measure(options, servers, lines(options), output, figures);
+            case LOOKUPS -> LookupMeasurement.measure(options, servers, figures);
             case REMOTE -> RemoteReadMeasurement.measure(options, servers, lines(options), figures);
         };
     }

@@ -5,31 +5,13 @@ import dev.sortie.benchmark.competitors.Competitor;
 import dev.sortie.benchmark.competitors.Peer;
 import dev.sortie.benchmark.competitors.SortieInterface;
 import dev.sortie.benchmark.workloads.Workload;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** The time of each round of one workload, by competitor. Competitors that skipped the workload are absent. */
-public record WorkloadResult(Workload workload, Map<Competitor, List<Double>> seconds) {
-    public OptionalDouble median(Competitor competitor) {
-        return Median.of(seconds.getOrDefault(competitor, List.of()), Double::doubleValue);
-    }
-
-    /**
-     * The fastest peer's median divided by the median of {@code sortie}, so above 1 Sortie is faster. Empty unless both
-     * ran.
-     */
-    public OptionalDouble ratio(Competitor sortie) {
-        OptionalDouble own = median(sortie);
-        Optional<Competitor> peer = fastestPeer();
-        return own.isPresent() && peer.isPresent()
-                ? OptionalDouble.of(median(peer.get()).orElseThrow() / own.getAsDouble())
-                : OptionalDouble.empty();
-    }
-
+public record WorkloadResult(Workload workload, @Override Map<Competitor, List<Double>> seconds) implements Timings {
     /** Spark's median divided by that of {@code store-cluster}. Empty unless both ran. */
     public OptionalDouble sparkRatio() {
         OptionalDouble spark = median(Peer.SPARK);
@@ -54,21 +36,10 @@ public record WorkloadResult(Workload workload, Map<Competitor, List<Double>> se
                 : OptionalDouble.empty();
     }
 
-    /** Whether {@code competitor} can be the fastest peer. */
-    public static boolean isRanked(Competitor competitor) {
-        return !competitor.isSortie() && !competitor.id().equals(Options.id(Peer.SPARK));
-    }
-
     private OptionalDouble median(Enum<?> choice) {
         return seconds.keySet().stream()
                 .filter(competitor -> competitor.id().equals(Options.id(choice)))
                 .flatMapToDouble(competitor -> median(competitor).stream())
                 .findAny();
-    }
-
-    public Optional<Competitor> fastestPeer() {
-        return seconds.keySet().stream()
-                .filter(WorkloadResult::isRanked)
-                .min(Comparator.comparingDouble(peer -> median(peer).orElseThrow()));
     }
 }

@@ -4,6 +4,7 @@ import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.competitors.Competitor;
 import dev.sortie.benchmark.verification.OutputVerifier;
 import dev.sortie.benchmark.workloads.InputFiles;
+import dev.sortie.benchmark.workloads.SortTask;
 import dev.sortie.benchmark.workloads.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,36 +21,41 @@ public record WorkloadRunner(List<Competitor> competitors, int warmUps, int roun
     public WorkloadResult run(Workload workload, InputFiles inputs) throws Exception {
         var verifier = new OutputVerifier(workload.task, inputs.of(workload.task.dataset()));
         Path input = inputs.of(workload.task.dataset(), workload.task.input());
+        return new WorkloadResult(
+                workload,
+                run(Options.id(workload), workload.task, input, verifier).seconds());
+    }
+
+    /** {@code name} is for the progress messages. */
+    Timings run(String name, SortTask task, Path input, OutputVerifier verifier) throws Exception {
         var sorts = new LinkedHashMap<Competitor, Competitor.Sort>();
         for (Competitor competitor : competitors) {
-            competitor.prepare(workload.task).ifPresent(sort -> sorts.put(competitor, sort));
+            competitor.prepare(task).ifPresent(sort -> sorts.put(competitor, sort));
         }
-        var result = new WorkloadResult(workload, new LinkedHashMap<>());
+        var times = new LinkedHashMap<Competitor, List<Double>>();
         for (int round = 1 - warmUps; round <= rounds; round++) {
             for (Competitor competitor : sorts.keySet()) {
                 double seconds = time(sorts.get(competitor), input, output);
-                competitor.collect(workload.task, output);
+                competitor.collect(task, output);
                 String roundName = round > 0 ? "round " + round : "warm-up";
                 System.err.printf(
                         Locale.ROOT,
                         "%s, %s, %s: %.3g s, %,d bytes%n",
-                        Options.id(workload),
+                        name,
                         roundName,
                         competitor.name(),
                         seconds,
                         Files.size(output));
-                competitor.cleanUp(workload.task);
+                competitor.cleanUp(task);
                 verifier.check(output, competitor.isSortie());
                 // Delete it now, so that the next competitor's time includes neither truncating it nor its writeback.
                 Files.delete(output);
                 if (round > 0) {
-                    result.seconds()
-                            .computeIfAbsent(competitor, _ -> new ArrayList<>())
-                            .add(seconds);
+                    times.computeIfAbsent(competitor, _ -> new ArrayList<>()).add(seconds);
                 }
             }
         }
-        return result;
+        return () -> times;
     }
 
     static double time(Competitor.Sort sort, Path input, Path output) throws Exception {

@@ -50,6 +50,11 @@ public final class ServerPool implements AutoCloseable {
         return clustersByMemory.get(memoryMebibytes);
     }
 
+    /** A directory outside the store, which is deleted after the run. */
+    public Path temporaryDirectory() {
+        return temporaryDirectory;
+    }
+
     public VolumeStore store() {
         return new VolumeStore(options.inputs().store());
     }

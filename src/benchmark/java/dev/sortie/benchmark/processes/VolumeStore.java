@@ -1,5 +1,6 @@
 package dev.sortie.benchmark.processes;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The store that every server of the benchmark has: the directory that holds all inputs and outputs. */
@@ -10,9 +11,9 @@ public record VolumeStore(Path directory) {
         return "--sortie.stores." + NAME + ".url=" + directory.toUri();
     }
 
-    /** The name by which a job knows {@code file}. */
+    /** The name by which a job knows {@code file}, or the files in it if it is a directory. */
     public String path(Path file) {
-        return NAME + "/" + directory.relativize(file);
+        return NAME + "/" + directory.relativize(file) + (Files.isDirectory(file) ? "/" : "");
     }
 
     /** The query parameters of a job from file to file. */

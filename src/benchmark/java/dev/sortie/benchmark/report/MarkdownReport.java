@@ -3,6 +3,7 @@ package dev.sortie.benchmark.report;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sortie.benchmark.Options;
 import dev.sortie.benchmark.competitors.Competitor;
+import dev.sortie.benchmark.measurements.Timings;
 import dev.sortie.benchmark.measurements.WorkloadResult;
 import dev.sortie.benchmark.workloads.Workload;
 import dev.sortie.benchmark.workloads.WorkloadGroup;
@@ -21,7 +22,7 @@ public record MarkdownReport(Options options, List<Competitor> competitors, List
     private record ReportColumn(String heading, Function<WorkloadResult, OptionalDouble> value) {}
 
     public void print() {
-        List<Competitor> compared = competitors.stream().noneMatch(WorkloadResult::isRanked)
+        List<Competitor> compared = competitors.stream().noneMatch(Timings::isRanked)
                 ? List.of()
                 : competitors.stream().filter(Competitor::isSortie).toList();
         var columns = new ArrayList<ReportColumn>();

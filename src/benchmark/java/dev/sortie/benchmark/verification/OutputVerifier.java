@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.benchmark.data.Dataset;
 import dev.sortie.benchmark.verification.ReferenceOrder.ParsedRecord;
+import dev.sortie.benchmark.workloads.InputFiles;
 import dev.sortie.benchmark.workloads.SortTask;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -42,18 +44,25 @@ public final class OutputVerifier {
     private static final int CHUNK_RECORDS = 1024;
 
     private final SortTask task;
+    private final List<Path> files = new ArrayList<>();
     private final Optional<ExpectedSubset> subset;
     private final Digest exact;
     private final Set<Verified> verified = new HashSet<>();
 
-    /** {@code input} is the plain file, even if the competitors read an encoded one. */
-    public OutputVerifier(SortTask task, Path input) throws IOException {
+    /** {@code inputs} are plain files or directories of them, even if the competitors read encoded ones. */
+    public OutputVerifier(SortTask task, Path... inputs) throws IOException {
         this.task = task;
-        subset = task.limit().isPresent() || task.unique()
-                ? Optional.of(new ExpectedSubset(task, input))
-                : Optional.empty();
-        try (Stream<String> records = task.dataset().records(input)) {
-            exact = subset.map(ExpectedSubset::digest).orElseGet(() -> Digest.of(records));
+        for (Path input : inputs) {
+            files.addAll(InputFiles.list(input));
+        }
+        subset = ExpectedSubset.appliesTo(task) ? Optional.of(new ExpectedSubset(task, files)) : Optional.empty();
+        exact = subset.map(ExpectedSubset::digest)
+                .orElseGet(() -> files.parallelStream().map(this::digestOfInput).reduce(Digest.NONE, Digest::plus));
+    }
+
+    private Digest digestOfInput(Path file) {
+        try (Stream<String> records = task.dataset().records(List.of(file))) {
+            return Digest.of(records);
         }
     }
 
@@ -67,6 +76,9 @@ public final class OutputVerifier {
                         output,
                         new ReferenceOrder(task, stable),
                         stable || subset.isEmpty() ? exact : digestOfValidSubset(output));
+                if (task.isShuffle()) {
+                    ShuffleVerifier.check(task.dataset(), files, output);
+                }
                 verified.add(candidate);
             }
         }
@@ -76,8 +88,9 @@ public final class OutputVerifier {
         try (var lines = new BufferedReader(new InputStreamReader(task.output().decode(output), UTF_8))) {
             List<String> chosen =
                     lines.lines().skip(task.dataset().header().size()).toList();
-            require(subset.orElseThrow().allows(chosen), "The wrong records were kept");
-            return Digest.of(chosen.stream());
+            Digest digest = Digest.of(chosen.stream());
+            require(digest.equals(exact) || subset.orElseThrow().allows(chosen), "The wrong records were kept");
+            return digest;
         }
     }
 

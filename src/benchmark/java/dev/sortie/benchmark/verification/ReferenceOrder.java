@@ -10,11 +10,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** The order that a task's output must have, implemented independently of the service. */
+/** The order that a task's output must have, implemented independently of the service. A shuffle has only ties. */
 public final class ReferenceOrder implements Comparator<ReferenceOrder.ParsedRecord> {
     /** A record with its keys parsed by {@link ReferenceKeys}, so that repeated comparisons do not parse them again. */
     public record ParsedRecord(String record, Comparable<?>[] keyValues) {}
 
+    private final boolean byWholeRecord;
     private final List<SortKey> keys;
     private final List<UnaryOperator<String>> readers;
 
@@ -23,6 +24,7 @@ public final class ReferenceOrder implements Comparator<ReferenceOrder.ParsedRec
      * its equal records are identical.
      */
     public ReferenceOrder(SortTask task, boolean stable) {
+        byWholeRecord = task.keys().isEmpty() && !task.isShuffle();
         keys = new ArrayList<>(task.keys());
         if (stable && !keys.isEmpty()) {
             keys.add(SortKey.ascending(Dataset.SEQUENCE, SortKey.Type.INTEGER));
@@ -49,6 +51,6 @@ public final class ReferenceOrder implements Comparator<ReferenceOrder.ParsedRec
                 return keys.get(i).descending() ? -sign : sign;
             }
         }
-        return keys.isEmpty() ? left.record.compareTo(right.record) : 0;
+        return byWholeRecord ? left.record.compareTo(right.record) : 0;
     }
 }

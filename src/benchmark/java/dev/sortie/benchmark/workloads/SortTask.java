@@ -20,7 +20,8 @@ public record SortTask(
         OptionalInt limit,
         boolean unique,
         FileEncoding input,
-        FileEncoding output) {
+        FileEncoding output,
+        Operation operation) {
     static SortTask sort(Dataset dataset, SortKey... keys) {
         return new SortTask(
                 dataset,
@@ -29,30 +30,43 @@ public record SortTask(
                 OptionalInt.empty(),
                 false,
                 FileEncoding.PLAIN,
-                FileEncoding.PLAIN);
+                FileEncoding.PLAIN,
+                new Operation.Sort());
     }
 
     SortTask withinMebibytes(int memory) {
-        return new SortTask(dataset, keys, OptionalInt.of(memory), limit, unique, input, output);
+        return new SortTask(dataset, keys, OptionalInt.of(memory), limit, unique, input, output, operation);
     }
 
     SortTask first(int records) {
-        return new SortTask(dataset, keys, memoryMebibytes, OptionalInt.of(records), unique, input, output);
+        return new SortTask(dataset, keys, memoryMebibytes, OptionalInt.of(records), unique, input, output, operation);
     }
 
     SortTask onePerKey() {
-        return new SortTask(dataset, keys, memoryMebibytes, limit, true, input, output);
+        return new SortTask(dataset, keys, memoryMebibytes, limit, true, input, output, operation);
+    }
+
+    SortTask with(Operation other) {
+        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, input, output, other);
     }
 
     SortTask on(Dataset other) {
-        return new SortTask(other, keys, memoryMebibytes, limit, unique, input, output);
+        return new SortTask(other, keys, memoryMebibytes, limit, unique, input, output, operation);
     }
 
     SortTask from(FileEncoding encoding) {
-        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, encoding, output);
+        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, encoding, output, operation);
     }
 
     SortTask to(FileEncoding encoding) {
-        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, input, encoding);
+        return new SortTask(dataset, keys, memoryMebibytes, limit, unique, input, encoding, operation);
+    }
+
+    public boolean isMerge() {
+        return operation instanceof Operation.Merge;
+    }
+
+    public boolean isShuffle() {
+        return operation instanceof Operation.Shuffle;
     }
 }
