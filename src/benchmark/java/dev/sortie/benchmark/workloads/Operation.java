@@ -2,6 +2,7 @@ package dev.sortie.benchmark.workloads;
 
 /** What a {@link SortTask} does with its records. */
 public sealed interface Operation {
+    /** Sorts them by the task's keys. */
     record Sort() implements Operation {}
 
     /** Merges {@code files} sorted files. The task's input is their directory. */
