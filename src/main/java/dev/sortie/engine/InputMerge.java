@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import java.util.function.LongSupplier;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.limit.LimitSpec;
@@ -156,7 +158,8 @@ public final class InputMerge implements Sorter {
                 sources.add(new SortedInput(
                         settings, input.name(), input.reader().records(), sources.size(), fairShare, this::countBlock));
             }
-            ParallelMerge.run(sources, new ResultWriter(sink, limitSpec), reservation, settings.workers());
+            // Parsing takes over half of the time, on the inputs' own threads.
+ ParallelMerge.run(sources, new ResultWriter(sink, limitSpec), reservation, Math.ceilDiv(settings.workers(), 3));
             sources.forEach(source -> inputStats = inputStats.plus(source.drain()));
         } finally {
             sources.forEach(SortedInput::close);
@@ -186,7 +189,8 @@ public final class InputMerge implements Sorter {
     public SortedRecords records() throws IOException {
         UnsortedLines unsorted = keptLines.under(layout.header());
         if (spiller.runs().isEmpty()) {
-            return new SortedRecords(unsorted, null, reservation, sink -> {
+            LongSupplier count = () -> Math.min(limitSpec.limit(), inputStats.keptRecords(layout.invalid()));
+ return new SortedRecords(unsorted, null, limitSpec.isUnique() ? null : count, reservation, sink -> {
                 mergeBatch(sink);
                 inputStats.checkFieldsFound(layout);
             });

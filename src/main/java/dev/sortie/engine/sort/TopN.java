@@ -39,7 +39,7 @@ public final class TopN implements FrameCollector.KeyFilter {
     @Override
     public boolean admits(byte[] key, int from, int length) {
         byte[] bound = cutoff;
-        return bound == null || Swar.compare(key, from, length, bound) < 0;
+        return bound == null || Swar.compare(key, from, from + length, bound, 0, bound.length) < 0;
     }
 
     /** Adds the newly appended frames to the heap, and tightens the cutoff. */

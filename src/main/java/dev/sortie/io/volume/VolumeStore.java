@@ -107,10 +107,10 @@ public final class VolumeStore implements Store {
     }
 
     private @Nullable FileInfo describe(String path, Path place) {
-        if (Files.notExists(place) || Files.isRegularFile(Objects.requireNonNullElse(place.getParent(), place))) {
+        Map<String, Object> file = onVolume(path, () -> attributesOf(place));
+        if (file.isEmpty()) {
             return null;
         }
-        Map<String, Object> file = onVolume(path, () -> Files.readAttributes(place, ATTRIBUTES));
         if (Boolean.TRUE.equals(file.get("isDirectory"))) {
             return FileInfo.directory(path + "/");
         }
@@ -120,6 +120,18 @@ public final class VolumeStore implements Store {
         String version = file.get("lastModifiedTime") + "@"
                 + ((FileTime) requireNonNull(file.get("ctime"))).to(TimeUnit.NANOSECONDS);
         return new FileInfo(path, (Long) requireNonNull(file.get("size")), version);
+    }
+
+    /** Empty if nothing is there. It follows every read of a file, so the usual case takes one system call. */
+    private static Map<String, Object> attributesOf(Path place) throws IOException {
+        try {
+            return Files.readAttributes(place, ATTRIBUTES);
+        } catch (IOException e) {
+            if (e instanceof NoSuchFileException || Files.isRegularFile(Objects.requireNonNullElse(place.getParent(), place))) {
+                return Map.of();
+            }
+            throw e;
+        }
     }
 
     /** Leaves out what cannot be read as a file or a directory, such as a link that leads out. */

@@ -1,5 +1,7 @@
 package dev.sortie.job.output;
 
+import java.util.function.LongSupplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.EngineSettings;
@@ -87,11 +89,12 @@ public final class OutputWriter implements AutoCloseable {
             return new OutputFile(draft, writer, compression, reservation, onWrite);
         };
         Result.Extent extent = records.extent();
-        if (extent != null && !spec.path().isDirectory()) {
+        LongSupplier count = records.count();
+ if (count != null && !spec.path().isDirectory()) {
             // There is nothing to count or to cut, so the workers gather the records themselves, in parallel.
             try (OutputFile file = opener.apply("")) {
                 records.asResult().writeTo(file);
-                return synced(List.of(file.finish(extent.records(), List.of(), List.of())));
+                return synced(List.of(file.finish(count.getAsLong(), List.of(), List.of())));
             }
         }
         if (extent != null) {

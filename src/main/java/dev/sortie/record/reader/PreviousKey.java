@@ -1,5 +1,7 @@
 package dev.sortie.record.reader;
 
+import dev.sortie.runtime.memory.Swar;
+
 import dev.sortie.record.format.Layout;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
@@ -25,11 +27,11 @@ public final class PreviousKey {
 
     /** Whether the current record sorts before this key. Nothing sorts before a key that has not been set. */
     public boolean follows(KeyExtractor record) {
-        return Arrays.compareUnsigned(bytes, from, to, record.keyBytes(), record.orderStart(), record.orderEnd()) > 0;
+        return Swar.compare(bytes, from, to, record.keyBytes(), record.orderStart(), record.orderEnd()) > 0;
     }
 
     boolean follows(PreviousKey other) {
-        return Arrays.compareUnsigned(bytes, from, to, other.bytes, other.from, other.to) > 0;
+        return Swar.compare(bytes, from, to, other.bytes, other.from, other.to) > 0;
     }
 
     /** With {@code unique}: comparing prefixes suffices, as no encoded key is a prefix of another but a whole record. */

@@ -116,12 +116,12 @@ public final class Swar {
         return to;
     }
 
-    /** Compares a range with {@code other}, unsigned. Most keys differ in their first word, which avoids a call. */
-    public static int compare(byte[] bytes, int from, int length, byte[] other) {
-        if (Math.min(length, other.length) >= Long.BYTES && get(bytes, from) != get(other, 0)) {
-            return Long.compareUnsigned(Long.reverseBytes(get(bytes, from)), Long.reverseBytes(get(other, 0)));
+    /** Compares two ranges, unsigned. Most keys differ in their first word, which avoids a call. */
+    public static int compare(byte[] bytes, int from, int to, byte[] other, int otherFrom, int otherTo) {
+        if (Math.min(to - from, otherTo - otherFrom) >= Long.BYTES && get(bytes, from) != get(other, otherFrom)) {
+            return Long.compareUnsigned(Long.reverseBytes(get(bytes, from)), Long.reverseBytes(get(other, otherFrom)));
         }
-        return Arrays.compareUnsigned(bytes, from, from + length, other, 0, other.length);
+        return Arrays.compareUnsigned(bytes, from, to, other, otherFrom, otherTo);
     }
 
     /** The number of occurrences of {@code wanted} in {@code [from, to)}. */
