@@ -93,7 +93,7 @@ final class SortCommand implements Callable<Integer> {
         if (check && (output.isGiven() || request.limitSpec().isBounded())) {
             throw CommandException.usage("--check writes nothing, so it takes no --output, --compress or --limit.");
         }
-        if (check && (request.options().needsResort() || request.options().isShuffle())) {
+        if (check && (request.options().needsSecondSort() || request.options().isShuffle())) {
             throw CommandException.usage(
                     "--check compares each record with the one before, so it takes no --shuffle, and --unique only with the leading fields of --by.");
         }

@@ -42,7 +42,7 @@ public final class ExternalSort implements Sorter {
     private final MemoryReservation reservation;
     private final RecordInput input;
     private final LimitSpec limitSpec;
-    private final LimitSpec afterResort;
+    private final LimitSpec afterSecondSort;
     private final Spiller spiller;
     private final LongConsumer progress;
     private final int workers;
@@ -53,7 +53,7 @@ public final class ExternalSort implements Sorter {
     private final @Nullable TopN top;
     private final RecordEncoder encoder;
     private @Nullable LocalRuns merging;
-    private @Nullable ExternalSort resort;
+    private @Nullable ExternalSort secondSort;
 
     /** While true, {@link #spillOnRevoke} may run, so the buffer and the runs are used only under this monitor. */
     private boolean reading;
@@ -72,7 +72,7 @@ public final class ExternalSort implements Sorter {
         this.reservation = input.reservation();
 
         this.limitSpec = input.layout().groupOnlyKeys() > 0 ? wanted.unbounded() : wanted;
-        this.afterResort = wanted.ungrouped();
+        this.afterSecondSort = wanted.ungrouped();
         this.spiller = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
         this.progress = progress;
         boolean oneChunk = knownLength >= 0 && knownLength < settings.chunkSize();
@@ -203,7 +203,7 @@ public final class ExternalSort implements Sorter {
         }
     }
 
-    /** With keys that only group, the runs still need their {@link Resort}. */
+    /** With keys that only group, the runs still need their {@link SecondSort}. */
     @Override
     public Spiller toRuns() throws IOException {
         endReading();
@@ -222,10 +222,15 @@ public final class ExternalSort implements Sorter {
         }
         // In the worst case every record is kept, and is in both sorts at once.
         makeRoom(SortBuffer.footprint(buffer.size(), buffer.count()));
-        resort = Resort.of(
-                engine, input.layout(), records(unsorted), input.knownLength(), afterResort, () -> progress.accept(0));
+        secondSort = SecondSort.of(
+                engine,
+                input.layout(),
+                records(unsorted),
+                input.knownLength(),
+                afterSecondSort,
+                () -> progress.accept(0));
         freeBuffers();
-        return resort.records(unsorted);
+        return secondSort.records(unsorted);
     }
 
     /** The records in the order of all keys, between the given lines. */
@@ -247,7 +252,7 @@ public final class ExternalSort implements Sorter {
 
     @Override
     public SortStats stats() {
-        return resort == null ? spiller.stats() : spiller.stats().plus(resort.stats());
+        return secondSort == null ? spiller.stats() : spiller.stats().plus(secondSort.stats());
     }
 
     /** Writes the buffer to {@code sink}. If memory is revoked meanwhile, the rest is spilled and read back. */
@@ -344,8 +349,8 @@ public final class ExternalSort implements Sorter {
         if (merging != null) {
             merging.close();
         }
-        if (resort != null) {
-            resort.close();
+        if (secondSort != null) {
+            secondSort.close();
         }
         spiller.close();
     }

@@ -1,7 +1,5 @@
 package dev.sortie.engine;
 
-import java.util.function.LongSupplier;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.limit.LimitSpec;
@@ -18,6 +16,8 @@ import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.record.reader.InputStats;
+import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
 import dev.sortie.runtime.metrics.Count;
@@ -28,6 +28,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -80,11 +81,11 @@ public final class InputMerge implements Sorter {
 
     /**
      * Whether a request's inputs can be merged as they are read. Otherwise an {@link ExternalSort} checks and sorts them:
-     * comments and footers must be known before the result begins, and a {@link Resort} has no use for the order.
+     * comments and footers must be known before the result begins, and a {@link SecondSort} has no use for the order.
      */
     public static boolean suits(ReadOptions options) {
         return options.presorted()
-                && !options.needsResort()
+                && !options.needsSecondSort()
                 && requireNonNullElse(options.comment(), "").isEmpty()
                 && requireNonNullElse(options.footerRows(), 0) == 0;
     }
@@ -159,13 +160,23 @@ public final class InputMerge implements Sorter {
                         settings, input.name(), input.reader().records(), sources.size(), fairShare, this::countBlock));
             }
             // Parsing takes over half of the time, on the inputs' own threads.
- ParallelMerge.run(sources, new ResultWriter(sink, limitSpec), reservation, Math.ceilDiv(settings.workers(), 3));
+            ParallelMerge.run(
+                    sources, new ResultWriter(sink, limitSpec), reservation, Math.ceilDiv(settings.workers(), 3));
             sources.forEach(source -> inputStats = inputStats.plus(source.drain()));
+        } catch (ProblemException e) {
+            // Trying again cannot help a merge that has taken the memory itself.
+            throw e.kind() == ErrorKind.BUSY && reservation.peak() > settings.memory() / 2 ? tooManyLongRecords() : e;
         } finally {
             sources.forEach(SortedInput::close);
         }
         open.forEach(input -> inputBytes += input.reader().size());
         closeBatch();
+    }
+
+    private static ProblemException tooManyLongRecords() {
+        return ErrorCode.RECORD_TOO_LARGE.because(
+                "Too many of the inputs have long records at the same place in the order."
+                        + " Leave out merge=true, to sort them one after another, or raise memory.");
     }
 
     private void countBlock(long records, long recordBytes) {
@@ -190,7 +201,7 @@ public final class InputMerge implements Sorter {
         UnsortedLines unsorted = keptLines.under(layout.header());
         if (spiller.runs().isEmpty()) {
             LongSupplier count = () -> Math.min(limitSpec.limit(), inputStats.keptRecords(layout.invalid()));
- return new SortedRecords(unsorted, null, limitSpec.isUnique() ? null : count, reservation, sink -> {
+            return new SortedRecords(unsorted, null, limitSpec.isUnique() ? null : count, reservation, sink -> {
                 mergeBatch(sink);
                 inputStats.checkFieldsFound(layout);
             });

@@ -5,13 +5,13 @@ import dev.sortie.record.format.ReadOptions;
 
 /** The parameters of a sort, from the HTTP API or the command line. */
 public record SortRequest(ReadOptions options, LimitSpec limitSpec) {
-    /** What to select from runs that are sorted by all keys. A limit must wait for the {@link Resort}, if there is one. */
-    public LimitSpec beforeResort() {
-        return options.needsResort() ? limitSpec.unbounded() : limitSpec;
+    /** What to select from runs that are sorted by all keys. A limit must wait for the {@link SecondSort}, if there is one. */
+    public LimitSpec beforeSecondSort() {
+        return options.needsSecondSort() ? limitSpec.unbounded() : limitSpec;
     }
 
     /** What to select from runs that are in the order of the result. */
-    public LimitSpec afterResort() {
-        return options.needsResort() ? limitSpec.ungrouped() : limitSpec;
+    public LimitSpec afterSecondSort() {
+        return options.needsSecondSort() ? limitSpec.ungrouped() : limitSpec;
     }
 }

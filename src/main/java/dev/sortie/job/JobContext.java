@@ -10,6 +10,7 @@ import dev.sortie.job.catalog.Command;
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.StoredRun;
 import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
@@ -48,6 +49,11 @@ public record JobContext(
     /** Like {@link #open}, for a task that holds memory already, and so must not queue behind those that wait for it. */
     public JobResult openWithinTask(Manifest manifest) {
         return new JobResult(manifest, replicas.open(manifest, engine.budget()::admitHelper), catalog.local());
+    }
+
+    /** Whether each replica can merge its share of these runs at once. */
+    public boolean canMerge(List<StoredRun> runs) {
+        return StoredRun.byFirstHolder(runs).stream().allMatch(engine.settings()::canMerge);
     }
 
     /** The output of a job that has one. Throws unless the job's owner may write there. */

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Takes a job out of the state {@code sorting}, by merging its runs until one final merge can read them all, and
- * by sorting them again if they await a {@link dev.sortie.engine.Resort}. After a
+ * by sorting them again if they await a {@link dev.sortie.engine.SecondSort}. After a
  * failure the job keeps its state, records the error, and is retried. Thread-safe.
  */
 final class RunCompactor implements AutoCloseable {
@@ -77,11 +77,13 @@ final class RunCompactor implements AutoCloseable {
         Manifest manifest = attempt.manifest();
         List<StoredRun> runs = manifest.contents().runs();
         try {
-            boolean resorts = manifest.awaitsResort() && canMerge(runs);
-            RunChange change = resorts ? resort(manifest, attempt) : merge(runs, limitOf(manifest), attempt);
+            boolean mergesFirst = !manifest.awaitsSecondSort() || !context.canMerge(runs);
+            RunChange merged = mergesFirst ? merge(runs, limitOf(manifest), attempt) : RunChange.NONE;
+            boolean sortsAgain = manifest.awaitsSecondSort() && merged.merged().isEmpty();
+            RunChange change = sortsAgain ? secondSort(manifest, attempt) : merged;
             context.catalog()
                     .commit(new Command.Compact(
-                            attempt.attempt().id(), change.merged(), change.added(), context.now(), resorts));
+                            attempt.attempt().id(), change.merged(), change.added(), context.now(), sortsAgain));
         } catch (ProblemException e) {
             throw abandon(attempt, e);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -91,11 +93,12 @@ final class RunCompactor implements AutoCloseable {
         context.replicas().collectGarbage(runs);
     }
 
-    private RunChange resort(Manifest manifest, RunningAttempt attempt) throws IOException {
+    private RunChange secondSort(Manifest manifest, RunningAttempt attempt) throws IOException {
         try (JobResult result = context.open(manifest)) {
             SortedData added = context.replicas()
                     .local()
-                    .resort(result.whole().records(), manifest.job(), result.layout(), attempt.claim(), attempt::check);
+                    .secondSort(
+                            result.whole().records(), manifest.job(), result.layout(), attempt.claim(), attempt::check);
             return new RunChange(result.runs().runs().stream().map(Run::id).toList(), added);
         }
     }
@@ -107,16 +110,12 @@ final class RunCompactor implements AutoCloseable {
                 : execution.plan().mergeLimit();
     }
 
-    private boolean canMerge(List<StoredRun> runs) {
-        return StoredRun.byFirstHolder(runs).stream().allMatch(context.engine().settings()::canMerge);
-    }
-
     /** On a full disk, leaves the runs unmerged if they can still be read, which only takes more memory. */
     private RunChange merge(List<StoredRun> runs, MergeLimit limit, RunningAttempt attempt) throws IOException {
         try {
             return context.replicas().compact(runs, limit, attempt);
         } catch (ProblemException e) {
-            if (e.kind() == ErrorKind.DISK_FULL && canMerge(runs)) {
+            if (e.kind() == ErrorKind.DISK_FULL && context.canMerge(runs)) {
                 LOG.warn("There is no disk space to compact the runs of a job, so they stay unmerged");
                 return RunChange.NONE;
             }

@@ -133,6 +133,9 @@ class CommandLineIT {
     @Test
     void onlyDisorderExitsWithOne() throws Exception {
         expect("ulimit -v 1000000; sortie sort \"$LARGE\" -T . | sortie sort -c", 0, "");
+        String rows = "printf 'a 2\\nb 1\\na 3\\n' | ";
+        expect("ulimit -v 1000000; " + rows + "sortie sort --by 2 --unique=1", 0, "b 1\na 2\n");
+        expect("ulimit -v 1000000; printf 'a\\na\\nb\\n' | sortie sort -m -u", 0, "a\nb\n");
         assertThat(run("ulimit -v 150000; sortie sort -c").exit).isEqualTo(4);
         assertThat(run("JAVA_TOOL_OPTIONS=-Xnonsense sortie sort -c").exit).isEqualTo(4);
         expectFailure("ulimit -v 2000000; sortie sort \"$LARGE\" -S 8G", 4, "Out of memory");

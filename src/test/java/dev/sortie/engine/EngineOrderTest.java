@@ -1,5 +1,6 @@
 package dev.sortie.engine;
 
+import static dev.sortie.engine.Seeds.oneOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.limit.LimitSpec;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,13 +24,13 @@ class EngineOrderTest {
     static Path root;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 220));
+        return Seeds.upTo(220);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void agreesWithANaiveSort(int seed) throws IOException {
-        Random random = new Random(new SplittableRandom(seed).nextLong());
+        Random random = Seeds.random(seed);
         EngineSettings settings = TestEngine.settings(
                 oneOf(random, 64 << 10, 100_000, 256 << 10, 1 << 20, 32 << 20),
                 oneOf(random, 1, 2, 3, 8),
@@ -74,9 +74,5 @@ class EngineOrderTest {
                     .isEqualTo(sorted.stats().spilledBytes());
             return sorted.stats();
         }
-    }
-
-    private static int oneOf(Random random, int... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 }

@@ -116,8 +116,9 @@ class EnginePathTest {
         Order order = new Order(Order.By.TEXT, LimitSpec.Keep.ALL, 100);
         List<Row> rows = order.rows(shape, new Random(2), 20_000, 100);
         try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(MEMORY, 2, 4, 512))) {
-            assertThat(testEngine.sort(order.query(), Row.join(rows)))
-                    .isEqualTo(new TestEngine.Sorted(Row.join(order.sort(rows)), SortStats.NONE));
+            TestEngine.Sorted sorted = testEngine.sort(order.query(), Row.join(rows));
+            assertThat(sorted.text()).isEqualTo(Row.join(order.sort(rows)));
+            assertThat(sorted.stats()).isEqualTo(SortStats.NONE);
         }
     }
 

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,13 +33,13 @@ class MergedResultTest {
     static Path root;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 44));
+        return Seeds.upTo(44);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void partsAreSlicesOfTheWhole(int seed) throws IOException {
-        Random random = new Random(new SplittableRandom(seed).nextLong());
+        Random random = Seeds.random(seed);
         int count = List.of(random.nextInt(3), 200, 2000, 2000, 2000).get(random.nextInt(5));
         Order order = new Order(
                 random.nextBoolean() ? Order.By.TEXT : Order.By.TEXT_THEN_NUMBER,

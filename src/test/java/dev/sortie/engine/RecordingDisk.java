@@ -33,6 +33,7 @@ final class RecordingDisk implements Disk {
         final List<Written> sources;
         final List<Written> idle;
         long size;
+        long bytesRead;
 
         Written(Path path, List<Written> sources, Set<Written> present) {
             this.path = path;
@@ -114,6 +115,7 @@ final class RecordingDisk implements Disk {
             public void read(ByteBuffer into, long position) throws IOException {
                 operate();
                 int start = into.position();
+                files.get(path).bytesRead += into.remaining();
                 input.read(into, position);
                 if (corrupting && position < files.get(path).size / 2 && position > files.get(path).size / 4) {
                     into.put(start, (byte) (into.get(start) ^ 1));

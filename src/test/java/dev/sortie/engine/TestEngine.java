@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sortie.engine.result.Result;
+import dev.sortie.engine.result.ResultPart;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
+import dev.sortie.record.reader.InputStats;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryBudget;
@@ -18,8 +20,10 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,7 +34,7 @@ public final class TestEngine implements AutoCloseable {
     public final Engine engine;
 
     /** A result, decoded as ISO-8859-1, and the statistics of its sort. */
-    public record Sorted(String text, SortStats stats) {}
+    public record Sorted(String text, SortStats stats, InputStats inputStats) {}
 
     public TestEngine(Path root, EngineSettings settings) throws IOException {
         this(root, settings, Long.MAX_VALUE, Long.MAX_VALUE);
@@ -75,6 +79,18 @@ public final class TestEngine implements AutoCloseable {
         }
     }
 
+    /** Checks a part's text, its length and a random range of its bytes. */
+    static void assertPart(ResultPart part, String expected, Random random, Object what) throws IOException {
+        assertSame(text(part.whole()), expected, what);
+        assertThat(part.length()).as("the length of %s", what).isEqualTo(expected.length());
+        assertThat(part.maxLength()).isGreaterThanOrEqualTo(expected.length());
+        if (!expected.isEmpty()) {
+            int from = random.nextInt(expected.length());
+            int to = random.nextInt(from, expected.length()) + 1;
+            assertSame(text(part.range(from, to)), expected.substring(from, to), List.of(what, from, to));
+        }
+    }
+
     private static String around(String text, int at) {
         return text.substring(Math.max(0, at - 100), Math.min(text.length(), at + 100));
     }
@@ -85,8 +101,46 @@ public final class TestEngine implements AutoCloseable {
 
     public Sorted sort(String query, Body body) throws IOException {
         StringBuilder output = new StringBuilder();
-        SortStats stats = engine.sort(request(query), body, (_, _, result) -> output.append(text(result)));
-        return new Sorted(output.toString(), stats);
+        List<InputStats> read = new ArrayList<>();
+        SortStats stats = engine.sort(request(query), body, (_, inputStats, result) -> {
+            read.add(inputStats);
+            output.append(text(result));
+        });
+        return new Sorted(output.toString(), stats, read.getFirst());
+    }
+
+    /** Sorts or merges inputs as the command does. Where they are streamed, problems name them by their index. */
+    Sorted sortAll(String query, List<String> inputs) throws IOException {
+        return sortBodies(query, inputs.stream().map(TestEngine::body).toList());
+    }
+
+    Sorted sortBodies(String query, List<Body> inputs) throws IOException {
+        SortRequest request = request(query);
+        try (InputReader reader = engine.admit(inputs.getFirst(), request.options(), new InputPart.Whole())) {
+            RecordInput first = reader.records();
+            InputPart later = new InputPart.Later(first.layout());
+            if (InputMerge.suits(request.options())) {
+                try (InputMerge merge =
+                        new InputMerge(engine, first.layout(), first.reservation(), request.limitSpec(), 0, _ -> {})) {
+                    merge.add("0", inputs.getFirst().length(), reader);
+                    for (int index = 1; index < inputs.size(); index++) {
+                        Body body = inputs.get(index);
+                        merge.add(Integer.toString(index), body.length(), () -> body, request.options(), later);
+                    }
+                    return new Sorted(text(merge.records().asResult()), merge.stats(), merge.inputStats());
+                }
+            }
+            RecordInput all = new RecordInput(first.blocks(), first.layout(), first.reservation(), -1);
+            try (ExternalSort sort = new ExternalSort(engine, all, request.limitSpec(), _ -> {})) {
+                sort.read(0);
+                for (int index = 1; index < inputs.size(); index++) {
+                    try (InputReader next = sort.openNext(inputs.get(index), request.options(), later)) {
+                        sort.readNext(next.records().blocks(), next.records().layout(), index);
+                    }
+                }
+                return new Sorted(text(sort.records().asResult()), sort.stats(), sort.inputStats());
+            }
+        }
     }
 
     Problem refusal(String query, String input) {

@@ -138,7 +138,8 @@ public final class TestReplica implements AutoCloseable {
     }
 
     static Body body(String input) {
-        return new Body(new ByteArrayInputStream(input.getBytes(UTF_8)), input.length(), "");
+        byte[] bytes = input.getBytes(UTF_8);
+        return new Body(new ByteArrayInputStream(bytes), bytes.length, "");
     }
 
     public void submit(String id, String input) throws IOException {

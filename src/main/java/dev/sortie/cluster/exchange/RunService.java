@@ -114,6 +114,11 @@ public record RunService(Engine engine) {
             }
 
             @Override
+            public boolean isOneBlock() {
+                return largestBlock < DEFAULT_BLOCK;
+            }
+
+            @Override
             public int read(NativeBuffer into, long at, int room) {
                 int filled = 0;
                 while ((pending = pending > 0 ? pending : response.nextData()) >= 0) {

@@ -11,9 +11,10 @@ public final class GroupingSink implements FrameSink, AutoCloseable {
     private static final int OUTPUT_SIZE = 64 << 10;
 
     private final ResultWriter writer;
+    private final MemoryReservation reservation;
 
     /** The last frame of the batch before, followed by the current batch. */
-    private final NativeBuffer frames;
+    private NativeBuffer frames;
 
     private final NativeBuffer output;
     private final ResultWriter.Buffer buffer;
@@ -21,14 +22,22 @@ public final class GroupingSink implements FrameSink, AutoCloseable {
     public GroupingSink(ResultWriter writer, MemoryReservation reservation) {
         this.writer = writer;
         this.output = reservation.allocate(reservation.canAfford(4 * OUTPUT_SIZE) ? OUTPUT_SIZE : OUTPUT_SIZE / 64);
-        this.frames = reservation.growable(2L * Integer.MAX_VALUE);
+        this.reservation = reservation;
+        this.frames = reservation.growable(0);
         this.buffer = writer.new Buffer(frames, output, () -> {});
     }
 
     @Override
     public void write(NativeBuffer region, long from, int length) throws IOException {
-        long start = buffer.compact();
-        frames.resize(start + length);
+        long start = buffer.pendingSize();
+        if (start + length > frames.size()) {
+            try (NativeBuffer _ = frames) {
+                frames = reservation.allocate(start + length + length / 8);
+                buffer.moveTo(frames);
+            }
+        } else {
+            buffer.moveTo(frames);
+        }
         frames.put(start, region, from, length);
         for (long frame = start; frame < start + length; frame += Frame.size(frames, frame)) {
             buffer.add(frame);

@@ -48,7 +48,7 @@ public final class ResultWriter {
     public final class Buffer {
         private static final long NONE = -1;
 
-        private final NativeBuffer frames;
+        private NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
         private final Runnable awaitTurn;
@@ -81,15 +81,18 @@ public final class ResultWriter {
             }
         }
 
-        /** Moves the one frame that is still needed to the start of {@code frames}, and returns its size. */
-        int compact() {
-            if (member == NONE) {
-                return 0;
+        /** The size of the one frame that is still needed, or 0. */
+        int pendingSize() {
+            return member == NONE ? 0 : Frame.size(frames, member);
+        }
+
+        /** Goes on with the frames of {@code next}, to whose start it moves the one that is still needed. */
+        void moveTo(NativeBuffer next) {
+            if (member != NONE) {
+                next.put(0, frames, member, pendingSize());
+                member = 0;
             }
-            int size = Frame.size(frames, member);
-            frames.put(0, frames, member, size);
-            member = 0;
-            return size;
+            frames = next;
         }
 
         /** Ends the worker's current range of frames, and flushes it. */

@@ -79,7 +79,7 @@ public final class LocalRuns implements SortedRuns {
                 .filter(slice -> slice.extent().records() > 0)
                 .map(slice -> reader(slice.run()).frames(slice.from(), slice.to()))
                 .toList();
-        boolean small = others.isEmpty()
+        boolean small = others.stream().allMatch(FrameSource::isOneBlock)
                 && slices.stream().allMatch(s -> s.extent().offset() <= s.run().largestBlock());
         List<FrameSource> all = Stream.concat(sources.stream(), others.stream()).toList();
         ParallelMerge.run(all, writer, reservation, small ? 1 : workers);

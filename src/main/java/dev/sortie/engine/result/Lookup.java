@@ -15,13 +15,20 @@ public record Lookup(List<String> key, List<String> from, List<String> to) {
 
     /** Whether it names keys beyond the {@code uniqueKeys} that make a group, and so may select a part of one. */
     boolean splitsGroups(int uniqueKeys) {
-        return key.size() + Math.max(from.size(), to.size()) > uniqueKeys;
+        return keys() > uniqueKeys;
     }
 
     KeyRange range(LookupEncoder encoder) {
-        encoder.checkCount(key.size() + Math.max(from.size(), to.size()));
+
+        encoder.checkCount(keys());
         return new KeyRange(
-                encoder.encode(keyAnd(from)), to.isEmpty() ? encoder.after(key) : encoder.encode(keyAnd(to)));
+                encoder.encode(keyAnd(from), keys()),
+                to.isEmpty() ? encoder.after(key, keys()) : encoder.encode(keyAnd(to), keys()));
+    }
+
+    /** How many of the order's keys it names. */
+    private int keys() {
+        return key.size() + Math.max(from.size(), to.size());
     }
 
     /** The least range of whole groups around {@link #range}. */
@@ -29,8 +36,8 @@ public record Lookup(List<String> key, List<String> from, List<String> to) {
         List<String> first = keyAnd(from);
         List<String> last = keyAnd(to);
         return new KeyRange(
-                encoder.encode(first.subList(0, Math.min(uniqueKeys, first.size()))),
-                encoder.after(last.subList(0, Math.min(uniqueKeys, last.size()))));
+                encoder.encode(first.subList(0, Math.min(uniqueKeys, first.size())), keys()),
+                encoder.after(last.subList(0, Math.min(uniqueKeys, last.size())), keys()));
     }
 
     private List<String> keyAnd(List<String> more) {

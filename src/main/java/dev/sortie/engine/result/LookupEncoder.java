@@ -41,27 +41,25 @@ record LookupEncoder(Layout layout, Predicate<KeyRange> exists) {
     }
 
     /** The least key that is greater than those of all records with these first values; null if there is none. */
-    byte @Nullable [] after(List<String> values) {
-        byte[] prefix = encode(values);
+    byte @Nullable [] after(List<String> values, int keys) {
+        byte[] prefix = encode(values, keys);
         // Unlike an encoding, one record can be a prefix of another.
         return layout.recordIsKey() && !values.isEmpty()
                 ? Arrays.copyOf(prefix, prefix.length + 1)
                 : KeyRange.after(prefix);
     }
 
-    /** The least key of a record with these first values. */
-    byte[] encode(List<String> values) {
+    /** The least key of a record with these first values, in a lookup that names so many {@code keys}. */
+    byte[] encode(List<String> values, int keys) {
         if (layout.recordIsKey()) {
             return values.isEmpty() ? new byte[0] : inCharset(values.getFirst());
         }
         byte[] prefix = {};
         for (int index = 0; index < values.size(); index++) {
             SortKey key = layout.orderKeys().get(index);
-            // The last value stands for all its spellings. Before a further key, only the one that is given is in
-            // order.
-            boolean asWritten = index < values.size() - 1
-                    && index + layout.groupOnlyKeys() < layout.uniqueKeys()
-                    && key.isAsWritten();
+            // The last key stands for all its spellings. Before a further key, only the given one is in order.
+            boolean asWritten =
+                    index < keys - 1 && index + layout.groupOnlyKeys() < layout.uniqueKeys() && key.isAsWritten();
             prefix = append(prefix, key, values.get(index), asWritten);
         }
         return prefix;
@@ -77,7 +75,7 @@ record LookupEncoder(Layout layout, Predicate<KeyRange> exists) {
             }
         }
         boolean isCell = !isJson && !key.spec().field().isWholeRecord();
-        String value = isCell ? text.replaceAll("^ +| +$", "") : text;
+        String value = isCell ? text.replaceAll("\\A +| +\\z", "") : text;
         Value.Kind kind = isCell && value.isEmpty() ? Value.Kind.NULL : Value.Kind.TEXT;
         return append(
                 prefix,

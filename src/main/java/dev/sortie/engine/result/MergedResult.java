@@ -12,6 +12,7 @@ import dev.sortie.record.frame.SortPosition;
 import dev.sortie.record.key.KeyRange;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The result of merging some runs, computed on demand: a page or a shard costs only the merge of that part. With {@code
@@ -52,21 +53,30 @@ public final class MergedResult {
 
     /** Like {@link #page}, among the records that {@code lookup} selects. */
     public ResultPart page(Layout layout, Lookup lookup, long offset, long count) throws IOException {
+        return pageWithin(Long.MAX_VALUE, layout, lookup, offset, count).orElseThrow();
+    }
+
+    /** The same page, unless finding or reading it would merge more than {@code maxBytes}. */
+    public Optional<ResultPart> pageWithin(long maxBytes, Layout layout, Lookup lookup, long offset, long count)
+            throws IOException {
         LookupEncoder encoder = new LookupEncoder(
                 layout,
                 range -> slicesOf(range).stream()
                         .anyMatch(slice -> slice.extent().records() > 0));
         KeyRange range = lookup.range(encoder);
         if (exact || range.isEmpty()) {
-            return exactPage(slicesOf(range), offset, count);
+            return Optional.of(exactPage(slicesOf(range), offset, count)).filter(part -> part.maxLength() <= maxBytes);
         }
-        if (!limitSpec.isBounded() && !lookup.splitsGroups(layout.uniqueKeys())) {
-            return new ResultPart(runs, unsorted, slicesOf(range), limitSpec.page(offset, count));
-        }
+
         // Whether a record is kept depends on the rest of its group and, under a limit, on all records before it.
-        KeyRange groups = lookup.rangeOfGroups(encoder, layout.uniqueKeys());
+        boolean counts = limitSpec.isBounded() || lookup.splitsGroups(layout.uniqueKeys());
+        KeyRange groups = counts ? lookup.rangeOfGroups(encoder, layout.uniqueKeys()) : range;
         List<RunSlice> slices = slicesOf(limitSpec.isBounded() ? new KeyRange(new byte[0], groups.to()) : groups);
-        return new ResultPart(runs, unsorted, slices, within(range, slices).page(offset, count));
+        if (slices.stream().mapToLong(slice -> slice.extent().bytes()).sum() > maxBytes) {
+            return Optional.empty();
+        }
+        LimitSpec selected = counts ? within(range, slices) : limitSpec;
+        return Optional.of(new ResultPart(runs, unsorted, slices, selected.page(offset, count)));
     }
 
     private List<RunSlice> slicesOf(KeyRange range) {

@@ -1,11 +1,10 @@
 package dev.sortie.engine.result;
 
-import java.util.function.LongSupplier;
-
 import dev.sortie.io.ByteSink;
 import dev.sortie.record.format.UnsortedLines;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.MemoryReservation;
+import java.util.function.LongSupplier;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param extent null when the size is not known in advance, as with {@code unique}
  * @param count the number of records, once they have been delivered; null if only counting them would tell
  */
-public record SortedRecords(UnsortedLines unsorted, Result.@Nullable Extent extent, @Nullable LongSupplier count, MemoryReservation reservation, IOConsumer<FrameSink> producer) {
-    public SortedRecords(UnsortedLines unsorted, Result.@Nullable Extent extent, MemoryReservation reservation, IOConsumer<FrameSink> producer) {
+public record SortedRecords(
+        UnsortedLines unsorted,
+        Result.@Nullable Extent extent,
+        @Nullable LongSupplier count,
+        MemoryReservation reservation,
+        IOConsumer<FrameSink> producer) {
+    public SortedRecords(
+            UnsortedLines unsorted,
+            Result.@Nullable Extent extent,
+            MemoryReservation reservation,
+            IOConsumer<FrameSink> producer) {
         this(unsorted, extent, extent == null ? null : extent::records, reservation, producer);
     }
 

@@ -127,7 +127,8 @@ public final class VolumeStore implements Store {
         try {
             return Files.readAttributes(place, ATTRIBUTES);
         } catch (IOException e) {
-            if (e instanceof NoSuchFileException || Files.isRegularFile(Objects.requireNonNullElse(place.getParent(), place))) {
+            if (e instanceof NoSuchFileException
+                    || Files.isRegularFile(Objects.requireNonNullElse(place.getParent(), place))) {
                 return Map.of();
             }
             throw e;

@@ -64,14 +64,14 @@ public sealed interface Command {
             @Nullable Instant time)
             implements OnJob {}
 
-    /** Puts new runs in place of those that were merged or {@code resorted} into them, which ends {@code sorting}. */
+    /** Puts new runs in place of those that were merged into them, or {@code sortedAgain}, which ends {@code sorting}. */
     @JsonTypeName("compact")
     record Compact(
             UUID attempt,
             List<UUID> merged,
             SortedData added,
             @Nullable Instant time,
-            @Nullable Boolean resorted) implements OnJob {}
+            @Nullable Boolean sortedAgain) implements OnJob {}
 
     /** Ends an attempt without a result. A job without parts fails with its upload. */
     @JsonTypeName("abandon")

@@ -105,7 +105,7 @@ record JobRules(JobTable jobs) {
                 manifest.accepted().size() == manifest.job().request().partCount();
         checkContents(manifest, command.maxInputSize(), complete);
         if (complete) {
-            boolean compacts = manifest.contents().exceeds(command.mergeLimit()) || manifest.awaitsResort();
+            boolean compacts = manifest.contents().exceeds(command.mergeLimit()) || manifest.awaitsSecondSort();
             manifest = compacts ? manifest.withState(JobState.SORTING, null) : sorted(manifest, command.time());
         }
         jobs.update(manifest, List.of(), command.contents().runs());
@@ -149,7 +149,7 @@ record JobRules(JobTable jobs) {
         Manifest compacted =
                 before.withContents(before.contents().withRuns(kept).plus(command.added()));
         Manifest idle = compacted.withAttempt(Attempt.COMPACTION, null);
-        boolean goesOn = before.awaitsResort() && !Boolean.TRUE.equals(command.resorted());
+        boolean goesOn = before.awaitsSecondSort() && !Boolean.TRUE.equals(command.sortedAgain());
         Manifest after = goesOn ? idle.withState(JobState.SORTING, null) : sorted(idle, command.time());
         jobs.update(after, removed, command.added().runs());
         return Outcome.of(after);

@@ -131,7 +131,7 @@ record TaskRules(JobTable jobs) {
             return withoutRuns(manifest).succeeded(time);
         }
         MergeLimit limit = requireNonNull(executionOf(manifest).plan()).mergeLimit();
-        return manifest.contents().exceeds(limit) || manifest.awaitsResort() ? manifest : manifest.succeeded(time);
+        return manifest.contents().exceeds(limit) || manifest.awaitsSecondSort() ? manifest : manifest.succeeded(time);
     }
 
     /** Ends an attempt without a result. Its task is run again if the cause may pass, and otherwise the job fails. */

@@ -52,8 +52,7 @@ final class RunSharing {
         List<StoredRun> all =
                 Stream.concat(taken.stream(), source.contents().runs().stream()).toList();
         boolean fits = all.stream().map(held -> held.run().id()).distinct().count() == all.size()
-                && StoredRun.byFirstHolder(all).stream()
-                        .allMatch(task.context().engine().settings()::canMerge)
+                && task.context().jobs().canMerge(all)
                 // Each input that is shared can add a sort task before it.
                 && parts + source.parts() + 1 < Frame.MAX_PARTS - ExecutionSettings.MAX_TASKS;
         boolean durable =
@@ -77,8 +76,16 @@ final class RunSharing {
                 && layout.groupOnlyKeys() == 0
                 && theirs.groupOnlyKeys() == 0
                 && theirs.order().equals(layout.order())
+                && takesWords(theirs).equals(takesWords(layout))
                 && theirs.uniqueKeys() == layout.uniqueKeys()
                 && theirs.recordIsKey() == layout.recordIsKey();
+    }
+
+    /** For each key, whether a word among its numbers or times is a value. Under a declared type it is invalid. */
+    private static List<Boolean> takesWords(Layout layout) {
+        return layout.keys().stream()
+                .map(key -> key.inferred() && !key.type().takesAnyText())
+                .toList();
     }
 
     /** Runs also hold what {@code limit} cuts off and what {@code unique} drops. This job must drop the latter too. */

@@ -1,7 +1,7 @@
 package dev.sortie.job.execution;
 
 import dev.sortie.engine.ExternalSort;
-import dev.sortie.engine.Resort;
+import dev.sortie.engine.SecondSort;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.result.SortedRecords;
@@ -66,12 +66,12 @@ record Writing(RunningTask task) {
             long count = range.endsResult() ? LimitSpec.NO_LIMIT : range.to() - range.from();
             SortedRecords records = result.merged().page(range.from(), count).records();
             long maxBytes = task.manifest().contents().inputStats().recordBytes();
-            if (!task.options().needsResort()) {
+            if (!task.options().needsSecondSort()) {
                 return new TaskResult.Written(task.writer().write(records, range, maxBytes, transfer));
             }
-            LimitSpec limit = task.job().request().sort().afterResort();
+            LimitSpec limit = task.job().request().sort().afterSecondSort();
             try (ExternalSort sort =
-                    Resort.of(task.context().engine(), task.layout(), records, -1, limit, task::check)) {
+                    SecondSort.of(task.context().engine(), task.layout(), records, -1, limit, task::check)) {
                 return new TaskResult.Written(
                         task.writer().write(sort.records(records.unsorted()), range, maxBytes, transfer));
             }

@@ -51,7 +51,7 @@ public record Manifest(
         return execution != null && execution.stage() != Execution.Stage.ENDED;
     }
 
-    /** Whether the job's runs wait to be compacted, as they are too many for one merge or {@link #awaitsResort}. */
+    /** Whether the job's runs wait to be compacted, as they are too many for one merge or {@link #awaitsSecondSort}. */
     public boolean needsCompaction() {
         return state == JobState.SORTING && !isExecuting();
     }
@@ -62,14 +62,14 @@ public record Manifest(
     }
 
     /** Whether the runs must be sorted again before the job can succeed. With an output, that is left to the writing. */
-    public boolean awaitsResort() {
-        return job.options().needsResort() && job.request().output() == null && state != JobState.SUCCEEDED;
+    public boolean awaitsSecondSort() {
+        return job.options().needsSecondSort() && job.request().output() == null && state != JobState.SUCCEEDED;
     }
 
     /** What a merge of the runs is to select. */
     public LimitSpec selection() {
         SortRequest sort = job.request().sort();
-        return state == JobState.SUCCEEDED ? sort.afterResort() : sort.beforeResort();
+        return state == JobState.SUCCEEDED ? sort.afterSecondSort() : sort.beforeSecondSort();
     }
 
     /** How many parts the positions of the frames take up. */

@@ -1,7 +1,5 @@
 package dev.sortie.job.output;
 
-import java.util.function.LongSupplier;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.EngineSettings;
@@ -30,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -90,7 +89,7 @@ public final class OutputWriter implements AutoCloseable {
         };
         Result.Extent extent = records.extent();
         LongSupplier count = records.count();
- if (count != null && !spec.path().isDirectory()) {
+        if (count != null && !spec.path().isDirectory()) {
             // There is nothing to count or to cut, so the workers gather the records themselves, in parallel.
             try (OutputFile file = opener.apply("")) {
                 records.asResult().writeTo(file);

@@ -136,7 +136,7 @@ final class InputSchemaV2 {
                 d.uniqueKeys(),
                 d.invalid() == OnInvalid.LAST,
                 flag(d.invalid() == OnInvalid.DROP),
-                flag(d.needsResort()),
+                flag(d.needsSecondSort()),
                 flag(d.presorted()));
     }
 

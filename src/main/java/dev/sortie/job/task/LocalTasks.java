@@ -3,7 +3,7 @@ package dev.sortie.job.task;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.ExternalSort;
 import dev.sortie.engine.RecordInput;
-import dev.sortie.engine.Resort;
+import dev.sortie.engine.SecondSort;
 import dev.sortie.engine.SortStats;
 import dev.sortie.engine.Sorter;
 import dev.sortie.engine.Spiller;
@@ -78,7 +78,7 @@ public record LocalTasks(
         List<Run> added;
         SortStats stats;
         try (Spiller spill =
-                new Spiller(engine, reservation, job.request().sort().beforeResort(), checkpoint)) {
+                new Spiller(engine, reservation, job.request().sort().beforeSecondSort(), checkpoint)) {
             spill.borrow(runs);
             spill.reduce(limit);
             added = spill.runs().stream().filter(run -> !merged.contains(run)).toList();
@@ -95,10 +95,10 @@ public record LocalTasks(
     }
 
     /** Sorts what {@code unique} has kept of a job into the order of its result, and publishes those runs. */
-    public SortedData resort(SortedRecords kept, Job job, Layout layout, Claim claim, Runnable checkpoint)
+    public SortedData secondSort(SortedRecords kept, Job job, Layout layout, Claim claim, Runnable checkpoint)
             throws IOException {
         try (ExternalSort sort =
-                Resort.of(engine, layout, kept, -1, job.request().sort().afterResort(), checkpoint)) {
+                SecondSort.of(engine, layout, kept, -1, job.request().sort().afterSecondSort(), checkpoint)) {
             List<StoredRun> runs = keepRuns(sort, job, claim, checkpoint).runs();
             return new SortedData(runs, 0, InputStats.NONE, sort.stats(), Map.of(), Map.of());
         } catch (ProblemException e) {

@@ -43,7 +43,7 @@ public record ReadOptions(
     }
 
     /** Whether {@code unique} compares other fields than the leading ones of {@code by}, which takes a second sort. */
-    public boolean needsResort() {
+    public boolean needsSecondSort() {
         return keys.getFirst().groupOnly();
     }
 

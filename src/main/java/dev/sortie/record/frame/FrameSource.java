@@ -17,4 +17,9 @@ public interface FrameSource {
 
     /** Reads whole frames. Returns their size, 0 if the next block does not fit in {@code room}, or -1 at the end. */
     int read(NativeBuffer into, long at, int room);
+
+    /** Whether all its frames are known to fit one block, so that more threads would not repay their start. */
+    default boolean isOneBlock() {
+        return false;
+    }
 }

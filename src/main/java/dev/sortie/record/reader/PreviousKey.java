@@ -1,11 +1,11 @@
 package dev.sortie.record.reader;
 
-import dev.sortie.runtime.memory.Swar;
-
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.memory.Swar;
 import java.util.Arrays;
 
 /** The key of the record before, for checking that records are in the order of {@code by}. Not thread-safe. */
@@ -20,7 +20,10 @@ public final class PreviousKey {
         return ErrorCode.NOT_SORTED
                 .because("This record belongs before the one that it follows, in the order "
                         + Problem.quote(layout.order())
-                        + ". Give the keys by which the input is sorted, or leave out merge.")
+                        + ". Give the keys by which the input is sorted, or leave out merge."
+                        + (layout.invalid() == OnInvalid.LAST
+                                ? " Under invalid=last, invalid records must come last too; invalid=drop leaves them out."
+                                : ""))
                 .fixedBy("merge", "false")
                 .atLine(line);
     }

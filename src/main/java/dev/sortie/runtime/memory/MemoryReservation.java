@@ -19,6 +19,7 @@ public final class MemoryReservation implements AutoCloseable {
     private final Set<NativeBuffer> buffers = new HashSet<>();
     private long held;
     private long heldOnHeap;
+    private long peak;
     private boolean closed;
     private @Nullable Runnable revocationHandler;
     private boolean revoking;
@@ -42,6 +43,19 @@ public final class MemoryReservation implements AutoCloseable {
      */
     public MemoryReservation child(LongConsumer beforeGrowth) {
         return new MemoryReservation(budget, 0, this, beforeGrowth);
+    }
+
+    /** A child that holds about half of what this request can still afford, without using it. */
+    public MemoryReservation setAsideHalf() {
+        synchronized (budget) {
+            long bytes = budget.total() / 2;
+            while (bytes > 0 && !canAfford(bytes + bytes / 2)) {
+                bytes = bytes * 3 / 4;
+            }
+            MemoryReservation child = child(_ -> {});
+            child.charge(bytes, 0);
+            return child;
+        }
     }
 
     /** An empty buffer that can grow in place to {@code capacity}. */
@@ -79,6 +93,13 @@ public final class MemoryReservation implements AutoCloseable {
         }
         synchronized (budget) {
             return costOf(bytes) <= 0 || budget.mayGrowRevocably(costOf(bytes), held + bytes);
+        }
+    }
+
+    /** The most that it has held at once. */
+    public long peak() {
+        synchronized (budget) {
+            return peak;
         }
     }
 
@@ -153,6 +174,7 @@ public final class MemoryReservation implements AutoCloseable {
             budget.charge(costOf(bytes), heapBytes);
         }
         held += bytes;
+        peak = Math.max(peak, held);
         heldOnHeap += heapBytes;
     }
 
@@ -167,7 +189,7 @@ public final class MemoryReservation implements AutoCloseable {
             if (!closed) {
                 closed = true;
                 List.copyOf(buffers).forEach(NativeBuffer::close);
-                reserveHeap(-heldOnHeap);
+                charge(parent == null ? -heldOnHeap : -held, -heldOnHeap);
                 budget.release(this, minimum);
             }
         }

@@ -79,9 +79,10 @@ record ResultController(Jobs jobs, Engine engine) {
         if (query.lookup().isGiven() && query.compression().isNone()) {
             // Only the search shows how much a lookup selects. If that is much, it starts over and waits its turn.
             try (JobResult job = jobs.openSmall(name)) {
-                ResultPart part = query.from(job);
-                if (part.maxLength() <= JobResult.SMALL) {
-                    send(job, () -> part, query.compression(), request, response);
+                Optional<ResultPart> part = job.merged()
+                        .pageWithin(JobResult.SMALL, job.layout(), query.lookup(), query.offset(), query.limit());
+                if (part.isPresent()) {
+                    send(job, part::get, query.compression(), request, response);
                     return;
                 }
             }

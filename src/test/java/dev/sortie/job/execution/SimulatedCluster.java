@@ -1,5 +1,6 @@
 package dev.sortie.job.execution;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.cluster.consensus.RaftJson;
@@ -13,6 +14,7 @@ import dev.sortie.engine.storage.Storage;
 import dev.sortie.io.LocalDisk;
 import dev.sortie.job.AgreedClock;
 import dev.sortie.job.JobContext;
+import dev.sortie.job.JobResult;
 import dev.sortie.job.Jobs;
 import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
@@ -27,6 +29,7 @@ import dev.sortie.job.catalog.ReplicatedLog;
 import dev.sortie.job.catalog.TaskGraph;
 import dev.sortie.job.catalog.TaskResult;
 import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.StoredRun;
@@ -38,9 +41,11 @@ import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryBudget;
 import dev.sortie.testing.ExpectedOutput;
 import dev.sortie.testing.WatchedStore;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -146,7 +151,7 @@ final class SimulatedCluster implements AutoCloseable {
         if (job != null) {
             apply(new Command.Delete(job));
         }
-        deleteRuns(_ -> true);
+        deleteRuns(run -> state.read(table -> table.run(run) == null));
         FileSystemUtils.deleteRecursively(lake.resolve("out"));
         Files.createDirectory(lake.resolve("out"));
         results.clear();
@@ -164,6 +169,22 @@ final class SimulatedCluster implements AutoCloseable {
             submitting = false;
         }
         apply(new Command.StartJob(job));
+    }
+
+    /** Keeps the job from being removed by the next {@link #submit}, and returns it. */
+    Job keep() {
+        Job kept = manifest().job();
+        job = null;
+        return kept;
+    }
+
+    /** Downloads a job's result. */
+    String result(Job of) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JobResult result = jobs.open(of.name())) {
+            result.whole().whole().writeTo(Channels.newChannel(bytes)::write);
+        }
+        return bytes.toString(UTF_8);
     }
 
     UUID job() {

@@ -6,6 +6,7 @@ import dev.sortie.record.format.Layout;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameCollector;
 import dev.sortie.record.frame.FrameSink;
+import dev.sortie.runtime.memory.MemoryReservation;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
@@ -18,15 +19,22 @@ import java.io.IOException;
  * id | ts | group length    becomes    ts | position
  * </pre>
  */
-public final class Resort implements FrameSink {
+public final class SecondSort implements FrameSink, AutoCloseable {
+    private final MemoryReservation reservation;
     private final FrameCollector collector;
-    private final NativeBuffer frames;
     private final Runnable checkpoint;
 
-    private Resort(FrameCollector collector, NativeBuffer frames, Runnable checkpoint) {
+    /** Held until the first frames arrive, so that a merge that delivers them leaves this sort half of the memory. */
+    private final MemoryReservation setAside;
+
+    private NativeBuffer frames;
+
+    private SecondSort(MemoryReservation reservation, FrameCollector collector, Runnable checkpoint) {
+        this.reservation = reservation;
         this.collector = collector;
-        this.frames = frames;
         this.checkpoint = checkpoint;
+        this.setAside = reservation.setAsideHalf();
+        this.frames = reservation.growable(0);
     }
 
     /** A sort that has read all of {@code kept}, within their memory. See {@link RecordInput} for {@code knownLength}. */
@@ -40,8 +48,12 @@ public final class Resort implements FrameSink {
             throws IOException {
         RecordInput none = new RecordInput(_ -> false, layout.withoutGroups(), kept.reservation(), knownLength);
         ExternalSort sort = new ExternalSort(engine, none, limitSpec, _ -> checkpoint.run());
-        try (NativeBuffer frames = kept.reservation().growable(Integer.MAX_VALUE)) {
-            sort.load(collector -> kept.producer().accept(new Resort(collector, frames, checkpoint)));
+        try {
+            sort.load(collector -> {
+                try (SecondSort sink = new SecondSort(kept.reservation(), collector, checkpoint)) {
+                    kept.producer().accept(sink);
+                }
+            });
             return sort;
         } catch (IOException | RuntimeException | Error e) {
             sort.close();
@@ -53,7 +65,12 @@ public final class Resort implements FrameSink {
     public void write(NativeBuffer region, long from, int length) throws IOException {
         checkpoint.run();
         // A frame grows by at most 4 bytes, and has more than 16.
-        frames.resize(length + length / 4L);
+        long needed = length + length / 4L;
+        setAside.close();
+        if (needed > frames.size()) {
+            frames.close();
+            frames = reservation.allocate(needed);
+        }
         int filled = 0;
         int count = 0;
         for (long frame = from; frame < from + length; frame += Frame.size(region, frame)) {
@@ -75,5 +92,11 @@ public final class Resort implements FrameSink {
         frames.putLong(at + Frame.HEADER + order, Long.reverseBytes(position));
         frames.put(at + size - record, region, frame + Frame.recordOffset(region, frame), record);
         return size;
+    }
+
+    @Override
+    public void close() {
+        setAside.close();
+        frames.close();
     }
 }
