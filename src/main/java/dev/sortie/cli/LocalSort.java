@@ -9,10 +9,12 @@ import dev.sortie.engine.InputPart;
 import dev.sortie.engine.InputReader;
 import dev.sortie.engine.RecordInput;
 import dev.sortie.engine.SortRequest;
+import dev.sortie.engine.Sorter;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.job.input.InputOrder;
 import dev.sortie.job.output.TransferBuffer;
 import dev.sortie.record.format.Layout;
+import dev.sortie.record.format.OnInvalid;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
@@ -82,7 +84,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress, OutputNa
                     throw CommandException.in(source.name(), e);
                 }
             }
-            target.write(merge, layout, engine.settings(), transfer, progress);
+            write(merge, layout, transfer);
         } catch (UncheckedIOException e) {
             throw CommandException.in(String.valueOf(e.getMessage()), requireNonNull(e.getCause()));
         }
@@ -101,7 +103,7 @@ record LocalSort(Engine engine, SortRequest request, Progress progress, OutputNa
             // The uploads take over the buffer of the downloads.
             inputs.stopReading();
             sort.inputStats().checkFieldsFound(first.layout());
-            target.write(sort, first.layout(), engine.settings(), transfer, progress);
+            write(sort, first.layout(), transfer);
         }
     }
 
@@ -112,6 +114,13 @@ record LocalSort(Engine engine, SortRequest request, Progress progress, OutputNa
             sort.readNext(inputReader.records().blocks(), inputReader.records().layout(), source.number());
         } catch (IOException | ProblemException e) {
             throw CommandException.in(source.name(), e);
+        }
+    }
+
+    private void write(Sorter sorter, Layout layout, TransferBuffer transfer) throws IOException {
+        target.write(sorter, layout, engine.settings(), transfer, progress);
+        if (layout.invalid() == OnInvalid.DROP) {
+            progress.reportDropped(sorter.inputStats().invalidRecords());
         }
     }
 }

@@ -70,6 +70,14 @@ final class Progress implements AutoCloseable {
         return bytes;
     }
 
+    /** Says on standard error how many records {@code --invalid drop} has left out, if any. */
+    synchronized void reportDropped(long records) {
+        if (records > 0) {
+            close();
+            System.err.println("sortie: left out " + records + (records == 1 ? " invalid record" : " invalid records"));
+        }
+    }
+
     private void keepDrawing() {
         LockSupport.parkNanos(FIRST_SHOWN_AFTER.toNanos());
         if (isTerminal(STANDARD_ERROR) && closeOnExit()) {

@@ -44,6 +44,10 @@ final class RemoteSort {
             job.upload(sources, progress::advance);
             names.check(job);
             download(job, compression, target, progress);
+            if (List.of("drop").equals(parameters.get("invalid"))) {
+                progress.reportDropped(
+                        job.status().json().path("invalidRecords").asLong(0));
+            }
         } catch (RuntimeException e) {
             // Once the shutdown hook has deleted the job, the transfers' errors are not worth a message.
             throw stopping ? CommandException.failed("") : describe(e, sources);

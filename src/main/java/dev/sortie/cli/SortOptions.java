@@ -205,6 +205,11 @@ final class SortOptions {
         @SuppressWarnings("JdkObsolete")
         public boolean preprocess(
                 Stack<String> arguments, CommandSpec command, ArgSpec option, Map<String, Object> parsed) {
+            if ("=".equals(parsed.get("separator"))
+                    && (arguments.isEmpty() || arguments.peek().isEmpty())) {
+                String name = ((OptionSpec) option).longestName();
+                throw new ParameterException(command.commandLine(), name + "= needs a value after the equals sign");
+            }
             if (" ".equals(parsed.get("separator"))
                     && !arguments.isEmpty()
                     // Only the server could tell whether a word names an input of a job.

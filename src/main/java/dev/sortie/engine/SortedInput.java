@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * one block ahead, so the inputs of a merge are parsed in parallel.
  */
 final class SortedInput implements FrameSource, AutoCloseable {
-    /** Larger blocks of many inputs would not stay in a core's cache until they are merged. */
-    private static final int BLOCK_SIZE = 64 << 10;
+    /** Each block costs a read and a hand-over between threads. With 64 KB, these take a tenth of a merge's CPU time. */
+    private static final int BLOCK_SIZE = 256 << 10;
 
     private final String name;
     private final RecordEncoder encoder;

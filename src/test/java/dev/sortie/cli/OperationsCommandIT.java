@@ -118,4 +118,19 @@ class OperationsCommandIT {
         assertThat(outcome.error()).contains("in1", "8502");
         assertThat(out).isEmptyDirectory();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " --server URL"})
+    void saysHowManyRecordsItHasDropped(String server) throws Exception {
+        Files.writeString(home.resolve("in.csv"), "a\n2\n1x\n1\n");
+        Outcome outcome = sortie.run("sort in.csv --by a:number --invalid drop"
+                + server.replace("URL", Service.shared().uri("").toString()));
+        assertThat(outcome.code()).isZero();
+        assertThat(outcome.error()).isEqualTo("sortie: left out 1 invalid record\n");
+    }
+
+    @Test
+    void anEmptyListOfFieldsIsNotTakenForAllKeys() throws Exception {
+        assertThat(sortie.run("sort --by 1 --unique=").error()).contains("--unique= needs a value");
+    }
 }

@@ -232,6 +232,18 @@ class LookupTest {
         }
     }
 
+    @Test
+    void aWordIsNoBoundOfAnInferredNumber() throws IOException {
+        try (TestEngine test = new TestEngine(root, SMALL);
+                StoredResult stored = StoredResult.of(test.engine, "by=a", "a\n1\n2\n")) {
+            Lookup lookup = new Lookup(List.of(), List.of("yesterday"), List.of());
+            assertThat(catchThrowableOfType(ProblemException.class, () -> stored.lookUp(lookup))
+                            .problem()
+                            .code())
+                    .isEqualTo(ErrorCode.INVALID_PARAMETER);
+        }
+    }
+
     /** The input is in order, so no two runs overlap. */
     @Test
     void readsAFewBlocksOfOnlyTheRunThatHasTheKey() throws IOException {

@@ -146,6 +146,23 @@ class SharedRunsIT {
                 .hasSizeLessThanOrEqualTo(4 * sortie.replicas().size()));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        by=n                     | [{"n":2},{"n":1}]      | by=n              | [{"n":3},{"n":0}]  | {"n":0}/{"n":1}/{"n":2}/{"n":3}/
+        by=n&root=d              | {"d":[{"n":2},{"n":1}]} | by=n&root=d      | {"d":[{"n":0}]}    | {"n":0}/{"n":1}/{"n":2}/
+        by=n&root=d              | {"d":[{"n":2},{"n":1}]} | by=n:desc&root=d | {"d":[{"n":0}]}    | {"n":2}/{"n":1}/{"n":0}/
+        by=n                     | n/2/3/1/               | by=n&footer=1     | n/0/-9/            | n/0/1/2/3/-9/
+        by=n&footer=2            | n/2/3/1/0/             | by=n&footer=1     | n/4/-9/            | n/2/3/4/1/0/-9/
+        by=n&footer=1            | n/2/3/1/               | by=n              | n/0/               | n/0/2/3/1/
+        format=csv&by=1:text&header=false | b,1/c,2/      | by=1:text         | a,3/               | a,3/b,1/c,2/
+        """)
+    void isReadAsItIsStoredWhateverTheOptionsForTheFiles(
+            String first, String input, String second, String added, String expected) throws IOException {
+        StoreJob source = sortie.upload(first, List.of(input.replace('/', '\n')));
+        StoreJob job = sortie.run(second, List.of("job:" + source.id(), sortie.file(added.replace('/', '\n'))));
+        assertThat(sortie.result(job).expect(200).text()).isEqualTo(expected.replace('/', '\n'));
+    }
+
     /** In the texts, a slash stands for a line end. The oracle is the same job over the downloaded result. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -164,8 +181,6 @@ class SharedRunsIT {
             false | format=csv&by=n&unique=n   | n/2/2.0/3/             | by=n:number&unique=n       | n/0/
             false | format=csv&by=n&unique=m   | n,m/2,a/1,b/3,a/       | by=n&unique=m              | n,m/0,b/
             false | format=csv&by=n&comment=%23 | n/2/#c/1/             | by=n&comment=%23           | n/#d/0/
-            false | format=csv&by=n&footer=1   | n/2/3/1/               | by=n                       | n/0/
-            false | format=csv&by=n            | n/2/3/1/               | by=n&footer=1              | n/0/9/
             false | format=text                | b/#c/a/                | comment=%23                | c/
             false | format=csv&by=n&invalid=last | n/2/1x2/1/3/         | by=n&invalid=drop          | n/0/
             false | format=csv&by=n            | n/2/pending/1/3/       | by=n:number&invalid=drop   | n/0/

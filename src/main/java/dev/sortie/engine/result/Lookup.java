@@ -21,6 +21,8 @@ public record Lookup(List<String> key, List<String> from, List<String> to) {
     KeyRange range(LookupEncoder encoder) {
 
         encoder.checkCount(keys());
+        encoder.checkBound(key.size(), from);
+        encoder.checkBound(key.size(), to);
         return new KeyRange(
                 encoder.encode(keyAnd(from), keys()),
                 to.isEmpty() ? encoder.after(key, keys()) : encoder.encode(keyAnd(to), keys()));

@@ -40,6 +40,16 @@ record LookupEncoder(Layout layout, Predicate<KeyRange> exists) {
         }
     }
 
+    /** Refuses what a record may hold but is surely a mistake as a bound: a word under an inferred type. */
+    void checkBound(int firstKey, List<String> values) {
+
+        for (int index = 0; index < values.size() && !layout.recordIsKey(); index++) {
+            SortKey declared =
+                    new SortKey(layout.orderKeys().get(firstKey + index).spec(), false);
+            append(new byte[0], declared, values.get(index), false);
+        }
+    }
+
     /** The least key that is greater than those of all records with these first values; null if there is none. */
     byte @Nullable [] after(List<String> values, int keys) {
         byte[] prefix = encode(values, keys);

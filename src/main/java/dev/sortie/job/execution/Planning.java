@@ -84,7 +84,7 @@ record Planning(RunningTask task) {
 
     private Sample sample(StoredInput input, ReadOptions options, InputPart part) throws IOException {
         try (InputStream stream = input.open();
-                InputReader reader = task.context().engine().admit(input.body(stream), options, part)) {
+                InputReader reader = task.context().engine().admit(input.body(stream), input.options(options), part)) {
             return new Sample(reader.records().layout(), reader.isCompressed());
         } catch (ProblemException e) {
             throw e.kind().concernsInput() ? e.inFile(input.name()) : e;

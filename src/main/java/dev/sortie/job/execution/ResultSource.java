@@ -1,5 +1,7 @@
 package dev.sortie.job.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.engine.result.ResultPart;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.io.store.FileInfo;
@@ -10,6 +12,7 @@ import dev.sortie.job.JobResult;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.model.InputFile;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.record.format.ReadOptions;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.JobLogContext;
@@ -39,6 +42,12 @@ record ResultSource(JobContext context) implements FileSource {
             throw StoreErrors.vanished(InputFile.JOB + file.path());
         }
         return manifest;
+    }
+
+    ReadOptions optionsFor(FileInfo file, ReadOptions requested) {
+        Manifest job = manifestOf(file);
+        return requested.forResult(
+                requireNonNull(job.layout()), job.contents().allKeptLines().footerRows());
     }
 
     @Override

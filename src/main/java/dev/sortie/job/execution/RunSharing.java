@@ -1,7 +1,6 @@
 package dev.sortie.job.execution;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.job.input.StoredInput;
 import dev.sortie.job.model.Manifest;
@@ -103,7 +102,6 @@ final class RunSharing {
                 && theirs.header().text().equals(layout.header().text())
                 && theirs.header().names().equals(layout.header().names())
                 && source.contents().keptLength() == 0
-                && requireNonNullElse(task.options().footerRows(), 0) == 0
                 && (!hasInvalid || layout.invalid() == OnInvalid.LAST);
     }
 }

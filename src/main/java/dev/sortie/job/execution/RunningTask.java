@@ -104,7 +104,8 @@ final class RunningTask implements AutoCloseable {
     }
 
     List<StoredInput> inputs() {
-        Map<String, FileSource> sources = new HashMap<>(Map.of(InputFile.JOB, new ResultSource(context.jobs())));
+        ResultSource results = new ResultSource(context.jobs());
+        Map<String, FileSource> sources = new HashMap<>(Map.of(InputFile.JOB, results));
         Function<String, FileSource> opener =
                 store -> context.jobs().stores().forReading(job().name().owner(), store);
         return execution().files().stream()
@@ -114,7 +115,8 @@ final class RunningTask implements AutoCloseable {
                         input.name(),
                         input.number(),
                         input.mediaType(),
-                        !input.isJob()))
+                        !input.isJob(),
+                        options -> input.isJob() ? results.optionsFor(input.file(), options) : options))
                 .toList();
     }
 

@@ -112,7 +112,7 @@ record Sorting(RunningTask task) {
                         input.name(),
                         input.length(),
                         () -> input.body(BulkInputStream.watchedAndClosed(input.open(), task.attempt()::countRead)),
-                        task.options(),
+                        input.options(task.options()),
                         split.part(task.layout()));
             }
             TaskResult result = finish(merge, transfer, merge::inputBytes, range().to(), 0);

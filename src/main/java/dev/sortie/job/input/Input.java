@@ -1,6 +1,7 @@
 package dev.sortie.job.input;
 
 import dev.sortie.engine.Body;
+import dev.sortie.record.format.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -19,6 +20,11 @@ public interface Input {
     String mediaType();
 
     InputStream open() throws IOException;
+
+    /** The options with which it is read, given those of the request. */
+    default ReadOptions options(ReadOptions requested) {
+        return requested;
+    }
 
     /** The body's length is unknown, because a file may grow, and files in /proc report a size of 0. */
     default Body body(InputStream opened) {

@@ -51,7 +51,8 @@ public record InputOrder<T extends Input>(List<T> sources, boolean allEmpty) {
             return false;
         }
         try (InputStream stream = source.open();
-                InputReader inputReader = engine.admit(source.body(stream), options, new InputPart.Whole())) {
+                InputReader inputReader =
+                        engine.admit(source.body(stream), source.options(options), new InputPart.Whole())) {
             return inputReader.isBlank() || !hasRecord(inputReader.records(), engine.settings());
         } catch (ProblemException e) {
             if (e.kind().isTemporary()) {

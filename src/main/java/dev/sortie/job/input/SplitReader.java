@@ -59,7 +59,8 @@ public final class SplitReader {
     }
 
     private long readFile(Split split, InputStream stream) throws IOException {
-        try (InputReader reader = sort.openNext(split.input().body(stream), options, split.part(layout))) {
+        try (InputReader reader =
+                sort.openNext(split.input().body(stream), split.input().options(options), split.part(layout))) {
             sort.readNext(
                     reader.records().blocks(),
                     reader.records().layout(),

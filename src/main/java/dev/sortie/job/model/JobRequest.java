@@ -5,6 +5,7 @@ import dev.sortie.io.store.StorePath;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,12 @@ public record JobRequest(
     /** How long jobs are kept unless they say, and at most. */
     public record Ttl(Duration usual, Duration max) {
         public Optional<Duration> parse(Parameters parameters) {
-            return parameters.duration("ttl", Duration.ofSeconds(1), max);
+            try {
+                return parameters.duration("ttl", Duration.ofSeconds(1), max);
+            } catch (ProblemException e) {
+                throw ErrorCode.INVALID_PARAMETER.because(
+                        e.problem().detail() + " The setting max-job-ttl gives the most.");
+            }
         }
     }
 

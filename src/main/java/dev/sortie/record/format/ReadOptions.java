@@ -76,6 +76,32 @@ public record ReadOptions(
                 presorted);
     }
 
+    /** For reading the result of a sort with this layout and footer. What describes the request's files does not apply to it. */
+    public ReadOptions forResult(Layout result, int resultFooterRows) {
+        Dialect dialect = result.dialect();
+        boolean json = dialect.format().isJson();
+        boolean headless = dialect.format().isTable() && result.header().names().isEmpty();
+        return new ReadOptions(
+                keys,
+                (json && (format == null || format.isJson())) ? Format.NDJSON : format,
+                detectsTables,
+                dialect.charset() != null ? dialect.charset() : Charsets.ofBytesPassedOn(charset),
+                nulTerminated,
+                delimiter,
+                quoted,
+                escape,
+                (header == null && headless) ? Boolean.FALSE : header,
+                headerRows,
+                resultFooterRows > 0
+                        ? Integer.valueOf(resultFooterRows)
+                        : footerRows == null ? null : Integer.valueOf(0),
+                (comment != null || dialect.comment() == null) ? comment : dialect.decode(dialect.comment()),
+                json ? KeySpec.WHOLE_RECORD.field() : null,
+                uniqueKeys,
+                invalid,
+                presorted);
+    }
+
     /** Throws {@code code} if an option is given that the format {@code actual} has no use for. */
     public void checkApplyTo(Format actual, ErrorCode code) {
         check(actual, code, "delimiter", delimiter != null, Format.CSV, Format.TSV, Format.TEXT);

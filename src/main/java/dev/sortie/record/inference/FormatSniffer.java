@@ -73,12 +73,13 @@ final class FormatSniffer {
     }
 
     /** For a later part of a job: keeps the first part's dialect, but finds this part's own line ends and header. */
-    Finding detectLike(Layout firstLayout) {
-        Dialect dialect = firstLayout.dialect();
+    Finding detectLike(Layout firstLayout) throws IOException {
+        Dialect dialect =
+                firstLayout.dialect().format().isJson() ? jsonLike(firstLayout.dialect()) : firstLayout.dialect();
         // Without a header above them, lines that start with # are records here if they were in the first part.
         boolean mayHavePreamble = comment != null || firstLayout.header().lines() > 0;
         Preamble preamble = mayHavePreamble ? preamble(dialect.format()) : Preamble.none(sample);
-        checkSameFormat(dialect);
+        checkSameFormat(firstLayout.dialect());
         boolean hasLineEnds = dialect.format() != Format.JSON
                 && !sample.isBlank()
                 && sample.text().indexOf(sample.terminator()) >= 0;
@@ -89,6 +90,24 @@ final class FormatSniffer {
         boolean endsAlike = dialect.format() != Format.JSON && sample.terminator() == dialect.terminator();
         Dialect own = endsAlike ? dialect.withLineEnd(sample.lineEnd()) : dialect;
         return withHeader(List.of(own), preamble, !firstLayout.header().names().isEmpty());
+    }
+
+    /** JSON inputs may hold their records in different ways: a job's result has one on each line, whatever it has read. */
+    private Dialect jsonLike(Dialect first) throws IOException {
+        Format declared = options.hasRoot() ? Format.JSON : options.format();
+        if (declared != null) {
+            return declared == first.format() && options.hasRoot() == (first.root() != null)
+                    ? first
+                    : dialect(declared, Dialect.BLANKS);
+        }
+        if (names.isEmpty() || sample.isBlank() || comment != null) {
+            return first;
+        }
+        JsonSniffer json = new JsonSniffer(sample);
+        if (options.root() == null) {
+            json.rejectEnvelope(fields.getFirst(), true);
+        }
+        return json.detect(sample.start()) == Format.JSON ? dialect(Format.JSON, Dialect.BLANKS) : first;
     }
 
     /** Rejects a later input whose name or type shows that it cannot be read like the first. */
