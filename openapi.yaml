@@ -547,6 +547,22 @@ paths:
         '500': {$ref: '#/components/responses/Problem'}
         '502': {$ref: '#/components/responses/Problem'}
         '503': {$ref: '#/components/responses/Retry'}
+  /v1/usage:
+    get:
+      operationId: getUsage
+      summary: Show what the caller uses of the service, and its disk quota.
+      responses:
+        '200':
+          description: The caller's use.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Usage'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '400': {$ref: '#/components/responses/Problem'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Problem'}
+        '412': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /v1/cluster:
     get:
       operationId: getCluster
@@ -1137,6 +1153,20 @@ components:
               directory: {type: boolean}
               bytes: {$ref: '#/components/schemas/Count'}
         next: {type: [string, 'null'], description: 'The `after` of the following page; null on the last.'}
+    Usage:
+      type: object
+      description: One caller's use of all replicas together. Memory and disk are in bytes.
+      additionalProperties: false
+      required: [caller, diskUsed, diskQuota, memoryUsed, requests, jobs, queuedJobs, runningJobs]
+      properties:
+        caller: {type: string, description: Empty if the service has no callers.}
+        diskUsed: {$ref: '#/components/schemas/Count'}
+        diskQuota: {$ref: '#/components/schemas/Count'}
+        memoryUsed: {$ref: '#/components/schemas/Count'}
+        requests: {$ref: '#/components/schemas/Count'}
+        jobs: {$ref: '#/components/schemas/Count'}
+        queuedJobs: {$ref: '#/components/schemas/Count'}
+        runningJobs: {$ref: '#/components/schemas/Count'}
     Cluster:
       type: object
       additionalProperties: false
@@ -1197,6 +1227,7 @@ components:
         file: {type: string, description: 'The file concerned, as `STORE/path` or `job:ID`.'}
         line: {type: integer, format: int64, minimum: 1, description: 'The line of the input, as an editor counts.'}
         key: {type: string, description: The sort key concerned.}
+        traceId: {type: string, pattern: '^[0-9a-f]{32}$', description: 'The trace of the request, if tracing is on.'}
         part: {type: integer, minimum: 1}
         limit: {type: integer, format: int64, description: The limit that was exceeded.}
         fixes:

@@ -10,8 +10,8 @@ import dev.sortie.record.reader.InputStats;
 import dev.sortie.record.reader.RecordEncoder;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.NativeBuffer;
-import dev.sortie.runtime.metrics.JobLogContext;
 import dev.sortie.runtime.thread.OrderedPipeline;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -74,7 +74,7 @@ final class SortedInput implements FrameSource, AutoCloseable {
         this.thread = Thread.ofPlatform()
                 .name("sortie-input")
                 .daemon()
-                .start(JobLogContext.propagate(() -> encode(input, index)));
+                .start(RequestContext.propagate(() -> encode(input, index)));
     }
 
     private void encode(RecordInput input, int index) {

@@ -13,7 +13,7 @@ import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,7 @@ final class RunCompactor implements AutoCloseable {
         boolean waits = manifest.needsCompaction() && manifest.attempts().isEmpty();
         if (waits && retries.isDue(job) && started.add(job)) {
             threads.execute(() -> {
-                try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
+                try (RequestContext _ = manifest.job().enterContext()) {
                     compact(manifest);
                 } catch (ProblemException e) {
                     retries.failed(job);

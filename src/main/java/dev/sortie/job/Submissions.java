@@ -12,7 +12,7 @@ import dev.sortie.job.store.InputListing;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ record Submissions(
             create(create);
             return create.manifest();
         }
-        try (JobLogContext _ = JobLogContext.enter(job.name().id());
+        try (RequestContext _ = job.enterContext();
                 RunningAttempt attempt = context.attempts().begin(job, 1)) {
             create(new Command.Create(job, attempt.attempt(), null));
             return upload(attempt, body);

@@ -14,7 +14,7 @@ import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -69,7 +69,7 @@ public final class TaskWorker implements HazelcastMember.Runner {
                 ResponseReader<Task> input = client.open(coordinator, Task.FETCH, group, PeerClient.Wait.UNTIL_LOST)) {
             Task task = requireNonNull(input.nextMessage());
             peers.checkSameCluster(task.claim());
-            try (JobLogContext _ = JobLogContext.enter(task.job().name().id())) {
+            try (RequestContext _ = task.job().enterContext()) {
                 return new Task.Report(group, execute(task, input, reservation, checkpoint), null);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -1,20 +1,22 @@
 package dev.sortie.cluster.peer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
+import java.net.URLEncoder;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,7 +49,7 @@ public final class PeerClient {
     private final Map<Peer, BlockingDeque<Connection>> idle = new ConcurrentHashMap<>();
     private final Map<Connection, Wait> busy = new ConcurrentHashMap<>();
     private final PeerFaults faults = new PeerFaults();
-    private final Executor threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Executor threads = task -> Thread.startVirtualThread(RequestContext.propagate(task));
 
     /** How long a call waits for a silent replica. */
     public enum Wait {
@@ -147,7 +149,10 @@ public final class PeerClient {
         request.setHeader(HttpHeaders.CONTENT_LENGTH, body.length);
         request.setHeader(Wire.FROM, process);
         request.setHeader(Wire.TO, to);
-        request.setHeader(Wire.SIGNATURE, HexFormat.of().formatHex(signer.sign(Wire.context(path, process, to), body)));
+        String onBehalfOf = URLEncoder.encode(RequestContext.caller(), UTF_8);
+        request.setHeader(Wire.ON_BEHALF_OF, onBehalfOf);
+        byte[] signature = signer.sign(Wire.context(path, process, to, onBehalfOf), body);
+        request.setHeader(Wire.SIGNATURE, HexFormat.of().formatHex(signature));
         request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
         connection.http.sendRequestHeader(request);
         connection.http.sendRequestEntity(request);

@@ -1,15 +1,18 @@
 package dev.sortie.cluster.peer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
@@ -132,12 +135,14 @@ public final class PeerServer implements AutoCloseable {
                     return;
                 }
                 http.receiveRequestEntity(request);
-                ClassicHttpResponse response = respond(request, plain, secured.signer());
-                http.sendResponseHeader(response);
-                http.sendResponseEntity(response);
-                http.flush();
-                if (response.getCode() != HttpStatus.SC_OK) {
-                    return;
+                try (RequestContext _ = RequestContext.of(URLDecoder.decode(onBehalfOf(request), UTF_8), null)) {
+                    ClassicHttpResponse response = respond(request, plain, secured.signer());
+                    http.sendResponseHeader(response);
+                    http.sendResponseEntity(response);
+                    http.flush();
+                    if (response.getCode() != HttpStatus.SC_OK) {
+                        return;
+                    }
                 }
             }
         } catch (IOException | HttpException | ProblemException e) {
@@ -148,6 +153,11 @@ public final class PeerServer implements AutoCloseable {
         }
     }
 
+    private static String onBehalfOf(ClassicHttpRequest request) {
+        Header header = request.getFirstHeader(Wire.ON_BEHALF_OF);
+        return header == null ? "" : header.getValue();
+    }
+
     /** A request that is rejected gets a status with the reason, which the caller logs. */
     private ClassicHttpResponse respond(ClassicHttpRequest request, BatchingSocket plain, MessageSigner signer)
             throws IOException, HttpException {
@@ -155,7 +165,7 @@ public final class PeerServer implements AutoCloseable {
         String caller = request.getHeader(Wire.FROM).getValue();
         byte[] signature =
                 HexFormat.of().parseHex(request.getHeader(Wire.SIGNATURE).getValue());
-        if (!signer.verify(Wire.context(request.getPath(), caller, process), body, signature)) {
+        if (!signer.verify(Wire.context(request.getPath(), caller, process, onBehalfOf(request)), body, signature)) {
             Header to = request.getHeader(Wire.TO);
             boolean misaddressed = to != null && !to.getValue().equals(process);
             return new BasicClassicHttpResponse(

@@ -8,6 +8,9 @@ final class Wire {
     /** The id of the process that is asked. A process that has taken over its address answers 410. */
     static final String TO = "Sortie-To";
 
+    /** The name of the caller for whom the request is made, percent-encoded. */
+    static final String ON_BEHALF_OF = "Sortie-On-Behalf-Of";
+
     static final String SIGNATURE = "Sortie-Signature";
 
     /** JSON, followed by its signature. */
@@ -27,7 +30,7 @@ final class Wire {
     private Wire() {}
 
     /** A signature names the process that is asked, as another may have taken over its address. */
-    static String context(String path, String from, String to) {
-        return path + " " + from + " " + to;
+    static String context(String path, String from, String to, String onBehalfOf) {
+        return String.join(" ", path, from, to, onBehalfOf);
     }
 }

@@ -20,8 +20,8 @@ import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Count;
-import dev.sortie.runtime.metrics.JobLogContext;
 import dev.sortie.runtime.metrics.Metrics;
+import dev.sortie.runtime.thread.RequestContext;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -124,7 +124,7 @@ public final class RunRepairer {
             Set<JobName> jobs = new LinkedHashSet<>();
             runsWith(allGone).forEach(listed -> jobs.add(listed.job().name()));
             for (JobName job : jobs) {
-                try (JobLogContext _ = JobLogContext.enter(job.id())) {
+                try (RequestContext _ = RequestContext.forJob(job.id())) {
                     LOG.error("This job cannot be read until a lost replica returns, as it has runs on no other");
                 }
             }
@@ -187,7 +187,7 @@ public final class RunRepairer {
     private void attempt(ListedRun listed, Runnable repair) {
         UUID id = listed.held().run().id();
         if (retries.isDue(id)) {
-            try (JobLogContext _ = JobLogContext.enter(listed.job().name().id())) {
+            try (RequestContext _ = listed.job().enterContext()) {
                 try {
                     repair.run();
                 } catch (ProblemException e) {

@@ -9,7 +9,7 @@ import dev.sortie.job.catalog.JobTable;
 import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +86,7 @@ public final class JobScheduler {
         Workers.LostRuns lost = workers.lostRuns(manifest.contents().runs());
         Command drop = new Command.DropRuns(manifest.job().uuid(), lost.ids(), lost.damaged());
         if (!lost.ids().isEmpty() && catalog.commit(drop).changed()) {
-            try (JobLogContext _ = JobLogContext.enter(manifest.job().name().id())) {
+            try (RequestContext _ = manifest.job().enterContext()) {
                 LOG.warn(
                         "{} runs are lost or damaged, and their input is sorted again",
                         lost.ids().size());

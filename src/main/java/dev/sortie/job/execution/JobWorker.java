@@ -14,8 +14,8 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Count;
-import dev.sortie.runtime.metrics.JobLogContext;
 import dev.sortie.runtime.metrics.JobOutcome;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -120,7 +120,7 @@ public final class JobWorker {
     /** Runs one task, unless the catalog knows better by now. Throws if it has failed and is to be run again. */
     void attempt(Job job, TaskId id) {
         runningTasks.incrementAndGet();
-        try (JobLogContext _ = JobLogContext.enter(job.name().id());
+        try (RequestContext _ = job.enterContext();
                 RunningAttempt attempt = context.jobs().attempts().begin(job, id.part())) {
             if (catalog.commit(new Command.BeginTask(job.uuid(), id, attempt.attempt(), context.replica()))
                     .changed()) {

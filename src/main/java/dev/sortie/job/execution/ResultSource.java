@@ -15,7 +15,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -68,7 +68,7 @@ record ResultSource(JobContext context) implements FileSource {
             }
             return true;
         });
-        Thread.ofPlatform().name("sortie-result").daemon().start(JobLogContext.propagate(merge));
+        Thread.ofPlatform().name("sortie-result").daemon().start(RequestContext.propagate(merge));
         return new BulkInputStream() {
             @Override
             public int read(byte[] bytes, int at, int length) throws IOException {

@@ -4,9 +4,11 @@ import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.key.KeyEncoding;
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job is, apart from how far it has got.
@@ -14,11 +16,19 @@ import java.util.UUID;
  * @param uuid unique, unlike the name, which a later job may reuse
  * @param keyEncoding the version of the key encoding on the replica that created the job
  * @param ttlFrom when its ttl began to count: at its creation, and again at its success
+ * @param traceParent the W3C trace context of the request that made it; null if that was not traced
  */
-public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request, String keyEncoding, Instant ttlFrom) {
+public record Job(
+        UUID uuid,
+        JobName name,
+        Instant createdAt,
+        JobRequest request,
+        String keyEncoding,
+        Instant ttlFrom,
+        @Nullable String traceParent) {
     public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {
         String keyEncoding = KeyEncoding.of(request.sort().options().keys());
-        return new Job(uuid, name, createdAt, request, keyEncoding, createdAt);
+        return new Job(uuid, name, createdAt, request, keyEncoding, createdAt, null);
     }
 
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
@@ -39,11 +49,11 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
     }
 
     public Job withTtl(Duration ttl) {
-        return new Job(uuid, name, createdAt, request.withTtl(ttl), keyEncoding, ttlFrom);
+        return new Job(uuid, name, createdAt, request.withTtl(ttl), keyEncoding, ttlFrom, traceParent);
     }
 
     Job withTtlFrom(Instant time) {
-        return new Job(uuid, name, createdAt, request, keyEncoding, time);
+        return new Job(uuid, name, createdAt, request, keyEncoding, time, traceParent);
     }
 
     public ReadOptions options() {
@@ -52,5 +62,10 @@ public record Job(UUID uuid, JobName name, Instant createdAt, JobRequest request
 
     public LimitSpec limitSpec() {
         return request.sort().limitSpec();
+    }
+
+    /** Makes the current thread work for this job and its owner. */
+    public RequestContext enterContext() {
+        return RequestContext.of(name.owner(), name.id());
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param copies on how many replicas each run is kept
  * @param filename what the caller calls the input, if it said so
  * @param inputs the files, directories, patterns and jobs that it reads
+ * @param readers the callers beside its owner that may read it
  * @param parameters the query as it was given; empty for a job of format 1
  */
 public record JobRequest(
@@ -30,6 +31,7 @@ public record JobRequest(
         @Nullable String filename,
         List<String> inputs,
         @Nullable OutputSpec output,
+        List<String> readers,
         Map<String, List<String>> parameters) {
     public static final int MAX_PARTS = 10_000;
 
@@ -71,6 +73,7 @@ public record JobRequest(
                 parameters.parsed("filename", JobRequest::filename),
                 inputs,
                 output,
+                List.of(),
                 parameters.given());
     }
 
@@ -108,6 +111,6 @@ public record JobRequest(
     }
 
     public JobRequest withTtl(Duration newTtl) {
-        return new JobRequest(sort, newTtl, parts, copies, filename, inputs, output, parameters);
+        return new JobRequest(sort, newTtl, parts, copies, filename, inputs, output, readers, parameters);
     }
 }

@@ -57,7 +57,8 @@ final class JobSchemaV2 {
             Instant createdAt,
             JobRequest request,
             String keyEncoding,
-            @Nullable Instant ttlFrom) {}
+            @Nullable Instant ttlFrom,
+            @Nullable String traceParent) {}
 
     record NameV2(String owner, String id) {}
 
@@ -69,6 +70,7 @@ final class JobSchemaV2 {
             @Nullable String filename,
             @Nullable List<String> inputs,
             @Nullable OutputSpec output,
+            @Nullable List<String> readers,
             @Nullable Map<String, List<String>> parameters) {}
 
     record AttemptV2(UUID id, String process) {}
@@ -153,14 +155,16 @@ final class JobSchemaV2 {
                         d.createdAt(),
                         d.request(),
                         d.keyEncoding(),
-                        d.ttlFrom().equals(d.createdAt()) ? null : d.ttlFrom()))
+                        d.ttlFrom().equals(d.createdAt()) ? null : d.ttlFrom(),
+                        d.traceParent()))
                 .read(s -> new Job(
                         s.uuid,
                         s.name,
                         s.createdAt,
                         s.request,
                         s.keyEncoding,
-                        requireNonNullElse(s.ttlFrom, s.createdAt)));
+                        requireNonNullElse(s.ttlFrom, s.createdAt),
+                        s.traceParent));
         json.map(JobName.class, NameV2.class)
                 .write(d -> new NameV2(d.owner(), d.id()))
                 .read(s -> new JobName(s.owner, s.id));
@@ -173,6 +177,7 @@ final class JobSchemaV2 {
                         d.filename(),
                         d.inputs().isEmpty() ? null : d.inputs(),
                         d.output(),
+                        d.readers().isEmpty() ? null : d.readers(),
                         d.parameters().isEmpty() ? null : d.parameters()))
                 .read(s -> new JobRequest(
                         s.sort,
@@ -182,6 +187,7 @@ final class JobSchemaV2 {
                         s.filename,
                         requireNonNullElse(s.inputs, List.of()),
                         s.output,
+                        requireNonNullElse(s.readers, List.of()),
                         requireNonNullElse(s.parameters, Map.of())));
         registerAttempts(json);
         json.map(Problem.class, ProblemV2.class).write(JobSchemaV2::write).read(JobSchemaV2::read);

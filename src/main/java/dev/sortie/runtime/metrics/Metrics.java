@@ -1,5 +1,6 @@
 package dev.sortie.runtime.metrics;
 
+import dev.sortie.runtime.thread.RequestContext;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -48,7 +49,7 @@ public final class Metrics {
     /** Counts and logs a job's outcome. {@code note} must not contain record data or keys. */
     public void report(JobOutcome outcome, String jobId, String note) {
         adder(outcome).increment();
-        try (JobLogContext _ = JobLogContext.enter(jobId)) {
+        try (RequestContext _ = RequestContext.forJob(jobId)) {
             LOG.info("Job {}: {}", outcome.name().toLowerCase(Locale.ROOT), note);
         }
     }

@@ -1,6 +1,5 @@
 package dev.sortie.runtime.thread;
 
-import dev.sortie.runtime.metrics.JobLogContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,7 +82,7 @@ public final class OrderedPipeline {
         guard(() -> {
             for (int thread = 1; thread < threads; thread++) {
                 int number = thread;
-                helpers.add(builder.start(JobLogContext.propagate(() -> guard(() -> task.accept(number)))));
+                helpers.add(builder.start(RequestContext.propagate(() -> guard(() -> task.accept(number)))));
             }
             if (threads > 0) {
                 task.accept(0);

@@ -2,7 +2,7 @@ package dev.sortie.server.error;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import dev.sortie.server.metrics.RequestMetrics;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -56,7 +56,7 @@ class ErrorFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException {
-        try (JobLogContext _ = metrics.enter(request)) {
+        try (RequestContext _ = metrics.enter(request)) {
             serve(request, response, chain);
         }
     }

@@ -1,6 +1,6 @@
 package dev.sortie.server.metrics;
 
-import dev.sortie.runtime.metrics.JobLogContext;
+import dev.sortie.runtime.thread.RequestContext;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
@@ -65,9 +65,9 @@ public class RequestMetrics {
         }
     }
 
-    public JobLogContext enter(HttpServletRequest request) {
+    public RequestContext enter(HttpServletRequest request) {
         Matcher job = JOB.matcher(decodedPath(request));
-        return JobLogContext.enter(job.matches() ? job.group(1) : null);
+        return RequestContext.forJob(job.matches() ? job.group(1) : null);
     }
 
     /** Counts a finished request. {@code status} is that of its error, even if the error came too late to be sent. */

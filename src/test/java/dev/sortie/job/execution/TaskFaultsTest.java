@@ -257,7 +257,7 @@ class TaskFaultsTest {
         Job job = submitted.job();
         cluster.apply(new Command.Delete(job.uuid()));
         cluster.finish(new Random(0));
-        Job older = new Job(job.uuid(), job.name(), job.createdAt(), job.request(), "older", job.ttlFrom());
+        Job older = new Job(job.uuid(), job.name(), job.createdAt(), job.request(), "older", job.ttlFrom(), null);
         cluster.apply(new Command.Create(older, null, submitted.execution().files()));
         cluster.apply(new Command.StartJob(job.uuid()));
         IntStream.range(0, 2).forEach(seed -> cluster.runAny(new Random(seed)));
