@@ -59,6 +59,7 @@ import org.slf4j.LoggerFactory;
 public final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
+    private static final Duration MEMORY_ROUND = Duration.ofMillis(250);
     private static final Duration CHECK_EVERY = Duration.ofMillis(50);
 
     /** Caps the damaged runs listed in a status, so that it stays small when a whole directory is lost. */
@@ -81,6 +82,7 @@ public final class Cluster {
     private final TaskWorker worker;
     private final Format1Upgrade upgrade;
     private final JobContext jobs;
+    private final CallerUsage usage;
     private final JobWorker jobWorker;
     private final JobScheduler scheduler;
     private final PeriodicTask rounds = new PeriodicTask();
@@ -142,6 +144,7 @@ public final class Cluster {
         ClusterReplicas replicas =
                 new ClusterReplicas(engine, catalog, peers, client, roster, tasks, collector, () -> draining);
         replicas.serveOn(server, attempts);
+        this.usage = new CallerUsage(engine, replicas, server);
         this.jobs = new JobContext(engine, catalog, replicas, attempts, clock, stores);
         this.jobWorker = new JobWorker(new TaskContext(jobs, local, execution, view::reachable), this::isReady);
         ClusterWorkers workers = new ClusterWorkers(peers, this::member, jobWorker::work, policy.lostAfter());
@@ -159,6 +162,10 @@ public final class Cluster {
 
     public JobContext jobContext() {
         return jobs;
+    }
+
+    public CallerUsage usage() {
+        return usage;
     }
 
     public ClusterView view() {
@@ -196,6 +203,7 @@ public final class Cluster {
         }
         rounds.start("maintenance", ROUND, this::maintain);
         rounds.start("reporting", ROUND, view::reportChanges);
+        rounds.start("memory", MEMORY_ROUND, engine.budget()::relieveMachine);
         rounds.start("collection", ROUND, collector::collect);
         rounds.start("scheduling", Duration.ofMillis(1), scheduler::round);
         rounds.start("repair", ROUND, () -> {
@@ -237,6 +245,7 @@ public final class Cluster {
             return;
         }
         collector.start();
+        collector.chargeOwners();
         repairer.checkFiles();
         LOG.info("This replica is part of the cluster {}", clusterId());
         caughtUp = true;
@@ -254,7 +263,7 @@ public final class Cluster {
                 engine.budget().used(),
                 engine.budget().total(),
                 storage.used(),
-                storage.quota(),
+                storage.quota().limit(),
                 storage.room(),
                 storage.isAnyVolumeFull(),
                 draining,

@@ -84,16 +84,20 @@ record ClusterReplicas(
     @Override
     public long totalQuota() {
         Stream<ReplicaStatus> others = peers.answered().stream().map(PeerHealth::status);
-        return engine.storage().quota()
+        return engine.storage().quota().limit()
                 + others.mapToLong(ReplicaStatus::diskQuota).sum();
     }
 
     @Override
     public void checkRoom(long bytes, int copies) {
         if (maxCopies() == 1) {
-            engine.storage().checkRoom(bytes);
+            engine.storage().quota().checkRoom(bytes);
+            engine.storage().quota().checkCallerRoom(bytes);
             engine.storage().checkFreeSpace(bytes);
-        } else if (!lackingRoom(bytes, copies).isEmpty()) {
+            return;
+        }
+        engine.storage().quota().checkCallerRoomInCluster(bytes < 0 ? 0 : bytes * copies);
+        if (!lackingRoom(bytes, copies).isEmpty()) {
             peers.refresh();
             List<String> full = lackingRoom(bytes, copies);
             if (!full.isEmpty()) {
@@ -179,7 +183,7 @@ record ClusterReplicas(
         askBriefly(peer -> holders.contains(peer.replica()), COLLECT, applied);
     }
 
-    private <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {
+    <Q, A> List<A> askBriefly(Predicate<Peer> asked, Endpoint<Q, A> endpoint, Q request) {
         return Futures.resultsWithin(
                 BEST_EFFORT,
                 peers.responsive()

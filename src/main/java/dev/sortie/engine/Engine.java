@@ -34,7 +34,8 @@ public record Engine(
     public SortStats sort(SortRequest request, Body body, Receiver receiver) throws IOException {
         checkInputSize(body.length());
         if (body.length() > settings.memory() && request.limitSpec().equals(LimitSpec.EVERYTHING)) {
-            storage.checkRoom(body.length());
+            storage.quota().checkRoom(body.length());
+            storage.quota().checkCallerRoom(body.length());
         }
         try (InputReader inputReader = admit(body, request.options(), new InputPart.Whole());
                 ExternalSort sort = new ExternalSort(this, inputReader.records(), request.limitSpec(), _ -> {})) {

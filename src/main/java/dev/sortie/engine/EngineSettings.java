@@ -5,7 +5,10 @@ import dev.sortie.engine.merge.MergeLimit;
 import dev.sortie.engine.merge.ParallelMerge;
 import dev.sortie.engine.run.Run;
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.memory.MemoryBudget;
+import dev.sortie.runtime.memory.RequestSize;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +91,13 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
     public long minReservation(long bytes) {
         long usual = (long) workers() * CHUNKS_PER_WORKER * chunkSize() + minSortBuffer();
         return bytes < 0 || bytes > usual ? usual : Math.min(usual, (16 << 10) + 12 * bytes);
+    }
+
+    /** The budget for these settings. An idle request keeps its workers' buffers, and sort buffer for about one block. */
+    public MemoryBudget budget(Duration maxWait) {
+        long usual = minReservation(-1);
+        long idle = usual - minSortBuffer() + Math.min(minSortBuffer(), (long) CHUNKS_PER_WORKER * chunkSize());
+        return new MemoryBudget(memory, maxWait, new RequestSize(usual, idle));
     }
 
     /** The part of the minimum reservation that holds the input sample at first, and the sort buffer later. */

@@ -6,6 +6,7 @@ import dev.sortie.engine.merge.LocalRuns;
 import dev.sortie.engine.result.MergedResult;
 import dev.sortie.engine.result.Result;
 import dev.sortie.engine.result.SortedRecords;
+import dev.sortie.engine.sort.EvictableDelivery;
 import dev.sortie.engine.sort.SortBuffer;
 import dev.sortie.engine.sort.SortedBuffer;
 import dev.sortie.engine.sort.TopN;
@@ -52,6 +53,7 @@ public final class ExternalSort implements Sorter {
     private final SortBuffer buffer;
     private final @Nullable TopN top;
     private final RecordEncoder encoder;
+    private final Runnable revocationHandler = this::spillOnRevoke;
     private @Nullable LocalRuns merging;
     private @Nullable ExternalSort secondSort;
 
@@ -179,7 +181,11 @@ public final class ExternalSort implements Sorter {
 
     private synchronized void setReading(boolean now) {
         reading = now;
-        reservation.setRevocationHandler(now ? this::spillOnRevoke : null);
+        if (now) {
+            reservation.addRevocationHandler(revocationHandler);
+        } else {
+            reservation.removeRevocationHandler(revocationHandler);
+        }
     }
 
     /** Frees memory for a waiting request. Runs on its own thread, as a stalled client may block every worker. */
@@ -257,14 +263,25 @@ public final class ExternalSort implements Sorter {
 
     /** Writes the buffer to {@code sink}. If memory is revoked meanwhile, the rest is spilled and read back. */
     private void deliver(SortedBuffer sorted, FrameSink sink) throws IOException {
-        ResultWriter writer = new ResultWriter(sink, remainingLimit());
-        sorted.deliver(writer, outputs, reservation::isRevokeRequested);
-        if (sorted.remaining() > 0 && !writer.isComplete()) {
-            writeRun(sorted, remainingLimit().unbounded());
-            freeBuffers();
-            merging = engine.open(spiller.runs(), reservation);
-            merging.merge(merging.wholeRuns(), List.of(), writer);
+        EvictableDelivery delivery = new EvictableDelivery(sorted, sink, remainingLimit());
+        // A stalled client blocks the workers with their output buffers, so the spill needs one of its own.
+        NativeBuffer spare = reservation.allocate(chunkSize);
+        Runnable evict = () -> delivery.evict(rest -> {
+            try (bufferRegion) {
+                writeRun(rest, remainingLimit().unbounded(), List.of(spare));
+            }
+        });
+        reservation.addRevocationHandler(evict);
+        try (spare) {
+            if (delivery.run(outputs)) {
+                return;
+            }
+        } finally {
+            reservation.removeRevocationHandler(evict);
         }
+        freeBuffers();
+        merging = engine.open(spiller.runs(), reservation);
+        merging.merge(merging.wholeRuns(), List.of(), delivery.resume());
     }
 
     private SortedBuffer sortBuffer() {
@@ -282,7 +299,7 @@ public final class ExternalSort implements Sorter {
 
     private void spillBuffer() throws IOException {
         if (buffer.count() > 0 && limitSpec.limit() > 0) {
-            writeRun(sortBuffer(), remainingLimit());
+            writeRun(sortBuffer(), remainingLimit(), outputs);
         }
         buffer.clear();
         if (top != null) {
@@ -290,10 +307,9 @@ public final class ExternalSort implements Sorter {
         }
     }
 
-    private void writeRun(SortedBuffer sorted, LimitSpec wanted) throws IOException {
+    private void writeRun(SortedBuffer sorted, LimitSpec wanted, List<NativeBuffer> buffers) throws IOException {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SPILL)) {
-            spiller.write(
-                    buffer.size(), 0, sink -> sorted.deliver(new ResultWriter(sink, wanted), outputs, () -> false));
+            spiller.write(buffer.size(), 0, sink -> sorted.deliver(new ResultWriter(sink, wanted), buffers));
         }
     }
 

@@ -2,7 +2,6 @@ package dev.sortie.engine;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.limit.LimitSpec.Keep;
@@ -14,7 +13,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -98,7 +96,7 @@ class SharedBudgetTest {
         }
     }
 
-    /** Midway through the result, starts a request for more memory than is free, and stalls until revocation. */
+    /** Midway through the result, starts a request for more memory than is free, and stalls until that is admitted. */
     private static final class SlowReader extends ByteArrayOutputStream {
         private final MemoryBudget budget;
         private CompletableFuture<MemoryReservation> rival;
@@ -112,15 +110,9 @@ class SharedBudgetTest {
         public void write(byte[] bytes, int from, int length) {
             super.write(bytes, from, length);
             if (rival == null && size() > 20_000) {
-                try (MemoryReservation probe = budget.admit(0)) {
-                    probe.reserveHeap(1);
-                    rival = CompletableFuture.supplyAsync(
-                            () -> budget.admit(budget.total() / 2),
-                            task -> Thread.ofPlatform().start(task));
-                    await().pollInterval(Duration.ofMillis(10)).until(probe::isRevokeRequested);
-                }
-            }
-            if (!admittedMeanwhile && size() > 60_000) {
+                rival = CompletableFuture.supplyAsync(
+                        () -> budget.admit(budget.total() / 2),
+                        task -> Thread.ofPlatform().start(task));
                 admittedMeanwhile = rival.join() != null;
             }
         }

@@ -68,6 +68,11 @@ public final class Fleet implements AutoCloseable {
     }
 
     public Service prepare(String address) throws IOException {
+        return prepare(address, names);
+    }
+
+    /** A replica of a cluster with these first members, for a test that starts and awaits them itself. */
+    public static Service prepare(String address, List<String> names) throws IOException {
         return Service.prepare(
                 List.of("-Xmx192m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                 "--sortie.memory=32MB",

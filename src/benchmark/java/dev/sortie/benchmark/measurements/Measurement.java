@@ -16,6 +16,7 @@ public enum Measurement {
     CORES,
     ECHO,
     CROWD,
+    FAIRNESS,
     CLUSTER,
     REPLICATION,
     CATALOG,
@@ -42,6 +43,7 @@ public enum Measurement {
             case CORES -> CoreScalingMeasurement.measure(options, servers.commandLine(), output, figures);
             case ECHO -> RequestOverheadMeasurement.measure(options, server(servers), output.getParent(), figures);
             case CROWD -> ThroughputMeasurement.measure(server(servers), options.warmUps(), figures);
+            case FAIRNESS -> FairnessMeasurement.measure(options, servers, output, figures);
             case CLUSTER -> new ClusterScalingMeasurement(options, servers, lines(options), output, figures).measure();
             case REPLICATION -> ReplicationMeasurement.measure(options, servers, lines(options), output, figures);
             case CATALOG -> CatalogMeasurement.measure(options, servers, figures);
@@ -58,7 +60,7 @@ public enum Measurement {
 
     /** Whether {@code --size} affects the figures. Measurements of small requests generate their own input. */
     public boolean dependsOnSize() {
-        return this != ECHO && this != CROWD && this != CATALOG;
+        return this != ECHO && this != CROWD && this != FAIRNESS && this != CATALOG;
     }
 
     private static Path lines(Options options) throws IOException {

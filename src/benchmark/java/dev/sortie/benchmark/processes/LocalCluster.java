@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
 
 /** A cluster whose replicas are processes on loopback. With one replica, the service runs without clustering. */
 public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseable {
+    /** A cluster that is given API keys needs this among them, to be asked for its members. */
+    public static final String KEY = "the-key-of-the-benchmark";
+
     /** Enough to sort 1 GB of lines in one run, so that a single replica need not merge where a cluster would not. */
     private static final String DEFAULT_MEMORY = "2GB";
 
@@ -96,7 +99,10 @@ public record LocalCluster(List<ServerProcess> replicas) implements AutoCloseabl
     }
 
     private static int membersSeenBy(ServerProcess replica) throws IOException, InterruptedException {
-        return Commands.curl(replica.address() + "/v1/cluster").split("\"name\"").length - 1;
+        return Commands.curl("--oauth2-bearer", KEY, replica.address() + "/v1/cluster")
+                        .split("\"name\"")
+                        .length
+                - 1;
     }
 
     public int size() {

@@ -20,6 +20,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.record.frame.FrameSource;
+import dev.sortie.record.frame.ResumingSink;
 import dev.sortie.record.frame.SortPosition;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;

@@ -77,4 +77,8 @@ final class RemoteTask {
     static ProblemException withdrawn() {
         return ErrorCode.UNAVAILABLE.because("Work on another replica was cancelled. Try again shortly.");
     }
+
+    String owner() {
+        return task.job().name().owner();
+    }
 }

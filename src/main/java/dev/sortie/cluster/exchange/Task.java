@@ -20,6 +20,9 @@ sealed interface Task {
     /** Returns the caller's task in the given group, followed by the task's blocks. */
     Endpoint<UUID, Task> FETCH = new Endpoint<>("/v1/task", UUID.class, Task.class);
 
+    /** Returns the owner of the job for which a group works. */
+    Endpoint<UUID, String> OWNER = new Endpoint<>("/v1/task-owner", UUID.class, String.class);
+
     Endpoint<Report, Boolean> REPORT = new Endpoint<>("/v1/task-report", Report.class, Boolean.class);
 
     Job job();

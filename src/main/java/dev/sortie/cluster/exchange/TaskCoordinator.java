@@ -37,6 +37,7 @@ public final class TaskCoordinator {
         this.launcher = launcher;
         server.stream(
                 Task.FETCH, (caller, group, response) -> find(group, caller).serve(response));
+        server.answer(Task.OWNER, (caller, group) -> find(group, caller).owner());
         server.answer(Task.REPORT, (caller, report) -> {
             CompletableFuture<RunChange> result = find(report.group(), caller).result;
             return report.result() != null

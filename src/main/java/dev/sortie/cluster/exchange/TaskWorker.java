@@ -54,7 +54,10 @@ public final class TaskWorker implements HazelcastMember.Runner {
                     throw RemoteTask.withdrawn();
                 }
             };
-            client.call(coordinator, Task.REPORT, work(group, coordinator, checkpoint), PeerClient.Wait.UNTIL_LOST);
+            String owner = client.call(coordinator, Task.OWNER, group, PeerClient.Wait.UNTIL_LOST);
+            try (RequestContext _ = RequestContext.forCaller(owner)) {
+                client.call(coordinator, Task.REPORT, work(group, coordinator, checkpoint), PeerClient.Wait.UNTIL_LOST);
+            }
         } catch (ProblemException e) {
             LOG.debug("The coordinator of a task no longer waits for it", e);
         } finally {

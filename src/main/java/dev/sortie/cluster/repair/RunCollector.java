@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
@@ -56,6 +57,17 @@ public final class RunCollector implements CatalogState.Listener {
         collect();
     }
 
+    /** Charges this replica's runs to their jobs' owners, which the files do not name. */
+    public void chargeOwners() {
+        state.read(jobs -> jobs.runs(holders -> holders.replicas().contains(storage.id()))
+                        .toList())
+                .forEach(this::chargeOwner);
+    }
+
+    private void chargeOwner(JobTable.ListedRun listed) {
+        storage.assign(listed.held().run().id(), listed.job().name().owner());
+    }
+
     /** Tracks {@code run}, and keeps it for as long as the claim's attempt may commit it. */
     synchronized void claim(UUID run, Claim claim) {
         kept.add(run);
@@ -90,6 +102,9 @@ public final class RunCollector implements CatalogState.Listener {
         for (UUID run : candidates) {
             if (!holds.containsKey(run) && !state.read(jobs -> jobs.isHeldBy(run, storage.id())) && kept.remove(run)) {
                 storage.delete(FileKind.RUN, run);
+            } else {
+                // A shared run may have outlived the job that made it.
+                state.read(jobs -> Optional.ofNullable(jobs.run(run))).ifPresent(this::chargeOwner);
             }
         }
     }

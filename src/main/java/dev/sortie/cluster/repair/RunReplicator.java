@@ -42,6 +42,7 @@ public record RunReplicator(
 
     private void takeCopy(Peer holder, CopyRequest request) {
         peers.checkSameCluster(request.claim());
+        transfer.storage().quota().checkCallerRoom(request.run().fileSize());
         CompletableFuture<Boolean> fetched = new CompletableFuture<>();
         collector.holdUntil(request.run().id(), fetched);
         try {
@@ -73,6 +74,7 @@ public record RunReplicator(
     private Set<String> replicate(CopyRequest request, int copies) {
         Set<String> holders = new LinkedHashSet<>();
         Set<String> full = new TreeSet<>();
+        ProblemException overQuota = null;
         for (PeerClient.Wait wait : List.of(PeerClient.Wait.WHILE_RESPONSIVE, PeerClient.Wait.UNTIL_LOST)) {
             for (PeerHealth target : peers.reachable()) {
                 Peer peer = target.peer();
@@ -87,6 +89,7 @@ public record RunReplicator(
                 } catch (ProblemException e) {
                     if (e.kind() == ErrorKind.DISK_FULL) {
                         full.add(peer.name());
+                        overQuota = e.problem().code() == ErrorCode.QUOTA_EXCEEDED ? e : overQuota;
                     }
                 }
                 if (1 + holders.size() == copies) {
@@ -94,12 +97,15 @@ public record RunReplicator(
                 }
             }
         }
-        throw 1 + holders.size() + full.size() >= copies ? noRoomOn(full) : tooFewReplicas(copies, 1 + holders.size());
+        if (1 + holders.size() + full.size() < copies) {
+            throw tooFewReplicas(copies, 1 + holders.size());
+        }
+        throw overQuota != null ? overQuota : noRoomOn(full);
     }
 
     public static ProblemException noRoomOn(Collection<String> names) {
         return ErrorCode.DISK_FULL.because("The disk or its quota is full on " + String.join(", ", names)
-                + ". Delete jobs, raise disk-quota, or add a replica.");
+                + ". Jobs must be deleted or expire, or the service needs a larger disk-quota or another replica.");
     }
 
     public static ProblemException tooFewReplicas(int copies, int available) {

@@ -45,7 +45,7 @@ public record RunTransfer(Engine engine, Storage storage, PeerClient client) {
     /** Fetches a verified copy of {@code run}. On a failure, nothing changes on this replica. */
     @SuppressWarnings("FutureReturnValueIgnored") // The holder marks its copy if that is damaged.
     void fetch(Peer holder, Run run, PeerClient.Wait wait) {
-        storage.checkRoom(run.fileSize());
+        storage.quota().checkRoom(run.fileSize());
         UUID draft = UUID.randomUUID();
         try (MemoryReservation reservation = admit(run)) {
             try (ResponseReader<Boolean> source = client.open(holder, FILE, run, wait);

@@ -4,6 +4,7 @@ import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
+import org.apache.commons.io.function.IORunnable;
 
 /** Applies a {@link LimitSpec} to sorted frames and writes them to a sink, through one buffer per worker. */
 public final class ResultWriter {
@@ -51,7 +52,7 @@ public final class ResultWriter {
         private NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
-        private final Runnable awaitTurn;
+        private final IORunnable awaitTurn;
         private int length;
 
         /** The latest frame of the current group, and how many frames the group has had. */
@@ -60,7 +61,7 @@ public final class ResultWriter {
         private long members;
 
         /** {@code frames} holds the frames that {@link #add} refers to; {@code buffer} collects the output. */
-        public Buffer(NativeBuffer frames, NativeBuffer buffer, Runnable awaitTurn) {
+        public Buffer(NativeBuffer frames, NativeBuffer buffer, IORunnable awaitTurn) {
             this.frames = frames;
             this.buffer = buffer;
             this.capacity = (int) buffer.size();

@@ -8,8 +8,9 @@ import dev.sortie.runtime.thread.OrderedPipeline;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
 
 /** A cursor over the sorted frames of a {@link SortBuffer}. */
 public final class SortedBuffer {
@@ -23,6 +24,23 @@ public final class SortedBuffer {
     private final int end;
     private int next;
 
+    /** Is told when a worker needs the buffer, and how far the delivery has got. */
+    interface Guard {
+        Guard NONE = new Guard() {};
+
+        default <T> T reading(IOSupplier<T> step) throws IOException {
+            return step.get();
+        }
+
+        /** Within {@link #reading}, a step that may block and does not touch the buffer. */
+        default void waiting(IORunnable step) throws IOException {
+            step.run();
+        }
+
+        /** Within {@link #reading}, and in order: the frames of all entries before this one have been written. */
+        default void deliveredUpTo(int entry) {}
+    }
+
     /** Covers the first {@code end} entries. */
     SortedBuffer(NativeBuffer region, SortEntries entries, int end, long frameBytes) {
         this.region = region;
@@ -30,6 +48,17 @@ public final class SortedBuffer {
         this.end = end;
         this.frameBytes = frameBytes;
         this.averageFrame = (int) Math.max(Frame.HEADER, frameBytes / Math.max(1, entries.count()));
+    }
+
+    /** A new cursor, at an entry with which a worker's range began. */
+    SortedBuffer from(int entry) {
+        SortedBuffer rest = new SortedBuffer(region, entries, end, frameBytes);
+        rest.next = entry;
+        return rest;
+    }
+
+    boolean liesIn(NativeBuffer buffer) {
+        return region.equals(buffer);
     }
 
     public int remaining() {
@@ -47,21 +76,27 @@ public final class SortedBuffer {
                 .sum();
     }
 
-    /** Writes the remaining frames, with up to one worker per buffer, stopping early if {@code pause} returns true. */
-    public void deliver(ResultWriter writer, List<NativeBuffer> buffers, BooleanSupplier pause) throws IOException {
+    /** Writes the remaining frames, with up to one worker per buffer. */
+    public void deliver(ResultWriter writer, List<NativeBuffer> buffers) throws IOException {
+        deliver(writer, buffers, Guard.NONE);
+    }
+
+    void deliver(ResultWriter writer, List<NativeBuffer> buffers, Guard guard) throws IOException {
         int share = (int) Math.max(1, buffers.getFirst().size() * 7 / 8 / averageFrame);
         Iterator<NativeBuffer> free = buffers.iterator();
         int workers = writer.workers(remaining() > share ? buffers.size() : 1);
         OrderedPipeline.run(workers, ticket -> new OrderedPipeline.Worker() {
-            private final ResultWriter.Buffer buffer = writer.new Buffer(region, free.next(), ticket::await);
+            private final ResultWriter.Buffer buffer =
+                    writer.new Buffer(region, free.next(), () -> guard.waiting(ticket::await));
             private int from;
             private int to;
 
             @Override
-            public boolean claim() {
-                if (next == end || writer.isComplete() || pause.getAsBoolean()) {
-                    return false;
-                }
+            public boolean claim() throws IOException {
+                return next < end && !writer.isComplete() && guard.reading(this::takeRange);
+            }
+
+            private boolean takeRange() {
                 from = next;
                 long shareEnd = entries.at(next) + (long) share * SortEntries.SIZE;
                 to = entries.indexOf(entries.endOfTie(shareEnd, entries.at(end)));
@@ -72,7 +107,11 @@ public final class SortedBuffer {
 
             @Override
             public void work() throws IOException {
-                gather(entries.at(from), entries.at(to), buffer);
+                guard.reading(() -> {
+                    gather(entries.at(from), entries.at(to), buffer);
+                    guard.deliveredUpTo(to);
+                    return true;
+                });
             }
         });
     }

@@ -6,6 +6,7 @@ import dev.sortie.io.Disk;
 import dev.sortie.io.UnlinkedFileDisk;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
@@ -39,8 +41,7 @@ public final class Storage implements Closeable {
 
     private final Disk disk;
     private final Directories directories;
-    private final long quota;
-    private final AtomicLong used = new AtomicLong();
+    private final DiskQuota quota;
     private final AtomicInteger created = new AtomicInteger();
     private final IdleFiles idleRuns = new IdleFiles();
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
@@ -48,7 +49,12 @@ public final class Storage implements Closeable {
     /** The runs that could not be read, and have not been replaced or deleted since. */
     private final Set<UUID> damaged = ConcurrentHashMap.newKeySet();
 
-    private record StoredFile(Path path, AtomicLong size) {}
+    /** {@code caller} is the one who is charged for it. */
+    private record StoredFile(Path path, AtomicLong size, AtomicReference<String> caller) {
+        StoredFile(Path path, long size, String caller) {
+            this(path, new AtomicLong(size), new AtomicReference<>(caller));
+        }
+    }
 
     /**
      * Locks the directories, lists their files, and deletes the temporary ones.
@@ -60,12 +66,13 @@ public final class Storage implements Closeable {
         this.directories = Directories.locked(paths);
         // A killed process may have renamed a file without syncing. Make the rename durable before relying on it.
         disk.sync(directories.main());
+        long used = 0;
         for (Path file : directories.ownFiles()) {
             long size = Files.size(file);
-            files.put(file.getFileName().toString(), new StoredFile(file, new AtomicLong(size)));
-            used.addAndGet(size);
+            files.put(file.getFileName().toString(), new StoredFile(file, size, ""));
+            used += size;
         }
-        this.quota = quota != null ? quota : (used() + directories.freeSpace()) / 5 * 4;
+        this.quota = new DiskQuota(quota, used, this::freeSpace);
         Stream.of(FileKind.SPOOL, FileKind.DRAFT).forEach(kind -> list(kind).forEach(each -> delete(kind, each)));
     }
 
@@ -73,7 +80,7 @@ public final class Storage implements Closeable {
     public Storage(Path temporaryDirectory) {
         this.disk = new UnlinkedFileDisk();
         this.directories = Directories.shared(temporaryDirectory);
-        this.quota = Long.MAX_VALUE;
+        this.quota = new DiskQuota(Long.MAX_VALUE, 0, this::freeSpace);
     }
 
     /** The permanent id of these data directories. */
@@ -97,8 +104,12 @@ public final class Storage implements Closeable {
 
     /** The bytes that can still be written, given both the quota and the free space. */
     public long room() {
+        return Math.clamp(quota.currentLimit() - used(), 0, freeSpace());
+    }
+
+    private long freeSpace() {
         try {
-            return Math.clamp(quota - used(), 0, directories.freeSpace());
+            return directories.freeSpace();
         } catch (IOException e) {
             throw failed(e);
         }
@@ -108,12 +119,20 @@ public final class Storage implements Closeable {
         return directories.isAnyFull();
     }
 
-    public long quota() {
+    public DiskQuota quota() {
         return quota;
     }
 
     public long used() {
-        return used.get();
+        return quota.used();
+    }
+
+    /** Charges a finished run to a caller. One that was there at the start is charged to nobody until then. */
+    public void assign(UUID run, String caller) {
+        files.computeIfPresent(FileKind.RUN.fileName(run), (_, file) -> {
+            quota.transfer(file.caller().getAndSet(caller), caller, file.size().get());
+            return file;
+        });
     }
 
     /** The size of a file, or -1 if there is none. */
@@ -139,18 +158,6 @@ public final class Storage implements Closeable {
         return files.keySet().stream().flatMap(name -> kind.idOf(name).stream()).toList();
     }
 
-    /** Throws if writing {@code bytes} more would exceed the quota. Reserves nothing. */
-    public void checkRoom(long bytes) {
-        if (bytes > quota - used()) {
-            throw quotaExceeded();
-        }
-    }
-
-    private ProblemException quotaExceeded() {
-        String detail = "The disk quota of " + quota + " bytes is used up. Delete jobs, or raise disk-quota.";
-        return ErrorCode.DISK_FULL.because(detail).pastLimit(quota);
-    }
-
     /** Throws if {@code bytes} exceeds {@link #room}. Reserves nothing. */
     public void checkFreeSpace(long bytes) {
         if (bytes > room()) {
@@ -159,7 +166,8 @@ public final class Storage implements Closeable {
     }
 
     private static ProblemException diskFull() {
-        return ErrorCode.DISK_FULL.because("The disk is full. Delete jobs, or give the service more space.");
+        return ErrorCode.DISK_FULL.because(
+                "The disk is full. Jobs must be deleted or expire, or the service needs more space.");
     }
 
     /** Creates a file in the next directory. The caller must delete it if writing fails. */
@@ -167,10 +175,11 @@ public final class Storage implements Closeable {
         String name = kind.fileName(id);
         List<Path> paths = directories.paths();
         Path directory = paths.get(Math.floorMod(created.getAndIncrement(), paths.size()));
-        StoredFile file = new StoredFile(directory.resolve(name), new AtomicLong());
+        StoredFile file = new StoredFile(directory.resolve(name), 0, RequestContext.caller());
         files.put(name, file);
         try {
-            return new FileWriter(file, disk.create(file.path()));
+            // A caller's quota must not keep a lost copy from being replaced.
+            return new FileWriter(file, kind != FileKind.DRAFT, disk.create(file.path()));
         } catch (IOException e) {
             delete(kind, id);
             throw failed(e);
@@ -243,7 +252,7 @@ public final class Storage implements Closeable {
             Path target = draft.path().resolveSibling(name);
             disk.replace(draft.path(), target);
             files.remove(draftName);
-            files.put(name, new StoredFile(target, draft.size()));
+            files.put(name, new StoredFile(target, draft.size(), draft.caller()));
             disk.sync(requireNonNull(target.getParent()));
             damaged.remove(runId);
         });
@@ -268,7 +277,7 @@ public final class Storage implements Closeable {
     private void remove(String name, StoredFile file) throws IOException {
         disk.delete(file.path());
         if (files.remove(name, file)) {
-            used.addAndGet(-file.size().get());
+            quota.refund(file.caller().get(), file.size().get());
         }
         FileKind.RUN.idOf(name).ifPresent(idleRuns::evict);
     }
@@ -314,19 +323,18 @@ public final class Storage implements Closeable {
     /** A file being written, within the quota. */
     public final class FileWriter implements AutoCloseable {
         private final StoredFile file;
+        private final boolean withinCallerQuota;
         private final Disk.Output output;
 
-        private FileWriter(StoredFile file, Disk.Output output) {
+        private FileWriter(StoredFile file, boolean withinCallerQuota, Disk.Output output) {
+            this.withinCallerQuota = withinCallerQuota;
             this.file = file;
             this.output = output;
         }
 
         public void write(ByteBuffer bytes) {
             int count = bytes.remaining();
-            if (used.addAndGet(count) > quota) {
-                used.addAndGet(-count);
-                throw quotaExceeded();
-            }
+            quota.charge(file.caller().get(), count, withinCallerQuota);
             file.size().addAndGet(count);
             onDisk(() -> output.write(bytes));
         }

@@ -6,6 +6,8 @@ import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.FairShare;
+import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,13 +21,6 @@ public final class Catalog {
     private static final Duration MAX_WAIT = Duration.ofMinutes(1);
 
     private static final long CHECK_MILLIS = 200;
-
-    /** Heap bytes per job and per run. A one-run job measures 2.3 KB, and 25% more while the log is replayed. */
-    private static final long HEAP_PER_JOB = 4000;
-
-    private static final long HEAP_PER_RUN = 1000;
-
-    private static final long HEAP_PER_INPUT_FILE = 600;
 
     private final ReplicatedLog log;
     private final CatalogState state;
@@ -97,12 +92,15 @@ public final class Catalog {
 
     /** Rejects a new job before the catalog outgrows the heap, which would crash every replica at every start. */
     public void checkRoom() {
-        long needed = state.read(jobs -> jobs.all().size() * HEAP_PER_JOB
-                + jobs.listedRuns() * HEAP_PER_RUN
-                + jobs.inputFiles() * HEAP_PER_INPUT_FILE);
-        if (needed > heap) {
+        String caller = RequestContext.caller();
+        long free = heap - state.read(JobTable::heap);
+        if (!caller.isEmpty() && !FairShare.allowsMore(state.read(jobs -> jobs.heapOf(caller)), free)) {
             throw ErrorCode.TOO_MANY_JOBS.because(
-                    "There are as many jobs as the service's memory can list. Delete jobs, or give it a larger Java heap.");
+                    "You have as many jobs as the service's memory can list for one caller. Delete some.");
+        }
+        if (free < 0) {
+            throw ErrorCode.TOO_MANY_JOBS.because(
+                    "There are as many jobs as the service's memory can list. Jobs must be deleted or expire, or it needs a larger Java heap.");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.runtime.metrics.CallerCounts;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,6 +39,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobTable {
 
+    /** Heap bytes per job and per run. A one-run job measures 2.3 KB, and 25% more while the log is replayed. */
+    private static final long HEAP_PER_JOB = 4000;
+
+    private static final long HEAP_PER_RUN = 1000;
+    private static final long HEAP_PER_INPUT_FILE = 600;
+
     private final Map<UUID, Manifest> byId = new HashMap<>();
     private final Map<JobName, UUID> byName = new HashMap<>();
     private final Map<String, NavigableMap<ListPosition, UUID>> byOwner = new HashMap<>();
@@ -58,8 +65,8 @@ public final class JobTable {
 
     private final Consumer<UUID> onRunReleased;
     private long executionChanges;
-    private long inputFiles;
-    private long listedRuns;
+    private final CallerCounts heapByOwner = new CallerCounts();
+    private long heap;
 
     /** A place in an owner's list of jobs, which runs from the newest to the oldest. */
     public record ListPosition(Instant createdAt, UUID job) implements Comparable<ListPosition> {
@@ -139,9 +146,26 @@ public final class JobTable {
         return executionChanges;
     }
 
-    /** The number of files that all jobs have yet to finish with. */
-    long inputFiles() {
-        return inputFiles;
+    /** An estimate of the heap that all jobs take, in bytes. */
+    long heap() {
+        return heap;
+    }
+
+    long heapOf(String owner) {
+        return heapByOwner.get(owner);
+    }
+
+    private void countHeap(Manifest manifest, int sign) {
+        long files = manifest.isExecuting()
+                ? requireNonNull(manifest.execution()).files().size()
+                : 0;
+        long bytes = HEAP_PER_JOB + manifest.contents().runs().size() * HEAP_PER_RUN + files * HEAP_PER_INPUT_FILE;
+        heap += sign * bytes;
+        heapByOwner.add(manifest.job().name().owner(), sign * bytes);
+    }
+
+    public int countOf(String owner) {
+        return byOwner.getOrDefault(owner, Collections.emptyNavigableMap()).size();
     }
 
     /** The outputs of the jobs that have not ended. */
@@ -165,11 +189,6 @@ public final class JobTable {
     /** The run as each job that shares it lists it. All have the same holders. */
     List<ListedRun> listingsOf(UUID run) {
         return runs.getOrDefault(run, List.of());
-    }
-
-    /** The number of runs, counting a shared one for each of its jobs. */
-    long listedRuns() {
-        return listedRuns;
     }
 
     public boolean isHeldBy(UUID run, String replica) {
@@ -229,6 +248,7 @@ public final class JobTable {
         if (old != null) {
             unindex(old, removedRuns);
         }
+        countHeap(manifest, 1);
         manifest.attempts().forEach((part, attempt) -> attempts.put(attempt.id(), new OpenAttempt(attempt, job, part)));
         if (!manifest.isDeleted()) {
             byExpiry.add(job);
@@ -239,7 +259,7 @@ public final class JobTable {
         executionChanges += manifest.isExecuting() != (old != null && old.isExecuting()) ? 1 : 0;
         if (manifest.isExecuting()) {
             executing.add(job);
-            inputFiles += requireNonNull(manifest.execution()).files().size();
+
         } else if (manifest.needsCompaction()) {
             sorting.add(job.uuid());
         } else if (manifest.state() == JobState.FAILED) {
@@ -259,7 +279,7 @@ public final class JobTable {
         List<ListedRun> now = listings.sorted(
                         Comparator.comparingInt(each -> -each.job().request().copies()))
                 .toList();
-        listedRuns += now.size() - listingsOf(id).size();
+
         runs.compute(id, (_, _) -> now.isEmpty() ? null : now);
         if (!now.isEmpty()) {
             byHolders
@@ -282,9 +302,8 @@ public final class JobTable {
         old.attempts().values().forEach(attempt -> attempts.remove(attempt.id()));
         byExpiry.remove(job);
         outputsInUse.remove(job.uuid());
-        if (executing.remove(job)) {
-            inputFiles -= requireNonNull(old.execution()).files().size();
-        }
+        executing.remove(job);
+        countHeap(old, -1);
         sorting.remove(job.uuid());
         failures(job.name().owner()).remove(job);
         for (StoredRun held : removedRuns) {

@@ -7,10 +7,12 @@ import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.JobTable;
 import dev.sortie.job.model.Execution;
+import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
 import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** On the leader: starts queued jobs, oldest first, keeps their workers running, and has lost runs sorted again. */
+/** On the leader: starts queued jobs, keeps their workers running, and has lost runs sorted again. */
 public final class JobScheduler {
     private static final Logger LOG = LoggerFactory.getLogger(JobScheduler.class);
 
@@ -30,7 +32,7 @@ public final class JobScheduler {
 
     private final Catalog catalog;
     private final Workers workers;
-    private final int maxRunningJobs;
+    private final JobQueue queue;
     private final Map<UUID, Launch> launches = new HashMap<>();
     private long seenChanges = -1;
 
@@ -39,7 +41,7 @@ public final class JobScheduler {
     public JobScheduler(Catalog catalog, Workers workers, ExecutionSettings settings) {
         this.catalog = catalog;
         this.workers = workers;
-        this.maxRunningJobs = settings.maxRunningJobs();
+        this.queue = new JobQueue(settings.maxRunningJobs());
     }
 
     /** Waits for a change, and acts on it. To be called in a loop, by one thread. */
@@ -49,19 +51,22 @@ public final class JobScheduler {
         seenChanges = state.read(JobTable::executionChanges);
         List<Manifest> jobs = catalog.isLeader() ? state.read(JobTable::executing) : List.of();
         Set<UUID> running = new HashSet<>();
-        int stalled = 0;
+        List<Job> queued = new ArrayList<>();
+        List<Job> advancing = new ArrayList<>();
         for (Manifest manifest : jobs) {
-            if (manifest.state() != JobState.QUEUED) {
-                running.add(manifest.job().uuid());
-                stalled += isStalled(manifest) ? 1 : 0;
-                dropLostRuns(manifest);
+            if (manifest.state() == JobState.QUEUED) {
+                queued.add(manifest.job());
+                continue;
             }
+            running.add(manifest.job().uuid());
+            if (!isStalled(manifest)) {
+                advancing.add(manifest.job());
+            }
+            dropLostRuns(manifest);
         }
-        for (Manifest manifest : jobs) {
-            if (running.size() - stalled < maxRunningJobs
-                    && running.add(manifest.job().uuid())) {
-                catalog.commit(new Command.StartJob(manifest.job().uuid()));
-            }
+        for (Job job : queue.take(queued, advancing)) {
+            catalog.commit(new Command.StartJob(job.uuid()));
+            running.add(job.uuid());
         }
         launch(running);
     }

@@ -17,7 +17,7 @@ import dev.sortie.job.model.SortedData;
 import dev.sortie.job.model.StoredRun;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.reader.InputStats;
-import dev.sortie.runtime.error.ErrorKind;
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.IOException;
@@ -61,7 +61,10 @@ public record LocalTasks(
         } catch (ProblemException e) {
             throw reported(e);
         }
-        return describe(sort, publisher.publish(runs, job.request().copies(), claim, checkpoint));
+        List<StoredRun> held = publisher.publish(runs, job.request().copies(), claim, checkpoint);
+        // Other replicas may have written for this caller since this one last asked.
+        engine.storage().quota().checkCallerRoomInCluster(0);
+        return describe(sort, held);
     }
 
     /** The totals of a sort on this replica, with the runs that are kept of it. */
@@ -113,6 +116,6 @@ public record LocalTasks(
     }
 
     private ProblemException reported(ProblemException failure) {
-        return failure.kind() == ErrorKind.DISK_FULL ? onFullDisk.apply(failure) : failure;
+        return failure.problem().code() == ErrorCode.DISK_FULL ? onFullDisk.apply(failure) : failure;
     }
 }

@@ -50,6 +50,7 @@ public enum ErrorCode {
     STOPPING(ErrorKind.UNAVAILABLE),
     REPLICA_LOST(ErrorKind.UNAVAILABLE),
     DISK_FULL(ErrorKind.DISK_FULL),
+    QUOTA_EXCEEDED(ErrorKind.DISK_FULL),
     TOO_MANY_JOBS(ErrorKind.DISK_FULL),
     STORE_FULL(ErrorKind.DISK_FULL);
 

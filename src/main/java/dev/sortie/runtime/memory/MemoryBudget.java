@@ -2,42 +2,39 @@ package dev.sortie.runtime.memory;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The memory limit for all requests together. Thread-safe: its monitor also guards the reservations and the pool.
+ * The memory limit for all requests together, which it shares evenly among their {@linkplain RequestContext#caller callers}.
+ * The {@link Ledger} has the limits, and this class the waiting. Thread-safe: its monitor also guards the reservations and the pool.
  *
- * <p>The minimum reservations of large requests may take 5/8 of the total, and revocable memory may raise the use to 7/8.
- * The rest keeps small requests moving and leaves room for a huge record. If every request is waiting for memory that the
- * others hold, the youngest fails with {@code BUSY} to break the deadlock.
+ * <p>Each caller's large requests are admitted in the order of their arrival, and the caller with the least goes first. If every
+ * request is waiting for memory that the others hold, the youngest fails with {@code BUSY} to break the deadlock.
  */
 public final class MemoryBudget {
     /** Memory is revoked only after a request has waited this long, because most holders finish sooner. */
     private static final Duration GRACE = Duration.ofMillis(200);
 
     private final long total;
-    private final long heapTotal;
     private final Duration maxWait;
+    private final RequestSize usual;
+    private final BooleanSupplier machineIsShort;
+    final Ledger ledger;
     final MappingPool pool = new MappingPool();
+    private long lastRevocation = System.nanoTime() - GRACE.toNanos();
+    private final List<Waiter> waiters = new ArrayList<>();
 
-    private long charged;
-    private long heapCharged;
-    private long largeMinimums;
-    private long lastRevocation = System.nanoTime();
-    private final Set<MemoryReservation> largeReservations = new HashSet<>();
-
-    /** When each waiting request began to wait, oldest first. */
-    private final List<Long> waiters = new ArrayList<>();
+    /** The large requests that have their caller's turn, and seek admission. */
+    private final List<Waiter> candidates = new ArrayList<>();
 
     /** The open reservations, oldest first. */
     private final List<MemoryReservation> reservations = new ArrayList<>();
@@ -45,32 +42,68 @@ public final class MemoryBudget {
     /** For each reservation that is blocked from growing, the condition that it waits for. */
     private final Map<MemoryReservation, BooleanSupplier> wants = new HashMap<>();
 
-    /** Large requests are admitted in the order of their arrival. */
-    private final Queue<Thread> admissionQueue = new ArrayDeque<>();
+    private record Waiter(Account account, long since) {
+        Waiter(Account account) {
+            this(account, System.nanoTime());
+        }
+
+        long waited() {
+            return System.nanoTime() - since;
+        }
+    }
 
     /** Heap buffers count against {@code total}, and are also limited to half of the Java heap. */
     public MemoryBudget(long total, Duration maxWait) {
+        this(total, maxWait, RequestSize.UNKNOWN);
+    }
+
+    public MemoryBudget(long total, Duration maxWait, RequestSize usual) {
+        this(total, maxWait, usual, new MachineMemory());
+    }
+
+    MemoryBudget(long total, Duration maxWait, RequestSize usual, BooleanSupplier machineIsShort) {
         this.total = total;
-        this.heapTotal = Runtime.getRuntime().maxMemory() / 2;
         this.maxWait = maxWait;
+        this.usual = usual;
+        this.machineIsShort = machineIsShort;
+        this.ledger = new Ledger(total, usual);
     }
 
     /** Admits a request once {@code minimum} bytes are free, or throws on a timeout. It holds no memory while it waits. */
-    public synchronized MemoryReservation admit(long minimum) {
-        if (!isLarge(minimum)) {
+    public MemoryReservation admit(long minimum) {
+        if (!ledger.isLarge(minimum)) {
             return admitHelper(minimum);
         }
-        Thread self = Thread.currentThread();
-        admissionQueue.add(self);
+        Waiter self = new Waiter(join());
         try {
-            await(() -> self.equals(admissionQueue.peek())
-                    && (largeReservations.isEmpty() || largeMinimums + minimum <= total / 8 * 5)
-                    && charged + minimum <= total - total / 16);
+            // Waiting for the turn outside the monitor spares a long queue the wake-up at each release.
+            if (!self.account.admissionTurn.tryAcquire(maxWait.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw busy();
+            }
+            return admitInTurn(self, minimum);
+        } catch (InterruptedException e) {
+            throw interrupted();
         } finally {
-            admissionQueue.remove(self);
+            leave(self.account);
+        }
+    }
+
+    private synchronized MemoryReservation admitInTurn(Waiter self, long minimum) {
+        Comparator<Waiter> order = Comparator.comparingLong((Waiter each) -> each.account.guaranteed)
+                .thenComparing((a, b) -> Long.signum(a.since - b.since));
+        candidates.add(self);
+        try {
+            await(
+                    self,
+                    () -> ledger.fitsInReserve(self.account, minimum)
+                            || (self.equals(Collections.min(candidates, order))
+                                    && ledger.mayAdmit(self.account, minimum)));
+            return open(minimum);
+        } finally {
+            candidates.remove(self);
+            self.account.admissionTurn.release();
             notifyAll();
         }
-        return open(minimum);
     }
 
     /**
@@ -78,20 +111,33 @@ public final class MemoryBudget {
      * may be waiting for that very request to finish. Afterwards it gets the same fair share as any other.
      */
     public synchronized MemoryReservation admitHelper(long minimum) {
-        await(() ->
-                charged + minimum <= (isLarge(minimum) && !largeReservations.isEmpty() ? total - total / 16 : total));
-        return open(minimum);
+        Account account = join();
+        try {
+            await(new Waiter(account), () -> ledger.mayAdmitOutOfTurn(account, minimum));
+            return open(minimum);
+        } finally {
+            leave(account);
+        }
+    }
+
+    private synchronized Account join() {
+        return ledger.join(RequestContext.caller());
+    }
+
+    private synchronized void leave(Account account) {
+        ledger.leave(account);
     }
 
     private MemoryReservation open(long minimum) {
-        MemoryReservation reservation = new MemoryReservation(this, minimum);
-        charge(minimum, 0);
+        MemoryReservation reservation = new MemoryReservation(this, join(), minimum, usual.floorOf(minimum));
         reservations.add(reservation);
-        if (isLarge(minimum)) {
-            largeMinimums += minimum;
-            largeReservations.add(reservation);
-        }
         return reservation;
+    }
+
+    void release(MemoryReservation reservation, Account account) {
+        reservations.remove(reservation);
+        leave(account);
+        notifyAll();
     }
 
     public long total() {
@@ -99,69 +145,67 @@ public final class MemoryBudget {
     }
 
     public synchronized long used() {
-        return charged;
+        return ledger.charged();
+    }
+
+    /** The bytes of each caller that holds or waits for some. */
+    public synchronized Map<String, Long> usedByCaller() {
+        return ledger.chargedByCaller();
     }
 
     /** Whether heap buffers take more than half of what they may. */
     public synchronized boolean isHeapScarce() {
-        return heapCharged > heapTotal / 2;
+        return ledger.isHeapScarce();
     }
 
     public synchronized int waiting() {
-        return waiters.size();
+        return waiters.size()
+                + candidates.stream()
+                        .mapToInt(each -> each.account.admissionTurn.getQueueLength())
+                        .sum();
     }
 
-    /** Whether a reservation may take {@code more} revocable bytes, to reach {@code size}, within its fair share. */
-    boolean mayGrowRevocably(long more, long size) {
-        return charged + more <= revocableLimit()
-                && size <= revocableLimit() / Math.max(1, largeReservations.size())
-                && !isUnderPressure();
+    /** Gives memory back if the machine is short of it. To be called periodically, as idle requests and pages never ask. */
+    public synchronized void relieveMachine() {
+        if (machineIsShort.getAsBoolean()) {
+            trimSurplus();
+            reservations.forEach(MemoryReservation::revoke);
+        }
     }
 
-    private long revocableLimit() {
-        return total - total / 8;
+    /**
+     * Whether an account should do without revocable memory: because the machine is short, or because a request of its own,
+     * or of a caller who holds less, has waited longer than {@link #GRACE}.
+     */
+    boolean isUnderPressure(Account account) {
+        return machineIsShort.getAsBoolean()
+                || waiters.stream()
+                        .anyMatch(each -> each.account.charged <= account.charged && each.waited() > GRACE.toNanos());
     }
 
-    /** Whether some request has waited longer than {@link #GRACE}. */
-    boolean isUnderPressure() {
-        return !waiters.isEmpty() && System.nanoTime() - waiters.getFirst() > GRACE.toNanos();
-    }
-
-    boolean hasRoom(long more, long moreHeap) {
-        return charged + more <= total && heapCharged + moreHeap <= heapTotal;
-    }
-
-    void charge(long more, long moreHeap) {
-        charged += more;
-        heapCharged += moreHeap;
+    void charge(Account account, long more, long moreHeap) {
+        ledger.charge(account, more, moreHeap);
         if (more < 0 || moreHeap < 0) {
             notifyAll();
         }
     }
 
-    /** Call after a reservation has grown. Trims the pool so that charged plus pooled bytes stay within 7/8. */
+    /** Call after a reservation has changed. Trims the pool so that charged plus pooled bytes stay within 7/8. */
     void trimSurplus() {
-        pool.trimTo(Math.max(0, revocableLimit() - charged));
-    }
-
-    void release(MemoryReservation reservation, long minimum) {
-        reservations.remove(reservation);
-        notifyAll();
-        if (largeReservations.remove(reservation)) {
-            largeMinimums -= minimum;
-        }
-        charge(-minimum, 0);
+        pool.trimTo(machineIsShort.getAsBoolean() ? 0 : Math.max(0, ledger.revocableLimit() - ledger.charged()));
     }
 
     /** Waits until {@code room} holds. Throws on a timeout, or if this is the youngest reservation in a deadlock. */
-    void awaitRoom(MemoryReservation reservation, BooleanSupplier room) {
+    void awaitRoom(MemoryReservation reservation, Account account, BooleanSupplier room) {
         if (room.getAsBoolean()) {
             return;
         }
         wants.put(reservation, room);
         notifyAll();
         try {
-            await(() -> room.getAsBoolean() || (reservation.equals(reservations.getLast()) && isDeadlocked()));
+            await(
+                    new Waiter(account),
+                    () -> room.getAsBoolean() || (reservation.equals(reservations.getLast()) && isDeadlocked()));
         } finally {
             wants.remove(reservation);
         }
@@ -178,38 +222,37 @@ public final class MemoryBudget {
         return ErrorCode.BUSY.because("Other sorts hold all the memory. Try again shortly.");
     }
 
-    private void await(BooleanSupplier ready) {
+    private static ProblemException interrupted() {
+        Thread.currentThread().interrupt();
+        return ProblemException.stopping();
+    }
+
+    private void await(Waiter self, BooleanSupplier ready) {
         if (ready.getAsBoolean()) {
             return;
         }
-        Long since = System.nanoTime();
-        waiters.add(since);
+        waiters.add(self);
         try {
-            while (!ready.getAsBoolean()) {
-                long left = maxWait.toNanos() - (System.nanoTime() - since);
+            for (reclaimMemory(); !ready.getAsBoolean(); reclaimMemory()) {
+                long left = maxWait.toNanos() - self.waited();
                 if (left <= 0) {
                     throw busy();
                 }
-                revokeMemory();
                 TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, GRACE.toNanos()));
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw ProblemException.stopping();
+            throw interrupted();
         } finally {
-            waiters.remove(since);
+            waiters.remove(self);
         }
     }
 
     /** Active requests poll {@link MemoryReservation#isRevokeRequested}. This reaches those with a stalled client. */
-    private void revokeMemory() {
-        if (isUnderPressure() && System.nanoTime() - lastRevocation >= GRACE.toNanos()) {
+    private void reclaimMemory() {
+        if (System.nanoTime() - lastRevocation >= GRACE.toNanos()) {
             lastRevocation = System.nanoTime();
+            reservations.forEach(MemoryReservation::shrinkIfIdle);
             reservations.forEach(MemoryReservation::revoke);
         }
-    }
-
-    private boolean isLarge(long minimum) {
-        return minimum > Math.min(total / 64, 4 << 20);
     }
 }

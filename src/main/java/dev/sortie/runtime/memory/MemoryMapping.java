@@ -16,7 +16,7 @@ final class MemoryMapping {
     /** A multiple of every page size in use. */
     static final long PAGE = 64 << 10;
 
-    private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+    static final boolean LINUX = System.getProperty("os.name").equals("Linux");
     private static final int READ_WRITE = 0x3;
     private static final int PRIVATE_ANONYMOUS_UNRESERVED = LINUX ? 0x4022 : 0x1042;
     private static final int FIXED = 0x10;

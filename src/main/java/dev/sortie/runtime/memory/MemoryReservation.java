@@ -1,6 +1,9 @@
 package dev.sortie.runtime.memory;
 
+import dev.sortie.runtime.thread.RequestContext;
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
@@ -9,29 +12,51 @@ import org.jspecify.annotations.Nullable;
 /**
  * One request's share of the budget: a guaranteed minimum, plus revocable memory beyond it. Thread-safe.
  *
+ * <p>While others wait, an idle request, such as a slow upload, is guaranteed only what it holds or needs to go on. It gets the
+ * rest of its minimum back when it grows, if there is room.
+ *
  * <p>Closing it frees all its buffers, so no thread may still be using one.
  */
 public final class MemoryReservation implements AutoCloseable {
+    /** Far longer than a busy machine keeps a request from its next block. */
+    private static final Duration IDLE_AFTER = Duration.ofSeconds(1);
+
     private final MemoryBudget budget;
+    private final Account account;
     private final long minimum;
+    private final long floor;
     private final @Nullable MemoryReservation parent;
     private final LongConsumer makeRoom;
     private final Set<NativeBuffer> buffers = new HashSet<>();
+    private final Set<Runnable> revocationHandlers = new LinkedHashSet<>();
+
+    /** Between {@code floor} and {@code minimum}. The budget is charged the greater of this and {@code held}. */
+    private long guarantee;
+
+    private long lastCharge = System.nanoTime();
     private long held;
     private long heldOnHeap;
     private long peak;
     private boolean closed;
-    private @Nullable Runnable revocationHandler;
+
     private boolean revoking;
 
-    MemoryReservation(MemoryBudget budget, long minimum) {
-        this(budget, minimum, null, _ -> {});
+    MemoryReservation(MemoryBudget budget, Account account, long minimum, long floor) {
+        this.budget = budget;
+        this.account = account;
+        this.minimum = minimum;
+        this.floor = floor;
+        this.parent = null;
+        this.makeRoom = _ -> {};
+        count(1);
+        setGuarantee(minimum);
     }
 
-    private MemoryReservation(
-            MemoryBudget budget, long minimum, @Nullable MemoryReservation parent, LongConsumer makeRoom) {
-        this.budget = budget;
-        this.minimum = minimum;
+    private MemoryReservation(MemoryReservation parent, LongConsumer makeRoom) {
+        this.budget = parent.budget;
+        this.account = parent.account;
+        this.minimum = 0;
+        this.floor = 0;
         this.parent = parent;
         this.makeRoom = makeRoom;
     }
@@ -42,7 +67,7 @@ public final class MemoryReservation implements AutoCloseable {
      * @param beforeGrowth is told how many bytes are about to be taken, so that it can spill first
      */
     public MemoryReservation child(LongConsumer beforeGrowth) {
-        return new MemoryReservation(budget, 0, this, beforeGrowth);
+        return new MemoryReservation(this, beforeGrowth);
     }
 
     /** A child that holds about half of what this request can still afford, without using it. */
@@ -92,7 +117,10 @@ public final class MemoryReservation implements AutoCloseable {
             return parent.canAfford(bytes);
         }
         synchronized (budget) {
-            return costOf(bytes) <= 0 || budget.mayGrowRevocably(costOf(bytes), held + bytes);
+            restoreGuarantee(bytes);
+            return costOf(bytes) <= 0
+                    || (budget.ledger.mayGrowRevocably(account, costOf(bytes), held + bytes)
+                            && !budget.isUnderPressure(account));
         }
     }
 
@@ -106,37 +134,70 @@ public final class MemoryReservation implements AutoCloseable {
     /** Whether this reservation holds revocable memory while another request is waiting. If so, release it. */
     public boolean isRevokeRequested() {
         synchronized (budget) {
-            return held > minimum && budget.isUnderPressure();
+            return held > minimum && budget.isUnderPressure(account);
         }
     }
 
     /**
-     * Sets the action that frees revocable memory while the request's own threads are blocked, or null for none. It runs
-     * on a separate thread, never concurrently with itself, and may still start just after it has been unset.
+     * Adds an action that frees revocable memory while the request's own threads are blocked. It runs on a separate thread,
+     * never concurrently with itself, and may still start just after it has been removed.
      */
-    public void setRevocationHandler(@Nullable Runnable action) {
+    public void addRevocationHandler(Runnable action) {
         synchronized (budget) {
-            revocationHandler = action;
+            root().revocationHandlers.add(action);
         }
     }
 
-    /** Starts the revocation handler without waiting for it, since it takes the request's locks and writes to disk. */
+    public void removeRevocationHandler(Runnable action) {
+        synchronized (budget) {
+            root().revocationHandlers.remove(action);
+        }
+    }
+
+    private MemoryReservation root() {
+        return parent == null ? this : parent.root();
+    }
+
+    /** Starts the revocation handlers without waiting for them, since they take the request's locks and write to disk. */
     void revoke() {
-        Runnable action = revocationHandler;
-        if (action != null && held > minimum && !revoking) {
-            Thread.ofPlatform().name("sortie-revoker").daemon().start(() -> runHandler(action));
+        if (!revocationHandlers.isEmpty() && !revoking && isRevokeRequested()) {
+            List<Runnable> actions = List.copyOf(revocationHandlers);
+            Thread.ofPlatform().name("sortie-revoker").daemon().start(() -> runHandlers(actions));
             revoking = true;
         }
     }
 
-    private void runHandler(Runnable action) {
-        try {
-            action.run();
+    private void runHandlers(List<Runnable> actions) {
+        try (RequestContext _ = RequestContext.forCaller(account.caller)) {
+            actions.forEach(Runnable::run);
         } finally {
             synchronized (budget) {
                 revoking = false;
             }
         }
+    }
+
+    void shrinkIfIdle() {
+        if (System.nanoTime() - lastCharge > IDLE_AFTER.toNanos()) {
+            setGuarantee(Math.clamp(held, floor, guarantee));
+        }
+    }
+
+    private void restoreGuarantee(long growth) {
+        if (guarantee < minimum && costOf(growth) > 0 && budget.ledger.mayRestore(minimum - guarantee)) {
+            setGuarantee(minimum);
+        }
+    }
+
+    private void setGuarantee(long bytes) {
+        budget.charge(account, Math.max(bytes, held) - Math.max(guarantee, held), 0);
+        budget.ledger.guarantee(account, budget.ledger.isLarge(minimum) ? bytes - guarantee : 0);
+        guarantee = bytes;
+    }
+
+    private void count(int reservations) {
+        account.openReservations += reservations;
+        account.largeReservations += budget.ledger.isLarge(minimum) ? reservations : 0;
     }
 
     boolean tryResize(MemoryMapping mapping, long size) {
@@ -167,30 +228,40 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     private void charge(long bytes, long heapBytes) {
+        if (closed) {
+            // A child has outlived this reservation, which has released the child's memory with its own.
+            return;
+        }
         if (parent != null) {
             parent.charge(bytes, heapBytes);
         } else {
-            budget.awaitRoom(this, () -> budget.hasRoom(costOf(bytes), heapBytes));
-            budget.charge(costOf(bytes), heapBytes);
+            restoreGuarantee(bytes);
+            budget.awaitRoom(this, account, () -> budget.ledger.hasRoom(account, costOf(bytes), heapBytes));
+            budget.charge(account, costOf(bytes), heapBytes);
+            lastCharge = System.nanoTime();
         }
         held += bytes;
         peak = Math.max(peak, held);
         heldOnHeap += heapBytes;
     }
 
-    /** The extra charge to the budget for holding {@code more} bytes. The minimum was charged at admission. */
+    /** The extra charge to the budget for holding {@code more} bytes. The guarantee is charged already. */
     private long costOf(long more) {
-        return Math.max(minimum, held + more) - Math.max(minimum, held);
+        return Math.max(guarantee, held + more) - Math.max(guarantee, held);
     }
 
     @Override
     public void close() {
         synchronized (budget) {
             if (!closed) {
-                closed = true;
                 List.copyOf(buffers).forEach(NativeBuffer::close);
-                charge(parent == null ? -heldOnHeap : -held, -heldOnHeap);
-                budget.release(this, minimum);
+                charge(-held, -heldOnHeap);
+                closed = true;
+                if (parent == null) {
+                    setGuarantee(0);
+                    count(-1);
+                    budget.release(this, account);
+                }
             }
         }
     }

@@ -1,12 +1,13 @@
 package dev.sortie.server.config;
 
+import dev.sortie.cluster.CallerQuotas;
 import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.EngineSettings;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.io.LocalDisk;
 import dev.sortie.job.Jobs;
-import dev.sortie.runtime.memory.MemoryBudget;
+import dev.sortie.server.connection.ApiConnections;
 import dev.sortie.server.connection.DrainValve;
 import dev.sortie.server.error.ProblemValve;
 import dev.sortie.server.warmup.WarmUp;
@@ -37,13 +38,21 @@ class ServiceConfig {
     @Bean
     Engine engine(Settings settings, Storage storage) throws IOException {
         EngineSettings derived = settings.engine();
-        long maxInputSize = Objects.requireNonNullElse(Settings.bytes(settings.maxInputSize()), storage.quota());
-        Engine engine =
-                new Engine(derived, new MemoryBudget(derived.memory(), settings.longestWait()), storage, maxInputSize);
+        long maxInputSize = Objects.requireNonNullElse(
+                Settings.bytes(settings.maxInputSize()), storage.quota().limit());
+        Engine engine = new Engine(derived, derived.budget(settings.longestWait()), storage, maxInputSize);
         if (settings.warmUp()) {
             WarmUp.run(engine);
         }
         return engine;
+    }
+
+    @Bean
+    CallerQuotas callerQuotas(Settings settings, Callers callers, Storage storage, Cluster cluster) {
+        CallerQuotas quotas = new CallerQuotas(
+                settings.diskQuotas(callers), () -> callers.names().size() > 1, cluster);
+        storage.quota().limitCallers(quotas);
+        return quotas;
     }
 
     @Bean(initMethod = "start")
@@ -52,9 +61,9 @@ class ServiceConfig {
     }
 
     @Bean
-    TomcatContextCustomizer valves() {
+    TomcatContextCustomizer valves(ApiConnections connections) {
         return context -> {
-            context.getPipeline().addValve(new DrainValve());
+            context.getPipeline().addValve(new DrainValve(connections));
             ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
         };
     }

@@ -6,7 +6,9 @@ import dev.sortie.job.model.JobRequest;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.server.warmup.WarmUp;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -34,7 +36,21 @@ public record Settings(
         @DefaultValue("2") int maxRunningJobs,
         @Nullable DataSize taskSize,
         @DefaultValue("30s") Duration longestWait,
-        @DefaultValue("true") boolean warmUp) {
+        @DefaultValue("true") boolean warmUp,
+        @DefaultValue Map<String, Caller> callers) {
+    /** The settings under {@code sortie.callers.NAME}. */
+    public record Caller(DataSize diskQuota) {}
+
+    /** In bytes, by caller. */
+    Map<String, Long> diskQuotas(Callers known) {
+        Map<String, Long> quotas = new HashMap<>();
+        callers.forEach((name, caller) -> {
+            BadSettingException.require(
+                    !caller.diskQuota.isNegative(), "sortie.callers.NAME.disk-quota must not be negative.");
+            quotas.put(name, caller.diskQuota.toBytes());
+        });
+        return quotas;
+    }
 
     EngineSettings engine() {
         try {

@@ -3,6 +3,7 @@ package dev.sortie.server.connection;
 import java.time.Duration;
 import org.apache.catalina.Lifecycle;
 import org.apache.catalina.connector.Connector;
+import org.apache.coyote.AbstractProtocol;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -26,8 +27,10 @@ class Connectors implements TomcatConnectorCustomizer {
     private final ConnectionBudget budget = ConnectionBudget.ofThisProcess();
     private final Binder settings;
     private final LongPolls longPolls;
+    private final ApiConnections connections;
 
-    Connectors(Environment environment, LongPolls longPolls) {
+    Connectors(Environment environment, LongPolls longPolls, ApiConnections connections) {
+        this.connections = connections;
         this.longPolls = longPolls;
         this.settings = Binder.get(environment);
     }
@@ -55,6 +58,7 @@ class Connectors implements TomcatConnectorCustomizer {
         int threads = setting("server.tomcat.threads.max", limit);
         set(connector, "maxThreads", threads);
         longPolls.allow(Math.min(limit, threads) / 2);
+        connections.watch((AbstractProtocol<?>) connector.getProtocolHandler());
         setBuffers(connector, bufferSize);
         // Delay "100 Continue" until the body is read, so that a rejected request is rejected before its upload.
         set(connector, "continueResponseTiming", "onRead");

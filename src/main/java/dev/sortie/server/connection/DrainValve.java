@@ -9,21 +9,39 @@ import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.ActionCode;
 import org.apache.tomcat.util.net.ApplicationBufferHandler;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
 /**
  * After an error response, reads and discards the rest of the request's body for up to 30 s. Many clients read no
  * response until they have sent everything, and would see only a reset. This is a valve because the servlet's stream is
  * closed once the response is complete, and Tomcat's own draining is bounded by size, not by time.
+ *
+ * <p>While connections are {@linkplain ApiConnections#areScarce scarce}, it closes each after its response instead.
  */
 public final class DrainValve extends ValveBase {
     private static final Duration MAX_DRAIN_TIME = Duration.ofSeconds(30);
 
+    private final ApiConnections connections;
+
+    public DrainValve(ApiConnections connections) {
+        this.connections = connections;
+    }
+
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {
+        boolean closes = connections.areScarce();
+        if (closes) {
+            response.setHeader(HttpHeaders.CONNECTION, "close");
+        }
         getNext().invoke(request, response);
         org.apache.coyote.Request connection = request.getCoyoteRequest();
+
         if (response.getStatus() < HttpStatus.BAD_REQUEST.value() || response.isError() || !response.isCommitted()) {
+            return;
+        }
+        if (closes) {
+            connection.action(ActionCode.DISABLE_SWALLOW_INPUT, null);
             return;
         }
         long start = System.nanoTime();

@@ -43,7 +43,8 @@ class ErrorFilter extends OncePerRequestFilter {
     private static final String RETRY_AFTER_SECONDS = "2";
 
     /** Headers that belong to an error, and so survive the reset of the response. */
-    private static final List<String> KEPT_HEADERS = List.of(HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
+    private static final List<String> KEPT_HEADERS =
+            List.of(HttpHeaders.CONNECTION, HttpHeaders.WWW_AUTHENTICATE, HttpHeaders.CONTENT_RANGE);
 
     private final JsonMapper json;
     private final RequestMetrics metrics;

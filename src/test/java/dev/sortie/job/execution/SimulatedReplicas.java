@@ -34,12 +34,12 @@ record SimulatedReplicas(Engine network) implements Replicas {
 
     @Override
     public long totalQuota() {
-        return network.storage().quota();
+        return network.storage().quota().limit();
     }
 
     @Override
     public void checkRoom(long bytes, int copies) {
-        network.storage().checkRoom(bytes);
+        network.storage().quota().checkRoom(bytes);
     }
 
     @Override

@@ -132,8 +132,8 @@ class CrowdIT {
 
     @Test
     void aRequestThatWaitsTooLongIsToldToComeBack() throws Exception {
-        // Each request holds a minimum reservation, and only nine fit. The rest time out and are rejected.
-        for (int count = 0; count < 12; count++) {
+        // Each request holds a minimum reservation, and only some twenty fit even when idle. The rest are rejected.
+        for (int count = 0; count < 40; count++) {
             stalled.add(send(TINY, NEVER_REACHED));
         }
         await().until(() -> service.gauge("memoryUsed") > 145 << 20);

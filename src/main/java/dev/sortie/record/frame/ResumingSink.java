@@ -1,31 +1,30 @@
-package dev.sortie.cluster.exchange;
+package dev.sortie.record.frame;
 
-import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 
-/** Counts the bytes delivered to a sink, so that a restarted merge does not deliver them twice. */
-final class ResumingSink implements FrameSink {
+/** Counts the bytes delivered to a sink, so that a restarted producer does not deliver them twice. */
+public final class ResumingSink implements FrameSink {
     private final FrameSink sink;
     private long delivered;
     private long toDrop;
     private boolean writing;
 
-    ResumingSink(FrameSink sink) {
+    public ResumingSink(FrameSink sink) {
         this.sink = sink;
     }
 
-    long delivered() {
+    public long delivered() {
         return delivered;
     }
 
     /** Discards the next {@code bytes} bytes. */
-    void drop(long bytes) {
+    public void drop(long bytes) {
         toDrop = bytes;
     }
 
     /** Whether the sink itself has failed, which no other copy of a run can fix. */
-    boolean hasFailed() {
+    public boolean hasFailed() {
         return writing;
     }
 
