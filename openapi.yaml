@@ -154,6 +154,7 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
+        - $ref: '#/components/parameters/readers'
         - $ref: '#/components/parameters/input'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/split-size'
@@ -204,6 +205,7 @@ paths:
           in: query
           description: Only the jobs in this state.
           schema: {type: string, enum: [receiving, queued, sorting, writing, succeeded, failed]}
+        - $ref: '#/components/parameters/owner'
       responses:
         '200':
           description: A page of jobs.
@@ -247,6 +249,7 @@ paths:
         - $ref: '#/components/parameters/parts'
         - $ref: '#/components/parameters/copies'
         - $ref: '#/components/parameters/filename'
+        - $ref: '#/components/parameters/readers'
         - $ref: '#/components/parameters/input'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/split-size'
@@ -286,6 +289,7 @@ paths:
           in: query
           description: Answer when the job has succeeded or failed, or after this time, of at most `1h`. The answer may come sooner, so check its `state`.
           schema: {$ref: '#/components/schemas/Duration'}
+        - $ref: '#/components/parameters/owner'
       responses:
         '200': {$ref: '#/components/responses/Job'}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -305,6 +309,7 @@ paths:
           description: The new `ttl`. It counts from the job's success or, until then, from its creation.
           schema: {$ref: '#/components/schemas/Duration'}
         - $ref: '#/components/parameters/If-Match'
+        - $ref: '#/components/parameters/owner'
       responses:
         '200': {$ref: '#/components/responses/Job'}
         '400': {$ref: '#/components/responses/Problem'}
@@ -320,6 +325,7 @@ paths:
       summary: Stop a job's work and free its disk. An `output` that it has published stays.
       parameters:
         - $ref: '#/components/parameters/If-Match'
+        - $ref: '#/components/parameters/owner'
       responses:
         '204':
           description: The job is gone.
@@ -349,6 +355,7 @@ paths:
         One that was accepted with the same `Content-Digest` gets a 200.
       parameters:
         - $ref: '#/components/parameters/Content-Digest'
+        - $ref: '#/components/parameters/owner'
       requestBody: {$ref: '#/components/requestBodies/Records'}
       responses:
         '200': {$ref: '#/components/responses/Job'}
@@ -372,9 +379,11 @@ paths:
     post:
       operationId: getPass
       summary: Set a cookie with which a browser can download this job's result within a minute. The download removes it.
+      parameters:
+        - $ref: '#/components/parameters/owner'
       responses:
         '204':
-          description: The cookie is set, unless the service has no API keys and so needs none.
+          description: The cookie is set, unless the service has no callers and so needs none.
           headers:
             Set-Cookie:
               schema: {type: string, pattern: '^sortie-pass='}
@@ -441,6 +450,7 @@ paths:
           in: header
           description: An `ETag`, or `*`, that gives a 304 if it matches.
           schema: {type: string}
+        - $ref: '#/components/parameters/owner'
       responses:
         '200':
           description: The sorted records.
@@ -507,6 +517,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
         '412': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /v1/stores/{store}/{path}:
     parameters:
       - name: store
@@ -640,6 +651,7 @@ paths:
             application/openmetrics-text: {schema: {type: string}}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Problem'}
+        '503': {$ref: '#/components/responses/Retry'}
   /openapi.yaml:
     get:
       operationId: getOpenApi
@@ -662,8 +674,8 @@ components:
       type: http
       scheme: bearer
       description: |
-        Needed if the service has API keys; each key's name has jobs of its own.
-        A service without keys answers a foreign `Host` or `Origin` with 403.
+        An API key, or a token of the service's OpenID provider. Needed if the service has either; each caller has jobs of its own.
+        A service with neither answers a foreign `Host` or `Origin` with 403.
   parameters:
     id:
       name: id
@@ -802,12 +814,25 @@ components:
       in: query
       description: The name of the input's file, without slashes or control characters. The result's download is named after it.
       schema: {type: string, minLength: 1, maxLength: 255}
+    readers:
+      name: readers
+      in: query
+      description: The callers that may read the job, separated by commas or repeated; at most 100. `*` stands for every caller.
+      schema: {type: array, items: {type: string}}
+      example: ['bob', 'oidc:carol']
+    owner:
+      name: owner
+      in: query
+      description: |
+        The caller whose job is meant, if it is not your own. A job that does not have you among its `readers` is not listed,
+        and gets a 404. A reader who tries to change or delete one gets a 403.
+      schema: {type: string, minLength: 1, maxLength: 260}
     input:
       name: input
       in: query
       description: |
         What the job reads in place of a body. Each is `STORE/path`, which is a file, a directory ending in `/` or a pattern
-        with `*` and `**`; or `job:ID`, another job's result.
+        with `*` and `**`; or another job's result, as `job:ID` or, for one that is shared with you, `job:OWNER/ID`.
       schema: {type: array, items: {type: string}}
       example: ['lake/raw/*.ndjson.gz']
     output:
@@ -940,7 +965,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     Unauthorized:
-      description: The API key is missing or wrong.
+      description: The API key or token is missing, wrong or expired.
       headers:
         WWW-Authenticate:
           required: true
@@ -968,6 +993,11 @@ components:
       required: [id, state, parameters, inputBytes, inputRecords, invalidRecords, createdAt, expiresAt, replicas, stats]
       properties:
         id: {$ref: '#/components/schemas/JobId'}
+        owner: {type: string, description: 'The caller who made it. Omitted if the service has no callers.'}
+        readers:
+          type: array
+          description: The other callers that may read it. Omitted if there are none.
+          items: {type: string}
         state: {type: string, enum: [receiving, queued, sorting, writing, succeeded, failed]}
         filename: {type: string}
         parameters:

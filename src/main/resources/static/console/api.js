@@ -59,7 +59,7 @@ async function authorized(send) {
   try {
     return await send();
   } catch (error) {
-    if (error.status === 401 && (key !== apiKey() || await askForKey())) return authorized(send);
+    if (error.status === 401 && (key !== apiKey() || await askForKey(error.message))) return authorized(send);
     throw error;
   }
 }

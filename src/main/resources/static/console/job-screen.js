@@ -54,6 +54,8 @@ function facts(job) {
     ...job.unique ? [['Unique by', el('code', {}, job.unique)]] : [],
     ['Input', [inputs, `${count(job.inputRecords, 'record')} · ${size(job.inputBytes)}`]],
     ...job.output ? [['Output', outputFact(job)]] : [],
+    ...job.owner ? [['Owner', job.owner]] : [],
+    ...job.readers ? [['Shared with', job.readers.includes('*') ? 'every caller' : job.readers.join(', ')]] : [],
     ['Kept until', moment(job.expiresAt)],
   ];
   return el('dl.facts', {}, all.map(([name, value]) => el('div', {}, el('dt', {}, name), el('dd', {}, value))));

@@ -1,4 +1,4 @@
-// The API key: kept for the life of the tab, and asked for when the service wants one.
+// The API key or token: kept for the life of the tab, and asked for when the service wants one.
 
 const ITEM = 'sortie-key';
 const dialog = document.querySelector('dialog');
@@ -10,14 +10,14 @@ export function apiKey() {
   return sessionStorage.getItem(ITEM);
 }
 
-/** Resolves to whether a key was entered. Calls that are rejected at the same time share one prompt. */
-export function askForKey() {
+/** Resolves to whether a key was entered. `reason` says why the last was refused. Calls that fail together share one prompt. */
+export function askForKey(reason) {
   asking ??= new Promise((resolve) => {
     const answer = (entered) => {
       asking = null;
       resolve(entered);
     };
-    dialog.querySelector('.problem').hidden = !apiKey();
+    Object.assign(dialog.querySelector('.problem'), {hidden: !apiKey(), textContent: reason});
     dialog.oncancel = () => answer(false);
     dialog.querySelector('form').onsubmit = (event) => {
       event.preventDefault();

@@ -9,6 +9,7 @@ import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
@@ -22,6 +23,8 @@ final class JobReport {
     /** The members that are printed, if the job has them. */
     private static final List<String> MEMBERS = List.of(
             "id",
+            "owner",
+            "readers",
             "state",
             "order",
             "unique",
@@ -89,8 +92,11 @@ final class JobReport {
         StringBuilder table = new StringBuilder();
         for (String member : MEMBERS) {
             JsonNode value = job.at("/" + member.replace('.', '/'));
-            if (value.isValueNode()) {
-                table.append("%-20s %s\n".formatted(member, CommandException.printable(value.asString(""))));
+            if (value.isValueNode() || value.isArray()) {
+                String text = value.isArray()
+                        ? value.valueStream().map(each -> each.asString("")).collect(Collectors.joining(","))
+                        : value.asString("");
+                table.append("%-20s %s\n".formatted(member, CommandException.printable(text)));
             }
         }
         return table.toString();

@@ -52,10 +52,10 @@ final class JobsCommand {
             name = "status",
             description = "Show a job. If it has failed, exit with 3 for bad data, or else with 4.",
             footer = {"%nExample:", STATUS})
-    void status(@Parameters(paramLabel = "ID") String id, @Mixin JobReport report)
+    void status(@Parameters(paramLabel = "ID") String id, @Mixin OwnerOption owner, @Mixin JobReport report)
             throws IOException, InterruptedException {
         try (SortieClient client = service.connect()) {
-            RemoteJob job = new RemoteJob(client, id);
+            RemoteJob job = new RemoteJob(client, id, owner.parameters());
             report.show(job, job.status());
         }
     }
@@ -71,9 +71,10 @@ final class JobsCommand {
                             description =
                                     "Only those that are receiving, queued, sorting, writing, succeeded or failed.")
                     @Nullable
-                    String state)
+                    String state,
+            @Mixin OwnerOption owner)
             throws IOException, InterruptedException {
-        Map<String, List<String>> query = new TreeMap<>();
+        Map<String, List<String>> query = new TreeMap<>(owner.parameters());
         if (state != null) {
             query.put("state", List.of(state));
         }
@@ -103,12 +104,16 @@ final class JobsCommand {
             name = "get",
             description = "Fetch a job's result, or look records up in it. The job stays.",
             footer = {"%nExamples:", GET, LOOKUP})
-    void get(@Parameters(paramLabel = "ID") String id, @Mixin OutputOptions output, @Mixin SelectionOptions selection)
+    void get(
+            @Parameters(paramLabel = "ID") String id,
+            @Mixin OwnerOption owner,
+            @Mixin OutputOptions output,
+            @Mixin SelectionOptions selection)
             throws IOException, InterruptedException {
         try (SortieClient client = service.connect();
                 CommandOutput target = output.open();
                 Progress progress = Progress.start()) {
-            RemoteJob job = new RemoteJob(client, id);
+            RemoteJob job = new RemoteJob(client, id, owner.parameters());
             Map<String, List<String>> parameters = selection.parameters();
             parameters.putAll(output.downloadParameters());
             new OutputNameCheck(output, true).check(job);
@@ -121,11 +126,13 @@ final class JobsCommand {
             name = "delete",
             description = "Delete jobs.",
             footer = {"%nExample:", DELETE})
-    int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) throws InterruptedException {
+    int delete(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids, @Mixin OwnerOption owner)
+            throws InterruptedException {
         try (SortieClient client = service.connect()) {
             int exit = ExitCode.DONE.code;
-            for (RemoteJob job :
-                    ids.stream().map(id -> new RemoteJob(client, id)).toList()) {
+            for (RemoteJob job : ids.stream()
+                    .map(id -> new RemoteJob(client, id, owner.parameters()))
+                    .toList()) {
                 try {
                     job.delete();
                 } catch (ServerException e) {

@@ -45,7 +45,7 @@ final class SubmitCommand implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "INPUT",
             description =
-                    "STORE/path: a file, a directory that ends in /, or a quoted pattern. Or job:ID, a job's result.")
+                    "STORE/path: a file, a directory that ends in /, or a quoted pattern. Or job:ID or job:OWNER/ID, a job's result.")
     private List<String> inputs = new ArrayList<>();
 
     @Mixin
@@ -59,6 +59,12 @@ final class SubmitCommand implements Callable<Integer> {
 
     @Option(names = "--compress", paramLabel = "zstd|gzip", description = "Compress the output.")
     private List<String> compress = new ArrayList<>();
+
+    @Option(
+            names = "--readers",
+            paramLabel = "NAMES",
+            description = "The callers that may read the job, separated by commas, or * for all.")
+    private List<String> readers = new ArrayList<>();
 
     @Mixin
     private SplitOptions split = new SplitOptions();
@@ -79,7 +85,8 @@ final class SubmitCommand implements Callable<Integer> {
             }
         }
         Map<String, List<String>> parameters = sort.parameters();
-        parameters.putAll(SortOptions.given(Map.of("input", inputs, "output", output, "compress", compress)));
+        parameters.putAll(
+                SortOptions.given(Map.of("input", inputs, "output", output, "compress", compress, "readers", readers)));
         parameters.putAll(split.parameters());
         parameters.putAll(keeping.parameters());
         try (SortieClient client = jobs.service.connect()) {

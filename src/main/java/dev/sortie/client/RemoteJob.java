@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -31,16 +32,30 @@ public final class RemoteJob {
 
     private final SortieClient client;
     private final String path;
+    private final Map<String, List<String>> owner;
 
+    /** One of the caller's own jobs. */
     public RemoteJob(SortieClient client, String id) {
+        this(client, id, Map.of());
+    }
+
+    /** {@code owner} is empty, or has the parameter of that name for a job that another caller has shared. */
+    public RemoteJob(SortieClient client, String id, Map<String, List<String>> owner) {
         this.client = client;
         this.path = "/v1/jobs/" + new JobName("", id).id();
+        this.owner = owner;
+    }
+
+    private String target(String subpath, Map<String, List<String>> parameters) {
+        Map<String, List<String>> query = new TreeMap<>(parameters);
+        query.putAll(owner);
+        return path + subpath + SortieClient.query(query);
     }
 
     /** Creates the job. The id must be unique: a conflict is taken for an earlier attempt whose response was lost. */
     public void create(Map<String, List<String>> parameters) throws InterruptedException {
         try {
-            client.retry(() -> client.call("PUT", path + SortieClient.query(parameters), SortieClient.SHORT_CALL));
+            client.retry(() -> client.call("PUT", target("", parameters), SortieClient.SHORT_CALL));
         } catch (ServerException e) {
             if (e.problem().kind() != ErrorKind.CONFLICT) {
                 throw e;
@@ -50,17 +65,18 @@ public final class RemoteJob {
 
     /** Creates a job with {@code input}. If an equal one has this id and has not failed, returns that instead. */
     public JobSnapshot submit(Map<String, List<String>> parameters) throws InterruptedException {
-        return new JobSnapshot(client.put(path + SortieClient.query(parameters), "state"));
+        return new JobSnapshot(client.put(target("", parameters), "state"));
     }
 
     public JobSnapshot status() throws InterruptedException {
-        return new JobSnapshot(client.get(path, "state"));
+        return new JobSnapshot(client.get(target("", Map.of()), "state"));
     }
 
     /** Returns the job when it has ended, or after {@code wait}, which must be well under 30 s. Outlasts a restart. */
     public JobSnapshot await(Duration wait) throws InterruptedException {
         long start = System.nanoTime();
-        JobSnapshot job = new JobSnapshot(client.getPatiently(path + "?wait=" + wait.toSeconds() + "s", "state"));
+        JobSnapshot job = new JobSnapshot(client.getPatiently(
+                target("", Map.of("wait", List.of(wait.toSeconds() + "s"))), "state"));
         if (!job.hasEnded()) {
             Thread.sleep(MIN_POLL_INTERVAL.minusNanos(System.nanoTime() - start));
         }
@@ -92,7 +108,7 @@ public final class RemoteJob {
 
     /** Downloads the result as one stream. {@code sink} gets the bytes in order. */
     public void download(Map<String, List<String>> parameters, Consumer<ByteBuffer> sink) throws InterruptedException {
-        String target = path + "/result" + SortieClient.query(parameters);
+        String target = target("/result", parameters);
         new ResumedStream(client, target, "", -1, (bytes, _) -> sink.accept(bytes)).run();
     }
 
@@ -106,7 +122,7 @@ public final class RemoteJob {
     public boolean downloadShards(LongConsumer onLength, ObjLongConsumer<ByteBuffer> sink) throws InterruptedException {
         HttpHeaders whole;
         try {
-            whole = head(path + "/result");
+            whole = head(target("/result", Map.of()));
         } catch (ServerException _) {
             // A response to HEAD has no body. The GET of the single stream will report the error in full.
             return false;
@@ -121,7 +137,9 @@ public final class RemoteJob {
         List<Callable<?>> shards = new ArrayList<>();
         long end = 0;
         for (int number = 1; number <= count; number++) {
-            String shard = path + "/result?shard=" + number + "&shards=" + count;
+            String shard = target(
+                    "/result",
+                    Map.of("shard", List.of(String.valueOf(number)), "shards", List.of(String.valueOf(count))));
             long start = end;
             long length = ResumedStream.length(head(shard));
             if (length < 0) {
@@ -157,13 +175,13 @@ public final class RemoteJob {
     }
 
     public void delete() throws InterruptedException {
-        client.retry(() -> client.call("DELETE", path, SortieClient.SHORT_CALL));
+        client.retry(() -> client.call("DELETE", target("", Map.of()), SortieClient.SHORT_CALL));
     }
 
     /** Makes one attempt to delete the job, and returns whether the job is known to be gone. */
     public boolean tryDelete(Duration timeout) {
         try {
-            client.call("DELETE", path, timeout);
+            client.call("DELETE", target("", Map.of()), timeout);
             return true;
         } catch (ServerException e) {
             return e.problem().kind() == ErrorKind.NOT_FOUND;

@@ -17,6 +17,7 @@ import dev.sortie.job.model.Manifest;
 import dev.sortie.job.model.OutputSpec;
 import dev.sortie.job.model.Progress;
 import dev.sortie.job.model.StoredRun;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
@@ -107,7 +108,12 @@ public final class Jobs implements AutoCloseable {
             return repeated(earlier.get(), request, body);
         }
         try {
-            return new Submitted(JobStatus.of(submissions.submit(job, body, this::asInput)), false);
+            return new Submitted(
+                    JobStatus.of(submissions.submit(
+                            job,
+                            body,
+                            (name, number) -> asInput(name, job.name().owner(), number))),
+                    false);
         } catch (ProblemException e) {
             if (!looksFirst || e.kind() != ErrorKind.CONFLICT) {
                 throw e;
@@ -130,10 +136,11 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** Under {@code unique}, the file's size is only an upper bound. It is read whole, so nothing depends on that. */
-    private InputFile asInput(JobName name, int number) {
-        try (JobResult result = openSmall(name)) {
+    private InputFile asInput(JobName name, String caller, int number) {
+        String path = name.owner().equals(caller) ? name.id() : name.owner() + "/" + name.id();
+        try (JobResult result = openSmall(name, caller)) {
             FileInfo file = new FileInfo(
-                    name.id(),
+                    path,
                     result.whole().maxLength(),
                     result.manifest().job().uuid().toString());
             return new InputFile(
@@ -141,7 +148,7 @@ public final class Jobs implements AutoCloseable {
         } catch (ProblemException e) {
             boolean missing = e.kind() == ErrorKind.NOT_FOUND;
             throw missing
-                    ? ErrorCode.INPUT_NOT_FOUND.because(e.problem().detail()).inFile(InputFile.JOB + name.id())
+                    ? ErrorCode.INPUT_NOT_FOUND.because(e.problem().detail()).inFile(InputFile.JOB + path)
                     : e;
         }
     }
@@ -153,6 +160,27 @@ public final class Jobs implements AutoCloseable {
 
     public Manifest get(JobName name) {
         return find(name).orElseThrow(name::notFound);
+    }
+
+    /** A job that {@code caller} may read. To any other caller, it does not exist. */
+    public Manifest getForReading(JobName name, String caller) {
+        return find(name).filter(manifest -> mayRead(manifest, caller)).orElseThrow(name::notFound);
+    }
+
+    /** A job that {@code caller} may change or delete. */
+    public Manifest getForWriting(JobName name, String caller) {
+        Manifest manifest = getForReading(name, caller);
+        if (!name.owner().equals(caller)) {
+            throw ErrorCode.FORBIDDEN.because(
+                    "The job " + name.id() + " is shared for reading. Only its owner may change or delete it.");
+        }
+        return manifest;
+    }
+
+    private static boolean mayRead(Manifest manifest, String caller) {
+        Job job = manifest.job();
+        return job.name().owner().equals(caller)
+                || CallerNames.includes(job.request().readers(), caller);
     }
 
     public Optional<Manifest> find(JobName name) {
@@ -169,9 +197,9 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** A job's status once it has ended, or after {@code wait}. A replica that is stopping answers sooner. */
-    public JobStatus status(JobName name, Duration wait) {
+    public JobStatus status(JobName name, String caller, Duration wait) {
         long deadline = System.nanoTime() + wait.toNanos();
-        Manifest manifest = get(name);
+        Manifest manifest = getForReading(name, caller);
         for (long left;
                 !manifest.state().isFinal() && !replicas.isStopping() && (left = deadline - System.nanoTime()) > 0; ) {
             Duration step = Duration.ofNanos(Math.min(left, JobMaintenance.ROUND.toNanos()));
@@ -183,7 +211,8 @@ public final class Jobs implements AutoCloseable {
                             manifest.job().uuid(),
                             now -> now.state().isFinal() || now.needsCompaction() != compacts,
                             step);
-            manifest = get(name);
+            // By now the name may belong to another job, with other readers.
+            manifest = getForReading(name, caller);
         }
         return statusOf(manifest);
     }
@@ -199,14 +228,18 @@ public final class Jobs implements AutoCloseable {
         return statusOf(manifest.withJob(job.withTtl(newTtl)));
     }
 
-    /** Up to {@code limit} of an owner's jobs, newest first, starting after {@code after} and in {@code wanted} if given. */
+    /**
+     * Up to {@code limit} of an owner's jobs that {@code caller} may read, newest first, starting after {@code after} and in
+     * {@code wanted} if given.
+     */
     public List<JobStatus> list(
-            String owner, JobTable.@Nullable ListPosition after, @Nullable JobState wanted, long limit) {
+            String owner, String caller, JobTable.@Nullable ListPosition after, @Nullable JobState wanted, long limit) {
         CatalogState state = catalog.current();
         maintenance.expireAll();
         // Only its progress tells whether a job that the catalog has as sorting is writing already. Such jobs are few.
         boolean needsProgress = wanted == JobState.SORTING || wanted == JobState.WRITING;
         List<Manifest> candidates = state.read(jobs -> jobs.list(owner, after)
+                .filter(job -> mayRead(job, caller))
                 .filter(job ->
                         wanted == null || job.state() == wanted || (needsProgress && job.state() == JobState.SORTING))
                 .limit(needsProgress ? Long.MAX_VALUE : limit)
@@ -249,17 +282,17 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** Opens a job's result, waiting while its runs are compacted. */
-    public JobResult open(JobName name) {
-        return context.open(succeeded(name));
+    public JobResult open(JobName name, String caller) {
+        return context.open(succeeded(name, caller));
     }
 
     /** Like {@link #open}, for reading a few records. It does not queue behind large requests. */
-    public JobResult openSmall(JobName name) {
-        return context.openSmall(succeeded(name));
+    public JobResult openSmall(JobName name, String caller) {
+        return context.openSmall(succeeded(name, caller));
     }
 
-    private Manifest succeeded(JobName name) {
-        Manifest manifest = awaitSorted(name);
+    private Manifest succeeded(JobName name, String caller) {
+        Manifest manifest = awaitSorted(name, caller);
         OutputSpec output = manifest.job().request().output();
         if (output != null && manifest.state() != JobState.FAILED) {
             throw ErrorCode.NO_RESULT.because(
@@ -267,7 +300,8 @@ public final class Jobs implements AutoCloseable {
         }
         if (manifest.isExecuting()) {
             throw ErrorCode.NO_RESULT.because("The job " + name.id() + " is still " + manifest.state()
-                    + ". GET /v1/jobs/" + name.id() + "?wait=60s waits for it.");
+                    + ". GET /v1/jobs/" + name.id() + "?wait=60s"
+                    + (name.owner().equals(caller) ? "" : "&owner=" + name.owner()) + " waits for it.");
         }
         if (manifest.state() != JobState.SUCCEEDED) {
             Problem problem = manifest.problem();
@@ -278,15 +312,15 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** If no compaction is running, runs one on the caller's thread, so that the caller sees any failure. */
-    private Manifest awaitSorted(JobName name) {
-        Manifest manifest = get(name);
+    private Manifest awaitSorted(JobName name, String caller) {
+        Manifest manifest = getForReading(name, caller);
         while (manifest.needsCompaction() && manifest.job().request().output() == null) {
             UUID job = manifest.job().uuid();
             if (manifest.attempts().isEmpty()) {
                 compactor.compact(manifest);
             }
             catalog.local().awaitJob(job, now -> now.attempts().isEmpty(), RECHECK);
-            manifest = get(name);
+            manifest = getForReading(name, caller);
         }
         return manifest;
     }

@@ -75,7 +75,7 @@ record Submissions(
         List<InputFile> files = new ArrayList<>();
         for (String input : job.request().inputs()) {
             if (input.startsWith(InputFile.JOB)) {
-                files.add(results.apply(new JobName(owner, input.substring(InputFile.JOB.length())), files.size()));
+                files.add(results.apply(JobRequest.jobOf(input, owner), files.size()));
             } else {
                 files.addAll(listing.list(input, files.size(), job.options()));
             }

@@ -39,6 +39,7 @@ import tools.jackson.databind.JsonNode;
 @Tag("slow")
 class RemoteCommandIT {
     private static final String KEY = "the-key-that-alice-has";
+    private static final String KEY_OF_BOB = "the-key-that-bob-has";
     private static final String[] AUTHORIZED = {"Authorization", "Bearer " + KEY};
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -52,7 +53,7 @@ class RemoteCommandIT {
 
     @BeforeAll
     static void startService() throws IOException {
-        service = Service.prepare("--sortie.api-keys.alice=" + KEY);
+        service = Service.prepare("--sortie.api-keys.alice=" + KEY, "--sortie.api-keys.bob=" + KEY_OF_BOB);
         service.restart();
         url = service.uri("").toString();
     }
@@ -89,6 +90,23 @@ class RemoteCommandIT {
         } finally {
             proxy.stop(0);
         }
+    }
+
+    @Test
+    void sharesAJob() throws Exception {
+        Commands bob = commands().with("SORTIE_API_KEY", KEY_OF_BOB).with("SORTIE_SERVER", url);
+        service.client()
+                .put("/v1/jobs/own", "b\na\n", "Authorization", "Bearer " + KEY_OF_BOB)
+                .expect(201);
+        assertThat(bob.run("jobs submit shared job:own --readers alice,carol --wait")
+                        .code())
+                .isZero();
+
+        String ofBob = " --owner bob --server " + url;
+        assertThat(run("jobs status shared" + ofBob).out()).containsPattern("(?m)^owner +bob\nreaders +alice,carol$");
+        assertThat(run("jobs list" + ofBob).out()).hasLineCount(2).contains("shared");
+        assertThat(run("jobs get shared" + ofBob)).isEqualTo(new Outcome(0, "a\nb\n", ""));
+        assertThat(run("jobs delete shared" + ofBob).error()).contains("Only its owner");
     }
 
     /** The result is large enough for shards, which would ignore the options. */

@@ -30,7 +30,7 @@ class JobMaintenanceTest {
                 String id = "j" + index;
                 assertThatThrownBy(() -> machine.submit(id, "x".repeat(5000))).isInstanceOf(ProblemException.class);
             }
-            assertThat(machine.jobs.list("", null, null, 2000))
+            assertThat(machine.jobs.list("", "", null, null, 2000))
                     .hasSize(1000)
                     .map(status -> status.manifest().job().name().id())
                     .startsWith("j1001")

@@ -40,7 +40,7 @@ class SecondSortTest {
             }
 
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            try (JobResult result = replica.jobs.open(TestReplica.name("job"))) {
+            try (JobResult result = replica.jobs.open(TestReplica.name("job"), "")) {
                 result.whole().whole().writeTo(Channels.newChannel(bytes)::write);
             }
             assertThat(bytes.toString(UTF_8)).isEqualTo(operation.text(parts));

@@ -45,7 +45,7 @@ class StoredFormatTest {
             cluster.start();
             try (Jobs jobs =
                     new Jobs(cluster.jobContext(), new JobRequest.Ttl(Duration.ofDays(1), Duration.ofDays(1)), null)) {
-                assertThat(jobs.list("", null, null, 10).stream()
+                assertThat(jobs.list("", "", null, null, 10).stream()
                                 .map(status -> status.manifest().job().name().id()))
                         .containsExactlyInAnyOrder("text", "latest", "open");
                 assertThat(result(jobs, "text")).isEqualTo("apple\nfig\npear\n");
@@ -68,7 +68,7 @@ class StoredFormatTest {
 
     private static String result(Jobs jobs, String id) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JobResult result = jobs.open(TestReplica.name(id))) {
+        try (JobResult result = jobs.open(TestReplica.name(id), "")) {
             result.merged().page(0, LimitSpec.NO_LIMIT).whole().writeTo(Channels.newChannel(bytes)::write);
         }
         return bytes.toString(UTF_8);

@@ -162,7 +162,7 @@ public final class TestReplica implements AutoCloseable {
 
     /** Fails for a wrong byte, even if a problem follows it. */
     void read(String id, String input) throws IOException {
-        try (JobResult result = jobs.open(name(id))) {
+        try (JobResult result = jobs.open(name(id), name(id).owner())) {
             check(result.merged().page(0, LimitSpec.NO_LIMIT).whole(), sorted(input));
         }
     }

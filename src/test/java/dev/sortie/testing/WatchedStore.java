@@ -3,6 +3,7 @@ package dev.sortie.testing;
 import dev.sortie.io.store.Destination;
 import dev.sortie.io.store.Store;
 import dev.sortie.io.volume.VolumeStore;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.metrics.Metrics;
 import java.io.IOException;
@@ -29,7 +30,7 @@ public final class WatchedStore {
     public static Stores lake(Path directory, Watcher onStore, Watcher onDestination) throws IOException {
         Store volume = new VolumeStore(Files.createDirectories(directory), path -> "lake/" + path, new Metrics());
         Store watched = watch(Store.class, volume, onStore, onDestination);
-        Set<String> everyone = Set.of(Stores.EVERYONE);
+        Set<String> everyone = Set.of(CallerNames.EVERYONE);
         return new Stores(new TreeMap<>(Map.of("lake", new Stores.Entry(watched, everyone, everyone))));
     }
 

@@ -32,7 +32,7 @@ public final class ClusterSecret {
         }
     }
 
-    byte[] keyFor(String purpose) {
+    public byte[] keyFor(String purpose) {
         return mac(masterKey, purpose.getBytes(UTF_8));
     }
 

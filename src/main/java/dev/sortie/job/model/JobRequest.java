@@ -2,6 +2,7 @@ package dev.sortie.job.model;
 
 import dev.sortie.engine.SortRequest;
 import dev.sortie.io.store.StorePath;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.job.request.SortParameters;
 import dev.sortie.runtime.error.ErrorCode;
@@ -73,7 +74,7 @@ public record JobRequest(
                 parameters.parsed("filename", JobRequest::filename),
                 inputs,
                 output,
-                List.of(),
+                CallerNames.readers(parameters),
                 parameters.given());
     }
 
@@ -94,6 +95,13 @@ public record JobRequest(
                     "filename", text, "a name of 1 to 255 characters, without slashes or control characters");
         }
         return text;
+    }
+
+    /** The job that an input names: {@code job:ID} for one of the caller's own, or {@code job:OWNER/ID}. */
+    public static JobName jobOf(String input, String caller) {
+        String name = input.substring(InputFile.JOB.length());
+        int slash = name.lastIndexOf('/');
+        return slash > 0 ? new JobName(name.substring(0, slash), name.substring(slash + 1)) : new JobName(caller, name);
     }
 
     /** Whether the input is the body of the request that makes the job. */

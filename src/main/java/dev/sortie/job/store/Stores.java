@@ -1,6 +1,7 @@
 package dev.sortie.job.store;
 
 import dev.sortie.io.store.Store;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.Problem;
 import java.util.Set;
@@ -12,17 +13,14 @@ import java.util.function.BiPredicate;
 public record Stores(SortedMap<String, Entry> byName) implements AutoCloseable {
     public static final Stores NONE = new Stores(new TreeMap<>());
 
-    /** In a list of readers or writers, it stands for every caller. */
-    public static final String EVERYONE = "*";
-
     /** A store with the names of the callers that may read it and write it. */
     public record Entry(Store store, Set<String> readers, Set<String> writers) {
         public boolean mayRead(String caller) {
-            return readers.contains(EVERYONE) || readers.contains(caller);
+            return CallerNames.includes(readers, caller);
         }
 
         public boolean mayWrite(String caller) {
-            return writers.contains(EVERYONE) || writers.contains(caller);
+            return CallerNames.includes(writers, caller);
         }
     }
 

@@ -42,7 +42,7 @@ record JobController(Jobs jobs, DownloadPasses passes, LongPolls longPolls) {
         Body body = Requests.body(request);
         // The target of a POST is the list of jobs.
         Preconditions.require(request, Target.UNTAGGED);
-        String owner = Requests.owner(request);
+        String owner = Requests.caller(request);
         String key = request.getHeader(IDEMPOTENCY_KEY);
         return respond(
                 key == null
@@ -54,7 +54,7 @@ record JobController(Jobs jobs, DownloadPasses passes, LongPolls longPolls) {
     ResponseEntity<JobView> submitAs(@PathVariable String id, HttpServletRequest request) throws IOException {
         JobRequest jobRequest = Requests.query(request, jobs::parse);
         Body body = Requests.body(request);
-        String owner = Requests.owner(request);
+        String owner = Requests.caller(request);
         if (Preconditions.areGiven(request)) {
             Preconditions.require(request, target(new JobName(owner, id)));
         }
@@ -82,38 +82,46 @@ record JobController(Jobs jobs, DownloadPasses passes, LongPolls longPolls) {
         int number = part.matches("[0-9]{1,9}") ? Integer.parseInt(part) : 0;
         JobName name = name(id, request);
         Body body = Requests.body(request);
+        Manifest manifest = jobs.getForWriting(name, Requests.caller(request));
         if (Preconditions.areGiven(request)) {
-            Preconditions.require(request, jobs.get(name).hasAccepted(number) ? Target.UNTAGGED : Target.ABSENT);
+            Preconditions.require(request, manifest.hasAccepted(number) ? Target.UNTAGGED : Target.ABSENT);
         }
         return json(ResponseEntity.ok(), JobView.of(jobs.addPart(name, number, body)));
     }
 
     @GetMapping("/{id}")
     ResponseEntity<JobView> get(@PathVariable String id, HttpServletRequest request) {
-        Optional<Duration> wait = Requests.query(request, query -> query.duration("wait", Duration.ZERO, MAX_WAIT));
-        JobName name = new JobName(Requests.owner(request), id);
-        JobStatus job = longPolls.run(wait.orElse(Duration.ZERO), allowed -> jobs.status(name, allowed));
+        record Query(JobName name, Optional<Duration> longest) {}
+        Query query = Requests.query(
+                request,
+                given -> new Query(Requests.job(id, given, request), given.duration("wait", Duration.ZERO, MAX_WAIT)));
+        String caller = Requests.caller(request);
+        JobStatus job = longPolls.run(
+                query.longest().orElse(Duration.ZERO), allowed -> jobs.status(query.name(), caller, allowed));
         return current(request, JobView.of(job));
     }
 
     @PatchMapping("/{id}")
     ResponseEntity<JobView> setTtl(@PathVariable String id, HttpServletRequest request) {
-        Duration ttl = Requests.query(request, jobs::parseTtl);
-        Manifest manifest = jobs.get(new JobName(Requests.owner(request), id));
+        record Query(JobName name, Duration ttl) {}
+        Query query =
+                Requests.query(request, given -> new Query(Requests.job(id, given, request), jobs.parseTtl(given)));
+        Manifest manifest = jobs.getForWriting(query.name(), Requests.caller(request));
         Preconditions.require(request, Target.of(manifest.job()));
-        return json(ResponseEntity.ok(), JobView.of(jobs.setTtl(manifest, ttl)));
+        return json(ResponseEntity.ok(), JobView.of(jobs.setTtl(manifest, query.ttl())));
     }
 
     @GetMapping
     ResponseEntity<JobPage> list(HttpServletRequest request) {
-        JobPage.Query query = Requests.query(request, JobPage.Query::parse);
-        return current(request, JobPage.of(jobs, Requests.owner(request), query));
+        String caller = Requests.caller(request);
+        JobPage.Query query = Requests.query(request, given -> JobPage.Query.parse(given, caller));
+        return current(request, JobPage.of(jobs, caller, query));
     }
 
     @PostMapping("/{id}/pass")
     ResponseEntity<Void> pass(@PathVariable String id, HttpServletRequest request) {
-        // Only a job that exists gets a pass.
-        jobs.get(name(id, request));
+        // Only a job that the caller may read gets a pass.
+        jobs.getForReading(name(id, request), Requests.caller(request));
         Preconditions.require(request, Target.ABSENT);
         HttpHeaders headers = new HttpHeaders();
         passes.issue(request).ifPresent(cookie -> headers.add(HttpHeaders.SET_COOKIE, cookie.toString()));
@@ -122,14 +130,13 @@ record JobController(Jobs jobs, DownloadPasses passes, LongPolls longPolls) {
 
     @DeleteMapping("/{id}")
     ResponseEntity<Void> delete(@PathVariable String id, HttpServletRequest request) {
-        Manifest manifest = jobs.get(name(id, request));
+        Manifest manifest = jobs.getForWriting(name(id, request), Requests.caller(request));
         Preconditions.require(request, Target.of(manifest.job()));
         jobs.delete(manifest);
         return ResponseEntity.noContent().build();
     }
 
     private static JobName name(String id, HttpServletRequest request) {
-        Requests.refuseQuery(request);
-        return new JobName(Requests.owner(request), id);
+        return Requests.query(request, given -> Requests.job(id, given, request));
     }
 }

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record JobView(
         String id,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) String owner,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> readers,
         JobState state,
         @Nullable String filename,
         Map<String, List<String>> parameters,
@@ -76,6 +78,8 @@ record JobView(
         ReadOptions options = job.options();
         return new JobView(
                 job.name().id(),
+                job.name().owner(),
+                job.request().readers(),
                 status.state(),
                 job.request().filename(),
                 job.request().parameters(),

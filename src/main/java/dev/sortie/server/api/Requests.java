@@ -1,6 +1,8 @@
 package dev.sortie.server.api;
 
 import dev.sortie.engine.Body;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.job.request.DigestStream;
 import dev.sortie.job.request.Parameters;
 import dev.sortie.record.format.ContentType;
@@ -75,8 +77,13 @@ final class Requests {
         }
     }
 
-    /** The name of the caller's API key, or the empty string if the service has no keys. */
-    static String owner(HttpServletRequest request) {
+    /** The job of this id that belongs to the parameter {@code owner}, or else to the caller. */
+    static JobName job(String id, Parameters query, HttpServletRequest request) {
+        return new JobName(CallerNames.owner(query, caller(request)), id);
+    }
+
+    /** The caller's name, or the empty string if the service has no callers. */
+    static String caller(HttpServletRequest request) {
         return Objects.requireNonNullElse(request.getRemoteUser(), "");
     }
 }

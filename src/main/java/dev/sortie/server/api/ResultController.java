@@ -40,8 +40,9 @@ record ResultController(Jobs jobs, Engine engine) {
     private static final String REVALIDATE = "private, no-cache";
 
     /** The part of the result that the query selects: a shard or, if {@code shards == 0}, a page of the lookup. */
-    private record Query(Lookup lookup, long offset, long limit, int shard, int shards, Compression compression) {
-        static Query parse(Parameters parameters, EngineSettings settings) {
+    private record Query(
+            JobName job, Lookup lookup, long offset, long limit, int shard, int shards, Compression compression) {
+        static Query parse(JobName job, Parameters parameters, EngineSettings settings) {
             Optional<Long> offset = parameters.number("offset", 0, Long.MAX_VALUE);
             Optional<Long> limit = parameters.number("limit", 0, Long.MAX_VALUE);
             Optional<Long> shards = parameters.number("shards", 1, MAX_SHARDS);
@@ -55,6 +56,7 @@ record ResultController(Jobs jobs, Engine engine) {
                         "Ask for a shard, or for a page by offset, limit, key, from and to, not for both.");
             }
             return new Query(
+                    job,
                     lookup,
                     offset.orElse(0L),
                     limit.orElse(LimitSpec.NO_LIMIT),
@@ -63,10 +65,10 @@ record ResultController(Jobs jobs, Engine engine) {
                     SortParameters.compression(parameters, settings));
         }
 
-        ResultPart from(JobResult job) throws IOException {
-            MergedResult result = job.merged();
+        ResultPart from(JobResult opened) throws IOException {
+            MergedResult result = opened.merged();
             if (lookup.isGiven()) {
-                return result.page(job.layout(), lookup, offset, limit);
+                return result.page(opened.layout(), lookup, offset, limit);
             }
             return shards == 0 ? result.page(offset, limit) : result.shard(shard - 1, shards);
         }
@@ -74,11 +76,12 @@ record ResultController(Jobs jobs, Engine engine) {
 
     @GetMapping("/v1/jobs/{id}/result")
     void result(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Query query = Requests.query(request, parameters -> Query.parse(parameters, engine.settings()));
-        JobName name = new JobName(Requests.owner(request), id);
+        Query query = Requests.query(
+                request, given -> Query.parse(Requests.job(id, given, request), given, engine.settings()));
+        String caller = Requests.caller(request);
         if (query.lookup().isGiven() && query.compression().isNone()) {
             // Only the search shows how much a lookup selects. If that is much, it starts over and waits its turn.
-            try (JobResult job = jobs.openSmall(name)) {
+            try (JobResult job = jobs.openSmall(query.job(), caller)) {
                 Optional<ResultPart> part = job.merged()
                         .pageWithin(JobResult.SMALL, job.layout(), query.lookup(), query.offset(), query.limit());
                 if (part.isPresent()) {
@@ -87,7 +90,7 @@ record ResultController(Jobs jobs, Engine engine) {
                 }
             }
         }
-        try (JobResult job = jobs.open(name)) {
+        try (JobResult job = jobs.open(query.job(), caller)) {
             send(job, () -> query.from(job), query.compression(), request, response);
         }
     }

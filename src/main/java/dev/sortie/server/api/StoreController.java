@@ -25,7 +25,7 @@ record StoreController(Stores stores) {
     @GetMapping("/v1/stores")
     ResponseEntity<StoreList> list(HttpServletRequest request) {
         Requests.refuseQuery(request);
-        String caller = Requests.owner(request);
+        String caller = Requests.caller(request);
         List<StoreView> views = stores.visibleTo(caller).entrySet().stream()
                 .map(each -> StoreView.of(each.getKey(), each.getValue(), caller))
                 .toList();
@@ -37,7 +37,7 @@ record StoreController(Stores stores) {
     ResponseEntity<DirectoryPage> directory(
             @PathVariable String name, @PathVariable String path, HttpServletRequest request) {
         DirectoryPage.Query query = Requests.query(request, DirectoryPage.Query::parse);
-        Store store = stores.forReading(Requests.owner(request), name);
+        Store store = stores.forReading(Requests.caller(request), name);
         StorePath directory = StorePath.parse(name + path + (path.endsWith("/") ? "" : "/"));
         return JsonResponses.current(request, DirectoryPage.of(store, directory.path(), query));
     }

@@ -1,6 +1,39 @@
 package dev.sortie.server.config;
 
-import java.util.Set;
+import static dev.sortie.server.config.BadSettingException.require;
 
-/** The names of the service's callers, for settings that refer to them. There are none if it has no API keys. */
-public record Callers(Set<String> names) {}
+import dev.sortie.job.request.CallerNames;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Who may call the service, for settings that refer to callers.
+ *
+ * @param names the names of the API keys at the start
+ * @param hasTokens whether tokens are accepted, whose callers are not known in advance
+ * @param hasKeyFiles whether a file may add an API key while the service runs
+ */
+public record Callers(Set<String> names, boolean hasTokens, boolean hasKeyFiles) {
+    private static final Logger LOG = LoggerFactory.getLogger(Callers.class);
+
+    /** Whether the service tells no callers apart, and asks for no credentials. */
+    public boolean isEmpty() {
+        return names.isEmpty() && !hasTokens;
+    }
+
+    /**
+     * Refuses a name in {@code setting} that no caller can have, and warns of one that none has yet. The name is not
+     * quoted, as it may be a caller's key instead.
+     */
+    public void check(String setting, String name) {
+        require(CallerNames.isValid(name), setting + " has a bad name. A caller's name is " + CallerNames.RULE + ".");
+        if (name.startsWith(CallerNames.TOKEN_PREFIX)) {
+            require(hasTokens, setting + " names a caller with a token, and sortie.oidc.issuer is not set.");
+        } else if (!names.contains(name)) {
+            String unknown = setting + " has a name that is not in sortie.api-keys.";
+            require(hasKeyFiles && !isEmpty(), unknown + " Give the name of a key, or oidc:NAME.");
+            LOG.warn("{} It counts once a file adds that key.", unknown);
+        }
+    }
+}

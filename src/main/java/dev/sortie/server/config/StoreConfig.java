@@ -7,6 +7,7 @@ import dev.sortie.io.s3.S3Settings;
 import dev.sortie.io.s3.S3Store;
 import dev.sortie.io.store.Store;
 import dev.sortie.io.volume.VolumeStore;
+import dev.sortie.job.request.CallerNames;
 import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.metrics.Metrics;
 import java.io.IOException;
@@ -127,17 +128,14 @@ class StoreConfig {
         }
     }
 
-    /** A name that is no caller's is not quoted, as it may be a caller's key instead. */
     private static Set<String> allowed(StoreSettings store, String role, Callers callers) {
         List<String> names = store.list(role);
         if (names == null) {
-            return callers.names().isEmpty() ? Set.of(Stores.EVERYONE) : Set.of();
+            return callers.isEmpty() ? Set.of(CallerNames.EVERYONE) : Set.of();
         }
-        require(
-                names.stream()
-                        .allMatch(name ->
-                                name.equals(Stores.EVERYONE) || callers.names().contains(name)),
-                store.nameOf(role) + " has a name that is not in sortie.api-keys. List callers' names, or * for all.");
+        names.stream()
+                .filter(name -> !name.equals(CallerNames.EVERYONE))
+                .forEach(name -> callers.check(store.nameOf(role), name));
         return Set.copyOf(names);
     }
 }

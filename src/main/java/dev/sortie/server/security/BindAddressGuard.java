@@ -13,7 +13,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 
-/** Aborts startup, before any port is bound, if a service without API keys would listen beyond loopback. */
+/** Aborts startup, before any port is bound, if a service without callers would listen beyond loopback. */
 class BindAddressGuard implements ApplicationContextInitializer<ConfigurableApplicationContext> {
     private static final String MANAGEMENT_ADDRESS = "management.server.address";
 
@@ -26,7 +26,7 @@ class BindAddressGuard implements ApplicationContextInitializer<ConfigurableAppl
             Map<String, Object> fallback = Map.of(MANAGEMENT_ADDRESS, "${server.address}");
             environment.getPropertySources().addLast(new MapPropertySource("listening", fallback));
         }
-        if (new ApiKeys(environment).isEmpty() && !allowsAnonymous(environment)) {
+        if (new KeyRing(environment).callers().isEmpty() && !allowsAnonymous(environment)) {
             requireLoopback(environment, "server.address");
             if (managementPort) {
                 requireLoopback(environment, MANAGEMENT_ADDRESS);
@@ -43,7 +43,7 @@ class BindAddressGuard implements ApplicationContextInitializer<ConfigurableAppl
         BindResult<InetAddress> address = Binder.get(environment).bind(setting, InetAddress.class);
         require(
                 address.isBound() && address.get().isLoopbackAddress(),
-                setting + " is not a loopback address, and there are no API keys. Set sortie.api-keys.NAME, or set"
-                        + " sortie.allow-anonymous=true to let in everyone who can reach it.");
+                setting + " is not a loopback address, and there are no API keys. Set sortie.api-keys.NAME or"
+                        + " sortie.oidc.issuer, or set sortie.allow-anonymous=true to let in everyone who can reach it.");
     }
 }

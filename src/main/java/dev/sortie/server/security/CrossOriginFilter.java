@@ -24,11 +24,16 @@ final class CrossOriginFilter extends OncePerRequestFilter {
         this.anyHost = anyHost;
     }
 
+    /** Goes by the text of {@code host}, and does not resolve it. */
+    static boolean isLoopback(String host) {
+        return LOOPBACK.matcher(host).matches();
+    }
+
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         String host = request.getHeader(HttpHeaders.HOST);
-        if (!anyHost && host != null && !LOOPBACK.matcher(host).matches()) {
+        if (!anyHost && host != null && !isLoopback(host)) {
             throw ErrorCode.FORBIDDEN.because("Without API keys the Host must be localhost or a loopback address."
                     + " To use another name, set sortie.api-keys.NAME or sortie.allow-anonymous.");
         }

@@ -1,4 +1,4 @@
-/** Authentication and browser protections. Callers need an API key; with no keys configured, only loopback is served. */
+/** Authentication and browser protections. A caller needs an API key or a token; with neither configured, only loopback is served. */
 @NullMarked
 package dev.sortie.server.security;
 

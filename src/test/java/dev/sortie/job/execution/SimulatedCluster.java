@@ -181,7 +181,7 @@ final class SimulatedCluster implements AutoCloseable {
     /** Downloads a job's result. */
     String result(Job of) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JobResult result = jobs.open(of.name())) {
+        try (JobResult result = jobs.open(of.name(), of.name().owner())) {
             result.whole().whole().writeTo(Channels.newChannel(bytes)::write);
         }
         return bytes.toString(UTF_8);

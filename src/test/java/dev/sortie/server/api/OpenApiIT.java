@@ -45,7 +45,7 @@ class OpenApiIT extends SharedService {
                         .get("sorted"))
                 .hasToString("[{\"cells\":[\"\\\"x\",\"1\"]},{\"cells\":[\"y\",\"3\"]}]");
 
-        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1&filename=a.csv";
+        String query = EVERY_SORT_PARAMETER + "&ttl=5m&copies=1&parts=1&filename=a.csv&readers=bob";
         for (Response created : List.of(
                 fresh.post("/v1/jobs" + query, ""), fresh.put("/v1/jobs/named" + query, "", "If-None-Match", "*"))) {
             String job = created.expect(201).header("Location");
@@ -76,10 +76,11 @@ class OpenApiIT extends SharedService {
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
         Stream.of("/", "/v1/cluster", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
 
+        // Without callers no job has an owner to name. EndpointAccessIT uses that parameter.
         assertThat(fresh.exercised())
                 .containsExactlyInAnyOrderElementsOf(Contract.OPERATIONS.stream()
                         .filter(operation -> !operation.equals(REMOVE_REPLICA))
-                        .flatMap(operation -> operation.features(_ -> true).stream())
+                        .flatMap(operation -> operation.features(name -> !name.equals("owner")).stream())
                         .toList());
     }
 

@@ -36,12 +36,16 @@ class StoreConfigTest {
         return environment;
     }
 
-    private Stores open(String settings, String... callers) throws IOException {
+    private Stores open(String settings, String... names) throws IOException {
+        return open(settings, new Callers(Set.of(names), false, false));
+    }
+
+    private Stores open(String settings, Callers callers) throws IOException {
         Path data = Files.createDirectories(home.resolve("data/inner")).getParent();
         return StoreConfig.open(
                 environment(settings.replace("HOME", home.toString()), Map.of()),
                 List.of(data.toString()),
-                new Callers(Set.of(callers)),
+                callers,
                 new Metrics());
     }
 
@@ -68,6 +72,8 @@ class StoreConfigTest {
             a.url=s3://b a.endpoint=localhost:9000     | a.endpoint must be
             a.url=s3://b a.endpoint=http://id:SECRET@h | a.endpoint must be
             a.url=s3://b a.readers=ann,SECRET          | a.readers has a name that is not in sortie.api-keys
+            a.url=s3://b a.readers=oidc:SECRET         | sortie.oidc.issuer is not set
+            a.url=s3://b a.readers=ann*                | a.readers has a bad name
             a.url=s3://b a.writers[0]=bob              | a.writers has a name that is not in sortie.api-keys
             """)
     void aBadSettingIsNamedAndNoSecretIsQuoted(String settings, String message) {
@@ -108,5 +114,17 @@ class StoreConfigTest {
                 .containsExactly("s3://b", "id", "secret", "false", null);
         assertThat(lake.list("readers")).containsExactly("ann", "bob");
         assertThat(lake.list("writers")).containsExactly("bob");
+    }
+
+    @Test
+    void aStoreMayNameCallersThatComeLater() throws IOException {
+        Callers onlyTokens = new Callers(Set.of(), true, true);
+        assertThat(open("a.url=s3://b", onlyTokens).visibleTo("oidc:ann")).isEmpty();
+        Stores stores = open("a.url=s3://b a.readers=oidc:ann,bob", onlyTokens);
+        assertThat(List.of("oidc:ann", "bob", "ann"))
+                .map(stores.byName().get("a")::mayRead)
+                .containsExactly(true, true, false);
+        assertThatThrownBy(() -> open("a.url=s3://b a.readers=bob", new Callers(Set.of(), false, true)))
+                .hasMessageContaining("not in sortie.api-keys");
     }
 }

@@ -10,6 +10,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.SelectOption;
+import dev.sortie.testing.OpenIdProvider;
 import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ public abstract class ConsoleSession {
                         "sortie.stores." + store + ".url",
                         Files.createDirectory(stores.resolve(store)).toUri());
             }
-            service.restart();
+            OpenIdProvider.shared().trustedBy(service).restart();
         }
     }
 

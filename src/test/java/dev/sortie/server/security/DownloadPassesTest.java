@@ -1,43 +1,52 @@
 package dev.sortie.server.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.StandardEnvironment;
 
-/** A pass is good on any replica that has its key, for one path, for a time. */
+/** A pass is good on any replica that has the signing key, for one caller and one job, for a time. */
 class DownloadPassesTest {
-    private static final String KEY = "the-key-that-alice-has";
+    private static final String KEY = "the key of the cluster";
     private static final String PATH = "/v1/jobs/a/result";
 
-    private final String pass = replica(KEY, Duration.ZERO).pass("alice", PATH);
+    private final DownloadPasses now = replica(KEY, Duration.ZERO);
+    private final String pass = now.pass("alice", null, PATH);
 
     private static DownloadPasses replica(String key, Duration later) {
-        StandardEnvironment environment = new StandardEnvironment();
-        Map<String, Object> keys = Map.of("sortie.api-keys.alice", key, "sortie.api-keys.bob", "the-key-that-bob-has");
-        environment.getPropertySources().addFirst(new MapPropertySource("keys", keys));
-        return new DownloadPasses(new ApiKeys(environment), Clock.fixed(Instant.EPOCH.plus(later), ZoneOffset.UTC));
+        return new DownloadPasses(
+                () -> key.getBytes(UTF_8),
+                caller -> !caller.equals("gone"),
+                Clock.fixed(Instant.EPOCH.plus(later), ZoneOffset.UTC));
     }
 
     @Test
     void anotherReplicaTakesItUntilItExpires() {
-        assertThat(replica(KEY, DownloadPasses.LIFETIME.minusSeconds(1)).ownerOf(pass, PATH))
+        assertThat(replica(KEY, DownloadPasses.LIFETIME.minusSeconds(1)).callerOf(pass, null, PATH))
                 .contains("alice");
-        assertThat(replica(KEY, DownloadPasses.LIFETIME).ownerOf(pass, PATH)).isEmpty();
+        assertThat(replica(KEY, DownloadPasses.LIFETIME).callerOf(pass, null, PATH))
+                .isEmpty();
     }
 
     @Test
-    void itIsBoundToItsPathExpiryAndKey() {
-        assertThat(replica(KEY, Duration.ZERO).ownerOf(pass, "/v1/jobs/b/result"))
+    void itIsBoundToItsJobCallerExpiryAndKey() {
+        assertThat(now.callerOf(pass, "alice", PATH)).contains("alice");
+        assertThat(now.callerOf(pass, "bob", PATH)).isEmpty();
+        assertThat(now.callerOf(pass, null, "/v1/jobs/b/result")).isEmpty();
+        assertThat(now.callerOf(pass.replaceFirst("\\.61", ".41"), "alice", PATH))
                 .isEmpty();
-        assertThat(replica(KEY, Duration.ZERO).ownerOf("9" + pass, PATH)).isEmpty();
-        assertThat(replica(KEY + "-no-longer", Duration.ZERO).ownerOf(pass, PATH))
+        assertThat(now.callerOf(pass.replaceFirst("\\.61", ".6"), null, PATH)).isEmpty();
+        assertThat(now.callerOf("9" + pass, null, PATH)).isEmpty();
+        assertThat(replica(KEY + " no longer", Duration.ZERO).callerOf(pass, null, PATH))
                 .isEmpty();
+    }
+
+    @Test
+    void itEndsWithItsCaller() {
+        assertThat(now.callerOf(now.pass("gone", null, PATH), null, PATH)).isEmpty();
     }
 }
