@@ -52,10 +52,19 @@ management:
       group:
         readiness:
           include: readinessState,cluster
+  # Tracing is off until an endpoint is given: see TracingSwitch.
+  tracing:
+    sampling:
+      probability: 1.0
+  opentelemetry:
+    resource-attributes:
+      service.instance.id: ${sortie.cluster.address:${random.uuid}}
+
 logging:
   pattern:
-    # The job's id in brackets, on the lines that have one.
-    correlation: "%replace([%X{job_id}] ){'^\\[] $', ''}"
+    # The job's id in brackets, the caller and the trace, on the lines that have them. A token's claim may be any text.
+    correlation: >-
+      %replace([%X{job_id}] caller=%replace(%X{caller}){'[^\w.:@+-]', '?'} traceId=%X{traceId} ){'\[] |caller= |traceId= ', ''}
   level:
     # This logger would print a malformed request, with its keys and a stack trace.
     org.apache.coyote.http11.Http11Processor: warn

@@ -1,9 +1,18 @@
 package dev.sortie.cli;
 
 import dev.sortie.client.SortieClient;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import picocli.CommandLine.Option;
@@ -13,6 +22,7 @@ import picocli.CommandLine.ScopeType;
 final class ServerOptions {
     static final String KEY_VARIABLE = "SORTIE_API_KEY";
     static final String URL_VARIABLE = "SORTIE_SERVER";
+    private static final String CACERT_VARIABLE = "SORTIE_CACERT";
 
     /** Long, because the server sends nothing while it merges a large job's runs. */
     private static final String DEFAULT_TIMEOUT = "10m";
@@ -34,6 +44,15 @@ final class ServerOptions {
                             + DEFAULT_TIMEOUT + ".")
     @Nullable
     String timeout;
+
+    @Option(
+            names = "--cacert",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "With an https server: the certificates to trust, in PEM, in place of Java's. The default is "
+                    + CACERT_VARIABLE + ".")
+    @Nullable
+    String cacert;
 
     /** Whether {@code --server} itself is given, rather than the variable. */
     boolean isExplicit() {
@@ -67,7 +86,35 @@ final class ServerOptions {
         if (!key.matches("[ -~]*")) {
             throw CommandException.usage(KEY_VARIABLE + " has a character that cannot be sent in a header.");
         }
-        return new SortieClient(url, key, DurationStyle.SIMPLE.parse(time, ChronoUnit.SECONDS));
+        return new SortieClient(url, key, trusted(url), DurationStyle.SIMPLE.parse(time, ChronoUnit.SECONDS));
+    }
+
+    /** Empty if Java's own certificates are to be trusted. The variable is only a default, so plain HTTP ignores it. */
+    private List<Certificate> trusted(String url) {
+        boolean secure = url.matches("(?i)https:.*");
+        if (cacert != null && !secure) {
+            throw CommandException.usage("--cacert needs a server whose URL starts with https://.");
+        }
+        String file = cacert != null
+                ? cacert
+                : System.getenv().getOrDefault(CACERT_VARIABLE, "").strip();
+        if (!secure || (cacert == null && file.isEmpty())) {
+            return List.of();
+        }
+        String rule = (cacert != null ? "--cacert" : CACERT_VARIABLE) + " must name a file of certificates in PEM.";
+        try {
+            InputStream content = new ByteArrayInputStream(Files.readAllBytes(Path.of(file)));
+            List<Certificate> certificates =
+                    List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(content));
+            if (certificates.isEmpty()) {
+                throw CommandException.usage(rule);
+            }
+            return certificates;
+        } catch (IOException e) {
+            throw CommandException.in(file, e).withHint(rule);
+        } catch (CertificateException e) {
+            throw CommandException.usage(rule);
+        }
     }
 
     private static boolean isServerUrl(String url) {

@@ -123,8 +123,11 @@ final class SortCommand implements Callable<Integer> {
                     "--local, --check, --memory, --threads, --temp-dir and --max-record-size do not go with --server.");
         }
         boolean remote = service.isExplicit() || (service.url() != null && !localOnly && !output.isInStore());
-        if (!remote && (service.timeout != null || !job.parameters().isEmpty())) {
-            throw CommandException.usage("--timeout, --ttl and --copies need --server"
+        if (!remote
+                && (service.timeout != null
+                        || service.cacert != null
+                        || !job.parameters().isEmpty())) {
+            throw CommandException.usage("--cacert, --timeout, --ttl and --copies need --server"
                     + (service.url() == null ? "." : ", and the other options make this sort local."));
         }
         return remote;

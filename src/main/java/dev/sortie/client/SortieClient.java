@@ -15,15 +15,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscribers;
-import java.security.GeneralSecurityException;
+import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -47,8 +45,11 @@ public final class SortieClient implements AutoCloseable {
         T run() throws IOException, InterruptedException;
     }
 
-    /** {@code url} is an http or https URL without a query. {@code key} is the API key, or the empty string. */
-    public SortieClient(String url, String key, Duration stallTimeout) {
+    /**
+     * {@code url} is an http or https URL without a query. {@code key} is the API key, or the empty string. {@code trusted}
+     * replaces Java's certificates, unless it is empty.
+     */
+    public SortieClient(String url, String key, List<Certificate> trusted, Duration stallTimeout) {
         this.base = url.replaceFirst("/+$", "");
         this.key = key;
         this.stallTimeout = stallTimeout;
@@ -57,22 +58,8 @@ public final class SortieClient implements AutoCloseable {
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NEVER)
                 .connectTimeout(Duration.ofSeconds(10))
-                .sslContext(tlsFor(URI.create(base)))
+                .sslContext(ClientTls.contextFor(URI.create(base), trusted))
                 .build();
-    }
-
-    /** {@link HttpClient} always needs a context. For plain HTTP it gets an empty one, which saves loading certificates. */
-    private static SSLContext tlsFor(URI uri) {
-        try {
-            if ("https".equalsIgnoreCase(uri.getScheme())) {
-                return SSLContext.getDefault();
-            }
-            SSLContext unused = SSLContext.getInstance("TLS");
-            unused.init(new KeyManager[0], new TrustManager[0], null);
-            return unused;
-        } catch (GeneralSecurityException e) {
-            throw ErrorCode.INTERNAL_ERROR.because("TLS cannot be set up: " + e.getMessage());
-        }
     }
 
     /** Stops the selector thread, for which the JVM's exit would otherwise wait 0.3 s. */
@@ -177,6 +164,10 @@ public final class SortieClient implements AutoCloseable {
                     throw e;
                 }
             } catch (IOException e) {
+                Optional<String> refusal = ClientTls.refusal(e);
+                if (refusal.isPresent()) {
+                    throw failure(refusal.get(), e);
+                }
                 boolean stalled = e instanceof StallTimer.Stall;
                 if (!reached || !(stalled ? retries.retryAfterStall() : retries.waitAfterBreak())) {
                     String reason = stalled ? "" : " " + Objects.requireNonNullElse(e.getMessage(), "no cause given");

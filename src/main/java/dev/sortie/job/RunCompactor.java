@@ -13,6 +13,7 @@ import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.util.List;
@@ -48,7 +49,7 @@ final class RunCompactor implements AutoCloseable {
         boolean waits = manifest.needsCompaction() && manifest.attempts().isEmpty();
         if (waits && retries.isDue(job) && started.add(job)) {
             threads.execute(() -> {
-                try (RequestContext _ = manifest.job().enterContext()) {
+                try {
                     compact(manifest);
                 } catch (ProblemException e) {
                     retries.failed(job);
@@ -66,14 +67,17 @@ final class RunCompactor implements AutoCloseable {
             // Trying again and again on a full disk would use up the room that the catalog keeps for deletes.
             context.replicas().checkRoom(1, job.request().copies());
         }
-        try (RunningAttempt attempt = context.attempts().begin(job, Attempt.COMPACTION)) {
+        try (RequestContext _ = job.enterContext();
+                RunningAttempt attempt = context.attempts().begin(job, Attempt.COMPACTION)) {
             if (context.catalog().commit(attempt.toBegin()).changed()) {
-                finish(attempt);
+                List<StoredRun> replaced = Span.start("compaction").around(() -> finish(attempt));
+                context.replicas().collectGarbage(replaced);
             }
         }
     }
 
-    private void finish(RunningAttempt attempt) {
+    /** Returns the runs that the job had before. */
+    private List<StoredRun> finish(RunningAttempt attempt) {
         Manifest manifest = attempt.manifest();
         List<StoredRun> runs = manifest.contents().runs();
         try {
@@ -90,7 +94,7 @@ final class RunCompactor implements AutoCloseable {
             String detail = "The job's runs could not be merged. The service's log has the cause.";
             throw abandon(attempt, ErrorCode.INTERNAL_ERROR.because(detail).causedBy(e));
         }
-        context.replicas().collectGarbage(runs);
+        return runs;
     }
 
     private RunChange secondSort(Manifest manifest, RunningAttempt attempt) throws IOException {

@@ -12,7 +12,9 @@ import dev.sortie.job.store.InputListing;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.runtime.thread.TraceParent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,8 +130,15 @@ record Submissions(
         return maxInputSize != null ? maxInputSize : context.replicas().totalQuota();
     }
 
+    /** A part comes in a request with a trace of its own, to which its span in the job's trace links. */
     private Manifest upload(RunningAttempt attempt, SentBody body) throws IOException {
-        Manifest manifest = new Upload(context, attempt, inputLimit()).receive(body);
+        TraceParent request = RequestContext.span();
+        Manifest manifest;
+        try (RequestContext _ = attempt.job().enterContext()) {
+            manifest = Span.start("upload", request)
+                    .tag("sortie.part", attempt.part())
+                    .around(() -> new Upload(context, attempt, inputLimit()).receive(body));
+        }
         compactor.startIfNeeded(manifest);
         return manifest;
     }

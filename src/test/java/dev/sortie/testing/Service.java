@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
@@ -247,6 +248,19 @@ public final class Service implements AutoCloseable {
         return new String(Files.readAllBytes(home.resolve("log")), UTF_8);
     }
 
+    /** The size of its log, in bytes. */
+    public long logSize() throws IOException {
+        return Files.size(home.resolve("log"));
+    }
+
+    /** A range of its log, by bytes. */
+    public String log(long from, long to) throws IOException {
+        try (InputStream log = Files.newInputStream(home.resolve("log"))) {
+            log.skipNBytes(from);
+            return new String(log.readNBytes(Math.toIntExact(to - from)), UTF_8);
+        }
+    }
+
     /** The default data directory. */
     public Path data() {
         return home.resolve("sortie-data");
@@ -267,6 +281,16 @@ public final class Service implements AutoCloseable {
 
     public List<Path> runs() throws IOException {
         return files().stream().filter(file -> file.toString().endsWith(".run")).toList();
+    }
+
+    /** Flips a bit in its only run, at this fraction of the file. */
+    public void damageRun(double where) throws IOException {
+        Path run = await().pollDelay(Duration.ZERO)
+                .until(this::runs, runs -> runs.size() == 1)
+                .getFirst();
+        byte[] bytes = Files.readAllBytes(run);
+        bytes[(int) (bytes.length * where)] ^= 1;
+        Files.write(run, bytes);
     }
 
     /** Gives it a copy of a data directory. It must not be running. */

@@ -12,18 +12,18 @@ import org.junit.jupiter.api.Timeout;
 public abstract class SharedService {
     public final Service service = Service.shared();
     public final Client client = service.client();
-    private int logged;
+    private long logged;
 
     @BeforeEach
     void markLog() throws IOException {
-        logged = service.log().length();
+        logged = service.logSize();
     }
 
     /** What the service has printed during this test, since the last call. */
     public String takeLog() throws IOException {
-        String fresh = service.log().substring(logged);
-        logged += fresh.length();
-        return fresh;
+        long from = logged;
+        logged = service.logSize();
+        return service.log(from, logged);
     }
 
     @AfterEach

@@ -15,6 +15,7 @@ public enum Measurement {
     FIRST,
     CORES,
     ECHO,
+    AUDIT,
     CROWD,
     FAIRNESS,
     CLUSTER,
@@ -42,6 +43,7 @@ public enum Measurement {
             case FIRST -> FirstRequestMeasurement.measure(servers, lines(options), output, figures);
             case CORES -> CoreScalingMeasurement.measure(options, servers.commandLine(), output, figures);
             case ECHO -> RequestOverheadMeasurement.measure(options, server(servers), output.getParent(), figures);
+            case AUDIT -> AuditLogMeasurement.measure(options, servers, figures);
             case CROWD -> ThroughputMeasurement.measure(server(servers), options.warmUps(), figures);
             case FAIRNESS -> FairnessMeasurement.measure(options, servers, output, figures);
             case CLUSTER -> new ClusterScalingMeasurement(options, servers, lines(options), output, figures).measure();
@@ -60,7 +62,7 @@ public enum Measurement {
 
     /** Whether {@code --size} affects the figures. Measurements of small requests generate their own input. */
     public boolean dependsOnSize() {
-        return this != ECHO && this != CROWD && this != FAIRNESS && this != CATALOG;
+return this != ECHO && this != AUDIT && this != CROWD && this != FAIRNESS && this != CATALOG;
     }
 
     private static Path lines(Options options) throws IOException {

@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -20,9 +18,6 @@ import java.util.StringJoiner;
  */
 final class RequestOverheadMeasurement {
     private static final String SOURCE = "src/benchmark/echo/Echo.java";
-    private static final Duration TURN = Duration.ofMillis(250);
-    private static final int TURNS_PER_WARM_UP = 40;
-    private static final int TIMED_TURNS = 8;
 
     private RequestOverheadMeasurement() {}
 
@@ -39,23 +34,15 @@ final class RequestOverheadMeasurement {
     private static String compare(
             Workload workload, Options options, ServerProcess sortie, ServerProcess bare, FigureSink figures)
             throws Exception {
-        var sorts = new ArrayList<Double>();
-        var echoes = new ArrayList<Double>();
+        SmallRequest.Medians medians;
         try (var sort = SmallRequest.sort(
                         sortie, workload.task, options.inputs().seed());
                 var echo =
                         SmallRequest.echo(bare, workload.task, options.inputs().seed())) {
-            for (int turn = 0; turn < TURNS_PER_WARM_UP * options.warmUps(); turn++) {
-                sort.repeat(TURN);
-                echo.repeat(TURN);
-            }
-            for (int turn = 0; turn < TIMED_TURNS; turn++) {
-                sorts.addAll(sort.repeat(TURN));
-                echoes.addAll(echo.repeat(TURN));
-            }
+            medians = sort.alternateWith(echo, options.warmUps());
         }
-        double sort = SmallRequest.percentile(sorts, 50);
-        double echo = SmallRequest.percentile(echoes, 50);
+        double sort = medians.own();
+        double echo = medians.other();
         figures.add(Options.id(workload), "sort_ms", sort);
         figures.add(Options.id(workload), "echo_ms", echo);
         figures.add(Options.id(workload), "sort_over_echo", sort / echo);
@@ -74,8 +61,8 @@ final class RequestOverheadMeasurement {
                 var libraries = Files.list(jar.getPath("BOOT-INF/lib"))) {
             for (Path library : libraries.toList()) {
                 String name = library.getFileName().toString();
-                // With Spring Security on its class path, the echo application would require a login.
-                if (!name.contains("security")) {
+                // With these on its class path, the echo application would require a login, and record spans.
+                if (!name.matches(".*(security|tracing|opentelemetry).*")) {
                     Files.copy(library, home.resolve(name));
                 }
             }

@@ -20,6 +20,10 @@ import java.util.stream.IntStream;
 final class SmallRequest implements AutoCloseable {
     static final int RECORDS = 100;
 
+    private static final Duration TURN = Duration.ofMillis(250);
+    private static final int TURNS_PER_WARM_UP = 40;
+    private static final int TIMED_TURNS = 8;
+
     /** The direct executor avoids a hand-off between threads, which would add to the measured latency. */
     private final HttpClient client = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -69,6 +73,28 @@ final class SmallRequest implements AutoCloseable {
 
     static double percentile(List<Double> times, int percent) {
         return times.stream().sorted().toList().get(Math.ceilDiv(times.size() * percent, 100) - 1);
+    }
+
+    /** The median latencies of two requests, in milliseconds. */
+    record Medians(double own, double other) {
+        double ratio() {
+            return own / other;
+        }
+    }
+
+    /** Times this request and {@code other} in alternating turns, so that noise affects both. */
+    Medians alternateWith(SmallRequest other, int warmUps) throws IOException, InterruptedException {
+        for (int turn = 0; turn < TURNS_PER_WARM_UP * warmUps; turn++) {
+            repeat(TURN);
+            other.repeat(TURN);
+        }
+        var own = new ArrayList<Double>();
+        var others = new ArrayList<Double>();
+        for (int turn = 0; turn < TIMED_TURNS; turn++) {
+            own.addAll(repeat(TURN));
+            others.addAll(other.repeat(TURN));
+        }
+        return new Medians(percentile(own, 50), percentile(others, 50));
     }
 
     /** Sends the request back to back for {@code span}, and returns each latency in milliseconds. */

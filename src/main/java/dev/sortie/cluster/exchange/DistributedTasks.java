@@ -18,6 +18,7 @@ import dev.sortie.record.format.BlockSource;
 import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
     /** Returns once every replica's share is sorted and copied. {@code size} is in bytes, or -1 if unknown. */
     public SortedData sort(RecordInput input, long size, RunningAttempt attempt) throws IOException {
         Job job = attempt.job();
-        Task task = new Task.Sort(job, input.layout(), attempt.part(), attempt.claim());
+        Task task = new Task.Sort(job, input.layout(), attempt.part(), attempt.claim(), RequestContext.traceParent());
         List<RemoteTask> tasks = chooseWorkers(input, size, attempt).stream()
                 .map(worker -> new RemoteTask(worker, task))
                 .toList();
@@ -107,7 +108,9 @@ public record DistributedTasks(Engine engine, LocalTasks local, PeerMonitor peer
         List<RemoteTask> tasks = new ArrayList<>();
         placement.remoteRuns().forEach((holder, held) -> {
             if (limit.isExceededBy(held)) {
-                RemoteTask task = new RemoteTask(holder, new Task.Compact(attempt.job(), held, limit, attempt.claim()));
+                RemoteTask task = new RemoteTask(
+                        holder,
+                        new Task.Compact(attempt.job(), held, limit, attempt.claim(), RequestContext.traceParent()));
                 task.endInput();
                 tasks.add(task);
             }

@@ -29,13 +29,27 @@ sealed interface Task {
 
     Claim claim();
 
+    /** The coordinator's span, if the work is traced. */
+    @Nullable
+    String traceParent();
+
     /** Sorts the blocks that follow, which belong to the part with this number. */
     @JsonTypeName("Sort")
-    record Sort(Job job, Layout layout, int part, Claim claim) implements Task {}
+    record Sort(
+            Job job,
+            Layout layout,
+            int part,
+            Claim claim,
+            @Nullable String traceParent) implements Task {}
 
     /** Merges runs that the replica holds until they are within {@code limit}. */
     @JsonTypeName("Compact")
-    record Compact(Job job, List<Run> runs, MergeLimit limit, Claim claim) implements Task {}
+    record Compact(
+            Job job,
+            List<Run> runs,
+            MergeLimit limit,
+            Claim claim,
+            @Nullable String traceParent) implements Task {}
 
     /** How a task ended: with a result, or else with a problem. */
     record Report(

@@ -10,11 +10,14 @@ import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.cluster.peer.ResponseReader;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.RecordInput;
+import dev.sortie.job.model.JobName;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.job.task.RunChange;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.MemoryReservation;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.runtime.thread.TraceParent;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -72,8 +75,11 @@ public final class TaskWorker implements HazelcastMember.Runner {
                 ResponseReader<Task> input = client.open(coordinator, Task.FETCH, group, PeerClient.Wait.UNTIL_LOST)) {
             Task task = requireNonNull(input.nextMessage());
             peers.checkSameCluster(task.claim());
-            try (RequestContext _ = task.job().enterContext()) {
-                return new Task.Report(group, execute(task, input, reservation, checkpoint), null);
+            JobName job = task.job().name();
+            try (RequestContext _ = RequestContext.of(job.owner(), job.id(), TraceParent.parse(task.traceParent()))) {
+                RunChange change = Span.start(task instanceof Task.Sort ? "upload worker" : "compaction worker")
+                        .around(() -> execute(task, input, reservation, checkpoint));
+                return new Task.Report(group, change, null);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             return new Task.Report(group, null, PeerServer.problemOf(e));

@@ -13,6 +13,7 @@ import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -151,7 +152,9 @@ public final class PeerClient {
         request.setHeader(Wire.TO, to);
         String onBehalfOf = URLEncoder.encode(RequestContext.caller(), UTF_8);
         request.setHeader(Wire.ON_BEHALF_OF, onBehalfOf);
-        byte[] signature = signer.sign(Wire.context(path, process, to, onBehalfOf), body);
+        String traceParent = Objects.requireNonNullElse(RequestContext.traceParent(), "");
+        request.setHeader(Wire.TRACE_PARENT, traceParent);
+        byte[] signature = signer.sign(Wire.context(path, process, to, onBehalfOf, traceParent), body);
         request.setHeader(Wire.SIGNATURE, HexFormat.of().formatHex(signature));
         request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
         connection.http.sendRequestHeader(request);

@@ -7,7 +7,9 @@ import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.runtime.thread.TraceParent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -72,13 +74,19 @@ public final class PeerServer implements AutoCloseable {
         routes.put(endpoint.path(), new Route<>(endpoint, handler));
     }
 
-    /** Serves an endpoint with a streamed response. A stopping replica waits for such requests to finish. */
+    /**
+     * Serves an endpoint with a streamed response. A stopping replica waits for such requests to finish. Only they are spans
+     * of a trace: the single answers are many and brief.
+     */
     public <Q> void stream(Endpoint<Q, ?> endpoint, Handler<Q> handler) {
         Handler<Q> counted = (caller, request, response) -> {
             streams.incrementAndGet();
             try {
                 response.flush();
-                handler.handle(caller, request, response);
+                Span.start("peer " + endpoint.path()).around(() -> {
+                    handler.handle(caller, request, response);
+                    return true;
+                });
             } finally {
                 streams.decrementAndGet();
             }
@@ -135,7 +143,7 @@ public final class PeerServer implements AutoCloseable {
                     return;
                 }
                 http.receiveRequestEntity(request);
-                try (RequestContext _ = RequestContext.of(URLDecoder.decode(onBehalfOf(request), UTF_8), null)) {
+                try (RequestContext _ = enterContext(request)) {
                     ClassicHttpResponse response = respond(request, plain, secured.signer());
                     http.sendResponseHeader(response);
                     http.sendResponseEntity(response);
@@ -153,8 +161,13 @@ public final class PeerServer implements AutoCloseable {
         }
     }
 
-    private static String onBehalfOf(ClassicHttpRequest request) {
-        Header header = request.getFirstHeader(Wire.ON_BEHALF_OF);
+    private static RequestContext enterContext(ClassicHttpRequest request) {
+        String caller = URLDecoder.decode(header(request, Wire.ON_BEHALF_OF), UTF_8);
+        return RequestContext.of(caller, null, TraceParent.parse(header(request, Wire.TRACE_PARENT)));
+    }
+
+    private static String header(ClassicHttpRequest request, String name) {
+        Header header = request.getFirstHeader(name);
         return header == null ? "" : header.getValue();
     }
 
@@ -165,7 +178,13 @@ public final class PeerServer implements AutoCloseable {
         String caller = request.getHeader(Wire.FROM).getValue();
         byte[] signature =
                 HexFormat.of().parseHex(request.getHeader(Wire.SIGNATURE).getValue());
-        if (!signer.verify(Wire.context(request.getPath(), caller, process, onBehalfOf(request)), body, signature)) {
+        String context = Wire.context(
+                request.getPath(),
+                caller,
+                process,
+                header(request, Wire.ON_BEHALF_OF),
+                header(request, Wire.TRACE_PARENT));
+        if (!signer.verify(context, body, signature)) {
             Header to = request.getHeader(Wire.TO);
             boolean misaddressed = to != null && !to.getValue().equals(process);
             return new BasicClassicHttpResponse(

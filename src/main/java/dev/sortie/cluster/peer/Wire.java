@@ -11,6 +11,9 @@ final class Wire {
     /** The name of the caller for whom the request is made, percent-encoded. */
     static final String ON_BEHALF_OF = "Sortie-On-Behalf-Of";
 
+    /** The span in which the request is made, or empty. */
+    static final String TRACE_PARENT = "traceparent";
+
     static final String SIGNATURE = "Sortie-Signature";
 
     /** JSON, followed by its signature. */
@@ -30,7 +33,7 @@ final class Wire {
     private Wire() {}
 
     /** A signature names the process that is asked, as another may have taken over its address. */
-    static String context(String path, String from, String to, String onBehalfOf) {
-        return String.join(" ", path, from, to, onBehalfOf);
+    static String context(String path, String from, String to, String onBehalfOf, String traceParent) {
+        return String.join(" ", path, from, to, onBehalfOf, traceParent);
     }
 }

@@ -15,6 +15,7 @@ import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.JobOutcome;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -137,19 +138,9 @@ public final class JobWorker {
     /** Returns null if the task has failed for good, and throws if it is to be run again. */
     private @Nullable TaskResult run(RunningTask task) {
         try {
-            // Any version must be able to end a job.
-            if (task.id().kind() != TaskId.Kind.COMMIT && task.id().kind() != TaskId.Kind.CLEANUP) {
-                task.job().checkKeyEncoding();
-            }
-            return switch (task.id().kind()) {
-                case PLAN -> new Planning(task).plan();
-                case SORT -> new Sorting(task).sort();
-                case MERGE -> new Sorting(task).merge();
-                case PARTITION -> new Writing(task).partition();
-                case WRITE -> new Writing(task).write();
-                case COMMIT -> new Committing(task).commit();
-                case CLEANUP -> new Committing(task).cleanUp();
-            };
+            return Span.start(task.id().kind() + " task")
+                    .tag("sortie.task", task.id().index())
+                    .around(() -> execute(task));
         } catch (ProblemException e) {
             return abandon(task, e);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -160,6 +151,22 @@ public final class JobWorker {
             return abandon(
                     task, ErrorCode.INTERNAL_ERROR.because("A task has failed. The service's log has the cause."));
         }
+    }
+
+    private static TaskResult execute(RunningTask task) throws IOException {
+        // Any version must be able to end a job.
+        if (task.id().kind() != TaskId.Kind.COMMIT && task.id().kind() != TaskId.Kind.CLEANUP) {
+            task.job().checkKeyEncoding();
+        }
+        return switch (task.id().kind()) {
+            case PLAN -> new Planning(task).plan();
+            case SORT -> new Sorting(task).sort();
+            case MERGE -> new Sorting(task).merge();
+            case PARTITION -> new Writing(task).partition();
+            case WRITE -> new Writing(task).write();
+            case COMMIT -> new Committing(task).commit();
+            case CLEANUP -> new Committing(task).cleanUp();
+        };
     }
 
     private @Nullable TaskResult abandon(RunningTask task, ProblemException failure) {

@@ -5,6 +5,7 @@ import dev.sortie.record.format.ReadOptions;
 import dev.sortie.record.key.KeyEncoding;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.runtime.thread.TraceParent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
@@ -26,9 +27,10 @@ public record Job(
         String keyEncoding,
         Instant ttlFrom,
         @Nullable String traceParent) {
+    /** A new job, which belongs to the trace of the current thread. */
     public static Job of(UUID uuid, JobName name, Instant createdAt, JobRequest request) {
         String keyEncoding = KeyEncoding.of(request.sort().options().keys());
-        return new Job(uuid, name, createdAt, request, keyEncoding, createdAt, null);
+        return new Job(uuid, name, createdAt, request, keyEncoding, createdAt, RequestContext.traceParent());
     }
 
     /** Refuses to add to a job whose keys this version would encode in another way. Its result can still be read. */
@@ -64,8 +66,11 @@ public record Job(
         return request.sort().limitSpec();
     }
 
-    /** Makes the current thread work for this job and its owner. */
+    /** Makes the current thread work for this job and its owner, in the job's trace. */
     public RequestContext enterContext() {
-        return RequestContext.of(name.owner(), name.id());
+        TraceParent origin = TraceParent.parse(traceParent);
+        TraceParent current = RequestContext.span();
+        boolean keepsSpan = origin == null || origin.isInSameTrace(current);
+        return RequestContext.of(name.owner(), name.id(), keepsSpan ? current : origin);
     }
 }

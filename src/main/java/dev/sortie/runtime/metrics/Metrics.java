@@ -19,17 +19,20 @@ public final class Metrics {
 
     private final Set<Timer> running = new HashSet<>();
 
-    /** Measures one request's time in a phase, until it is closed. */
+    /** Measures one request's time in a phase, and is a span of its trace, until the same thread closes it. */
     public final class Timer implements AutoCloseable {
         private final Phase phase;
+        private final Span span;
         private final long start = System.nanoTime();
 
         private Timer(Phase phase) {
             this.phase = phase;
+            this.span = Span.start(phase.name().toLowerCase(Locale.ROOT));
         }
 
         @Override
         public void close() {
+            span.close();
             synchronized (Metrics.this) {
                 if (running.remove(this)) {
                     adder(phase).add(System.nanoTime() - start);
@@ -58,9 +61,11 @@ public final class Metrics {
         return adder(outcome).sum();
     }
 
-    public synchronized Timer time(Phase phase) {
+    public Timer time(Phase phase) {
         Timer timer = new Timer(phase);
-        running.add(timer);
+        synchronized (this) {
+            running.add(timer);
+        }
         return timer;
     }
 

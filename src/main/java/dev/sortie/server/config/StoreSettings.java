@@ -23,8 +23,12 @@ import org.springframework.core.env.Environment;
  */
 final class StoreSettings {
     private static final String PREFIX = "sortie.stores";
-    private static final String FORM = "A store's setting is written as sortie.stores.NAME.KEY=VALUE, where KEY is url,"
-            + " endpoint, region, path-style, access-key, secret-key, readers or writers.";
+    static final List<String> KEYS =
+            List.of("url", "endpoint", "region", "path-style", "access-key", "secret-key", "readers", "writers");
+
+    private static final String FORM =
+            "A store's setting is written as sortie.stores.NAME.KEY=VALUE, where KEY is one of "
+                    + String.join(", ", KEYS) + ".";
 
     private static final Pattern PROPERTY = Pattern.compile("(?i)((.+?)\\.(url|endpoint|region|path[-._]?style"
             + "|access[-._]?key|secret[-._]?key|readers|writers))(?:(?<=ers)[.\\[][0-9]+]?)?");

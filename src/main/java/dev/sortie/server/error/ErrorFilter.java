@@ -2,8 +2,11 @@ package dev.sortie.server.error;
 
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.metrics.Span;
 import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.server.audit.ApiCall;
 import dev.sortie.server.metrics.RequestMetrics;
+import dev.sortie.server.tracing.RequestSpans;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -48,8 +51,10 @@ class ErrorFilter extends OncePerRequestFilter {
 
     private final JsonMapper json;
     private final RequestMetrics metrics;
+    private final RequestSpans spans;
 
-    ErrorFilter(JsonMapper json, RequestMetrics metrics) {
+    ErrorFilter(JsonMapper json, RequestMetrics metrics, RequestSpans spans) {
+        this.spans = spans;
         this.metrics = metrics;
         this.json = json;
     }
@@ -57,8 +62,15 @@ class ErrorFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException {
-        try (RequestContext _ = metrics.enter(request)) {
-            serve(request, response, chain);
+        ApiCall call = ApiCall.of(request);
+        try (RequestContext _ = RequestContext.forJob(call.jobId());
+                Span span = spans.start(request)) {
+            try {
+                serve(request, response, chain);
+            } finally {
+                metrics.ended(request, call.status(response));
+                spans.ended(span, request, response);
+            }
         }
     }
 
@@ -82,19 +94,20 @@ class ErrorFilter extends OncePerRequestFilter {
             failure = e;
         }
         if (failure == null) {
-            metrics.ended(request, response.getStatus());
             return;
         }
         ProblemView problem = describe(failure, request);
-        metrics.ended(request, problem.status());
-        if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
+        boolean rejected = response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST;
+        ApiCall call = ApiCall.of(request);
+        call.failed(new ApiCall.Failure(problem.status(), problem.code(), response.isCommitted() && !rejected));
+        if (rejected) {
             // Tomcat has already rejected a truncated or stalled body, and ProblemValve writes that response.
             return;
         }
         if (response.isCommitted()) {
             throw new ClientAbortException("The response was broken off with status " + problem.status());
         }
-        answer(problem, failure, response);
+        answer(problem.inTrace(call.traceId()), failure, response);
     }
 
     private static ProblemView describe(Throwable failure, HttpServletRequest request) {

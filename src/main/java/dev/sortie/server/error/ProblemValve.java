@@ -1,5 +1,6 @@
 package dev.sortie.server.error;
 
+import dev.sortie.server.audit.ApiCall;
 import java.io.IOException;
 import java.io.PrintWriter;
 import org.apache.catalina.connector.Request;
@@ -21,11 +22,14 @@ public final class ProblemValve extends ErrorReportValve {
         if (status < Response.SC_BAD_REQUEST || response.getContentWritten() > 0 || !response.setErrorReported()) {
             return;
         }
+        ProblemView problem = ProblemView.ofTomcatStatus(status);
+        ApiCall call = ApiCall.of(request);
+        call.failed(new ApiCall.Failure(status, problem.code(), false));
         try {
             response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
             PrintWriter writer = response.getReporter();
             if (writer != null) {
-                writer.write(JsonMapper.shared().writeValueAsString(ProblemView.ofTomcatStatus(status)));
+                writer.write(JsonMapper.shared().writeValueAsString(problem.inTrace(call.traceId())));
                 response.finishResponse();
             }
         } catch (IOException | IllegalStateException e) {

@@ -21,7 +21,8 @@ public record ProblemView(
         @Nullable String key,
         @Nullable Integer part,
         @Nullable Long limit,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> fixes,
+        @Nullable String traceId) {
     static final String NO_SUCH_CALL = "There is no such call. /openapi.yaml lists them all.";
     static final ProblemView INTERNAL_ERROR =
             of(ErrorCode.INTERNAL_ERROR, "The service failed. Its log has the cause.");
@@ -38,7 +39,12 @@ public record ProblemView(
                 problem.key(),
                 problem.part(),
                 problem.limit(),
-                problem.fixes());
+                problem.fixes(),
+                null);
+    }
+
+    ProblemView inTrace(@Nullable String id) {
+        return new ProblemView(title, status, code, detail, file, line, key, part, limit, fixes, id);
     }
 
     static ProblemView of(ErrorCode code, String detail) {
@@ -62,7 +68,7 @@ public record ProblemView(
     static ProblemView noSuchCall(int status, String detail) {
         String code = ErrorCode.NO_SUCH_CALL.toString();
         String title = HttpStatus.valueOf(status).getReasonPhrase();
-        return new ProblemView(title, status, code, detail, null, null, null, null, null, List.of());
+        return new ProblemView(title, status, code, detail, null, null, null, null, null, List.of(), null);
     }
 
     private static int statusOf(ErrorKind kind) {

@@ -1,20 +1,17 @@
 package dev.sortie.server.metrics;
 
-import dev.sortie.runtime.thread.RequestContext;
+import dev.sortie.server.audit.Action;
+import dev.sortie.server.audit.ApiCall;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /**
- * Counts API requests by outcome, and tags their log lines with the job's id. Spring's own metric uses the status
- * sent, which is 200 for a download that fails halfway.
+ * Counts API requests by outcome. Spring's own metric uses the status sent, which is 200 for a download that fails halfway.
  */
 @Component
 public class RequestMetrics {
-    private static final Pattern JOB = Pattern.compile("/v1/jobs/([\\w.:+-]{1,128})(/.*)?");
 
     private final MeterRegistry registry;
 
@@ -24,15 +21,13 @@ public class RequestMetrics {
         DOWNLOAD,
         OTHER;
 
-        static Call of(String method, String path) {
-            if (path.equals("/v1/sort")) {
-                return SORT;
-            }
-            if (path.startsWith("/v1/jobs") && (method.equals("POST") || method.equals("PUT"))) {
-                return UPLOAD;
-            }
-            Matcher job = JOB.matcher(path);
-            return job.matches() && "/result".equals(job.group(2)) ? DOWNLOAD : OTHER;
+        static Call of(Action action) {
+            return switch (action) {
+                case SORT -> SORT;
+                case SUBMIT, UPLOAD_PART -> UPLOAD;
+                case DOWNLOAD -> DOWNLOAD;
+                default -> OTHER;
+            };
         }
     }
 
@@ -65,22 +60,11 @@ public class RequestMetrics {
         }
     }
 
-    public RequestContext enter(HttpServletRequest request) {
-        Matcher job = JOB.matcher(decodedPath(request));
-        return RequestContext.forJob(job.matches() ? job.group(1) : null);
-    }
-
     /** Counts a finished request. {@code status} is that of its error, even if the error came too late to be sent. */
     public void ended(HttpServletRequest request, int status) {
-        String path = decodedPath(request);
-        if (path.startsWith("/v1/")) {
-            counter(Call.of(request.getMethod(), path), Outcome.of(status)).increment();
+        if (request.getServletPath().startsWith("/v1/")) {
+            counter(Call.of(ApiCall.of(request).action()), Outcome.of(status)).increment();
         }
-    }
-
-    /** The dispatcher is the default servlet, so its path is the whole path. Clients differ in encoding : and +. */
-    private static String decodedPath(HttpServletRequest request) {
-        return request.getServletPath();
     }
 
     private Counter counter(Call call, Outcome outcome) {

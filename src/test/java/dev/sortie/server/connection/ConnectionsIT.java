@@ -9,8 +9,6 @@ import dev.sortie.testing.RawConnection;
 import dev.sortie.testing.SharedService;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,7 +63,7 @@ class ConnectionsIT extends SharedService {
     @ValueSource(strings = {"", "?unique=true"})
     void damageLateInARunBreaksTheConnection(String query) throws IOException {
         client.put("/v1/jobs/damaged" + query, Lines.random(50_000)).expect(201);
-        damageRun(0.8);
+        service.damageRun(0.8);
 
         assertThatThrownBy(() -> client.get("/v1/jobs/damaged/result")).isInstanceOf(UncheckedIOException.class);
         assertThat(takeLog()).contains(" ERROR ").doesNotContain(Lines.SECRET);
@@ -74,21 +72,11 @@ class ConnectionsIT extends SharedService {
     @Test
     void damageBeforeTheFirstByteIsAProblem() throws IOException {
         client.put("/v1/jobs/damaged", Lines.random(100)).expect(201);
-        damageRun(0.5);
+        service.damageRun(0.5);
 
         assertThat(client.get("/v1/jobs/damaged/result").expect(500).header("ETag"))
                 .isNull();
         assertThat(takeLog()).contains(" ERROR ").doesNotContain(Lines.SECRET);
-    }
-
-    private void damageRun(double where) throws IOException {
-        Path run = service.files().stream()
-                .filter(file -> file.toString().endsWith(".run"))
-                .findFirst()
-                .orElseThrow();
-        byte[] bytes = Files.readAllBytes(run);
-        bytes[(int) (bytes.length * where)] ^= 1;
-        Files.write(run, bytes);
     }
 
     @Test

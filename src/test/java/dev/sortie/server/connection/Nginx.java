@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sortie.testing.Curl;
 import dev.sortie.testing.Ports;
-import dev.sortie.testing.Programs;
+import dev.sortie.testing.SelfSigned;
 import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.net.URI;
@@ -44,11 +44,7 @@ final class Nginx implements AutoCloseable {
     private final Process process;
 
     Nginx(Service service, Path home) throws IOException {
-        certificate = home.resolve("sortie.crt");
-        List<String> openssl = new ArrayList<>(List.of("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"));
-        openssl.addAll(List.of("-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"));
-        openssl.addAll(List.of("-keyout", home + "/sortie.key", "-out", certificate.toString()));
-        Programs.run(openssl.toArray(String[]::new));
+        certificate = SelfSigned.createIn(home).file();
 
         String example = Files.readString(EXAMPLE);
         example = replace(example, "server 127.0.0.1:8080;", "server 127.0.0.1:" + service.port() + ";");

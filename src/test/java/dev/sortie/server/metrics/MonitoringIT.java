@@ -75,6 +75,7 @@ class MonitoringIT extends SharedService {
         assertThat(takeLog())
                 .containsPattern("\\[watched] .*Job accepted: 3 records")
                 .containsPattern("\\[watched] .*Job deleted")
+                .containsPattern("sortie.audit +: action=download method=GET job_id=watched status=200 ")
                 .doesNotContain(Lines.SECRET);
     }
 
