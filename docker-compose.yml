@@ -1,4 +1,4 @@
-# Three replicas and Prometheus on one machine. See docs/deploying.md.
+# Three replicas, Prometheus and Grafana on one machine. See docs/deploying.md.
 x-confined: &confined
   read_only: true
   cap_drop: [ALL]
@@ -8,6 +8,8 @@ x-replica: &replica
   <<: *confined
   # The service "secrets" builds it. Builds of one name by several services would collide.
   image: &image ${SORTIE_IMAGE:-sortie:local}
+  # No image is published, and a registry's image of that name would be someone else's.
+  pull_policy: never
   depends_on:
     secrets:
       condition: service_completed_successfully
@@ -33,6 +35,7 @@ services:
     <<: *confined
     image: *image
     build: .
+    pull_policy: never
     network_mode: none
     healthcheck:
       disable: true
@@ -82,6 +85,19 @@ services:
       - ./src/deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ./helm/sortie/files/alerts.yaml:/etc/prometheus/alerts.yaml:ro
       - prometheus:/prometheus
+    restart: unless-stopped
+
+  grafana:
+    <<: *confined
+    image: ${GRAFANA_IMAGE:-grafana/grafana:12.1.1}
+    ports: ["127.0.0.1:3000:3000"]
+    # All that it shows is provisioned, so it keeps nothing.
+    tmpfs: ["/tmp", "/var/lib/grafana:mode=1777"]
+    volumes:
+      - ./src/deploy/grafana/grafana.ini:/etc/grafana/grafana.ini:ro
+      - ./src/deploy/grafana/datasource.yaml:/etc/grafana/provisioning/datasources/sortie.yaml:ro
+      - ./src/deploy/grafana/dashboards.yaml:/etc/grafana/provisioning/dashboards/sortie.yaml:ro
+      - ./helm/sortie/files/dashboard.json:/etc/grafana/dashboards/sortie.json:ro
     restart: unless-stopped
 
 networks:

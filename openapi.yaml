@@ -1223,7 +1223,7 @@ components:
             type: object
             description: A replica, with its memory and disk in bytes.
             additionalProperties: false
-            required: [name, memoryUsed, memoryLimit, diskUsed, diskQuota, voter, leader, full, clockSkewSeconds]
+            required: [name, memoryUsed, memoryLimit, diskUsed, diskQuota, voter, leader, full, leaving, clockSkewSeconds]
             properties:
               name: {type: string}
               memoryUsed: {$ref: '#/components/schemas/Count'}
@@ -1233,6 +1233,7 @@ components:
               voter: {type: boolean, description: Whether it counts towards the majority. At most five do.}
               leader: {type: boolean, description: Whether it leads the voters.}
               full: {type: boolean, description: 'Whether it has under 1 MiB of room, and so gets no new data.'}
+              leaving: {type: boolean, description: 'Whether it is stopping for good, and handing over its vote and copies.'}
               clockSkewSeconds:
                 description: How far its clock is ahead of the time that most replicas agree on; negative if behind.
                 type: integer

@@ -77,7 +77,8 @@ groups:
           summary: Stored jobs have fewer copies than they asked for, and repair has not caught up.
           description: >-
             Stop no replica. Repair needs a surviving copy, and a replica with free disk that lacks the run, so bring
-            the lost replica back or make room. Delete jobs that have lost their only copy, and send them again.
+            the lost replica back or make room. After a scale-down, scale up again onto the same volumes. Delete jobs that
+            have lost their only copy, and send them again.
 
       - alert: SortieDiskNearlyFull
         expr: sortie_disk_used_bytes / sortie_disk_limit_bytes > 0.85

@@ -12,6 +12,25 @@
 {{- .Values.serviceAccount.name | default (.Values.serviceAccount.create | ternary (include "sortie.name" .) "") }}
 {{- end }}
 
+{{/* These two are empty for no. */}}
+{{- define "sortie.isCluster" -}}
+{{- if gt (int .Values.replicas) 1 }}true{{ end }}
+{{- end }}
+
+{{- define "sortie.handsOver" -}}
+{{- if and (include "sortie.isCluster" .) (int .Values.shutdown.handOver) }}true{{ end }}
+{{- end }}
+
+{{/* An upgrade keeps the autoscaler's count. Leaving the field out would reset it to 1. */}}
+{{- define "sortie.replicas" -}}
+{{- $running := lookup "apps/v1" "StatefulSet" .Release.Namespace (include "sortie.name" .) | dig "spec" "replicas" 0 }}
+{{- .Values.autoscaling.enabled | ternary $running 0 | default .Values.replicas | int }}
+{{- end }}
+
+{{- define "sortie.scheme" -}}
+http{{ if .Values.tls.existingSecret }}s{{ end }}
+{{- end }}
+
 {{- define "sortie.releaseLabels" -}}
 app.kubernetes.io/name: sortie
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -26,10 +45,11 @@ app.kubernetes.io/component: replica
 {{/*
 Replicas of different protocols cannot form a cluster, so a rolling update from one to the next would wait for ever for its
 first pod. A StatefulSet's selector cannot be changed, which makes the API server refuse such an update from any tool.
+A standalone replica has no protocol, so it too must stop before a cluster starts.
 */}}
 {{- define "sortie.selector" -}}
 {{ include "sortie.replicaLabels" . }}
-sortie/cluster-protocol: "2"
+sortie/cluster-protocol: {{ if include "sortie.isCluster" . }}"2"{{ else }}none{{ end }}
 {{- end }}
 
 {{- define "sortie.labels" -}}
@@ -39,9 +59,21 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 {{- end }}
 
+{{/*
+The labels and annotations of an object. It takes a dict of the context as "root", and optionally the object's own "labels"
+and "annotations", which win over the chart's and the common ones.
+*/}}
+{{- define "sortie.metadata" -}}
+{{- $values := .root.Values -}}
+labels: {{- mergeOverwrite (dict) $values.commonLabels (include "sortie.labels" .root | fromYaml) (.labels | default dict) | toYaml | nindent 2 }}
+{{- with mergeOverwrite (dict) $values.commonAnnotations (.annotations | default dict) }}
+annotations: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
 {{/* What every pod's spec has: the restricted Pod Security profile, and where it may run. */}}
 {{- define "sortie.pod" -}}
-{{- /* This is the token for the Kubernetes API. A cloud's identity webhook mounts one of its own. */ -}}
+{{- /* The replicas mount a token only to read their scale. A cloud's identity webhook mounts one of its own. */ -}}
 automountServiceAccountToken: false
 {{- /* A Service named sortie-something would add variables that read as settings. */}}
 enableServiceLinks: false
@@ -78,48 +110,25 @@ securityContext:
     drop: [ALL]
 {{- end }}
 
-{{/* Some volumes are a directory on a larger disk, whose free space the service would take for its own. */}}
-{{- define "sortie.diskQuota" -}}
-{{- $size := .Values.persistence.size }}
-{{- $mebibytes := mul (regexFind "[0-9]+" $size) (get (dict "Mi" 1 "Gi" 1024 "Ti" 1048576) (regexFind "[MGT]i" $size)) }}
-{{- div (mul $mebibytes 4) 5 }}MB
-{{- end }}
-
-{{/* The settings that are no secret and the same on all replicas, as environment variables. */}}
-{{- define "sortie.settings" -}}
-{{- $derived := dict
-  "data-dirs" "/data"
-  "shutdown-delay" (print (int .Values.shutdown.delay) "s")
-  "shutdown-grace" (print (int .Values.shutdown.grace) "s")
-  "cluster.drain-time" (print (int .Values.shutdown.drain) "s")
-  "cluster.dns" (printf "%s-peers.%s.svc.%s" (include "sortie.name" .) .Release.Namespace .Values.clusterDomain) }}
-{{- range $name, $_ := .Values.settings }}
-{{- if or (hasKey $derived $name) (regexMatch "^(api-keys|stores|cluster.(address|members|peer.?port|secret|size))" $name) }}
-{{- fail (printf "settings.%s cannot be given, because the chart derives it from its other values." $name) }}
-{{- end }}
-{{- end }}
-{{- range $name, $value := mergeOverwrite (dict "disk-quota" (include "sortie.diskQuota" .)) .Values.settings $derived }}
-- name: SORTIE_{{ regexReplaceAll "[.-]" $name "_" | upper }}
-  {{- /* A number from a values file is a float, which would print as 1e+06. */}}
-  value: {{ kindIs "float64" $value | ternary (int64 $value) $value | quote }}
-{{- end }}
-{{- end }}
-
 {{/* Refuses a change that needs a full stop, or that could take both copies of a run or the majority. */}}
 {{- define "sortie.checkChange" -}}
 {{- $name := include "sortie.name" . }}
-{{- $replicas := int .Values.replicas }}
+{{- $replicas := include "sortie.replicas" . | int }}
 {{- $set := lookup "apps/v1" "StatefulSet" .Release.Namespace $name }}
 {{- $running := dig "spec" "replicas" 0 $set | int }}
+{{- if and (gt $running 1) (eq $replicas 1) }}
+{{- fail "A cluster cannot become a standalone replica. Keep at least 3 replicas, or install another release." }}
+{{- end }}
 {{- if and $set (not (deepEqual $set.spec.selector.matchLabels (include "sortie.selector" . | fromYaml))) }}
-{{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See CHANGELOG.md." .Release.Namespace $name) }}
+{{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See CHANGELOG.md and docs/deploying.md." .Release.Namespace $name) }}
 {{- end }}
-{{- if lt $replicas (sub $running 1) }}
-{{- fail (printf "Scale down one replica at a time: first set replicas=%d. See docs/deploying.md." (sub $running 1)) }}
+{{- /* The pods that are to leave run with the previous values, and need the Role of the new ones. */}}
+{{- if and (lt $replicas $running) (not (and (include "sortie.handsOver" .) (contains "SORTIE_CLUSTER_SCALE_URL" (toJson $set.spec)))) (lt $replicas (sub $running 1)) }}
+{{- fail (printf "With shutdown.handOver=0, scale down one replica at a time: first set replicas=%d. See docs/deploying.md." (sub $running 1)) }}
 {{- end }}
-{{- /* Deleting its claim is the last step in removing a replica. */}}
-{{- $claim := printf "data-%s-%d" $name (max $replicas $running) }}
-{{- if and (or (not $running) (lt $replicas $running)) (lookup "v1" "PersistentVolumeClaim" .Release.Namespace $claim) }}
-{{- fail (printf "The claim %s may still hold jobs. Raise replicas to include it, or finish removing its replica. See docs/deploying.md." $claim) }}
+{{- /* A replica that does not run hands nothing over. */}}
+{{- $claim := printf "data-%s-%d" $name $replicas }}
+{{- if and (not $running) (lookup "v1" "PersistentVolumeClaim" .Release.Namespace $claim) }}
+{{- fail (printf "The claim %s may still hold jobs. Raise replicas to include it, or delete it if its replica has left the cluster. See docs/deploying.md." $claim) }}
 {{- end }}
 {{- end }}

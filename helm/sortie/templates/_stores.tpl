@@ -9,10 +9,8 @@
   "PATH_STYLE" (hasKey $store "pathStyle" | ternary (toString $store.pathStyle) "") }}
 {{- range $role := list "readers" "writers" }}
 {{- $callers := get $store $role | default list }}
-{{- range $callers }}
-{{- if not (has . (append $.Values.apiKeys "*")) }}
-{{- fail (printf "stores.%s.%s names %s, who is not in apiKeys." $name $role .) }}
-{{- end }}
+{{- range without $callers "*" }}
+{{- include "sortie.checkCaller" (list $ (printf "stores.%s.%s" $name $role) .) }}
 {{- end }}
 {{- $_ := set $settings (upper $role) (join "," $callers) }}
 {{- end }}

@@ -3,7 +3,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   name: {{ include "sortie.name" . }}-dashboard
-  labels: {{- include "sortie.labels" . | fromYaml | merge (dict) .Values.dashboard.labels | toYaml | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" . "labels" .Values.dashboard.labels) | nindent 2 }}
 data:
   sortie.json: {{ .Files.Get "files/dashboard.json" | toJson }}
 {{- end }}

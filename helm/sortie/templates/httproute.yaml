@@ -6,7 +6,7 @@ apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" .) | nindent 2 }}
 spec:
   parentRefs: {{- toYaml .Values.httpRoute.parentRefs | nindent 4 }}
   {{- with .Values.httpRoute.hostnames }}

@@ -3,16 +3,18 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" .) | nindent 2 }}
 spec:
   podSelector:
     matchLabels: {{- include "sortie.replicaLabels" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
+    {{- if include "sortie.isCluster" . }}
     - ports: [{port: 5701}, {port: 5801}]
       from:
         - podSelector:
             matchLabels: {{- include "sortie.replicaLabels" . | nindent 14 }}
+    {{- end }}
     - ports: [{port: 8080}]
       {{- with .Values.networkPolicy.clients }}
       from:

@@ -3,6 +3,6 @@ apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | fromYaml | merge (dict) .Values.prometheusRule.labels | toYaml | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" . "labels" .Values.prometheusRule.labels) | nindent 2 }}
 spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
 {{- end }}

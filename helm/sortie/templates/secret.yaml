@@ -4,7 +4,7 @@ apiVersion: v1
 kind: Secret
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" .) | nindent 2 }}
 data:
   {{- $entries := list "cluster-secret" }}
   {{- range .Values.apiKeys }}

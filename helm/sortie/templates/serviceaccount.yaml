@@ -3,10 +3,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: {{ include "sortie.serviceAccountName" . | quote }}
-  labels: {{- include "sortie.labels" . | nindent 4 }}
-  {{- with .Values.serviceAccount.annotations }}
-  annotations: {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- include "sortie.metadata" (dict "root" . "annotations" .Values.serviceAccount.annotations) | nindent 2 }}
 automountServiceAccountToken: false
 {{- else if .Values.serviceAccount.annotations }}
 {{- fail "serviceAccount.annotations needs serviceAccount.create. Annotate an existing service account yourself." }}

@@ -3,7 +3,7 @@ apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | fromYaml | merge (dict) .Values.serviceMonitor.labels | toYaml | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" . "labels" .Values.serviceMonitor.labels) | nindent 2 }}
 spec:
   # Gives job="sortie", whatever the release is called.
   jobLabel: app.kubernetes.io/name

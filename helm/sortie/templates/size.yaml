@@ -1,8 +1,11 @@
-{{- /* Apart from the pod template, so that a change of scale restarts nobody. A pod reads it when it starts. */ -}}
+{{- /* Apart from the pod template, so that a change of scale restarts nobody. A pod reads it when it starts. */}}
+{{- if include "sortie.isCluster" . }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
   name: {{ include "sortie.name" . }}-size
-  labels: {{- include "sortie.labels" . | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" .) | nindent 2 }}
 data:
   size: {{ .Values.clusterSize | default .Values.replicas | int | quote }}
+  replicas: {{ .Values.replicas | int | quote }}
+{{- end }}

@@ -3,9 +3,9 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   name: {{ include "sortie.name" . }}
-  labels: {{- include "sortie.labels" . | nindent 4 }}
+  {{- include "sortie.metadata" (dict "root" .) | nindent 2 }}
 spec:
-  replicas: {{ .Values.replicas }}
+  replicas: {{ include "sortie.replicas" . }}
   serviceName: {{ include "sortie.name" . }}-peers
   # A cluster forms only once all its replicas are running, so starting the pods in order would wait forever on the first.
   podManagementPolicy: Parallel
@@ -14,8 +14,8 @@ spec:
     matchLabels: {{- include "sortie.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "sortie.selector" . | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      labels: {{- mergeOverwrite (dict) .Values.commonLabels .Values.podLabels (include "sortie.selector" . | fromYaml) | toYaml | nindent 8 }}
+      {{- with mergeOverwrite (dict) .Values.commonAnnotations .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
@@ -23,8 +23,8 @@ spec:
       {{- with include "sortie.serviceAccountName" . }}
       serviceAccountName: {{ quote . }}
       {{- end }}
-      # The last 30 seconds are for leaving the cluster and ending the JVM.
-      terminationGracePeriodSeconds: {{ add .Values.shutdown.delay .Values.shutdown.grace .Values.shutdown.drain 30 }}
+      # The last 30 seconds are for leaving the cluster and ending the JVM. Only a scale-down uses handOver.
+      terminationGracePeriodSeconds: {{ add .Values.shutdown.delay .Values.shutdown.grace .Values.shutdown.drain .Values.shutdown.handOver 30 }}
       {{- with .Values.priorityClassName }}
       priorityClassName: {{ quote . }}
       {{- end }}
@@ -42,32 +42,30 @@ spec:
       containers:
         - name: sortie
           {{- include "sortie.container" . | nindent 10 }}
+          {{- with .Values.callers }}
+          # Not variables, whose names could not hold that of a caller such as oidc:someone.
+          args:
+            {{- range $caller, $limits := . }}
+            {{- include "sortie.checkCaller" (list $ "callers" $caller) }}
+            - {{ printf "--sortie.callers[%s].disk-quota=%s" $caller $limits.diskQuota | quote }}
+            {{- end }}
+          {{- end }}
           ports:
             - {name: http, containerPort: 8080}
             - {name: management, containerPort: 8081}
+            {{- if include "sortie.isCluster" . }}
             - {name: member, containerPort: 5701}
             - {name: peer, containerPort: 5801}
+            {{- end }}
           env:
             - name: SERVER_ADDRESS
               value: 0.0.0.0
             - name: MANAGEMENT_SERVER_PORT
               value: "8081"
-            # The pod's host name may still resolve to its previous address. Copies belong to the volume, not to either.
-            - name: POD_IP
-              valueFrom:
-                fieldRef: {fieldPath: status.podIP}
-            - name: SORTIE_CLUSTER_ADDRESS
-              value: $(POD_IP):5701
-            - name: SORTIE_CLUSTER_SIZE
-              valueFrom:
-                configMapKeyRef: {name: {{ include "sortie.name" . }}-size, key: size}
-            - name: SORTIE_CLUSTER_SECRET
-              valueFrom:
-                secretKeyRef: {name: {{ include "sortie.secretName" . | quote }}, key: cluster-secret}
-            {{- range .Values.apiKeys }}
-            - name: SORTIE_API_KEYS_{{ upper . }}
-              valueFrom:
-                secretKeyRef: {name: {{ include "sortie.secretName" $ | quote }}, key: api-key-{{ . }}}
+            - name: SPRING_CONFIG_IMPORT
+              value: configtree:/secrets/
+            {{- if include "sortie.isCluster" . }}
+            {{- include "sortie.clusterSettings" . | nindent 12 }}
             {{- end }}
             {{- include "sortie.settings" . | trim | nindent 12 }}
             {{- with include "sortie.storeSettings" . | trim }}
@@ -96,12 +94,46 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
+            - {name: keys, mountPath: /secrets, readOnly: true}
+            {{- if .Values.tls.existingSecret }}
+            - {name: tls, mountPath: /tls, readOnly: true}
+            {{- end }}
+            {{- if include "sortie.handsOver" . }}
+            - {name: kubernetes, mountPath: /kubernetes, readOnly: true}
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
             {{- with include "sortie.storeMounts" . | trim }}
             {{- . | nindent 12 }}
             {{- end }}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 128Mi}
+        # Files, which the kubelet updates and the service reads again, so that a new key needs no restart.
+        - name: keys
+          secret:
+            secretName: {{ include "sortie.secretName" . | quote }}
+            defaultMode: 0440
+            items:
+              {{- range .Values.apiKeys }}
+              - {key: api-key-{{ . }}, path: sortie.api-keys.{{ . }}}
+              {{- end }}
+        {{- with .Values.tls.existingSecret }}
+        - name: tls
+          secret: {secretName: {{ quote . }}, defaultMode: 0440}
+        {{- end }}
+        {{- if include "sortie.handsOver" . }}
+        - name: kubernetes
+          projected:
+            defaultMode: 0440
+            sources:
+              - serviceAccountToken: {path: token}
+              - configMap: {name: kube-root-ca.crt}
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
         {{- with include "sortie.storeVolumes" . | trim }}
         {{- . | nindent 8 }}
         {{- end }}

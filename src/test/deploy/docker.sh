@@ -51,7 +51,8 @@ has_files() {
   docker cp "$(compose ps -q sortie-3):/stores/files/süd" - | tar -x -C "$work" && cat "$work"/süd/part-* | cmp - "$work/sorted"
 }
 up() {
-  compose up -d --no-build
+  # There is no stand-in for the image of Grafana.
+  compose up -d --no-build sortie-1 sortie-2 sortie-3 prometheus
   for id in $(compose ps -q sortie-1 sortie-2 sortie-3); do eventually is_healthy "$id"; done
   key=${key:-$(compose exec -T sortie-1 cat /secrets/sortie.api-keys.default)}
   for port in "${ports[@]}"; do eventually names_three "$port" /v1/cluster; done
@@ -92,6 +93,8 @@ expect call 8082 '/v1/jobs/stored?by=1:number:desc&input=files/gr%C3%B6*.txt&out
 eventually has_ended stored
 expect test "$(call 8080 /v1/jobs/stored | jq -r '.problem.detail // .state')" = succeeded
 expect has_files
+
+echo "*** SKIPPED: Grafana, whose image cannot be pulled here. Compose has only parsed its service. ***"
 
 echo "Prometheus watches them."
 src/test/deploy/watch.sh http://127.0.0.1:9090 "http://$(address sortie-1 default):8081/actuator/prometheus"

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Installs the Helm chart on a real API server on loopback, and runs its pods as Docker containers. There is no kubelet.
+# Installs the Helm chart on a real API server on loopback, and runs its pods as processes and as Docker containers.
+# There is no kubelet.
 #   helm.sh           all of it; the containers need root, and an engine (DOCKER_HOST) that has the image sortie:test
+#   helm.sh TEST...   some classes or methods of helm_test.py
 #   helm.sh tools     only fills the cache of tools, which is the one step that needs a route out
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")

@@ -9,58 +9,13 @@ import subprocess
 import sys
 import time
 import unittest
-from pathlib import Path
 
-from pods import Node, run, run_beside
+from chart_case import CHART, ChartCase, pod_of
+from kubelet import run
+from pods import Node, run_beside
+from processes_test import AsProcesses  # noqa: F401 (unittest finds it here)
 
-CHART = Path(__file__).resolve().parents[3] / "helm/sortie"
 IMAGE = "sortie:test"
-
-
-class ChartCase(unittest.TestCase):
-    """Each test has a namespace that enforces the restricted profile."""
-
-    def setUp(self):
-        self.namespace = f"test-{os.urandom(4).hex()}"
-        labels = {f"pod-security.kubernetes.io/{mode}": "restricted" for mode in ("enforce", "warn")}
-        # No controller runs that would make the service account.
-        self.create(
-            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.namespace, "labels": labels}},
-            {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}})
-
-    def kubectl(self, *arguments, stdin=None):
-        return run("kubectl", "-n", self.namespace, *arguments, stdin=stdin)
-
-    def create(self, *objects):
-        self.kubectl("create", "-f-", stdin="\n".join(map(json.dumps, objects)))
-
-    def get(self, *what):
-        return json.loads(self.kubectl("get", *what, "-ojson"))
-
-    def helm(self, action, release="sortie", **values):
-        return run("helm", "-n", self.namespace, action, release, str(CHART), "-f-", stdin=json.dumps(values))
-
-    def data(self, kind, name):
-        return self.get(kind, name)["data"]
-
-    def secret(self):
-        return self.data("secret", "sortie")
-
-    def claim(self, ordinal):
-        """Makes the claim that the StatefulSet's controller would."""
-        self.create({
-            "apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": f"data-sortie-{ordinal}"},
-            "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}})
-
-
-def pod_of(stateful_set, ordinal):
-    """The pod that the StatefulSet's controller would make."""
-    pod = {"apiVersion": "v1", "kind": "Pod", **copy.deepcopy(stateful_set["spec"]["template"])}
-    name = pod["metadata"]["name"] = f"{stateful_set['metadata']['name']}-{ordinal}"
-    for claim in stateful_set["spec"]["volumeClaimTemplates"]:
-        volume = claim["metadata"]["name"]
-        pod["spec"]["volumes"].append({"name": volume, "persistentVolumeClaim": {"claimName": f"{volume}-{name}"}})
-    return pod
 
 
 def variables(stateful_set):
@@ -84,17 +39,60 @@ class OnTheApiServer(ChartCase):
         self.assertNotIn(after.pop("api-key-bob"), before.values())
         self.assertEqual(after, before)
 
-    def test_scaling_restarts_nobody_and_goes_down_only_by_one(self):
+    def test_scaling_takes_one_upgrade_and_restarts_nobody(self):
         self.helm("install")
         installed = self.get("statefulset", "sortie")
         self.assertNotIn("scaling down", self.helm("upgrade", replicas=7))
         self.claim(6)
-        self.assertRaisesRegex(AssertionError, "first set replicas=6", self.helm, "upgrade", replicas=5)
-        self.assertIn("delete pvc data-sortie-6", self.helm("upgrade", replicas=6))
-        self.assertRaisesRegex(AssertionError, "data-sortie-6 may still hold", self.helm, "upgrade", replicas=5)
-        self.assertEqual(self.get("statefulset", "sortie")["spec"], {**installed["spec"], "replicas": 6})
+        self.assertIn("delete pvc data-sortie-4 data-sortie-5 data-sortie-6\n", self.helm("upgrade", replicas=4))
+        self.assertEqual(self.get("statefulset", "sortie")["spec"], {**installed["spec"], "replicas": 4})
         size = variables(installed)["SORTIE_CLUSTER_SIZE"]["configMapKeyRef"]
-        self.assertEqual(self.data("configmap", size["name"])[size["key"]], "6")
+        self.assertEqual(self.data("configmap", size["name"])[size["key"]], "4")
+        self.assertRaisesRegex(AssertionError, "cannot become a standalone", self.helm, "upgrade", replicas=1)
+
+    def test_without_a_hand_over_pods_get_no_token_and_leave_one_at_a_time(self):
+        off = {"handOver": 0}
+        self.helm("install", replicas=5, shutdown=off)
+        self.assertNotIn("serviceAccountToken", json.dumps(self.get("statefulset", "sortie")["spec"]))
+        self.assertEqual(self.get("role,rolebinding")["items"], [])
+        # The pods that would leave have no token, whatever the new values say.
+        self.assertRaisesRegex(AssertionError, "first set replicas=4", self.helm, "upgrade", replicas=3)
+        self.helm("upgrade", replicas=4, shutdown=off)
+
+    def test_replicas_may_read_their_own_scale_and_nothing_else(self):
+        self.helm("install")
+        self.helm("install", "other")
+        account = f"--as=system:serviceaccount:{self.namespace}:sortie"
+        self.kubectl(account, "get", "statefulset", "sortie", "--subresource=scale")
+        for command in ("get statefulset other-sortie --subresource=scale", "get statefulset sortie", "get secret sortie",
+                        "scale statefulset sortie --replicas=4"):
+            self.assertRaisesRegex(AssertionError, "forbidden", self.kubectl, account, *command.split())
+
+    def test_an_upgrade_keeps_the_count_of_the_autoscaler(self):
+        on = {"enabled": True, "maxReplicas": 9}
+        self.helm("install", replicas=4, autoscaling=on)
+        scaler = self.get("hpa", "sortie")["spec"]
+        self.assertEqual((scaler["minReplicas"], scaler["maxReplicas"]), (4, 9))
+        self.assertEqual(scaler["metrics"][0]["pods"]["metric"], {"name": "sortie_jobs_queued"})
+        self.kubectl("scale", f"{scaler['scaleTargetRef']['kind']}/{scaler['scaleTargetRef']['name']}", "--replicas=7")
+        self.assertNotIn("scaling down", self.helm("upgrade", replicas=4, autoscaling=on, podLabels={"a": "b"}))
+        stateful_set = self.get("statefulset", "sortie")
+        self.assertEqual(stateful_set["spec"]["replicas"], 7)
+        copies = variables(stateful_set)["SORTIE_CLUSTER_MAX_COPIES"]["configMapKeyRef"]
+        self.assertEqual(self.data("configmap", copies["name"])[copies["key"]], "4")
+        self.helm("upgrade", "sortie", "--force-conflicts", replicas=5)
+        self.assertEqual(self.get("statefulset", "sortie")["spec"]["replicas"], 5)
+
+    def test_one_replica_is_no_cluster_and_stops_before_it_becomes_one(self):
+        self.helm("install", replicas=1)
+        stateful_set = self.get("statefulset", "sortie")
+        self.assertEqual([name for name in variables(stateful_set) if "CLUSTER" in name], [])
+        self.assertNotIn("5701", json.dumps([item["spec"] for item in self.get("sts,service,networkpolicy")["items"]]))
+        self.assertEqual(self.get("pdb,role")["items"], [])
+        self.create(pod_of(stateful_set, 0))
+        self.assertRaisesRegex(AssertionError, "needs a full stop", self.helm, "upgrade", replicas=3)
+        self.kubectl("delete", "statefulset", "sortie")
+        self.helm("upgrade", replicas=3)
 
     def test_an_upgrade_from_the_first_protocol_is_a_full_stop_that_leaves_no_volume_out(self):
         self.helm("install", replicas=4)
@@ -144,7 +142,14 @@ class OnTheApiServer(ChartCase):
                 ("/stores/lake/endpoint", {"stores": {"lake": {"url": "s3://bucket", "endpoint": "https://a:b@s3.example"}}}),
                 ("'url' not allowed", {"stores": {"lake": {"url": "s3://bucket", "existingClaim": "shared"}}}),
                 ("writers names bob", {"stores": {"lake": {"url": "s3://bucket", "writers": ["bob"]}}}),
-                ("needs serviceAccount.create", {"serviceAccount": {"name": "mine", "annotations": {"a": "b"}}}),
+                ("needs serviceAccount.create", {"serviceAccount": {"create": False, "annotations": {"a": "b"}}}),
+                ("ingress.hosts must name", {"ingress": {"enabled": True}}),
+                ("autoscaling needs at least 3", {"replicas": 1, "autoscaling": {"enabled": True}}),
+                ("maxReplicas must be at least", {"replicas": 7, "autoscaling": {"enabled": True}}),
+                ("must be given together", {"oidc": {"issuer": "https://id.example"}}),
+                ("needs oidc.issuer", {"callers": {"oidc:someone": {"diskQuota": "1GB"}}}),
+                ("callers names bob", {"callers": {"bob": {"diskQuota": "1GB"}}}),
+                ("/callers/default/diskQuota", {"callers": {"default": {"diskQuota": "1Gi"}}}),
                 ("must name a Gateway", {"httpRoute": {"enabled": True}})):
             with self.subTest(message):
                 self.assertRaisesRegex(AssertionError, message, self.helm, "template", **values)
@@ -166,10 +171,10 @@ class OnTheApiServer(ChartCase):
         self.create(pod_of(stateful_set, 0))
         admitted = self.get("pod", "sortie-0")["spec"]
         self.assertEqual(admitted["serviceAccountName"], "sortie")
-        self.assertEqual([volume["name"] for volume in admitted["volumes"]], ["tmp", "data"])
+        self.assertEqual([volume["name"] for volume in admitted["volumes"]], ["tmp", "keys", "kubernetes", "data"])
         self.assertEqual(self.get("networkpolicy", "sortie")["spec"]["policyTypes"], ["Ingress"])
 
-        self.helm("upgrade", serviceAccount={"name": "mine"})
+        self.helm("upgrade", serviceAccount={"create": False, "name": "mine"})
         self.assertEqual(self.get("statefulset", "sortie")["spec"]["template"]["spec"]["serviceAccountName"], "mine")
         self.assertEqual([account["metadata"]["name"] for account in self.get("serviceaccount")["items"]], ["default"])
 
@@ -182,7 +187,7 @@ class OnTheApiServer(ChartCase):
         self.create(pod_of(stateful_set, 0))
         spec = self.get("pod", "sortie-0")["spec"]
         claims = {volume["name"]: volume.get("persistentVolumeClaim") for volume in spec["volumes"]}
-        self.assertEqual(len(claims), 4)
+        self.assertEqual(len(claims), 6)
         mounts = {"file:" + mount["mountPath"]: (claims[mount["name"]], mount.get("subPath"), mount.get("readOnly", False))
                   for mount in spec["containers"][0]["volumeMounts"]}
         settings = store_settings(stateful_set)
@@ -203,17 +208,36 @@ class OnTheApiServer(ChartCase):
             extraEnv=[{"name": "TZ", "value": "UTC"}], service={"port": 80, "annotations": {"a": "b"}},
             nodeSelector={"disk": "ssd"}, tolerations=[{"operator": "Exists"}], podAnnotations={"a": "b"},
             networkPolicy={"clients": peers, "monitors": peers}, serviceMonitor=on, prometheusRule=on, dashboard=on,
+            commonLabels={"team": "data"}, commonAnnotations={"owner": "data"}, podLabels={"app.kubernetes.io/name": "x"},
+            extraVolumes=[{"name": "trust", "configMap": {"name": "trust"}}],
+            extraVolumeMounts=[{"name": "trust", "mountPath": "/trust"}], tls={"existingSecret": "inner"}, autoscaling=on,
+            ingress={**on, "className": "nginx", "hosts": ["sortie.example"], "tlsSecret": "outer",
+                     "annotations": {"nginx.ingress.kubernetes.io/proxy-read-timeout": "60"}},
+            oidc={"issuer": "https://id.example", "audience": "sortie", "callerClaim": "email"},
+            callers={"oidc:a.b@example.com": {"diskQuota": "5GB"}}, tracing={"endpoint": "http://collector:4318/v1/traces"},
             httpRoute={**on, "parentRefs": [{"name": "gateway"}], "hostnames": ["sortie.example"]})
-        kinds = "statefulset,secret,httproute,servicemonitor,prometheusrule"
-        made = {item["kind"]: item for item in self.get(kinds, "-lapp.kubernetes.io/instance=big")["items"]}
+        objects = json.loads(self.kubectl(
+            "get", "-ojson", "-f-", stdin=run("helm", "-n", self.namespace, "get", "manifest", "big")))["items"]
+        made = {item["kind"]: item for item in objects}
+        pod = pod_of(made["StatefulSet"], 0)
+        self.create({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "high"}}, pod)
+        for metadata in (item["metadata"] for item in [*objects, pod]):
+            self.assertEqual((metadata["labels"]["team"], metadata["annotations"]["owner"]), ("data", "data"), metadata)
+        [container] = pod["spec"]["containers"]
+        self.assertIn({"name": "trust", "mountPath": "/trust"}, container["volumeMounts"])
+        self.assertEqual(container["args"], ["--sortie.callers[oidc:a.b@example.com].disk-quota=5GB"])
+        self.check_ingress(made["Ingress"])
         self.assertNotIn("Secret", made)
         settings = variables(made["StatefulSet"])
         self.assertEqual(settings["SORTIE_CLUSTER_SECRET"]["secretKeyRef"]["name"], "mine")
         self.assertEqual(settings["SORTIE_DISK_QUOTA"], "838860MB")
+        self.assertEqual([settings["SORTIE_OIDC_" + name] for name in ("ISSUER", "AUDIENCE", "CALLER_CLAIM")],
+                         ["https://id.example", "sortie", "email"])
+        self.assertEqual(settings["MANAGEMENT_OPENTELEMETRY_TRACING_EXPORT_OTLP_ENDPOINT"], "http://collector:4318/v1/traces")
         self.assertEqual(settings["SORTIE_MIN_RATE"], "2000000")
         self.assertEqual(settings["SORTIE_CLUSTER_REPAIR_DELAY"], "5m")
         self.assertEqual((settings["SORTIE_MAX_RUNNING_JOBS"], settings["SORTIE_MAX_JOB_TTL"]), ("4", "7d"))
-        self.assertEqual(made["StatefulSet"]["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 695)
+        self.assertEqual(made["StatefulSet"]["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 1295)
         self.assertEqual(made["HTTPRoute"]["spec"]["rules"][0]["backendRefs"], [{"name": "big-sortie", "port": 80}])
         self.assertEqual(self.data("configmap", "big-sortie-dashboard")["sortie.json"],
                          (CHART / "files/dashboard.json").read_text())
@@ -223,6 +247,16 @@ class OnTheApiServer(ChartCase):
         selector = ",".join(map("=".join, monitor["selector"]["matchLabels"].items()))
         [scraped] = self.get("service", "-l", selector)["items"]
         self.assertIn(monitor["endpoints"][0]["port"], [port["name"] for port in scraped["spec"]["ports"]])
+
+    def check_ingress(self, ingress):
+        proxy = {name.removeprefix("nginx.ingress.kubernetes.io/"): value
+                 for name, value in ingress["metadata"]["annotations"].items()}
+        self.assertLessEqual({"backend-protocol": "HTTPS", "proxy-body-size": "0", "proxy-request-buffering": "off",
+                              "proxy-read-timeout": "60"}.items(), proxy.items())
+        self.assertEqual(ingress["spec"]["tls"], [{"hosts": ["sortie.example"], "secretName": "outer"}])
+        backend = ingress["spec"]["rules"][0]["http"]["paths"][0]["backend"]["service"]
+        [port] = self.get("service", backend["name"])["spec"]["ports"]
+        self.assertEqual((port["name"], port["appProtocol"]), (backend["port"]["name"], "https"))
 
     def define(self, group, *kinds):
         """Stands in for the definitions of other projects, with ones that accept any fields."""
@@ -255,7 +289,7 @@ class AsContainers(ChartCase):
                                extraEnv=[{"name": "AWS_EC2_METADATA_DISABLED", "value": "true"}])
         self.stateful_set = self.get("statefulset", "sortie")
         self.key = base64.b64decode(self.secret()["api-key-default"]).decode()
-        self.node = Node(self.data)
+        self.node = Node(self)
         self.addCleanup(self.node.close)
 
     def test_replicas_find_each_other_and_sort(self):

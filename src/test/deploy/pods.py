@@ -1,26 +1,20 @@
 """Stands in for the kubelet and the cluster's DNS: runs the pods that an API server holds as Docker containers."""
 
-import base64
 import os
-import re
-import subprocess
+import tempfile
+from pathlib import Path
+
+from kubelet import environment, files_of, project, run
 
 SUBNET = "10.213.77."
-
-
-def run(*command, stdin=None):
-    """Returns the output of a command, which must succeed."""
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=180)
-    if done.returncode:
-        raise AssertionError(f"{command[0]} failed: {done.stdout}{done.stderr}")
-    return done.stdout
 
 
 class Node:
     """A Docker network with no route out, and the containers and volumes on it."""
 
-    def __init__(self, read_data):
-        self.read_data = read_data
+    def __init__(self, api):
+        self.api = api
+        self.files = tempfile.TemporaryDirectory()
         self.name = f"sortie-helm-{os.getpid()}"
         self.containers, self.volumes, self.last_host = set(), set(), 1
         run("docker", "network", "create", "--internal", "--subnet", SUBNET + "0/24", self.name)
@@ -31,6 +25,7 @@ class Node:
         if self.volumes:
             run("docker", "volume", "rm", *self.volumes)
         run("docker", "network", "rm", self.name)
+        self.files.cleanup()
 
     def start(self, pod, host_names=()):
         """Starts the pod's one container, at an address that none has had, and returns the container's id."""
@@ -43,9 +38,9 @@ class Node:
         options += ["--memory", limit, "--memory-swap", limit]
         options += ["--stop-timeout", str(spec["terminationGracePeriodSeconds"])]
         options += [f"--network-alias={host}" for host in host_names]
-        options += [f"--env={key}={value}" for key, value in self.environment(container, ip).items()]
+        options += [f"--env={key}={value}" for key, value in environment(self.api, pod, ip).items()]
         options += security_options({**spec["securityContext"], **container["securityContext"]})
-        options += self.mounts(spec, container)
+        options += self.mounts(pod, container)
         command = container.get("command", [])
         if command:
             options += ["--entrypoint", command[0]]
@@ -53,27 +48,16 @@ class Node:
         self.containers.add(started.strip())
         return started.strip()
 
-    def environment(self, container, ip):
-        variables = {}
-        for variable in container["env"]:
-            source = variable.get("valueFrom", {})
-            if reference := source.get("secretKeyRef"):
-                value = base64.b64decode(self.read_data("secret", reference["name"])[reference["key"]]).decode()
-            elif reference := source.get("configMapKeyRef"):
-                value = self.read_data("configmap", reference["name"])[reference["key"]]
-            elif source:
-                value = {"status.podIP": ip}[source["fieldRef"]["fieldPath"]]
-            else:
-                value = re.sub(r"\$\((\w+)\)", lambda found: variables.get(found[1], found[0]), variable["value"])
-            variables[variable["name"]] = value
-        return variables
-
-    def mounts(self, spec, container):
-        volumes = {volume["name"]: volume for volume in spec.get("volumes", [])}
+    def mounts(self, pod, container):
+        volumes = {volume["name"]: volume for volume in pod["spec"].get("volumes", [])}
         for mount in container.get("volumeMounts", []):
             volume = volumes[mount["name"]]
             if "emptyDir" in volume:
                 yield f"--tmpfs={mount['mountPath']}:mode=1777"
+            elif files := files_of(self.api, pod, volume):
+                directory = Path(self.files.name, pod["metadata"]["name"], volume["name"])
+                project(files, directory)
+                yield f"--volume={directory}:{mount['mountPath']}:ro"
             else:
                 claim = f"{self.name}-{volume['persistentVolumeClaim']['claimName']}"
                 self.volumes.add(claim)

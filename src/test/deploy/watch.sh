@@ -35,7 +35,7 @@ eventually() {
 # One a line, with Grafana's variables filled in. Each rule has its expr on one line.
 queries() {
     sed -n 's/^ *expr: //p' "$files/alerts.yaml"
-    jq -r '.panels[].targets[].expr, (.templating.list[].query | capture("label_values\\((?<of>.*),").of)' \
+    jq -r '.panels[].targets[]?.expr, (.templating.list[].query | capture("label_values\\((?<of>.*),").of)' \
         "$files/dashboard.json" | sed -E 's/\$instance/.+/g; s/\$__(rate_interval|range)/5m/g'
 }
 

@@ -2,12 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: {{ include "sortie.name" . }}-test
-  labels:
-    {{- include "sortie.labels" . | nindent 4 }}
-    app.kubernetes.io/component: test
-  annotations:
-    helm.sh/hook: test
-    helm.sh/hook-delete-policy: before-hook-creation
+  {{- $hook := dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation" }}
+  {{- include "sortie.metadata" (dict "root" . "labels" (dict "app.kubernetes.io/component" "test") "annotations" $hook) | nindent 2 }}
 spec:
   {{- include "sortie.pod" . | nindent 2 }}
   restartPolicy: Never
@@ -27,6 +23,11 @@ spec:
         - name: KEY
           valueFrom:
             secretKeyRef: {name: {{ include "sortie.secretName" . | quote }}, key: api-key-{{ first .Values.apiKeys }}}
+        {{- if .Values.tls.existingSecret }}
+        - name: CERTIFICATE
+          valueFrom:
+            secretKeyRef: {name: {{ .Values.tls.existingSecret | quote }}, key: tls.crt}
+        {{- end }}
       resources:
         requests: {cpu: 10m, memory: 32Mi}
         limits: {cpu: 100m, memory: 32Mi}

@@ -88,6 +88,7 @@ public final class Cluster {
     private final PeriodicTask rounds = new PeriodicTask();
     private volatile boolean caughtUp;
     private volatile boolean draining;
+    private volatile Duration handOverTime = Duration.ZERO;
 
     /** Opens the catalog's log. The settings are null for a lone replica. */
     public Cluster(
@@ -121,7 +122,7 @@ public final class Cluster {
         Catalog catalog = new Catalog(
                 consensus, state, policy.lostAfter(), Runtime.getRuntime().maxMemory());
         this.upgrade = new Format1Upgrade(storage, catalog, peers, client, server, policy.size());
-        this.roster = new ReplicaRoster(catalog, peers, policy.size(), policy.repairDelay());
+        this.roster = new ReplicaRoster(catalog, peers, policy);
         MajorityClock clock = new MajorityClock(ownClock, peers::times, roster::expected);
 
         RunTransfer transfer = new RunTransfer(engine, storage, client);
@@ -267,6 +268,7 @@ public final class Cluster {
                 storage.room(),
                 storage.isAnyVolumeFull(),
                 draining,
+                peers.isLeaving(),
                 consensus.voters().contains(self.replica()),
                 consensus.isLeader(),
                 ownClock.instant(),
@@ -289,13 +291,29 @@ public final class Cluster {
         draining = true;
     }
 
-    /** Waits up to {@code drainTime} for the work that this replica does for others, and then stops. */
+    /** Makes the coming stop a final one: the others begin to take over this replica's vote and copies. */
+    public void startLeaving(Duration timeout) {
+        startDraining();
+        if (ports != null && clusterId() != null) {
+            LOG.info("This replica is leaving the cluster");
+            handOverTime = timeout;
+            collector.pause();
+            peers.announceLeaving();
+        }
+    }
+
+    /** Waits for the work that this replica does for others and, if it is leaving, for the hand-over. Then it stops. */
     public void stop(Duration drainTime) throws IOException {
         startDraining();
         rounds.close();
         if (ports != null) {
             new Drain(peers, server, () -> worker.isBusy() || runningTasks() > 0, consensus)
                     .run(ports.member(), drainTime);
+            if (peers.isLeaving()) {
+                new HandOver(self.replica(), jobs.catalog(), consensus, repairer, collector).run(handOverTime);
+                // Downloads that chose this replica's copies before those moved.
+                Drain.await(System.nanoTime() + drainTime.toNanos(), CHECK_EVERY, () -> !server.isStreaming());
+            }
             ports.close();
         }
         server.close();

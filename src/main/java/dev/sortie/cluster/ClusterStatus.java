@@ -27,6 +27,7 @@ public record ClusterStatus(
             boolean voter,
             boolean leader,
             boolean full,
+            boolean leaving,
             long clockSkewSeconds) {
         static Replica of(ReplicaStatus status, long clockSkewSeconds) {
             return new Replica(
@@ -38,6 +39,7 @@ public record ClusterStatus(
                     status.voter(),
                     status.leader(),
                     status.isFull(),
+                    status.leaving(),
                     clockSkewSeconds);
         }
     }

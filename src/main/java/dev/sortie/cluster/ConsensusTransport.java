@@ -95,4 +95,9 @@ final class ConsensusTransport implements Network {
     public Set<String> present() {
         return peers.presentIds();
     }
+
+    @Override
+    public Set<String> leaving() {
+        return peers.leavingIds();
+    }
 }

@@ -24,11 +24,14 @@ record Drain(PeerMonitor peers, PeerServer server, BooleanSupplier runsTasks, Co
     void run(HazelcastMember member, Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
         LockSupport.parkNanos(NOTICE.toNanos());
-        awaitIdle(deadline, () -> !runsTasks.getAsBoolean());
+        await(deadline, CHECK_EVERY, () -> !runsTasks.getAsBoolean());
         member.demote();
         Set<UUID> begun = taskGroupsOfOthers();
         BooleanSupplier begunHaveEnded = () -> Collections.disjoint(begun, taskGroupsOfOthers());
-        awaitIdle(deadline, () -> !runsTasks.getAsBoolean() && !server.isStreaming() && begunHaveEnded.getAsBoolean());
+        await(
+                deadline,
+                CHECK_EVERY,
+                () -> !runsTasks.getAsBoolean() && !server.isStreaming() && begunHaveEnded.getAsBoolean());
         Set<String> successors = peers.responsive()
                 .filter(peer -> !peer.status().draining())
                 .map(peer -> peer.peer().replica())
@@ -42,9 +45,14 @@ record Drain(PeerMonitor peers, PeerServer server, BooleanSupplier runsTasks, Co
                 .collect(Collectors.toSet());
     }
 
-    private static void awaitIdle(long deadline, BooleanSupplier idle) {
-        while (!idle.getAsBoolean() && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(CHECK_EVERY.toNanos());
+    /** Tells whether the condition came to hold before {@code deadline}, a time of {@link System#nanoTime}. */
+    static boolean await(long deadline, Duration checkEvery, BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline >= 0) {
+                return false;
+            }
+            LockSupport.parkNanos(checkEvery.toNanos());
         }
+        return true;
     }
 }

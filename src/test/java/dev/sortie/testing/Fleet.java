@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -83,6 +84,24 @@ public final class Fleet implements AutoCloseable {
                 "--sortie.cluster.secret=" + SECRET,
                 "--sortie.cluster.lost-after=" + LOST_AFTER.toSeconds() + "s",
                 "--sortie.cluster.repair-delay=4s");
+    }
+
+    /** Sends SIGTERM, and returns the exit. With {@code leave}, the replica is told that it will not come back. */
+    public static CompletableFuture<?> stop(Service replica, boolean leave) throws IOException {
+        if (leave) {
+            Files.createFile(replica.data().resolve("leave"));
+        }
+        ProcessHandle process = ProcessHandle.of(replica.pid()).orElseThrow();
+        process.destroy();
+        return process.onExit();
+    }
+
+    /** Waits until so many replicas vote, as this one sees it. */
+    public static void awaitVoters(Service replica, int count) {
+        await().atMost(RECOVERY)
+                .untilAsserted(() -> assertThat(replica.cluster().findValues("voter"))
+                        .filteredOn(JsonNode::asBoolean)
+                        .hasSize(count));
     }
 
     public Service get(int index) {

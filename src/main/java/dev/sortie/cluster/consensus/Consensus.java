@@ -251,6 +251,11 @@ public final class Consensus implements ReplicatedLog {
                 .orElseGet(() -> CompletableFuture.completedFuture(true));
     }
 
+    /** Asks once to be taken off the catalog's replicas. Repeat it until the state shows that. No later command commits. */
+    public void resign() {
+        loop.execute(proposer::resign);
+    }
+
     public CompletableFuture<?> stop() {
         stopped = true;
         requests.values().forEach(request -> request.completeExceptionally(ProblemException.stopping()));

@@ -61,6 +61,11 @@ final class Discovery {
                 .toList();
     }
 
+    /** Whether any observer wants to vote, even if it has yet to hear of the latest membership. */
+    boolean hasApplicants() {
+        return heard().anyMatch(hello -> hello.application() != null);
+    }
+
     private boolean isFresh(long time) {
         return context.loop().millis() - time < FRESH_MILLIS;
     }
@@ -76,7 +81,8 @@ final class Discovery {
             heard().map(Message.Hello::member).forEach(all::add);
             all.add(group.member());
         }
-        Message hello = new Message.Hello(group.member(), all, group.application());
+        boolean leaving = context.network().leaving().contains(context.replica());
+        Message hello = new Message.Hello(group.member(), all, leaving ? null : group.application());
         Set<String> present = context.network().present();
         (known != null ? Set.of(known) : present).forEach(replica -> group.send(replica, hello));
         if (group.founding() == null && mayFound(all, present)) {

@@ -9,4 +9,7 @@ public interface Network {
 
     /** The other replicas that are thought to be up. */
     Set<String> present();
+
+    /** The replicas that are up but leaving the cluster, this one included if it is. */
+    Set<String> leaving();
 }

@@ -33,6 +33,7 @@ final class Proposer {
     private volatile boolean joined;
     private CompletableFuture<Long> readBeforeJoin = CompletableFuture.completedFuture(0L);
     private long joinVersion = -1;
+    private boolean resigned;
 
     private static final class Pending {
         final Command command;
@@ -76,6 +77,15 @@ final class Proposer {
         }
     }
 
+    /** Has the catalog forget this replica, which then does not join again. */
+    void resign() {
+        resigned = true;
+        Registration registered = state.replica(self.id());
+        if (registered != null) {
+            toLeader.accept(Proposal.withoutSession(new Command.Forget(registered.session())));
+        }
+    }
+
     void tick() {
         resendOlderThan(RESEND_MILLIS);
     }
@@ -98,7 +108,7 @@ final class Proposer {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The next tick tries again.
     private void join() {
-        if (readBeforeJoin.isDone()) {
+        if (readBeforeJoin.isDone() && !resigned) {
             readBeforeJoin = new CompletableFuture<>();
             readBeforeJoin.thenRun(() -> {
                 if (state.session(self.session()) == null && !joined) {

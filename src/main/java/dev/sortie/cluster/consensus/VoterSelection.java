@@ -12,13 +12,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The leader's changes to the Raft group, one at a time. A replica is added as a learner, and votes only once it has caught
- * up. A voter that is merely down keeps its place, unless an observer can take it. Event loop only.
+ * up. A voter that is merely down keeps its place, unless an observer can take it. One that is leaving the
+ * cluster loses its vote while it still runs, so the majority shrinks before the cluster does. Event loop only.
  */
 final class VoterSelection {
     static final int MAX_VOTERS = 5;
@@ -60,9 +62,7 @@ final class VoterSelection {
                 change(leader, group, member, MembershipChangeMode.REMOVE_MEMBER);
                 return;
             }
-            long matched = report.getLog().getFollowerMatchIndices().getOrDefault(member, 0L);
-            if (!votes
-                    && matched >= Math.max(group.getLogIndex(), report.getLog().getCommitIndex() - MAX_LAG)) {
+            if (!votes && hasCaughtUp(member, report)) {
                 change(leader, group, member, MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER);
                 return;
             }
@@ -71,7 +71,41 @@ final class VoterSelection {
                 && members.size() - group.getVotingMembers().size() < RaftGroupMembers.MAX_LEARNER_COUNT;
         if (hasPlace && !newcomers.isEmpty()) {
             change(leader, group, newcomers.getFirst(), MembershipChangeMode.ADD_LEARNER);
+        } else if (members.size() >= MAX_VOTERS || !discovery.hasApplicants()) {
+            // Observers fill each place before the next is vacated, so that the group never gets smaller than it must.
+            retireLeavingVoter(leader, report);
         }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next tick looks again.
+    private void retireLeavingVoter(RaftNode leader, RaftNodeReport report) {
+        Set<String> leaving = context.network().leaving();
+        RaftGroupMembers group = report.getCommittedMembers();
+        List<Member> voters = RaftGroup.membersOf(group.getVotingMembers());
+        List<Member> followers = voters.stream()
+                .filter(voter -> !voter.replica().equals(context.replica()) && !absentSince.containsKey(voter))
+                .toList();
+        Optional<Member> successor = followers.stream()
+                .filter(voter -> !leaving.contains(voter.replica()) && hasCaughtUp(voter, report))
+                .findFirst();
+        // Without one follower, the leader and the other followers must be a majority of the voters that remain.
+        boolean keepsMajority = 2 * followers.size() > voters.size() - 1;
+        if (leaving.contains(context.replica()) && successor.isPresent()) {
+            leader.transferLeadership(successor.get());
+        } else if (keepsMajority) {
+            followers.stream()
+                    .filter(voter -> leaving.contains(voter.replica()))
+                    .findFirst()
+                    .ifPresent(voter -> change(leader, group, voter, MembershipChangeMode.REMOVE_MEMBER));
+        }
+    }
+
+    private static boolean hasCaughtUp(Member member, RaftNodeReport report) {
+        long matched = report.getLog().getFollowerMatchIndices().getOrDefault(member, 0L);
+        return matched
+                >= Math.max(
+                        report.getCommittedMembers().getLogIndex(),
+                        report.getLog().getCommitIndex() - MAX_LAG);
     }
 
     private void noteAbsent(List<Member> members) {
@@ -86,6 +120,9 @@ final class VoterSelection {
     private boolean mustGo(Member member, boolean votes, List<Member> newcomers) {
         if (newcomers.stream().anyMatch(newcomer -> newcomer.replica().equals(member.replica()))) {
             // The member's own replica applies under a new id, so the member's log file has been lost.
+            return true;
+        }
+        if (!votes && context.network().leaving().contains(member.replica())) {
             return true;
         }
         Long since = absentSince.get(member);

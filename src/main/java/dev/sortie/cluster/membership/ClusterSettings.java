@@ -42,9 +42,10 @@ public record ClusterSettings(
      * @param size how many replicas must be present to found the cluster, or to forget a missing replica
      * @param lostAfter how long a replica may be silent before it counts as lost
      * @param repairDelay how long a replica may be lost before others take over its copies
+     * @param maxCopies the most copies that a job may ask for, however many replicas there are
      */
-    public record Policy(int size, Duration lostAfter, Duration repairDelay) {
-        public static final Policy LONE = new Policy(1, Duration.ofSeconds(10), Duration.ZERO);
+    public record Policy(int size, Duration lostAfter, Duration repairDelay, int maxCopies) {
+        public static final Policy LONE = new Policy(1, Duration.ofSeconds(10), Duration.ZERO, Integer.MAX_VALUE);
     }
 
     public ClusterSettings {
@@ -55,6 +56,7 @@ public record ClusterSettings(
         int minSize = Math.max(1, members.size());
         require(policy.size() >= minSize, "size must be given with dns, and be no less than the members");
         require(Set.copyOf(members).size() == members.size(), "members must name each replica once");
+        require(policy.maxCopies() >= 2, "max-copies must be at least 2");
         long lostAfter = policy.lostAfter().toSeconds();
         require(lostAfter >= MIN_SILENCE_SECONDS, "lost-after must be at least " + MIN_SILENCE_SECONDS + "s");
         boolean hasOwnPort = peerPort == null || (peerPort > 0 && peerPort != portOf(address));

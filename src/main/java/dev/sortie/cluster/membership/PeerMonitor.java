@@ -49,6 +49,8 @@ public final class PeerMonitor {
     private final Set<Peer> warnedOf = new HashSet<>();
     private List<String> lastNames = List.of();
 
+    private volatile boolean leaving;
+
     public PeerMonitor(
             Peer self,
             Supplier<@Nullable String> cluster,
@@ -192,6 +194,24 @@ public final class PeerMonitor {
     /** The ids of the replicas that are not lost, this one included. */
     public Set<String> reachableIds() {
         return selfAndReachable().map(Peer::replica).collect(Collectors.toSet());
+    }
+
+    /** Tells the others, through this replica's status, that it is leaving the cluster. */
+    public void announceLeaving() {
+        leaving = true;
+    }
+
+    public boolean isLeaving() {
+        return leaving;
+    }
+
+    /** Those of the {@link #reachableIds} that are leaving the cluster. */
+    public Set<String> leavingIds() {
+        Stream<Peer> others =
+                reachable().stream().filter(health -> health.status().leaving()).map(PeerHealth::peer);
+        return Stream.concat(leaving ? Stream.of(self) : Stream.empty(), others)
+                .map(Peer::replica)
+                .collect(Collectors.toSet());
     }
 
     private Stream<Peer> selfAndReachable() {

@@ -23,14 +23,16 @@ public final class ReplicaRoster {
     private final Catalog catalog;
     private final PeerMonitor peers;
     private final int size;
+    private final int maxCopies;
     private final Duration repairDelay;
     private final Map<String, Long> missingSince = new ConcurrentHashMap<>();
 
-    public ReplicaRoster(Catalog catalog, PeerMonitor peers, int size, Duration repairDelay) {
+    public ReplicaRoster(Catalog catalog, PeerMonitor peers, ClusterSettings.Policy policy) {
         this.catalog = catalog;
         this.peers = peers;
-        this.size = size;
-        this.repairDelay = repairDelay;
+        this.size = policy.size();
+        this.maxCopies = policy.maxCopies();
+        this.repairDelay = policy.repairDelay();
     }
 
     /** How many replicas there are meant to be. */
@@ -41,7 +43,7 @@ public final class ReplicaRoster {
 
     /** The most copies that a job may ask for. */
     public int maxCopies() {
-        return Math.max(size, expected());
+        return Math.min(maxCopies, Math.max(size, expected()));
     }
 
     public List<Registration> missing() {
@@ -51,10 +53,11 @@ public final class ReplicaRoster {
                 .toList();
     }
 
-    /** The replicas whose copies still count: those that are there, and those that may just be restarting. */
+    /** The replicas whose copies still count: those that are there to stay, and those that may just be restarting. */
     public Set<String> counted() {
         Set<String> counted = new HashSet<>(peers.reachableIds());
         missing().stream().filter(replica -> !isOverdue(replica)).forEach(replica -> counted.add(replica.id()));
+        counted.removeAll(peers.leavingIds());
         return counted;
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster null until the replica belongs to a cluster
  * @param room the bytes that both its quota and its volumes can still take
  * @param volumeFull whether a volume is full, regardless of the quota
+ * @param leaving whether it is stopping for good, and wants its vote and its copies taken over
  * @param time its wall-clock time
  * @param damagedRuns its copies that await replacement; the list may be truncated
  * @param taskGroups the task groups that it coordinates
@@ -26,6 +27,7 @@ public record ReplicaStatus(
         long room,
         boolean volumeFull,
         boolean draining,
+        boolean leaving,
         boolean voter,
         boolean leader,
         Instant time,

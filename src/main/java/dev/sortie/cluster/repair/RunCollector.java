@@ -34,6 +34,7 @@ public final class RunCollector implements CatalogState.Listener {
     private final Queue<UUID> released = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean allReleased = new AtomicBoolean();
     private boolean started;
+    private boolean paused;
 
     /** Must be constructed before any sort begins, because it tracks every run file that it finds. */
     public RunCollector(Storage storage, CatalogState state) {
@@ -84,8 +85,23 @@ public final class RunCollector implements CatalogState.Listener {
         holds.merge(run, condition, Predicate::or);
     }
 
+    /** Puts off deletion, so that those who are reading a run here do not fail when it moves to another replica. */
+    public synchronized void pause() {
+        paused = true;
+    }
+
+    public synchronized void resume() {
+        paused = false;
+        collect();
+    }
+
+    /** Whether an attempt or a transfer may still get a run of this replica listed. */
+    public synchronized boolean hasHolds() {
+        return holds.values().stream().anyMatch(hold -> state.read(hold::test));
+    }
+
     public synchronized void collect() {
-        if (!started) {
+        if (!started || paused) {
             return;
         }
         Set<UUID> candidates = new HashSet<>(allReleased.getAndSet(false) ? kept : Set.of());

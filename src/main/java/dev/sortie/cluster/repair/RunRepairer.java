@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Restores the number of copies that jobs ask for. Replaces this replica's damaged or missing files, and takes over its
- * share of the runs whose holders are gone. Only {@link #runsShortOfCopies} is thread-safe.
+ * share of the runs whose holders are gone or leaving. Only the methods that count runs are thread-safe.
  */
 public final class RunRepairer {
     private static final Logger LOG = LoggerFactory.getLogger(RunRepairer.class);
@@ -108,6 +108,21 @@ public final class RunRepairer {
                                 .count());
     }
 
+    /** How many runs a leaving replica holds that have too few copies on the replicas that stay. */
+    public long runsToHandOver() {
+        Set<String> counted = roster.counted();
+        return runsToKeep(holders -> holders.replicas().contains(storage.id()) && holders.isShortWithin(counted))
+                .size();
+    }
+
+    /** Leaves out temporary runs. Only the replica that sorted them may merge them, so they are sorted again, not moved. */
+    private List<ListedRun> runsToKeep(Predicate<Holders> test) {
+        return catalog.local()
+                .read(jobs -> jobs.runs(test)
+                        .filter(listed -> !jobs.isTemporary(listed))
+                        .toList());
+    }
+
     public void round() {
         replaceOwnCopies();
         takeOverCopies();
@@ -117,7 +132,8 @@ public final class RunRepairer {
     }
 
     private void reportUnreadableJobs() {
-        Set<String> counted = roster.counted();
+        Set<String> counted = new HashSet<>(roster.counted());
+        counted.addAll(peers.leavingIds());
         Predicate<Holders> allGone = holders -> Collections.disjoint(holders.replicas(), counted);
         long runs = catalog.local().read(jobs -> jobs.countRuns(allGone));
         if (runs > unreadableRuns) {
@@ -151,7 +167,7 @@ public final class RunRepairer {
                 && !holders.replicas().contains(storage.id())
                 && !Collections.disjoint(holders.replicas(), reachable);
         Map<String, Long> rooms = roomsOfCandidates();
-        for (ListedRun listed : runsWith(repairable)) {
+        for (ListedRun listed : runsToKeep(repairable)) {
             Optional<String> gone = listed.held().holders().stream()
                     .filter(holder -> !counted.contains(holder))
                     .findFirst();

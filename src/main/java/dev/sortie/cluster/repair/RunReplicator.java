@@ -70,7 +70,7 @@ public record RunReplicator(
         return held;
     }
 
-    /** The first pass tries healthy replicas, and skips one that stalls. The second tries all, and waits for each. */
+    /** The first pass tries healthy replicas, and skips one that stalls. The second waits for each that is not leaving. */
     private Set<String> replicate(CopyRequest request, int copies) {
         Set<String> holders = new LinkedHashSet<>();
         Set<String> full = new TreeSet<>();
@@ -79,7 +79,9 @@ public record RunReplicator(
             for (PeerHealth target : peers.reachable()) {
                 Peer peer = target.peer();
                 boolean healthy = target.isPreferred() && target.status().room() >= request.run.fileSize();
-                boolean eligible = healthy || wait == PeerClient.Wait.UNTIL_LOST;
+                boolean eligible = healthy
+                        || (wait == PeerClient.Wait.UNTIL_LOST
+                                && !target.status().leaving());
                 if (!eligible || holders.contains(peer.replica()) || full.contains(peer.name())) {
                     continue;
                 }

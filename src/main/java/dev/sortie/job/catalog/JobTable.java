@@ -196,6 +196,12 @@ public final class JobTable {
         return listed != null && listed.held().holders().contains(replica);
     }
 
+    /** Whether only jobs that go from {@code input} to {@code output} list the run. They can sort it again. */
+    public boolean isTemporary(ListedRun listed) {
+        return listingsOf(listed.held().run().id()).stream()
+                .noneMatch(listing -> listing.job().request().keepsRuns());
+    }
+
     /** The runs whose holders pass a test. */
     public Stream<ListedRun> runs(Predicate<Holders> test) {
         return groups(test).flatMap(Set::stream).map(id -> requireNonNull(run(id)));

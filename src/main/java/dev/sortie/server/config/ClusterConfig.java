@@ -7,6 +7,8 @@ import dev.sortie.job.store.Stores;
 import dev.sortie.runtime.error.FatalError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +32,9 @@ import org.springframework.core.annotation.Order;
 @EnableConfigurationProperties(ClusterConfig.Properties.class)
 class ClusterConfig implements SmartLifecycle {
     private final Cluster cluster;
-    private final Duration drainTime;
+    private final Properties properties;
+    private final Path leaveFile;
+    private final @Nullable StatefulSetScale scale;
     private volatile boolean running;
 
     /**
@@ -38,6 +42,9 @@ class ClusterConfig implements SmartLifecycle {
      *
      * @param recover the id of a cluster whose majority is lost for good
      * @param drainTime how long a stopping replica goes on with its work for others
+     * @param handOverTime how long a leaving replica then waits for the others to take over
+     * @param scaleUrl the scale of the StatefulSet that has the pod {@code podName}
+     * @param scaleCredentials a directory with the {@code token} and {@code ca.crt} for that URL
      */
     @ConfigurationProperties("sortie.cluster")
     record Properties(
@@ -51,7 +58,15 @@ class ClusterConfig implements SmartLifecycle {
             @Nullable Integer size,
             @DefaultValue("10s") Duration lostAfter,
             @DefaultValue("2m") Duration repairDelay,
-            @DefaultValue("60s") Duration drainTime) {
+            @DefaultValue("60s") Duration drainTime,
+            @DefaultValue("10m") Duration handOverTime,
+            @Nullable Integer maxCopies,
+            @Nullable URI scaleUrl,
+
+            @DefaultValue("/var/run/secrets/kubernetes.io/serviceaccount")
+            String scaleCredentials,
+
+            @DefaultValue("") String podName) {
         boolean isSet() {
             return address != null || dns != null || !members.isEmpty() || !secret.isEmpty() || size != null;
         }
@@ -60,7 +75,8 @@ class ClusterConfig implements SmartLifecycle {
             try {
                 String own = Objects.requireNonNullElse(address, "");
                 int replicas = size != null ? size : ClusterSettings.defaultSize(own, members);
-                ClusterSettings.Policy policy = new ClusterSettings.Policy(replicas, lostAfter, repairDelay);
+                ClusterSettings.Policy policy = new ClusterSettings.Policy(
+                        replicas, lostAfter, repairDelay, Objects.requireNonNullElse(maxCopies, Integer.MAX_VALUE));
                 ClusterSettings settings = new ClusterSettings(own, peerPort, members, dns, secret, encrypt, policy);
                 settings.checkPortsAreFree();
                 return settings;
@@ -77,7 +93,12 @@ class ClusterConfig implements SmartLifecycle {
     }
 
     ClusterConfig(Properties properties, Settings settings, Engine engine, Stores stores) {
-        this.drainTime = properties.drainTime();
+        this.properties = properties;
+        this.leaveFile = engine.storage().mainDirectory().resolve("leave");
+        this.scale = properties.scaleUrl() == null
+                ? null
+                : new StatefulSetScale(
+                        properties.scaleUrl(), Path.of(properties.scaleCredentials()), properties.podName());
         try {
             this.cluster = new Cluster(
                     properties.isSet() ? properties.settings() : null,
@@ -112,20 +133,28 @@ class ClusterConfig implements SmartLifecycle {
         } catch (IOException e) {
             throw new BadSettingException(BadSettingException.reason(e) + ".");
         }
+        if (scale != null) {
+            // So that the log tells of a failure to read the scale long before a scale-down depends on it.
+            Thread.startVirtualThread(scale::excludesPod);
+        }
         running = true;
     }
 
+    /** Only the signal to stop makes a replica leave, so no caller of the API can. */
     @EventListener(ContextClosedEvent.class)
     @Order(Ordered.HIGHEST_PRECEDENCE)
     void startDraining() {
         cluster.startDraining();
+        if (leaveFile.toFile().delete() || (scale != null && scale.excludesPod())) {
+            cluster.startLeaving(properties.handOverTime());
+        }
     }
 
     @Override
     public void stop() {
         running = false;
         try {
-            cluster.stop(drainTime);
+            cluster.stop(properties.drainTime());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

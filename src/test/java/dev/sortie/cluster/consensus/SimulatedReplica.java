@@ -69,6 +69,7 @@ final class SimulatedReplica {
         final CatalogState state = new CatalogState();
         final Consensus consensus;
         Runnable onEnd = () -> {};
+        boolean leaving;
 
         private final Queue<Runnable> heldUp = new ArrayDeque<>();
         private long pausedUntil;
@@ -144,6 +145,16 @@ final class SimulatedReplica {
                             && world.canReach(SimulatedReplica.this, other))
                     .map(SimulatedReplica::id)
                     .collect(Collectors.toCollection(TreeSet::new));
+        }
+
+        @Override
+        public Set<String> leaving() {
+            Set<String> present = present();
+            return world.replicas.stream()
+                    .filter(each ->
+                            each == SimulatedReplica.this ? leaving : present.contains(each.id) && each.process.leaving)
+                    .map(SimulatedReplica::id)
+                    .collect(Collectors.toSet());
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.sortie.cluster.consensus.SimulatedReplica.Process;
 import dev.sortie.job.catalog.Command;
 import dev.sortie.job.catalog.Outcome;
 import dev.sortie.job.catalog.Registration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -66,6 +67,42 @@ final class Simulation {
             }
         }
         settle();
+        checkHistories();
+        if (size > 1 && random.nextInt(4) == 0) {
+            shrink();
+            settle();
+            checkHistories();
+        }
+    }
+
+    /** Any number of replicas leave at once while calls go on, even the leader and all other voters. */
+    private void shrink() {
+        Collections.shuffle(world.replicas, random);
+        List<SimulatedReplica> leaving =
+                world.replicas.subList(1 + random.nextInt(world.replicas.size() - 1), world.replicas.size());
+        leaving.forEach(replica -> replica.process.leaving = true);
+        world.unreliability = 0.01;
+        for (int step = 0; step < 200 && leaving.stream().anyMatch(replica -> replica.process != null); step++) {
+            callers.call(world.replicas.getFirst().process);
+            world.runFor(300);
+            leaving.stream().filter(replica -> replica.process != null).forEach(this::goOnLeaving);
+        }
+        assertThat(leaving).as("those that have yet to leave").allMatch(replica -> replica.process == null);
+        leaving.clear();
+        faults.merge("scale-down", 1L, Long::sum);
+    }
+
+    private void goOnLeaving(SimulatedReplica replica) {
+        Process process = replica.process;
+        if (process.state.replica(replica.id()) == null) {
+            replica.crash();
+        } else if (process.consensus.voters().isEmpty()) {
+            callers.doom(process.name);
+            process.consensus.resign();
+        }
+    }
+
+    private void checkHistories() {
         for (History history : callers.histories) {
             assertThat(history.isLinearizable())
                     .as("This is linearizable:%n%s", history)

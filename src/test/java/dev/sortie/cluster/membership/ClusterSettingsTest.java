@@ -44,7 +44,7 @@ class ClusterSettingsTest {
 
     private static void check(String address, String members, Duration lostAfter) {
         List<String> all = List.of(members.split(" "));
-        ClusterSettings.Policy policy = new ClusterSettings.Policy(all.size(), lostAfter, Duration.ZERO);
+        ClusterSettings.Policy policy = new ClusterSettings.Policy(all.size(), lostAfter, Duration.ZERO, 2);
         new ClusterSettings(address, null, all, null, "a-secret-of-the-tests", true, policy).checkPortsAreFree();
     }
 }
