@@ -62,7 +62,7 @@ public enum Measurement {
 
     /** Whether {@code --size} affects the figures. Measurements of small requests generate their own input. */
     public boolean dependsOnSize() {
-return this != ECHO && this != AUDIT && this != CROWD && this != FAIRNESS && this != CATALOG;
+        return this != ECHO && this != AUDIT && this != CROWD && this != FAIRNESS && this != CATALOG;
     }
 
     private static Path lines(Options options) throws IOException {

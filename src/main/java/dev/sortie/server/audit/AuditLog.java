@@ -65,7 +65,7 @@ final class AuditLog extends ValveBase implements AccessLog {
                 .with("replica", call.variable("name"))
                 .with("status", status)
                 .with("code", failure == null ? null : failure.code())
-                .with("broke_off", failure != null && failure.brokeOff() ? true : null)
+                .with("broke_off", (failure != null && failure.brokeOff()) ? true : null)
                 .with("bytes_in", request.getCoyoteRequest().getBytesRead())
                 // The first count includes what was never sent, and the second the framing of chunks.
                 .with("bytes_out", Math.min(response.getContentWritten(), response.getBytesWritten(false)))

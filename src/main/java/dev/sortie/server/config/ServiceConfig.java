@@ -49,8 +49,7 @@ class ServiceConfig {
 
     @Bean
     CallerQuotas callerQuotas(Settings settings, Callers callers, Storage storage, Cluster cluster) {
-        CallerQuotas quotas = new CallerQuotas(
-                settings.diskQuotas(callers), () -> callers.names().size() > 1, cluster);
+        CallerQuotas quotas = new CallerQuotas(settings.diskQuotas(callers), callers::areSeveral, cluster);
         storage.quota().limitCallers(quotas);
         return quotas;
     }

@@ -47,6 +47,11 @@ public record Settings(
         callers.forEach((name, caller) -> {
             BadSettingException.require(
                     !caller.diskQuota.isNegative(), "sortie.callers.NAME.disk-quota must not be negative.");
+            // Spring drops a colon that is not in brackets.
+            BadSettingException.require(
+                    !name.matches("oidc[^:].*") || known.names().get().contains(name),
+                    "Put the name of a caller with a token in brackets, as in sortie.callers[oidc:NAME].disk-quota.");
+            known.check("sortie.callers", name);
             quotas.put(name, caller.diskQuota.toBytes());
         });
         return quotas;

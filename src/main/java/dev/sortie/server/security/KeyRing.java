@@ -40,10 +40,9 @@ final class KeyRing implements AutoCloseable {
         keys = ApiKeys.NONE.changedTo(applied.settings(), (_, rule) -> {
             throw new BadSettingException(rule);
         });
-        callers = new Callers(keys.names(), OidcSettings.of(environment).isSet(), settings.hasFiles());
+        callers = new Callers(() -> keys.names(), OidcSettings.of(environment).isSet(), settings.hasFiles());
     }
 
-    /** The callers at the start. They decide for good whether the service asks for credentials. */
     Callers callers() {
         return callers;
     }

@@ -37,7 +37,7 @@ class StoreConfigTest {
     }
 
     private Stores open(String settings, String... names) throws IOException {
-        return open(settings, new Callers(Set.of(names), false, false));
+        return open(settings, new Callers(() -> Set.of(names), false, false));
     }
 
     private Stores open(String settings, Callers callers) throws IOException {
@@ -118,13 +118,13 @@ class StoreConfigTest {
 
     @Test
     void aStoreMayNameCallersThatComeLater() throws IOException {
-        Callers onlyTokens = new Callers(Set.of(), true, true);
+        Callers onlyTokens = new Callers(() -> Set.of(), true, true);
         assertThat(open("a.url=s3://b", onlyTokens).visibleTo("oidc:ann")).isEmpty();
         Stores stores = open("a.url=s3://b a.readers=oidc:ann,bob", onlyTokens);
         assertThat(List.of("oidc:ann", "bob", "ann"))
                 .map(stores.byName().get("a")::mayRead)
                 .containsExactly(true, true, false);
-        assertThatThrownBy(() -> open("a.url=s3://b a.readers=bob", new Callers(Set.of(), false, true)))
+        assertThatThrownBy(() -> open("a.url=s3://b a.readers=bob", new Callers(() -> Set.of(), false, true)))
                 .hasMessageContaining("not in sortie.api-keys");
     }
 }
