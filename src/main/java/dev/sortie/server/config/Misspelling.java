@@ -18,6 +18,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 record Misspelling(String given, KnownSetting nearest, int nameStart, int nameEnd, int edits, int length) {
     private static final int PREFIX = "sortie.".length();
     private static final int MAX_SLIPS = 3;
+    private static final double NEAR = 0.3;
     private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]+");
 
     /** Too short for an API key or the cluster's secret. */
@@ -27,8 +28,13 @@ record Misspelling(String given, KnownSetting nearest, int nameStart, int nameEn
     static Misspelling of(String given, List<KnownSetting> known) {
         return known.stream()
                 .flatMap(setting -> alignments(given, setting))
-                .min(Comparator.comparingDouble(each -> (double) each.edits / each.length))
+                .min(Comparator.comparingDouble(Misspelling::distance))
                 .orElseThrow();
+    }
+
+    /** The share of edits. A setting whose value has run into its name counts as near, however long that is. */
+    private double distance() {
+        return Math.min((double) edits / length, letters(given).startsWith(letters(nearest.name())) ? NEAR : 1);
     }
 
     /** Tries each sequence of whole words as the operator's part of the name, the empty one too. */
