@@ -1,7 +1,6 @@
 package dev.sortie.cli;
 
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
+import dev.sortie.runtime.os.Libc;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
@@ -131,15 +130,8 @@ final class Progress implements AutoCloseable {
 
     /** Calls isatty(3), because the JDK can only test standard input and output together. */
     private static boolean isTerminal(int descriptor) {
-        Linker linker = Linker.nativeLinker();
-        MethodHandle isatty = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("isatty"),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
-        try {
-            return (int) isatty.invokeExact(descriptor) == 1;
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
+        MethodHandle isatty = Libc.function("isatty", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
+        return Libc.call(() -> (int) isatty.invokeExact(descriptor)) == 1;
     }
 
     @Override

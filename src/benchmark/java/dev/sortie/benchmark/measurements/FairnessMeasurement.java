@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Times one caller's requests of 4 MB while another takes all it can, as multiples of their times on an idle service. */
@@ -35,7 +36,7 @@ final class FairnessMeasurement {
     private static final int SLOW_CLIENTS = 200;
     private static final int QUEUED_JOBS = 1000;
     private static final Duration SETTLE = Duration.ofSeconds(4);
-    private static final Duration CONTEST = Duration.ofSeconds(5);
+    private static final Duration CONTEST = Duration.ofSeconds(15);
     private static final int CONTEST_CLIENTS = 16;
 
     private final Options options;
@@ -73,6 +74,7 @@ final class FairnessMeasurement {
                         .run("replicas=" + size, times, shares);
             }
         }
+        PathUtils.deleteDirectory(output);
         return times + "\n" + shares;
     }
 

@@ -16,6 +16,7 @@ import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.Count;
 import dev.sortie.runtime.metrics.JobOutcome;
 import dev.sortie.runtime.metrics.Span;
+import dev.sortie.runtime.thread.BackgroundWork;
 import dev.sortie.runtime.thread.RequestContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -78,7 +79,8 @@ public final class JobWorker {
         }
         try {
             // The hash spreads the jobs that have few tasks.
-            loop(job, task -> Math.floorMod((long) job.hashCode() + task.index(), count) == index, stops);
+            BackgroundWork.run(() ->
+                    loop(job, task -> Math.floorMod((long) job.hashCode() + task.index(), count) == index, stops));
         } finally {
             working.remove(job);
         }

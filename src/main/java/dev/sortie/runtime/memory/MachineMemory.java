@@ -1,5 +1,6 @@
 package dev.sortie.runtime.memory;
 
+import dev.sortie.runtime.os.Libc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,7 @@ final class MachineMemory implements BooleanSupplier {
 
     @Override
     public boolean getAsBoolean() {
-        if (MemoryMapping.LINUX && System.nanoTime() - nextReading >= 0) {
+        if (Libc.LINUX && System.nanoTime() - nextReading >= 0) {
             nextReading = System.nanoTime() + READ_EVERY.toNanos();
             isShort = isShort(Uncheck.get(() -> Files.readAllLines(MEMINFO)));
         }

@@ -3,9 +3,7 @@ package dev.sortie.runtime.memory;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
+import dev.sortie.runtime.os.Libc;
 import java.lang.invoke.MethodHandle;
 
 /**
@@ -16,9 +14,8 @@ final class MemoryMapping {
     /** A multiple of every page size in use. */
     static final long PAGE = 64 << 10;
 
-    static final boolean LINUX = System.getProperty("os.name").equals("Linux");
     private static final int READ_WRITE = 0x3;
-    private static final int PRIVATE_ANONYMOUS_UNRESERVED = LINUX ? 0x4022 : 0x1042;
+    private static final int PRIVATE_ANONYMOUS_UNRESERVED = Libc.LINUX ? 0x4022 : 0x1042;
     private static final int FIXED = 0x10;
     private static final int HUGE_PAGES = 14;
     private static final int NO_HUGE_PAGES = 15;
@@ -28,9 +25,9 @@ final class MemoryMapping {
     private static final long SMALL_PAGES_UP_TO = 4 << 20;
 
     private static final MethodHandle MMAP =
-            function("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
-    private static final MethodHandle MUNMAP = function("munmap", JAVA_INT, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle MADVISE = function("madvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
+            Libc.function("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
+    private static final MethodHandle MUNMAP = Libc.function("munmap", JAVA_INT, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle MADVISE = Libc.function("madvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
 
     final long address;
     final long capacity;
@@ -62,7 +59,7 @@ final class MemoryMapping {
     }
 
     void unmap() {
-        call(() -> (int) MUNMAP.invokeExact(address, capacity + PAGE));
+        Libc.call(() -> (int) MUNMAP.invokeExact(address, capacity + PAGE));
     }
 
     /** Asks for huge pages beyond the first few megabytes. Only a hint, so failure is ignored. */
@@ -72,36 +69,17 @@ final class MemoryMapping {
     }
 
     private void madvise(long offset, long length, int advice) {
-        if (LINUX && length > 0) {
-            call(() -> (int) MADVISE.invokeExact(address + offset, length, advice));
+        if (Libc.LINUX && length > 0) {
+            Libc.call(() -> (int) MADVISE.invokeExact(address + offset, length, advice));
         }
     }
 
     private static long map(long at, long size, int flags) {
-        long mapped =
-                call(() -> (long) MMAP.invokeExact(at, size, READ_WRITE, PRIVATE_ANONYMOUS_UNRESERVED | flags, -1, 0L));
+        long mapped = Libc.call(
+                () -> (long) MMAP.invokeExact(at, size, READ_WRITE, PRIVATE_ANONYMOUS_UNRESERVED | flags, -1, 0L));
         if (mapped == -1) {
             throw new OutOfMemoryError("The system refused " + size + " bytes of address space");
         }
         return mapped;
-    }
-
-    private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(
-                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, parameters));
-    }
-
-    private static long call(SystemCall call) {
-        try {
-            return call.invoke();
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    @FunctionalInterface
-    private interface SystemCall {
-        long invoke() throws Throwable;
     }
 }

@@ -74,7 +74,8 @@ class OpenApiIT extends SharedService {
         fresh.post("/v1/jobs/named/pass", "").expect(204);
         fresh.delete("/v1/jobs/named", "If-Match", tag).expect(204);
         Stream.of("", "/liveness", "/readiness").forEach(probe -> fresh.get("/actuator/health" + probe));
-        Stream.of("/", "/v1/cluster", "/v1/usage", "/actuator/prometheus", "/openapi.yaml").forEach(fresh::get);
+        Stream.of("/", "/v1/cluster", "/v1/usage", "/actuator/prometheus", "/openapi.yaml")
+                .forEach(fresh::get);
 
         // Without callers no job has an owner to name. EndpointAccessIT uses that parameter.
         assertThat(fresh.exercised())
