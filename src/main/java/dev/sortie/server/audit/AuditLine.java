@@ -1,4 +1,8 @@
 package dev.sortie.server.audit;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.ArrayList;
+import org.slf4j.event.KeyValuePair;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +17,7 @@ import org.springframework.web.util.UriUtils;
  */
 final class AuditLine {
     private LoggingEventBuilder event;
-    private final StringJoiner message = new StringJoiner(" ");
+    private final List<KeyValuePair> fields = new ArrayList<>();
 
     AuditLine(LoggingEventBuilder event) {
         this.event = event;
@@ -23,12 +27,20 @@ final class AuditLine {
     AuditLine with(String name, @Nullable Object value) {
         if (value != null && !"".equals(value)) {
             event = event.addKeyValue(name, value);
-            message.add(name + "=" + UriUtils.encodeQueryParam(value.toString(), UTF_8));
+            fields.add(new KeyValuePair(name, value));
         }
         return this;
     }
 
     void write() {
-        event.log(message.toString());
+        event.log("{}", this);
+    }
+
+    /** The message. It is made when the line leaves the {@link AuditQueue}. */
+    @Override
+    public String toString() {
+        return fields.stream()
+                .map(field -> field.key + "=" + UriUtils.encodeQueryParam(field.value.toString(), UTF_8))
+                .collect(Collectors.joining(" "));
     }
 }

@@ -25,7 +25,9 @@ import org.slf4j.LoggerFactory;
  * requests that reach no filter, and takes the byte counts from the connection, with no wrapper around the streams.
  */
 final class AuditLog extends ValveBase implements AccessLog {
-    private static final Logger LOG = LoggerFactory.getLogger("sortie.audit");
+    static final String NAME = "sortie.audit";
+
+ private static final Logger LOG = LoggerFactory.getLogger(NAME);
 
     /** Tomcat and the firewall refuse a path with 400. */
     private static final Set<Integer> REFUSALS = Set.of(400, 401, 403, 429, 507);
@@ -76,7 +78,7 @@ final class AuditLog extends ValveBase implements AccessLog {
     }
 
     private static Map<String, String[]> queryOf(Request request, ApiCall call) {
-        if (call.action() == Action.OTHER) {
+        if (!call.route().startsWith("/v1/jobs")) {
             return Map.of();
         }
         try {

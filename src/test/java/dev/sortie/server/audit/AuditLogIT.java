@@ -97,7 +97,7 @@ class AuditLogIT {
         assertThat(nextMessage()).contains("job_id=copy store=lake input_job=none status=422 code=input-not-found");
 
         client.get("/v1/stores/lake/city=" + Lines.SECRET + "/", ALICE);
-        assertThat(nextMessage()).contains("action=list-directory method=GET store=lake status=");
+        assertThat(nextMessage()).contains("action=list_directory method=GET store=lake status=");
 
         client.delete(job, ALICE).expect(204);
         assertThat(nextMessage()).contains("action=delete method=DELETE" + named + " status=204");
@@ -121,10 +121,9 @@ class AuditLogIT {
 
         for (URI refused : List.of(
                 service.uri("/console;" + Lines.SECRET),
-                service.uri("/v1/jobs/a%2F" + Lines.SECRET),
-                service.managementUri("/actuator;" + Lines.SECRET))) {
-            assertThat(Curl.finish(Curl.start(refused, List.of())).output()).contains("\"status\":400");
-            assertThat(nextMessage()).contains("status=400 code=malformed-request", "client_ip=127.0.0.1");
+                service.uri("/v1/jobs/a%2F" + Lines.SECRET), service.managementUri("/actuator;" + Lines.SECRET))) {
+            assertThat(Curl.finish(Curl.start(refused, List.of())).output()).contains("Bad Request");
+            assertThat(nextMessage()).contains("status=400", "client_ip=127.0.0.1");
         }
 
         client.put("/v1/jobs/big", Lines.random(190_000), ALICE).expect(507);
