@@ -1,13 +1,12 @@
 package dev.sortie.server.audit;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.ArrayList;
-import org.slf4j.event.KeyValuePair;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.StringJoiner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.KeyValuePair;
 import org.slf4j.spi.LoggingEventBuilder;
 import org.springframework.web.util.UriUtils;
 

@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class AuditLog extends ValveBase implements AccessLog {
     static final String NAME = "sortie.audit";
 
- private static final Logger LOG = LoggerFactory.getLogger(NAME);
+    private static final Logger LOG = LoggerFactory.getLogger(NAME);
 
     /** Tomcat and the firewall refuse a path with 400. */
     private static final Set<Integer> REFUSALS = Set.of(400, 401, 403, 429, 507);

@@ -1,15 +1,15 @@
 package dev.sortie.server.audit;
-import org.springframework.stereotype.Component;
-import org.slf4j.LoggerFactory;
-import dev.sortie.job.PeriodicTask;
-import java.time.Duration;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import dev.sortie.job.PeriodicTask;
+import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /**
  * Passes the audit log on to the root logger's appenders in batches. Formatting a line as JSON would add a fifth to the time of a

@@ -1,7 +1,6 @@
 package dev.sortie.server.tracing;
 
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
 import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
@@ -21,10 +20,9 @@ class TracingSwitch implements AutoConfigurationImportFilter, EnvironmentAware {
     private static final String TRACING = "org.springframework.boot.micrometer.tracing.";
     private static final String OPENTELEMETRY = "org.springframework.boot.opentelemetry.";
 
-    private static final Set<String> WANTED = Set.of(
-            OPENTELEMETRY + "autoconfigure.OpenTelemetrySdkAutoConfiguration",
-            TRACING + "opentelemetry.autoconfigure.OpenTelemetryTracingAutoConfiguration",
-            TRACING + "opentelemetry.autoconfigure.otlp.OtlpTracingAutoConfiguration");
+    /** By package, as the filter is also asked about the classes that a configuration imports. */
+    private static final List<String> UNWANTED =
+            List.of(TRACING + "autoconfigure.", OPENTELEMETRY + "autoconfigure.logging.");
 
     private boolean on;
 
@@ -40,7 +38,7 @@ class TracingSwitch implements AutoConfigurationImportFilter, EnvironmentAware {
         for (int i = 0; i < classes.length; i++) {
             String name = String.valueOf(classes[i]);
             boolean traces = name.startsWith(TRACING) || name.startsWith(OPENTELEMETRY);
-            admitted[i] = !traces || (on && WANTED.contains(name));
+            admitted[i] = !traces || (on && UNWANTED.stream().noneMatch(name::startsWith));
         }
         return admitted;
     }

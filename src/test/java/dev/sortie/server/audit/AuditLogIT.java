@@ -121,9 +121,10 @@ class AuditLogIT {
 
         for (URI refused : List.of(
                 service.uri("/console;" + Lines.SECRET),
-                service.uri("/v1/jobs/a%2F" + Lines.SECRET), service.managementUri("/actuator;" + Lines.SECRET))) {
-            assertThat(Curl.finish(Curl.start(refused, List.of())).output()).contains("Bad Request");
-            assertThat(nextMessage()).contains("status=400", "client_ip=127.0.0.1");
+                service.uri("/v1/jobs/a%2F" + Lines.SECRET),
+                service.managementUri("/actuator;" + Lines.SECRET))) {
+            assertThat(Curl.finish(Curl.start(refused, List.of())).output()).contains("\"status\":400");
+            assertThat(nextMessage()).contains("status=400 code=malformed-request", "client_ip=127.0.0.1");
         }
 
         client.put("/v1/jobs/big", Lines.random(190_000), ALICE).expect(507);

@@ -33,7 +33,8 @@ class ShutdownIT {
                 .withManagementPort()) {
             service.restart();
             Client management = new Client(service.managementUri(""));
-            management.get("/actuator/prometheus").expect(200);
+            assertThat(management.get("/actuator/prometheus").expect(200).header("Connection"))
+                    .isEqualTo("close");
             management.get("/v1/jobs").expect(401);
             management.get("/v1/jobs/none/of/these", ALICE).expect(404);
             String input = Lines.random(200_000);

@@ -124,12 +124,18 @@ class TracingIT {
 
     @Test
     void partsTheirWorkersAndTheCompactionJoinTheJobsTrace() {
-        client.put("/v1/jobs/parts?parts=2", "").expect(201);
+        // More parts than the fan-in, for the compaction.
+        client.put("/v1/jobs/parts?parts=12", "").expect(201);
         fleet.get(1)
                 .client()
                 .put("/v1/jobs/parts/parts/1", Lines.random(1_000_000))
                 .expect(200);
-        fleet.get(2).client().put("/v1/jobs/parts/parts/2", Lines.SECRET + "\n").expect(200);
+        for (int part = 2; part <= 12; part++) {
+            fleet.get(part % 3)
+                    .client()
+                    .put("/v1/jobs/parts/parts/" + part, Lines.SECRET + "\n")
+                    .expect(200);
+        }
         awaitSuccess("parts");
 
         Received root = awaitSpan(named("PUT /v1/jobs/{id}", "parts"));
