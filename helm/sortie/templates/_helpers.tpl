@@ -12,7 +12,7 @@
 {{- .Values.serviceAccount.name | default (.Values.serviceAccount.create | ternary (include "sortie.name" .) "") }}
 {{- end }}
 
-{{/* These two are empty for no. */}}
+{{/* These two render true, or nothing. */}}
 {{- define "sortie.isCluster" -}}
 {{- if gt (int .Values.replicas) 1 }}true{{ end }}
 {{- end }}
@@ -123,8 +123,14 @@ securityContext:
 {{- fail (printf "This upgrade needs a full stop. First run: kubectl -n %s delete statefulset %s --cascade=foreground. The volumes stay. See CHANGELOG.md and docs/deploying.md." .Release.Namespace $name) }}
 {{- end }}
 {{- /* The pods that are to leave run with the previous values, and need the Role of the new ones. */}}
-{{- if and (lt $replicas $running) (not (and (include "sortie.handsOver" .) (contains "SORTIE_CLUSTER_SCALE_URL" (toJson $set.spec)))) (lt $replicas (sub $running 1)) }}
+{{- if and (lt $replicas $running) (not (and (include "sortie.handsOver" .) (contains "SORTIE_CLUSTER_SCALE_URL" (toJson $set.spec)))) }}
+{{- if lt $replicas (sub $running 1) }}
 {{- fail (printf "With shutdown.handOver=0, scale down one replica at a time: first set replicas=%d. See docs/deploying.md." (sub $running 1)) }}
+{{- end }}
+{{- $previous := printf "data-%s-%d" $name $running }}
+{{- if lookup "v1" "PersistentVolumeClaim" .Release.Namespace $previous }}
+{{- fail (printf "Finish the previous scale-down first: wait until runsShortOfCopies is 0, and delete the claim %s. See docs/deploying.md." $previous) }}
+{{- end }}
 {{- end }}
 {{- /* A replica that does not run hands nothing over. */}}
 {{- $claim := printf "data-%s-%d" $name $replicas }}

@@ -58,6 +58,8 @@ class OnTheApiServer(ChartCase):
         # The pods that would leave have no token, whatever the new values say.
         self.assertRaisesRegex(AssertionError, "first set replicas=4", self.helm, "upgrade", replicas=3)
         self.helm("upgrade", replicas=4, shutdown=off)
+        self.claim(4)
+        self.assertRaisesRegex(AssertionError, "delete the claim data-sortie-4", self.helm, "upgrade", replicas=3, shutdown=off)
 
     def test_replicas_may_read_their_own_scale_and_nothing_else(self):
         self.helm("install")

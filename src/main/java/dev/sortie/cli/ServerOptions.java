@@ -111,7 +111,7 @@ final class ServerOptions {
             }
             return certificates;
         } catch (IOException e) {
-            throw CommandException.in(file, e).withHint(rule);
+            throw CommandException.in(file, e).withHint("(" + rule + ")");
         } catch (CertificateException e) {
             throw CommandException.usage(rule);
         }

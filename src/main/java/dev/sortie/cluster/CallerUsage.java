@@ -3,7 +3,7 @@ package dev.sortie.cluster;
 import dev.sortie.cluster.peer.Endpoint;
 import dev.sortie.cluster.peer.PeerServer;
 import dev.sortie.engine.Engine;
-import dev.sortie.runtime.metrics.CallerCounts;
+import dev.sortie.runtime.caller.CallerCounts;
 import dev.sortie.runtime.thread.RequestContext;
 
 /** What the {@linkplain RequestContext#caller current caller} uses of the replicas that respond. Thread-safe. */

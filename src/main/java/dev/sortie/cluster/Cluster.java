@@ -28,7 +28,6 @@ import dev.sortie.cluster.upgrade.Format1Upgrade;
 import dev.sortie.engine.Engine;
 import dev.sortie.engine.storage.Storage;
 import dev.sortie.job.JobContext;
-import dev.sortie.job.PeriodicTask;
 import dev.sortie.job.RunningAttempts;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.job.catalog.CatalogState;
@@ -41,6 +40,7 @@ import dev.sortie.job.store.Stores;
 import dev.sortie.job.task.LocalTasks;
 import dev.sortie.runtime.error.FatalHandler;
 import dev.sortie.runtime.error.ProblemException;
+import dev.sortie.runtime.thread.PeriodicTask;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -264,7 +264,7 @@ public final class Cluster {
                 engine.budget().used(),
                 engine.budget().total(),
                 storage.used(),
-                storage.quota().limit(),
+                storage.quota().currentLimit(),
                 storage.room(),
                 storage.isAnyVolumeFull(),
                 draining,
@@ -310,9 +310,8 @@ public final class Cluster {
             new Drain(peers, server, () -> worker.isBusy() || runningTasks() > 0, consensus)
                     .run(ports.member(), drainTime);
             if (peers.isLeaving()) {
-                new HandOver(self.replica(), jobs.catalog(), consensus, repairer, collector).run(handOverTime);
-                // Downloads that chose this replica's copies before those moved.
-                Drain.await(System.nanoTime() + drainTime.toNanos(), CHECK_EVERY, () -> !server.isStreaming());
+                new HandOver(self.replica(), jobs.catalog(), consensus, repairer, collector)
+                        .run(handOverTime, server::isStreaming);
             }
             ports.close();
         }

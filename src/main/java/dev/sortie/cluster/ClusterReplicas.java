@@ -84,7 +84,7 @@ record ClusterReplicas(
     @Override
     public long totalQuota() {
         Stream<ReplicaStatus> others = peers.answered().stream().map(PeerHealth::status);
-        return engine.storage().quota().limit()
+        return engine.storage().quota().currentLimit()
                 + others.mapToLong(ReplicaStatus::diskQuota).sum();
     }
 

@@ -6,6 +6,7 @@ import dev.sortie.cluster.repair.RunRepairer;
 import dev.sortie.job.catalog.Catalog;
 import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,10 +22,12 @@ record HandOver(String replica, Catalog catalog, Consensus consensus, RunRepaire
     private static final Duration CHECK_EVERY = Duration.ofMillis(500);
 
     /** Call once this replica has stopped making runs. */
-    void run(Duration timeout) {
+    void run(Duration timeout, BooleanSupplier isStreaming) {
         long deadline = System.nanoTime() + timeout.toNanos();
         LOG.info("Waiting up to {} s for the others to take over {}", timeout.toSeconds(), remainder());
         boolean left = Drain.await(deadline, CHECK_EVERY, this::isTakenOver) && resign();
+        // Downloads that chose this replica's copies before those moved.
+        Drain.await(deadline, CHECK_EVERY, () -> !isStreaming.getAsBoolean());
         collector.resume();
         if (left) {
             LOG.info("This replica has left the cluster, which no longer needs its data directories");
@@ -39,7 +42,7 @@ record HandOver(String replica, Catalog catalog, Consensus consensus, RunRepaire
 
     private String remainder() {
         return repairer.runsToHandOver() + " runs" + (collector.hasHolds() ? ", those of unfinished uploads" : "")
-                + " and " + (votes() ? "its" : "no") + " vote";
+                + (votes() ? " and its vote" : "");
     }
 
     private boolean votes() {

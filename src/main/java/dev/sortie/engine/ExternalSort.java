@@ -267,9 +267,8 @@ public final class ExternalSort implements Sorter {
         // A stalled client blocks the workers with their output buffers, so the spill needs one of its own.
         NativeBuffer spare = reservation.allocate(chunkSize);
         Runnable evict = () -> delivery.evict(rest -> {
-            try (bufferRegion) {
-                writeRun(rest, remainingLimit().unbounded(), List.of(spare));
-            }
+            writeRun(rest, remainingLimit().unbounded(), List.of(spare));
+            bufferRegion.close();
         });
         reservation.addRevocationHandler(evict);
         try (spare) {

@@ -24,6 +24,7 @@ import dev.sortie.runtime.error.ErrorKind;
 import dev.sortie.runtime.error.Problem;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.metrics.JobOutcome;
+import dev.sortie.runtime.thread.PeriodicTask;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;

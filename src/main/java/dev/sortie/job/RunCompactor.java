@@ -62,13 +62,18 @@ final class RunCompactor implements AutoCloseable {
 
     /** Compacts a job on this thread, unless another attempt is compacting it or already has. */
     void compact(Manifest manifest) {
+        try (RequestContext _ = manifest.job().enterContext()) {
+            attempt(manifest);
+        }
+    }
+
+    private void attempt(Manifest manifest) {
         Job job = manifest.job();
         if (manifest.problem() != null) {
             // Trying again and again on a full disk would use up the room that the catalog keeps for deletes.
             context.replicas().checkRoom(1, job.request().copies());
         }
-        try (RequestContext _ = job.enterContext();
-                RunningAttempt attempt = context.attempts().begin(job, Attempt.COMPACTION)) {
+        try (RunningAttempt attempt = context.attempts().begin(job, Attempt.COMPACTION)) {
             if (context.catalog().commit(attempt.toBegin()).changed()) {
                 List<StoredRun> replaced = Span.start("compaction").around(() -> finish(attempt));
                 context.replicas().collectGarbage(replaced);

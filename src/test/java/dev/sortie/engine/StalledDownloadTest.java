@@ -2,7 +2,7 @@ package dev.sortie.engine;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.io.ByteSink;
@@ -13,6 +13,9 @@ import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -42,38 +45,46 @@ class StalledDownloadTest {
         String expected = Row.join(order.sort(rows));
         try (TestEngine test = new TestEngine(root, TestEngine.settings(MEMORY, 1 + seed % 5, 16, 1024))) {
             ByteArrayOutputStream received = new ByteArrayOutputStream();
-            SortStats stats =
-                    sort(test, order.query(), Row.join(rows), random.nextInt(expected.length()), () -> {}, received);
+            SortStats stats = sort(
+                    test, order.query(), Row.join(rows), random.nextInt(expected.length()), Runnable::run, received);
             TestEngine.assertSame(received.toString(ISO_8859_1), expected, order);
             assertThat(stats.runs()).isOne();
         }
     }
 
     @Test
-    void aFailedSpillBreaksTheResultOff() throws IOException {
-        try (TestEngine test = new TestEngine(root, TestEngine.settings(MEMORY, 2, 16, 1024))) {
-            assertThatThrownBy(() -> sort(
-                            test,
-                            "format=text",
-                            Lines.random(9000),
-                            100_000,
-                            () -> test.disk.failAfter(0),
-                            new ByteArrayOutputStream()))
-                    .hasRootCauseMessage("A fault made by the test");
+    void aResultThatCannotBeSpilledIsStillDelivered() throws IOException {
+        String input = Lines.random(9000);
+        try (TestEngine test = new TestEngine(root, TestEngine.settings(MEMORY, 2, 16, 1024));
+                ExecutorService rivals = Executors.newSingleThreadExecutor()) {
+            ByteArrayOutputStream received = new ByteArrayOutputStream();
+            Consumer<Runnable> stall = rival -> {
+                test.disk.failAfter(0);
+                rivals.execute(rival);
+                await().until(() -> test.disk.operations() > 0);
+            };
+            assertThat(sort(test, "format=text", input, 100_000, stall, received)
+                            .runs())
+                    .isZero();
+            assertThat(received.toString(ISO_8859_1)).isEqualTo(Lines.sorted(input));
         }
     }
 
-    /** The write that passes {@code stallAt} returns only once a rival has had all but twice the sort's minimum. */
+    /** The write that passes {@code stallAt} gives {@code onStall} a rival, who wants all but twice the sort's minimum. */
     private static SortStats sort(
-            TestEngine test, String query, String input, int stallAt, Runnable onStall, ByteArrayOutputStream received)
+            TestEngine test,
+            String query,
+            String input,
+            int stallAt,
+            Consumer<Runnable> onStall,
+            ByteArrayOutputStream received)
             throws IOException {
         long wanted = MEMORY - MEMORY / 16 - 2 * test.engine.settings().minReservation(-1);
         ByteSink client = bytes -> {
             boolean stalls = received.size() <= stallAt && received.size() + bytes.remaining() > stallAt;
             if (stalls) {
                 assertThat(test.engine.budget().used()).isGreaterThan(MEMORY - MEMORY / 16 - wanted);
-                onStall.run();
-                test.engine.budget().admitHelper(wanted).close();
+                onStall.accept(() -> test.engine.budget().admitHelper(wanted).close());
             }
             Channels.newChannel(received).write(bytes);
         };

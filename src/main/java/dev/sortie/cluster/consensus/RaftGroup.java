@@ -129,7 +129,7 @@ final class RaftGroup implements Transport {
         } else if (report.getReason() == RaftNodeReport.RaftNodeReportReason.FATAL_FAILURE) {
             onWriteFailure(null);
         } else if (!closed) {
-            LOG.info("This replica was removed from the voters, and asks to be added anew");
+            LOG.info("This replica was removed from the voters. Unless it is leaving, it asks to be added anew");
             node = null;
             write(open -> open.reset(new Identity(context.newMember(), identity.founding(), null), List.of()));
         }

@@ -15,7 +15,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes a {@link SortedBuffer} to a sink, so that another thread can spill and free it even while the sink blocks.
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * repeats some bytes, which {@link #resume} drops.
  */
 public final class EvictableDelivery {
+    private static final Logger LOG = LoggerFactory.getLogger(EvictableDelivery.class);
+
     /** A record too long for a worker's buffer is written from where it lies, and so stays pinned while the sink blocks. */
     private static final Duration WAIT_FOR_WORKERS = Duration.ofMillis(200);
 
@@ -37,10 +40,10 @@ public final class EvictableDelivery {
     private int checkpoint;
 
     private long bytesAtCheckpoint;
+    /** Whether no eviction is to be tried any more. */
     private boolean ended;
 
-    /** Once the buffer is gone, what the workers throw: {@link Evicted}, or why the spill has failed. */
-    private @Nullable RuntimeException eviction;
+    private boolean evicted;
 
     private static final class Evicted extends RuntimeException {}
 
@@ -73,7 +76,7 @@ public final class EvictableDelivery {
         }
     }
 
-    /** Passes the rest to {@code spill}, which may free the buffer. Does nothing if the buffer stays pinned or is not needed. */
+    /** Passes the rest to {@code spill}, which may free the buffer unless it fails. Does nothing if the buffer stays pinned or is not needed. */
     public void evict(IOConsumer<SortedBuffer> spill) {
         try {
             if (!lock.writeLock().tryLock(WAIT_FOR_WORKERS.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -84,12 +87,13 @@ public final class EvictableDelivery {
             return;
         }
         try {
-            if (!ended && eviction == null) {
+            if (!ended && !evicted) {
                 spill.accept(sorted.from(checkpoint));
-                eviction = new Evicted();
+                evicted = true;
             }
-        } catch (IOException | RuntimeException | Error e) {
-            eviction = e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("A result stays in memory, as it cannot be spilled", e);
+            ended = true;
         } finally {
             lock.writeLock().unlock();
         }
@@ -127,8 +131,8 @@ public final class EvictableDelivery {
         }
 
         private void checkResident() {
-            if (eviction != null) {
-                throw eviction;
+            if (evicted) {
+                throw new Evicted();
             }
         }
 

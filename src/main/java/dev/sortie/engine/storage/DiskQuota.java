@@ -1,8 +1,8 @@
 package dev.sortie.engine.storage;
 
+import dev.sortie.runtime.caller.CallerCounts;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.CallerCounts;
 import dev.sortie.runtime.thread.RequestContext;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +20,7 @@ public final class DiskQuota {
 
     /** Limits what one caller stores. Each check throws unless the caller may have {@code bytes} more than it has. */
     public interface CallerLimit {
-        /** Before each write to this replica, and so on figures of the others that may be a moment old. */
+        /** Before each write to this replica. It may use the other replicas' cached usage. */
         default void checkWrite(String caller, long bytes) {}
 
         /** For bytes that are bound for this replica. */

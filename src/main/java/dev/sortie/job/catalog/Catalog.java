@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.job.model.Attempt;
 import dev.sortie.job.model.Claim;
+import dev.sortie.runtime.caller.FairShare;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
-import dev.sortie.runtime.metrics.FairShare;
 import dev.sortie.runtime.thread.RequestContext;
 import java.time.Duration;
 import java.util.List;

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.io.store.StorePath;
 import dev.sortie.job.model.Attempt;
+import dev.sortie.job.model.Execution;
 import dev.sortie.job.model.Job;
 import dev.sortie.job.model.JobName;
 import dev.sortie.job.model.JobState;
 import dev.sortie.job.model.Manifest;
+import dev.sortie.job.model.SortTask;
 import dev.sortie.job.model.StoredRun;
-import dev.sortie.runtime.metrics.CallerCounts;
+import dev.sortie.runtime.caller.CallerCounts;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -196,10 +198,20 @@ public final class JobTable {
         return listed != null && listed.held().holders().contains(replica);
     }
 
-    /** Whether only jobs that go from {@code input} to {@code output} list the run. They can sort it again. */
+    /** Whether only jobs that go from {@code input} to {@code output} list the run. They can sort it again, unless another job has made it. */
     public boolean isTemporary(ListedRun listed) {
         return listingsOf(listed.held().run().id()).stream()
-                .noneMatch(listing -> listing.job().request().keepsRuns());
+                .noneMatch(listing -> listing.job().request().keepsRuns() || isInherited(listing));
+    }
+
+    private boolean isInherited(ListedRun listing) {
+        Execution execution = get(listing.job().uuid()).execution();
+        return execution != null
+                && execution.sorts().stream()
+                        .map(SortTask::result)
+                        .anyMatch(result -> result != null
+                                && result.replica().equals(SortTask.Output.SHARED)
+                                && result.runs().contains(listing.held().run().id()));
     }
 
     /** The runs whose holders pass a test. */

@@ -3,7 +3,7 @@ package dev.sortie.job.execution;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.job.model.Job;
-import dev.sortie.runtime.metrics.CallerCounts;
+import dev.sortie.runtime.caller.CallerCounts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,21 +37,21 @@ final class JobQueue {
         Map<String, Deque<Job>> waiting = queued.stream()
                 .collect(Collectors.groupingBy(
                         JobQueue::owner, LinkedHashMap::new, Collectors.toCollection(ArrayDeque::new)));
-        CallerCounts places = new CallerCounts();
-        running.forEach(job -> places.add(owner(job), 1));
-        lastStart.keySet().removeIf(owner -> !waiting.containsKey(owner) && places.get(owner) == 0);
-        Comparator<String> order =
-                Comparator.comparingLong(places::get).thenComparing(owner -> lastStart.getOrDefault(owner, 0L));
+        CallerCounts runningByCaller = new CallerCounts();
+        running.forEach(job -> runningByCaller.add(owner(job), 1));
+        lastStart.keySet().removeIf(owner -> !waiting.containsKey(owner) && runningByCaller.get(owner) == 0);
+        Comparator<String> order = Comparator.comparingLong(runningByCaller::get)
+                .thenComparing(owner -> lastStart.getOrDefault(owner, 0L));
         List<Job> taken = new ArrayList<>();
         while (!waiting.isEmpty()) {
             String next = Collections.min(waiting.keySet(), order);
-            if (running.size() + taken.size() >= (places.get(next) == 0 ? 2L * maxRunning : maxRunning)) {
+            if (running.size() + taken.size() >= (runningByCaller.get(next) == 0 ? 2L * maxRunning : maxRunning)) {
                 break;
             }
             Deque<Job> jobs = requireNonNull(waiting.get(next));
             taken.add(jobs.removeFirst());
             waiting.values().removeIf(Deque::isEmpty);
-            places.add(next, 1);
+            runningByCaller.add(next, 1);
             lastStart.put(next, ++starts);
         }
         return taken;

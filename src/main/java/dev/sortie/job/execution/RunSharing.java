@@ -56,8 +56,11 @@ final class RunSharing {
                 && parts + source.parts() + 1 < Frame.MAX_PARTS - ExecutionSettings.MAX_TASKS;
         boolean durable =
                 source.job().request().copies() >= task.job().request().copies();
+        // A run counts towards one caller's quota.
+        boolean own = source.job().name().owner().equals(task.job().name().owner());
         if (!fits
                 || !durable
+                || !own
                 || !hasSameFrames(source, layout)
                 || !holdsOnlyItsResult(source)
                 || !hasSameRecords(source, layout)) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** What a caller calls a job. Each {@code owner} (an API key's name; empty without keys) has ids of its own. */
 public record JobName(String owner, String id) {
-    private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-][A-Za-z0-9_.:+-]{0,127}");
+    public static final Pattern ID = Pattern.compile("[A-Za-z0-9_-][A-Za-z0-9_.:+-]{0,127}");
 
     public JobName {
         if (!ID.matcher(id).matches()) {

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * <pre>
  * guarantees of large requests    5/8 of the total, and more for a caller below an even share of that
  * with revocable memory           7/8, in even shares for the callers, and within each for its large requests
- * with all else                   the total less the reserve, which only a caller who holds next to nothing may use
+ * with all else                   the total less the reserve, which only a caller who holds no more than that may use
  * </pre>
  *
  * <p>The gaps keep small requests moving, and leave room for a huge record and for other replicas' work. The reserve has the size

@@ -1,6 +1,5 @@
 package dev.sortie.runtime.memory;
 
-import dev.sortie.runtime.os.Libc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,12 +19,15 @@ final class MachineMemory implements BooleanSupplier {
 
     private static final Duration READ_EVERY = Duration.ofMillis(50);
 
+    /** Other systems have no such file, and a sandbox may hide it. */
+    private final boolean isKnown = Files.isReadable(MEMINFO);
+
     private long nextReading = System.nanoTime();
     private boolean isShort;
 
     @Override
     public boolean getAsBoolean() {
-        if (Libc.LINUX && System.nanoTime() - nextReading >= 0) {
+        if (isKnown && System.nanoTime() - nextReading >= 0) {
             nextReading = System.nanoTime() + READ_EVERY.toNanos();
             isShort = isShort(Uncheck.get(() -> Files.readAllLines(MEMINFO)));
         }
@@ -37,11 +39,11 @@ final class MachineMemory implements BooleanSupplier {
     }
 
     private static long kilobytes(List<String> meminfo, String field) {
-        String line = meminfo.stream()
-                .filter(each -> each.startsWith(field))
+        return meminfo.stream()
+                .filter(line -> line.startsWith(field))
+                .mapToLong(line -> Long.parseLong(
+                        line.substring(field.length(), line.lastIndexOf(" kB")).strip()))
                 .findFirst()
-                .orElseThrow();
-        return Long.parseLong(
-                line.substring(field.length(), line.lastIndexOf(" kB")).strip());
+                .orElse(Long.MAX_VALUE);
     }
 }

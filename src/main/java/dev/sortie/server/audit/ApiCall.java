@@ -1,5 +1,6 @@
 package dev.sortie.server.audit;
 
+import dev.sortie.job.model.JobName;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.HashMap;
@@ -18,7 +19,6 @@ import org.springframework.http.HttpHeaders;
 public final class ApiCall {
     private static final String ATTRIBUTE = ApiCall.class.getName();
     private static final String JOBS = "/v1/jobs/";
-    static final Pattern JOB_ID = Pattern.compile("[\\w.:+-]{1,128}");
 
     private static final List<Route> ROUTES = List.of(
             new Route(Action.SORT, "POST PUT", "/v1/sort"),
@@ -100,7 +100,7 @@ public final class ApiCall {
     /** The job in the path, if that is a valid id. */
     public @Nullable String jobId() {
         String id = variables.get("id");
-        return id != null && JOB_ID.matcher(id).matches() ? id : null;
+        return id != null && JobName.ID.matcher(id).matches() ? id : null;
     }
 
     /** The job in the path, or else the one whose id the service has chosen. */

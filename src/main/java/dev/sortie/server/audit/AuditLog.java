@@ -1,6 +1,7 @@
 package dev.sortie.server.audit;
 
 import dev.sortie.job.model.InputFile;
+import dev.sortie.job.model.JobName;
 import dev.sortie.server.connection.CallerFilter;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class AuditLog extends ValveBase implements AccessLog {
     private static final Pattern STORE = Pattern.compile("([A-Za-z0-9][A-Za-z0-9-]{0,62})/.*", Pattern.DOTALL);
 
     /** {@code job:ID} or {@code job:OWNER/ID}. */
-    private static final Pattern INPUT_JOB = Pattern.compile(InputFile.JOB + "((?:.+/)?" + ApiCall.JOB_ID + ")");
+    private static final Pattern INPUT_JOB = Pattern.compile(InputFile.JOB + "((?:.+/)?" + JobName.ID + ")");
 
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {

@@ -36,7 +36,7 @@ public record Callers(Supplier<Set<String>> names, boolean isEmpty, boolean hasT
         if (name.startsWith(CallerNames.TOKEN_PREFIX)) {
             require(hasTokens, setting + " names a caller with a token, and sortie.oidc.issuer is not set.");
         } else if (!names.get().contains(name)) {
-            String unknown = setting + " has a name that is not in sortie.api-keys.";
+            String unknown = setting + " has a name that is not in sortie.api-keys, which has " + names.get() + ".";
             require(hasKeyFiles && !isEmpty(), unknown + " Give the name of a key, or oidc:NAME.");
             LOG.warn("{} It counts once a file adds that key.", unknown);
         }

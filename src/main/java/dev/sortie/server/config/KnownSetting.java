@@ -43,6 +43,7 @@ record KnownSetting(String name, boolean dottedNames, boolean list) {
             all.addAll(of(ClassUtils.resolveClassName(requireNonNull(found.getBeanClassName()), null)));
         }
         all.add(new KnownSetting("sortie.allow-anonymous", false, false));
+        all.add(new KnownSetting(QuotaSettings.SETTING, true, false));
         all.add(new KnownSetting("sortie.api-keys." + NAME, true, false));
         StoreSettings.KEYS.forEach(key -> all.add(new KnownSetting("sortie.stores." + NAME + "." + key, true, true)));
         return all;

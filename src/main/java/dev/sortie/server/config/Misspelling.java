@@ -17,7 +17,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
  */
 record Misspelling(String given, KnownSetting nearest, int nameStart, int nameEnd, int edits, int length) {
     private static final int PREFIX = "sortie.".length();
-    private static final int MAX_SLIPS = 3;
+    private static final int MAX_EDITS = 3;
     private static final double NEAR = 0.3;
     private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]+");
 
@@ -64,7 +64,7 @@ record Misspelling(String given, KnownSetting nearest, int nameStart, int nameEn
 
     /** The name with a {@code *} for whatever could be a secret, which a missing {@code =} runs into the name. */
     String redacted() {
-        if (edits <= MAX_SLIPS) {
+        if (edits <= MAX_EDITS) {
             String masked = given.substring(0, nameStart) + (nameEnd > nameStart ? "*" : "") + given.substring(nameEnd);
             return masked.replaceAll("[^ -~]", "?");
         }

@@ -20,6 +20,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** Creates the storage, the engine and the job service from the {@link Settings}. */
 @Configuration(proxyBeanMethods = false)
@@ -48,8 +49,8 @@ class ServiceConfig {
     }
 
     @Bean
-    CallerQuotas callerQuotas(Settings settings, Callers callers, Storage storage, Cluster cluster) {
-        CallerQuotas quotas = new CallerQuotas(settings.diskQuotas(callers), callers::areSeveral, cluster);
+    CallerQuotas callerQuotas(Environment environment, Callers callers, Storage storage, Cluster cluster) {
+        CallerQuotas quotas = new CallerQuotas(QuotaSettings.read(environment, callers), callers::areSeveral, cluster);
         storage.quota().limitCallers(quotas);
         return quotas;
     }

@@ -6,9 +6,7 @@ import dev.sortie.job.model.JobRequest;
 import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.server.warmup.WarmUp;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -36,26 +34,7 @@ public record Settings(
         @DefaultValue("2") int maxRunningJobs,
         @Nullable DataSize taskSize,
         @DefaultValue("30s") Duration longestWait,
-        @DefaultValue("true") boolean warmUp,
-        @DefaultValue Map<String, Caller> callers) {
-    /** The settings under {@code sortie.callers.NAME}. */
-    public record Caller(DataSize diskQuota) {}
-
-    /** In bytes, by caller. */
-    Map<String, Long> diskQuotas(Callers known) {
-        Map<String, Long> quotas = new HashMap<>();
-        callers.forEach((name, caller) -> {
-            BadSettingException.require(
-                    !caller.diskQuota.isNegative(), "sortie.callers.NAME.disk-quota must not be negative.");
-            // Spring drops a colon that is not in brackets.
-            BadSettingException.require(
-                    !name.matches("oidc[^:].*") || known.names().get().contains(name),
-                    "Put the name of a caller with a token in brackets, as in sortie.callers[oidc:NAME].disk-quota.");
-            known.check("sortie.callers", name);
-            quotas.put(name, caller.diskQuota.toBytes());
-        });
-        return quotas;
-    }
+        @DefaultValue("true") boolean warmUp) {
 
     EngineSettings engine() {
         try {

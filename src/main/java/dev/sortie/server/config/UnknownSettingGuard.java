@@ -77,8 +77,8 @@ class UnknownSettingGuard implements ApplicationContextInitializer<ConfigurableA
                                 .matches());
     }
 
-    private static String complaint(Misspelling slip, PropertySource<?> source) {
-        String nearest = slip.nearest().name();
+    private static String complaint(Misspelling misspelling, PropertySource<?> source) {
+        String nearest = misspelling.nearest().name();
         String place = "in " + source.getName();
         if (source instanceof SystemEnvironmentPropertySource) {
             nearest = nearest.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
@@ -86,6 +86,6 @@ class UnknownSettingGuard implements ApplicationContextInitializer<ConfigurableA
         } else if (source instanceof CommandLinePropertySource) {
             place = "on the command line";
         }
-        return slip.redacted() + ", " + place + ", is not a setting. The nearest is " + nearest + ".";
+        return misspelling.redacted() + ", " + place + ", is not a setting. The nearest is " + nearest + ".";
     }
 }

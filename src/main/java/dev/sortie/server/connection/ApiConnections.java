@@ -28,7 +28,7 @@ public final class ApiConnections {
         return Math.min(api.getMaxConnections() - api.getConnectionCount(), api.getMaxThreads() - requests.get());
     }
 
-    /** From three quarters of the limit, connections are not kept beyond their requests, when no caller answers for them. */
+    /** From three quarters of the limit keep-alive is off, as an idle connection counts against no caller. */
     boolean areScarce() {
         AbstractProtocol<?> api = requireNonNull(protocol);
         return api.getConnectionCount() > api.getMaxConnections() / 4 * 3L;

@@ -1,9 +1,9 @@
 package dev.sortie.server.connection;
 
 import dev.sortie.cluster.Cluster;
+import dev.sortie.runtime.caller.CallerCounts;
+import dev.sortie.runtime.caller.FairShare;
 import dev.sortie.runtime.error.ErrorCode;
-import dev.sortie.runtime.metrics.CallerCounts;
-import dev.sortie.runtime.metrics.FairShare;
 import dev.sortie.runtime.thread.RequestContext;
 import dev.sortie.server.metrics.CallerMetrics;
 import jakarta.servlet.FilterChain;

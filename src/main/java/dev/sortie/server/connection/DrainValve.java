@@ -4,6 +4,7 @@ import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
@@ -17,10 +18,13 @@ import org.springframework.http.HttpStatus;
  * response until they have sent everything, and would see only a reset. This is a valve because the servlet's stream is
  * closed once the response is complete, and Tomcat's own draining is bounded by size, not by time.
  *
- * <p>While connections are {@linkplain ApiConnections#areScarce scarce}, it closes each after its response instead.
+ * <p>While connections are {@linkplain ApiConnections#areScarce scarce}, it closes each after its response, and reads only briefly.
  */
 public final class DrainValve extends ValveBase {
     private static final Duration MAX_DRAIN_TIME = Duration.ofSeconds(30);
+
+    private static final Duration BRIEF_DRAIN_TIME = Duration.ofSeconds(2);
+    private static final Duration BRIEF_SILENCE = Duration.ofMillis(100);
 
     private final ApiConnections connections;
 
@@ -40,20 +44,33 @@ public final class DrainValve extends ValveBase {
         if (response.getStatus() < HttpStatus.BAD_REQUEST.value() || response.isError() || !response.isCommitted()) {
             return;
         }
-        if (closes) {
-            connection.action(ActionCode.DISABLE_SWALLOW_INPUT, null);
-            return;
-        }
-        long start = System.nanoTime();
+
+        long deadline = System.nanoTime() + (closes ? BRIEF_DRAIN_TIME : MAX_DRAIN_TIME).toNanos();
         try {
             Discard discard = new Discard();
             boolean more = !connection.isFinished();
-            while (more && System.nanoTime() - start < MAX_DRAIN_TIME.toNanos()) {
+            while (more && System.nanoTime() - deadline < 0 && (!closes || isSending(connection))) {
                 more = connection.doRead(discard) >= 0;
+            }
+            if (closes) {
+                connection.action(ActionCode.DISABLE_SWALLOW_INPUT, null);
             }
         } catch (IOException clientHungUp) {
             connection.action(ActionCode.CLOSE_NOW, null);
         }
+    }
+
+    /** Looks without blocking, as a read would wait for a silent client until the socket's time-out. */
+    private static boolean isSending(org.apache.coyote.Request connection) {
+        long deadline = System.nanoTime() + BRIEF_SILENCE.toNanos();
+        do {
+            connection.action(ActionCode.AVAILABLE, true);
+            if (connection.getAvailable() > 0) {
+                return true;
+            }
+            LockSupport.parkNanos(BRIEF_SILENCE.toNanos() / 100);
+        } while (System.nanoTime() - deadline < 0);
+        return false;
     }
 
     private static final class Discard implements ApplicationBufferHandler {

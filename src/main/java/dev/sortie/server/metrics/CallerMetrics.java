@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.cluster.Cluster;
 import dev.sortie.engine.Engine;
-import dev.sortie.job.PeriodicTask;
 import dev.sortie.job.catalog.CatalogState;
 import dev.sortie.job.catalog.JobTable;
 import dev.sortie.job.model.JobState;
+import dev.sortie.runtime.thread.PeriodicTask;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,7 +24,6 @@ import org.springframework.stereotype.Component;
 public final class CallerMetrics implements AutoCloseable {
     private static final int MAX_LABELS = 50;
 
-    /** No caller's name has parentheses. */
     private static final String OTHER = "(other)";
 
     private static final String ANONYMOUS = "(anonymous)";

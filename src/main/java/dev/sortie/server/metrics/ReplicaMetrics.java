@@ -43,7 +43,7 @@ record ReplicaMetrics(Engine engine, Cluster cluster) implements MeterBinder {
         gauge(registry, "memory.used.bytes", "Sort memory held by requests", engine.budget()::used);
         gauge(registry, "memory.limit.bytes", "The setting sortie.memory", engine.budget()::total);
         gauge(registry, "disk.used.bytes", "The size of runs", storage::used);
-        gauge(registry, "disk.limit.bytes", "The setting sortie.disk-quota", storage.quota()::limit);
+        gauge(registry, "disk.limit.bytes", "The setting sortie.disk-quota", storage.quota()::currentLimit);
         gauge(registry, "requests.waiting", "Requests that are waiting for memory", engine.budget()::waiting);
         gauge(registry, "replicas.reachable", "Reachable replicas, this one included", view::reachable);
         gauge(registry, "replicas.expected", "Replicas that the catalog knows", cluster.roster()::expected);

@@ -1,5 +1,6 @@
 package dev.sortie.server.metrics;
 
+import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.server.audit.Action;
 import dev.sortie.server.audit.ApiCall;
 import io.micrometer.core.instrument.Counter;
@@ -63,7 +64,12 @@ public class RequestMetrics {
     /** Counts a finished request. {@code status} is that of its error, even if the error came too late to be sent. */
     public void ended(HttpServletRequest request, int status) {
         if (request.getServletPath().startsWith("/v1/")) {
-            counter(Call.of(ApiCall.of(request).action()), Outcome.of(status)).increment();
+            ApiCall call = ApiCall.of(request);
+            ApiCall.Failure failure = call.failure();
+            // A caller's own quota is nothing for the operator to be alerted to.
+            boolean overQuota = failure != null && failure.code().equals(ErrorCode.QUOTA_EXCEEDED.toString());
+            counter(Call.of(call.action()), overQuota ? Outcome.CLIENT_ERROR : Outcome.of(status))
+                    .increment();
         }
     }
 

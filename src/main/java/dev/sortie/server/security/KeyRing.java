@@ -1,7 +1,7 @@
 package dev.sortie.server.security;
 
-import dev.sortie.job.PeriodicTask;
 import dev.sortie.runtime.error.Problem;
+import dev.sortie.runtime.thread.PeriodicTask;
 import dev.sortie.server.config.BadSettingException;
 import dev.sortie.server.config.Callers;
 import java.time.Duration;

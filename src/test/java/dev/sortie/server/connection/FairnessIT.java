@@ -183,6 +183,17 @@ class FairnessIT {
         assertThat(answered().getFirst().readAll())
                 .startsWith("HTTP/1.1 429")
                 .contains("Retry-After", "kept for other callers");
+        // A burst is refused before the share is quite full.
+        await().pollInterval(Duration.ofMillis(300))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> {
+                    boolean refused = stalled.getLast().hasAnswer() && stalled.size() > CONNECTIONS + 20;
+                    stall(0, "PUT /v1/sort", "10").send("a\n");
+                    return refused;
+                });
+        // This client reads only once it has sent everything.
+        assertThat(stall(0, "PUT /v1/sort", "20000000").send(SMALL.repeat(5)).readAll())
+                .startsWith("HTTP/1.1 429");
         assertRivalIsServed();
     }
 

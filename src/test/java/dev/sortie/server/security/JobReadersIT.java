@@ -8,6 +8,7 @@ import dev.sortie.testing.Response;
 import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -111,6 +112,20 @@ class JobReadersIT {
         client.delete("/v1/jobs/source", ALICE).expect(204);
         client.get("/v1/jobs/both/result", BOB).expectResult("a\nb\nc\n");
         client.get("/v1/jobs/both?owner=bob", ALICE).expect(404);
+    }
+
+    @Test
+    void aReadersCopyCountsTowardsItsOwnQuota() {
+        LongSupplier used =
+                () -> client.get("/v1/usage", CAROL).json().get("diskUsed").asLong();
+        long before = used.getAsLong();
+        client.put("/v1/jobs/large?readers=carol", "record\n".repeat(100_000), ALICE)
+                .expect(201);
+        client.put("/v1/jobs/copy?input=job:alice/large", "", CAROL).expect(202);
+        client.get("/v1/jobs/copy?wait=60s", CAROL).expect(200);
+        assertThat(used.getAsLong()).isGreaterThan(before + 700_000);
+        client.delete("/v1/jobs/copy", CAROL).expect(204);
+        client.delete("/v1/jobs/large", ALICE).expect(204);
     }
 
     @Test

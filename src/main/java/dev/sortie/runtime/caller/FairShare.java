@@ -1,4 +1,4 @@
-package dev.sortie.runtime.metrics;
+package dev.sortie.runtime.caller;
 
 /**
  * Shares what cannot be taken back, such as connections, by a dynamic threshold: a caller may hold nine times what is free. One

@@ -1,4 +1,4 @@
-package dev.sortie.job;
+package dev.sortie.runtime.thread;
 
 import dev.sortie.runtime.error.ProblemException;
 import java.time.Duration;

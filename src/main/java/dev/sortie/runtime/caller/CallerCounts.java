@@ -1,4 +1,4 @@
-package dev.sortie.runtime.metrics;
+package dev.sortie.runtime.caller;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
