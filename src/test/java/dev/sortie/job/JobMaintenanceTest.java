@@ -3,8 +3,12 @@ package dev.sortie.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.engine.storage.DiskQuota;
 import dev.sortie.job.catalog.Catalog;
+import dev.sortie.job.model.JobName;
+import dev.sortie.job.model.JobRequest;
 import dev.sortie.job.model.JobState;
+import dev.sortie.job.request.Parameters;
 import dev.sortie.runtime.error.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +17,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +104,33 @@ class JobMaintenanceTest {
             assertThat(machine.find("job").problem()).isNull();
             assertThat(machine.find("job").contents().runs()).hasSize(2);
             machine.read("job", part.repeat(3));
+        }
+    }
+
+    @Test
+    void theRetryOfACompactionChecksTheOwnersQuota() throws IOException {
+        try (TestReplica machine = new TestReplica(root)) {
+            JobName name = new JobName("team", "job");
+            JobRequest request = machine.jobs.parse(new Parameters(Map.of("parts", List.of("3"))));
+            machine.jobs.submit(name.owner(), name.id(), request, TestReplica.body(""));
+            machine.jobs.addPart(name, 1, TestReplica.body("b\n"));
+            machine.jobs.addPart(name, 2, TestReplica.body("a\n"));
+            for (Path run : machine.files()) {
+                Files.write(run, new byte[(int) Files.size(run)]);
+            }
+            machine.jobs.addPart(name, 3, TestReplica.body("c\n"));
+            TestReplica.waitUntil(() -> machine.jobs.get(name).problem() != null);
+
+            List<String> checked = new CopyOnWriteArrayList<>();
+            machine.engine.storage().quota().limitCallers(new DiskQuota.CallerLimit() {
+                @Override
+                public void checkHere(String caller, long bytes) {
+                    checked.add(caller);
+                }
+            });
+            machine.jobs.start();
+            TestReplica.waitUntil(() -> !checked.isEmpty());
+            assertThat(checked).containsOnly("team");
         }
     }
 }

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 
 /** A path in a named store, as a request writes it: {@code lake/raw/a.csv}. */
 public record StorePath(String store, String path) {
+    public static final Pattern STORE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9-]{0,62}");
+
     /** S3's limit on a key, less room for a store's prefix and the names of split files. */
     private static final int MAX_BYTES = 900;
 

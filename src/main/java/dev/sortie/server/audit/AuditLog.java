@@ -1,5 +1,6 @@
 package dev.sortie.server.audit;
 
+import dev.sortie.io.store.StorePath;
 import dev.sortie.job.model.InputFile;
 import dev.sortie.job.model.JobName;
 import dev.sortie.server.connection.CallerFilter;
@@ -34,7 +35,7 @@ final class AuditLog extends ValveBase implements AccessLog {
     private static final Set<Integer> REFUSALS = Set.of(400, 401, 403, 429, 507);
 
     /** The start of a path in a store. The rest may hold keys, and a URL in its place a credential. */
-    private static final Pattern STORE = Pattern.compile("([A-Za-z0-9][A-Za-z0-9-]{0,62})/.*", Pattern.DOTALL);
+    private static final Pattern STORE = Pattern.compile("(" + StorePath.STORE_NAME + ")/.*", Pattern.DOTALL);
 
     /** {@code job:ID} or {@code job:OWNER/ID}. */
     private static final Pattern INPUT_JOB = Pattern.compile(InputFile.JOB + "((?:.+/)?" + JobName.ID + ")");

@@ -2,6 +2,7 @@ package dev.sortie.server.config;
 
 import static dev.sortie.server.config.BadSettingException.require;
 
+import dev.sortie.io.store.StorePath;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +59,7 @@ final class StoreSettings {
             require(parts.matches(), quoted(property) + " is not known. " + FORM);
             String name = parts.group(2).replace('.', '-');
             require(
-                    name.matches("[A-Za-z0-9][A-Za-z0-9-]{0,62}"),
+                    StorePath.STORE_NAME.matcher(name).matches(),
                     quoted(parts.group(2))
                             + " has a bad name. A store's name is up to 63 letters, digits and hyphens.");
             stores.computeIfAbsent(name, _ -> new StoreSettings(name, binder))

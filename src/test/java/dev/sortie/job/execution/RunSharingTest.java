@@ -14,6 +14,7 @@ import dev.sortie.testing.Rows.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -104,6 +105,25 @@ class RunSharingTest {
             }
         }
         assertThat(outcomes).containsExactlyInAnyOrder(JobState.SUCCEEDED, JobState.FAILED);
+    }
+
+    @Test
+    void aRunThatOutlivesItsSourceIsNeverTemporary() throws IOException {
+        try (SimulatedCluster cluster = start()) {
+            Job source = submitBoth(cluster, "&output=lake/out/sorted");
+            List<Long> kept = new ArrayList<>();
+            cluster.onStep = _ -> {
+                // The second run is that of the new file, which is sorted only once the first is shared.
+                if (listedRuns(cluster) == 2) {
+                    cluster.apply(new Command.Delete(source.uuid()));
+                    kept.add(cluster.state.read(table -> table.runs(_ -> true)
+                            .filter(run -> !table.isTemporary(run))
+                            .count()));
+                }
+            };
+            assertThat(cluster.finish(random).state()).isEqualTo(JobState.SUCCEEDED);
+            assertThat(kept).isNotEmpty().containsOnly(1L);
+        }
     }
 
     private static long listedRuns(SimulatedCluster cluster) {

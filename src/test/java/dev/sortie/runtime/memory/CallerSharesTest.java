@@ -156,4 +156,10 @@ class CallerSharesTest {
                 List.of("MemTotal:    " + total + " kB", "MemFree:   1 kB", "MemAvailable:  " + available + " kB");
         assertThat(MachineMemory.isShort(meminfo)).isEqualTo(isShort);
     }
+
+    @Test
+    void aMachineThatGivesNoEstimateIsNotShort() {
+        assertThat(MachineMemory.isShort(List.of("MemTotal:  8000000 kB", "MemFree:  1 kB")))
+                .isFalse();
+    }
 }
