@@ -15,9 +15,9 @@ public final class BadSettingException extends RuntimeException {
         super(message);
     }
 
-    /** The message of a {@link FileSystemException} may be only a path, so its class name is included. */
+    /** The message of a {@link FileSystemException} may be only a path. Then its class name is included. */
     static String reason(IOException e) {
-        return String.valueOf(e instanceof FileSystemException ? e : e.getMessage());
+        return String.valueOf(e instanceof FileSystemException file && file.getReason() == null ? e : e.getMessage());
     }
 
     public static void require(boolean holds, String rule) {

@@ -8,6 +8,7 @@ import dev.sortie.engine.storage.Storage;
 import dev.sortie.io.LocalDisk;
 import dev.sortie.job.Jobs;
 import dev.sortie.server.connection.ApiConnections;
+import dev.sortie.server.connection.CallerFilter;
 import dev.sortie.server.connection.DrainValve;
 import dev.sortie.server.error.ProblemValve;
 import dev.sortie.server.warmup.WarmUp;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
+import org.springframework.boot.web.servlet.DelegatingFilterProxyRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -58,6 +60,12 @@ class ServiceConfig {
     @Bean(initMethod = "start")
     Jobs jobs(Cluster cluster, Settings settings) {
         return new Jobs(cluster.jobContext(), settings.ttl(), Settings.bytes(settings.maxInputSize()));
+    }
+
+    /** Tomcat would otherwise create the filter, and with it the engine and the cluster, and log a bad setting as its own failure. */
+    @Bean
+    DelegatingFilterProxyRegistrationBean lazyCallerFilter() {
+        return new DelegatingFilterProxyRegistrationBean(CallerFilter.BEAN_NAME);
     }
 
     @Bean

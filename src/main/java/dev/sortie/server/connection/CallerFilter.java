@@ -20,8 +20,10 @@ import org.springframework.web.filter.OncePerRequestFilter;
  * Runs a request in its caller's {@link RequestContext}, unless the caller has its {@link FairShare} of the connections already.
  * It comes after Spring Security, which has named the caller.
  */
-@Component
+@Component(CallerFilter.BEAN_NAME)
 public final class CallerFilter extends OncePerRequestFilter {
+    public static final String BEAN_NAME = "callerFilter";
+
     private static final String CALLER = CallerFilter.class.getName() + ".caller";
 
     private final ApiConnections connections;

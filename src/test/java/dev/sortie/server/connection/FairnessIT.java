@@ -175,11 +175,16 @@ class FairnessIT {
 
     @Test
     void besideMoreRequestsThanThereAreConnections() throws IOException {
-        for (int turn = 0; turn < CONNECTIONS + 20; turn++) {
+        int served = CONNECTIONS / 6 * 5;
+        while (stalled.size() < served) {
+            stall(0, "PUT /v1/sort", "10").send("a\n");
+        }
+        await().atMost(Duration.ofSeconds(20)).until(() -> usage("hog", "requests") == served);
+        assertThat(answered()).isEmpty();
+        while (stalled.size() < CONNECTIONS + 20) {
             stall(0, "PUT /v1/sort", "10").send("a\n");
         }
         await().atMost(Duration.ofSeconds(20)).until(() -> answered().size() >= 20 + CONNECTIONS / 12);
-        assertThat(answered()).hasSizeLessThan(20 + CONNECTIONS / 4);
         assertThat(answered().getFirst().readAll())
                 .startsWith("HTTP/1.1 429")
                 .contains("Retry-After", "kept for other callers");

@@ -71,7 +71,10 @@ class SafeDefaultsIT extends SharedService {
         "--server.address=192.0.2.1, allow-anonymous",
         "--sortie.api-keys=confidential-and-nameless, needs a name",
         "--sortie.api-keys.short=confidential, 16 or more",
-        "--sortie.memory=1MB, sortie.memory must be"
+        "--sortie.memory=1MB, sortie.memory must be",
+        "--sortie.data-dirs=/dev/null/data, sortie.data-dirs cannot be used",
+        "--sortie.max-running-jobs=0, must be at least 1",
+        "--sortie.callers.team.disk-quota=much, sortie.callers"
     })
     void aBadSettingStopsTheStartWithOneMessage(String setting, String message) throws Exception {
         try (Service refused = Service.prepare(setting)) {
