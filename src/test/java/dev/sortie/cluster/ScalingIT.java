@@ -115,7 +115,7 @@ class ScalingIT {
             await().atMost(Fleet.RECOVERY)
                     .until(() -> fleet.status(2).get("leaving").asBoolean());
             exit.join();
-            assertThat(last.log()).containsPattern("ERROR.*The hand-over is incomplete, with \\d+ runs and no vote");
+            assertThat(last.log()).containsPattern("ERROR.*The hand-over is incomplete, with \\d+ runs left");
             awaitMissing(first, fleet.name(2));
             assertThat(Fleet.runsShortOfCopies(first)).isGreaterThanOrEqualTo(2);
             first.client().get("/v1/jobs/small/result").expectResult("a\nb\n");
