@@ -42,4 +42,11 @@ public final class Programs {
             return false;
         }
     }
+
+    /** {@link Process#onExit} waits by id, and the id of a process that ended long ago may be another's. */
+    static void kill(Process process) {
+        if (process.isAlive()) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
 }

@@ -187,7 +187,7 @@ public final class S3Proxy implements AutoCloseable {
     @Override
     public void close() {
         client.close();
-        process.destroyForcibly().onExit().join();
+        Programs.kill(process);
         FileSystemUtils.deleteRecursively(home.resolve("buckets").toFile());
     }
 }

@@ -223,7 +223,7 @@ public final class Service implements AutoCloseable {
     /** As {@code kill -9}. */
     public void kill() {
         if (process != null) {
-            process.destroyForcibly().onExit().join();
+            Programs.kill(process);
         }
     }
 
