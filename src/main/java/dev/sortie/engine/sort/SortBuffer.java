@@ -58,11 +58,15 @@ public final class SortBuffer {
     /**
      * Pre-faults the pages for coming frames, which in a new process can take longer than encoding them. Any thread may
      * call this at any time, so that the page faults do not happen in a worker's turn, while the others wait.
+     *
+     * <p>It includes the space for the entries. A machine that runs short would otherwise lose that much more to the very
+     * spill that is to relieve it.
      */
     public void prepareRoom() {
-        long from = populated.get();
-        if (from < wanted && populated.compareAndSet(from, from + HUGE_PAGE)) {
-            region.populate(from, HUGE_PAGE);
+        for (long from = populated.get(); from + HUGE_PAGE <= wanted; from = populated.get()) {
+            if (populated.compareAndSet(from, from + HUGE_PAGE)) {
+                region.populate(from, HUGE_PAGE);
+            }
         }
     }
 
@@ -80,7 +84,7 @@ public final class SortBuffer {
         region.put(size, frames, 0, length);
         size += length;
         count += frameCount;
-        wanted = size + 2L * HUGE_PAGE;
+        wanted = needed;
         return true;
     }
 
@@ -101,6 +105,8 @@ public final class SortBuffer {
         size = 0;
         count = 0;
         stretches.clear();
+        wanted = 0;
+        populated.set(0);
         region.resize(0);
     }
 
