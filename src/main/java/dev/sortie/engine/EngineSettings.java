@@ -75,7 +75,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
      * larger ones do not fit in a core's cache.
      */
     public int chunkSize() {
-        int size = Math.clamp(memory / 512, 64, 1 << 20);
+        int size = Math.clamp(memory / 512, 64, 2 << 20);
         return size < LARGE_ARRAY ? size : size - LARGE_ARRAY_MARGIN;
     }
 

@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import dev.sortie.engine.run.RunOffset;
+import dev.sortie.engine.sort.ChunkSorter;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.limit.ResultWriter;
 import dev.sortie.engine.merge.LocalRuns;
@@ -49,7 +51,6 @@ public final class ExternalSort implements Sorter {
     private final int workers;
     private final int chunkSize;
     private final List<NativeBuffer> outputs = new ArrayList<>();
-    private final NativeBuffer bufferRegion;
     private final SortBuffer buffer;
     private final @Nullable TopN top;
     private final RecordEncoder encoder;
@@ -81,12 +82,11 @@ public final class ExternalSort implements Sorter {
         this.workers = oneChunk ? 1 : settings.workers();
         this.chunkSize = oneChunk ? (int) knownLength + 1 : settings.chunkSize();
         long largestFrame = RecordEncoder.maxFrameSize(settings.maxRecordSize());
-        long largest = Math.max(settings.memory(), SortBuffer.footprint(largestFrame, 1));
-        this.bufferRegion =
-                reservation.growable(Math.min(largest, knownLength < 0 ? SortBuffer.MAX_SIZE : SMALL_BUFFER));
-        this.buffer = new SortBuffer(bufferRegion);
+        long largest = Math.max(settings.memory(), 2 * largestFrame);
+        long capacity = Math.min(largest, knownLength < 0 ? SortBuffer.MAX_SIZE : SMALL_BUFFER);
+        this.buffer = new SortBuffer(reservation.growable(capacity), chunkSize, workers);
         this.top = newTop();
-        this.encoder = new RecordEncoder(reservation, chunkSize, settings.maxRecordSize(), new Collector());
+        this.encoder = new RecordEncoder(reservation, oneChunk ? chunkSize : chunkSize / 4 * 3, settings.maxRecordSize(), new Collector());
     }
 
     /** The top-N heap is only an optimization, so it is omitted when memory is scarce. */
@@ -227,7 +227,7 @@ public final class ExternalSort implements Sorter {
             return records(unsorted);
         }
         // In the worst case every record is kept, and is in both sorts at once.
-        makeRoom(SortBuffer.footprint(buffer.size(), buffer.count()));
+        makeRoom(buffer.footprint());
         secondSort = SecondSort.of(
                 engine,
                 input.layout(),
@@ -247,13 +247,19 @@ public final class ExternalSort implements Sorter {
             return merged.page(0, LimitSpec.NO_LIMIT).records();
         }
         SortedBuffer sorted = sortBuffer();
-        InputStats read = encoder.stats();
-        Result.Extent extent = null;
-        if (!limitSpec.isUnique()) {
-            int records = sorted.remaining();
-            extent = new Result.Extent(records, records == read.records() ? read.recordBytes() : sorted.recordBytes());
-        }
+        Result.Extent extent = limitSpec.isUnique() ? null : measure(sorted);
         return new SortedRecords(unsorted, extent, reservation, sink -> deliver(sorted, sink));
+    }
+
+    /** The size of the result. Where a limit cuts it short, that takes a merge. */
+    private Result.Extent measure(SortedBuffer sorted) throws IOException {
+        InputStats read = encoder.stats();
+        if (remainingLimit().isBounded()) {
+            RunOffset.Total total = new RunOffset.Total();
+            sorted.deliver(new ResultWriter(total, remainingLimit()), outputs);
+            return new Result.Extent(total.get().records(), total.get().bytes());
+        }
+        return new Result.Extent(buffer.count(), buffer.count() == read.records() ? read.recordBytes() : buffer.recordBytes());
     }
 
     @Override
@@ -268,7 +274,7 @@ public final class ExternalSort implements Sorter {
         NativeBuffer spare = reservation.allocate(chunkSize);
         Runnable evict = () -> delivery.evict(rest -> {
             writeRun(rest, remainingLimit().unbounded(), List.of(spare));
-            bufferRegion.close();
+            buffer.close();
         });
         reservation.addRevocationHandler(evict);
         try (spare) {
@@ -285,15 +291,13 @@ public final class ExternalSort implements Sorter {
 
     private SortedBuffer sortBuffer() {
         try (Metrics.Timer _ = engine.metrics().time(Phase.SORT)) {
-            return limitSpec.isBounded() && !limitSpec.isUnique()
-                    ? buffer.sort(limitSpec.limit(), 0, settings.threads())
-                    : buffer.sort(LimitSpec.NO_LIMIT, chunkSize / 4, settings.threads());
+            return buffer.sort(limitSpec.isUnique(), settings.threads());
         }
     }
 
-    /** What remains to apply after {@link #sortBuffer}, which applies the limit itself except with {@code unique}. */
+    /** The selection, without a limit that the buffer does not reach, as counting takes one thread. */
     private LimitSpec remainingLimit() {
-        return limitSpec.isUnique() ? limitSpec : LimitSpec.EVERYTHING;
+        return buffer.count() <= limitSpec.limit() ? limitSpec.unbounded() : limitSpec;
     }
 
     private void spillBuffer() throws IOException {
@@ -316,24 +320,33 @@ public final class ExternalSort implements Sorter {
     private final class Collector implements FrameCollector {
         @Override
         public @Nullable KeyFilter filter() {
-            return top;
+            return top == null ? null : top.filter();
         }
 
         @Override
-        public void prepare() {
-            buffer.prepareRoom();
+        public int scratchPerFrame() {
+            return ChunkSorter.SCRATCH_PER_FRAME;
         }
 
         @Override
         public void append(NativeBuffer frames, int length, int count) throws IOException {
-            synchronized (ExternalSort.this) {
-                checkRevocation();
-                while (!buffer.tryAppend(frames, length, count)) {
-                    spillBuffer();
-                }
-                if (top != null) {
+            ChunkSorter chunk = new ChunkSorter(frames, length, count, limitSpec);
+            reserve(chunk).run();
+            if (top != null) {
+                synchronized (ExternalSort.this) {
                     top.update();
                 }
+            }
+        }
+
+        private Runnable reserve(ChunkSorter chunk) throws IOException {
+            synchronized (ExternalSort.this) {
+                checkRevocation();
+                Runnable copy;
+                while ((copy = buffer.tryReserve(chunk)) == null) {
+                    spillBuffer();
+                }
+                return copy;
             }
         }
 
@@ -353,7 +366,7 @@ public final class ExternalSort implements Sorter {
     }
 
     private void freeBuffers() {
-        bufferRegion.close();
+        buffer.close();
         outputs.forEach(NativeBuffer::close);
     }
 

@@ -1,5 +1,6 @@
 package dev.sortie.engine;
 
+import dev.sortie.engine.run.RunOffset;
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.result.SortedRecords;
 import dev.sortie.record.format.Layout;
@@ -64,21 +65,19 @@ public final class SecondSort implements FrameSink, AutoCloseable {
     @Override
     public void write(NativeBuffer region, long from, int length) throws IOException {
         checkpoint.run();
-        // A frame grows by at most 4 bytes, and has more than 16.
-        long needed = length + length / 4L;
+        // A frame grows by at most 4 bytes.
+        long count = RunOffset.measure(region, from, from + length).records();
+        long needed = length + count * (Integer.BYTES + collector.scratchPerFrame());
         setAside.close();
         if (needed > frames.size()) {
             frames.close();
-            frames = reservation.allocate(needed);
+            frames = reservation.allocate(needed + needed / 8);
         }
         int filled = 0;
-        int count = 0;
         for (long frame = from; frame < from + length; frame += Frame.size(region, frame)) {
             filled += copy(region, frame, filled);
-            count++;
         }
-        collector.prepare();
-        collector.append(frames, filled, count);
+        collector.append(frames, filled, (int) count);
     }
 
     private int copy(NativeBuffer region, long frame, long at) {

@@ -10,8 +10,7 @@ import org.apache.commons.io.function.IORunnable;
 public final class ResultWriter {
     private final FrameSink sink;
     private final boolean takesFrames;
-    private final LimitSpec.Keep keep;
-    private final long perGroup;
+    private final LimitSpec limitSpec;
     private final boolean counted;
     private long toSkip;
     private long remaining;
@@ -19,8 +18,7 @@ public final class ResultWriter {
     public ResultWriter(FrameSink sink, LimitSpec limitSpec) {
         this.sink = sink;
         this.takesFrames = sink.takesFrames();
-        this.keep = limitSpec.keep();
-        this.perGroup = limitSpec.perGroup();
+        this.limitSpec = limitSpec;
         this.counted = limitSpec.isBounded();
         this.toSkip = limitSpec.skip();
         this.remaining = limitSpec.limit();
@@ -33,12 +31,12 @@ public final class ResultWriter {
 
     /** Whether duplicates are dropped, in which case no group may be split between workers. */
     public boolean isUnique() {
-        return keep != LimitSpec.Keep.ALL;
+        return limitSpec.isUnique();
     }
 
     /** Whether more than one frame of a group may be kept. */
     public boolean keepsSeveral() {
-        return perGroup > 1;
+        return limitSpec.perGroup() > 1;
     }
 
     public boolean isComplete() {
@@ -47,18 +45,13 @@ public final class ResultWriter {
 
     /** One worker's output buffer. It is flushed only in the worker's turn. */
     public final class Buffer {
-        private static final long NONE = -1;
-
         private NativeBuffer frames;
         private final NativeBuffer buffer;
         private final int capacity;
         private final IORunnable awaitTurn;
+        private final boolean unique = isUnique();
+        private final GroupFilter groups = new GroupFilter(limitSpec);
         private int length;
-
-        /** The latest frame of the current group, and how many frames the group has had. */
-        private long member = NONE;
-
-        private long members;
 
         /** {@code frames} holds the frames that {@link #add} refers to; {@code buffer} collects the output. */
         public Buffer(NativeBuffer frames, NativeBuffer buffer, IORunnable awaitTurn) {
@@ -69,49 +62,28 @@ public final class ResultWriter {
         }
 
         public void add(long frame) throws IOException {
-            if (keep == LimitSpec.Keep.ALL) {
-                copy(frame);
-                return;
-            }
-            if (member == NONE || !Frame.sameGroup(frames, member, frame)) {
-                endGroup();
-            }
-            member = frame;
-            if (keep == LimitSpec.Keep.FIRST && members++ < perGroup) {
-                copy(frame);
-            }
+            copy(unique ? groups.add(frames, frame) : frame);
         }
 
         /** The size of the one frame that is still needed, or 0. */
         int pendingSize() {
-            return member == NONE ? 0 : Frame.size(frames, member);
+            return groups.pendingSize(frames);
         }
 
         /** Goes on with the frames of {@code next}, to whose start it moves the one that is still needed. */
         void moveTo(NativeBuffer next) {
-            if (member != NONE) {
-                next.put(0, frames, member, pendingSize());
-                member = 0;
-            }
+            groups.move(frames, next);
             frames = next;
         }
 
         /** Ends the worker's current range of frames, and flushes it. */
         public void finish() throws IOException {
-            endGroup();
+            copy(groups.endGroup());
             flush();
         }
 
-        private void endGroup() throws IOException {
-            if (keep == LimitSpec.Keep.LAST && member != NONE) {
-                copy(member);
-            }
-            member = NONE;
-            members = 0;
-        }
-
         private void copy(long frame) throws IOException {
-            if (counted && !countAgainstLimit()) {
+            if (frame == GroupFilter.NONE || (counted && !countAgainstLimit())) {
                 return;
             }
             int skipped = takesFrames ? 0 : Frame.recordOffset(frames, frame);
@@ -123,7 +95,7 @@ public final class ResultWriter {
                     return;
                 }
             }
-            buffer.put(length, frames, frame + skipped, size);
+            buffer.append(length, frames, frame + skipped, size);
             length += size;
         }
 

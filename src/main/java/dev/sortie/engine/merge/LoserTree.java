@@ -12,7 +12,7 @@ import java.io.IOException;
  * <p>A piece is represented by a <em>word</em>: eight key bytes of its next frame, taken after the prefix that all frames
  * share. Most matches compare two words, and only equal words need a full comparison.
  */
-final class LoserTree {
+public final class LoserTree {
     private final NativeBuffer region;
     private final long[] next;
     private final long[] end;
@@ -27,7 +27,7 @@ final class LoserTree {
     private int pieces;
     private int depth;
 
-    LoserTree(NativeBuffer region, int maxPieces) {
+    public LoserTree(NativeBuffer region, int maxPieces) {
         this.region = region;
         this.next = new long[maxPieces];
         this.end = new long[maxPieces];
@@ -36,13 +36,13 @@ final class LoserTree {
         this.loserWords = new long[maxPieces];
     }
 
-    void add(long from, long to) {
+    public void add(long from, long to) {
         next[pieces] = from;
         end[pieces++] = to;
     }
 
     /** Merges the added pieces, whose keys all share their first {@code commonDepth} bytes, and empties the tree. */
-    void drain(int commonDepth, ResultWriter.Buffer output) throws IOException {
+    public void drain(int commonDepth, ResultWriter.Buffer output) throws IOException {
         depth = commonDepth;
         for (int piece = 0; piece < pieces; piece++) {
             lookAhead(piece);

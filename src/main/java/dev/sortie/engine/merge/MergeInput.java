@@ -75,23 +75,19 @@ final class MergeInput {
 
     /** Consumes the frames {@code <= bound}, and its whole group if {@code wholeGroup}. Returns where they end. */
     long takeThrough(long bound, boolean wholeGroup) {
-        if (isWithin(last, bound, wholeGroup)) {
+        if (Frame.isAtOrBefore(region, last, bound, wholeGroup)) {
             first = end;
             return first;
         }
-        for (long probe = first; isWithin(probe, bound, wholeGroup); ) {
+        for (long probe = first; Frame.isAtOrBefore(region, probe, bound, wholeGroup); ) {
             first = probe;
             for (int step = 0; step < STRIDE && probe < last; step++) {
                 probe += Frame.size(region, probe);
             }
         }
-        while (isWithin(first, bound, wholeGroup)) {
+        while (Frame.isAtOrBefore(region, first, bound, wholeGroup)) {
             first += Frame.size(region, first);
         }
         return first;
-    }
-
-    private boolean isWithin(long frame, long bound, boolean wholeGroup) {
-        return Frame.compare(region, frame, bound, 0) <= 0 || (wholeGroup && Frame.sameGroup(region, frame, bound));
     }
 }

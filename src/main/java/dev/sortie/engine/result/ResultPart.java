@@ -91,14 +91,15 @@ public final class ResultPart {
 
     Result.Extent measure() throws IOException {
         if (extent == null) {
-            RunOffset[] total = {RunOffset.START};
+            RunOffset total;
             if (exact) {
-                slices.forEach(slice -> total[0] = total[0].plus(slice.extent()));
+                total = slices.stream().map(RunSlice::extent).reduce(RunOffset.START, RunOffset::plus);
             } else {
-                FrameSink counter = (frames, at, n) -> total[0] = total[0].plus(RunOffset.measure(frames, at, at + n));
-                runs.merge(slices, limitSpec, counter);
+                RunOffset.Total merged = new RunOffset.Total();
+                runs.merge(slices, limitSpec, merged);
+                total = merged.get();
             }
-            extent = new Result.Extent(total[0].records(), total[0].bytes());
+            extent = new Result.Extent(total.records(), total.bytes());
         }
         return extent;
     }

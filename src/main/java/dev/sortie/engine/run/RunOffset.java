@@ -1,5 +1,6 @@
 package dev.sortie.engine.run;
 
+import dev.sortie.record.frame.FrameSink;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 
@@ -24,6 +25,20 @@ public record RunOffset(long records, long bytes, long offset) {
             at += Frame.size(frames, at);
         }
         return new RunOffset(records, bytes, at - from);
+    }
+
+    /** Measures the frames that it is given. */
+    public static final class Total implements FrameSink {
+        private RunOffset total = START;
+
+        @Override
+        public void write(NativeBuffer region, long from, int length) {
+            total = total.plus(measure(region, from, from + length));
+        }
+
+        public RunOffset get() {
+            return total;
+        }
     }
 
     public RunOffset plus(RunOffset other) {

@@ -14,7 +14,6 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.io.function.IOSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Writes a {@link SortedBuffer} to a sink, so that another thread can spill and free it even while the sink blocks.
  *
  * <p>A worker pins the buffer while it reads frames, and unpins it to wait for its turn or for the sink. An eviction waits until
- * none has it pinned, and spills from the start of the first range that is not wholly written. The merge of that run then
+ * none has it pinned, and spills from the first partition that is not wholly written. The merge of that run then
  * repeats some bytes, which {@link #resume} drops.
  */
 public final class EvictableDelivery {
@@ -36,7 +35,7 @@ public final class EvictableDelivery {
     private final LimitSpec limitSpec;
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
-    /** The entry at which to resume, and the bytes that were delivered before it. */
+    /** The partition at which to resume, and the bytes that were delivered before it. */
     private int checkpoint;
 
     private long bytesAtCheckpoint;
@@ -109,11 +108,11 @@ public final class EvictableDelivery {
         private final Lock pin = lock.readLock();
 
         @Override
-        public <T> T reading(IOSupplier<T> step) throws IOException {
+        public void reading(IORunnable step) throws IOException {
             pin.lock();
             try {
                 checkResident();
-                return step.get();
+                step.run();
             } finally {
                 pin.unlock();
             }
@@ -138,9 +137,9 @@ public final class EvictableDelivery {
 
         /** A limit is counted from the first record, so it resumes there. */
         @Override
-        public void deliveredUpTo(int entry) {
+        public void deliveredUpTo(int partition) {
             if (!limitSpec.isBounded()) {
-                checkpoint = entry;
+                checkpoint = partition;
                 bytesAtCheckpoint = sink.delivered();
             }
         }

@@ -1,45 +1,44 @@
 package dev.sortie.engine.sort;
 
+import dev.sortie.engine.run.RunOffset;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.runtime.thread.OrderedPipeline;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
-/** Frames in input order, followed by the space for their {@link SortEntries}. Not thread-safe. */
-public final class SortBuffer {
+/**
+ * Sorted chunks of frames, followed by the space to merge them: see {@link Partitioning}. One thread at a time may call
+ * it, but the copies for which it has made room run in parallel.
+ */
+public final class SortBuffer implements AutoCloseable {
     /** The maximum size, set by the number of bits for a frame's offset in a sort entry. */
     public static final long MAX_SIZE = 1L << SortEntries.REFERENCE_BITS;
 
-    /** A frame boundary is recorded about this often, in bytes, so that threads can create entries in parallel. */
-    private static final int STRETCH = 4 << 20;
-
-    static final int CACHE_LINE = 64;
-
-    private static final int HUGE_PAGE = 2 << 20;
+    /** Bounds the heap that describes the chunks, which {@code unique} or many small files can make very short. */
+    private static final int MAX_CHUNKS = 1 << 17;
 
     private final NativeBuffer region;
-    private final List<Stretch> stretches = new ArrayList<>();
+    private final Partitioning partitioning;
 
-    /** The offset up to which pages have been pre-faulted. {@link #prepareRoom} advances it toward {@link #wanted}. */
-    private final AtomicLong populated = new AtomicLong();
+    /** For the frames as they were at the last append. Fewer frames fit it too. */
+    private Partitioning.Layout layout;
 
-    private volatile long wanted;
     private long size;
-    private int count;
+    private long count;
+    private int chunkCount;
 
-    /** The offset and the index of the first frame in a stretch. */
-    private record Stretch(long offset, int index) {}
+    // The outcome of the copies, guarded by this object's monitor.
+    private final List<Chunk> chunks = new ArrayList<>();
+    private int copiesEnded;
 
-    public SortBuffer(NativeBuffer region) {
+    /** {@code outputSize} is that of the buffers through which up to {@code workers} will write the result. */
+    public SortBuffer(NativeBuffer region, int outputSize, int workers) {
         this.region = region;
-    }
-
-    /** The memory needed to hold and sort {@code frames} frames with a total size of {@code bytes}. */
-    public static long footprint(long bytes, long frames) {
-        return bytes + CACHE_LINE + 2 * frames * SortEntries.SIZE;
+        this.partitioning = new Partitioning(outputSize, workers);
+        this.layout = partitioning.layOut(0, 0, 0);
     }
 
     NativeBuffer region() {
@@ -51,88 +50,114 @@ public final class SortBuffer {
         return size;
     }
 
-    public int count() {
+    public long count() {
         return count;
     }
 
+    /** The total size of the records. This reads every frame's header. */
+    public long recordBytes() {
+        return RunOffset.measure(region, 0, size).bytes();
+    }
+
+    /** The memory that it takes, with the space for the merge. */
+    public long footprint() {
+        return region.size();
+    }
+
     /**
-     * Pre-faults the pages for coming frames, which in a new process can take longer than encoding them. Any thread may
-     * call this at any time, so that the page faults do not happen in a worker's turn, while the others wait.
-     *
-     * <p>It includes the space for the entries. A machine that runs short would otherwise lose that much more to the very
-     * spill that is to relieve it.
+     * Makes room for a chunk, or returns null if the buffer may not grow. An empty buffer waits for memory instead. The
+     * caller must run the returned copy, and needs no lock for that.
      */
-    public void prepareRoom() {
-        for (long from = populated.get(); from + HUGE_PAGE <= wanted; from = populated.get()) {
-            if (populated.compareAndSet(from, from + HUGE_PAGE)) {
-                region.populate(from, HUGE_PAGE);
+    public @Nullable Runnable tryReserve(ChunkSorter chunk) {
+        Partitioning.Layout larger = partitioning.layOut(size + chunk.length(), count + chunk.count(), chunkCount + 1);
+        // It must not shrink while others copy to it.
+        long needed = Math.max(region.size(), larger.end());
+        if (count == 0) {
+            region.resize(needed);
+        } else if (chunkCount == MAX_CHUNKS || !region.tryResize(needed)) {
+            return null;
+        }
+        layout = larger;
+        long start = size;
+        size += chunk.length();
+        count += chunk.count();
+        chunkCount++;
+        return () -> copy(chunk, start);
+    }
+
+    private void copy(ChunkSorter chunk, long start) {
+        Chunk copied = null;
+        try {
+            copied = chunk.copyTo(region, start, partitioning.sampleStride());
+        } finally {
+            synchronized (this) {
+                if (copied != null) {
+                    chunks.add(copied);
+                }
+                copiesEnded++;
+                notifyAll();
             }
         }
     }
 
-    /** Appends whole frames, or returns false if the buffer may not grow. An empty buffer waits for memory instead. */
-    public boolean tryAppend(NativeBuffer frames, int length, int frameCount) {
-        long needed = footprint(size + length, (long) count + frameCount);
-        if (count == 0) {
-            region.resize(needed);
-        } else if (!region.tryResize(needed)) {
-            return false;
-        }
-        if (count == 0 || size - stretches.getLast().offset() >= STRETCH) {
-            stretches.add(new Stretch(size, count));
-        }
-        region.put(size, frames, 0, length);
-        size += length;
-        count += frameCount;
-        wanted = needed;
-        return true;
+    /** Returns once no copy is under way. */
+    synchronized void awaitCopies() {
+        OrderedPipeline.waitUninterruptibly(() -> {
+            while (copiesEnded < chunkCount) {
+                wait();
+            }
+        });
     }
 
     /** Compacts the buffer to the frames at these offsets, which must be in ascending order. */
-    void retain(long[] frames) {
+    synchronized void retain(long[] frames) {
+        List<Chunk> before =
+                chunks.stream().sorted(Comparator.comparingLong(Chunk::start)).toList();
+        chunks.clear();
         size = 0;
-        for (long frame : frames) {
-            int length = Frame.size(region, frame);
-            region.put(size, region, frame, length);
-            size += length;
+        int next = 0;
+        for (Chunk chunk : before) {
+            long start = size;
+            for (; next < frames.length && frames[next] < chunk.end(); next++) {
+                int length = Frame.size(region, frames[next]);
+                region.put(size, region, frames[next], length);
+                size += length;
+            }
+            if (size > start) {
+                chunks.add(new Chunk(start, size, chunk.position(), new int[0]));
+            }
         }
         count = frames.length;
-        stretches.subList(1, stretches.size()).clear();
+        chunkCount = chunks.size();
+        copiesEnded = chunkCount;
     }
 
     /** Empties the buffer and releases its memory. */
-    public void clear() {
+    public synchronized void clear() {
+        awaitCopies();
         size = 0;
         count = 0;
-        stretches.clear();
-        wanted = 0;
-        populated.set(0);
+        chunkCount = 0;
+        copiesEnded = 0;
+        chunks.clear();
+        layout = partitioning.layOut(0, 0, 0);
         region.resize(0);
     }
 
-    /**
-     * Sorts the frames. Nothing may be appended until {@link #clear} is called.
-     *
-     * @param limit how many of the first frames to return
-     * @param deferredBytes ties whose frames total up to about this size are sorted only when they are written out. Must
-     *     be 0 with a limit, which might fall inside a tie.
-     */
-    public SortedBuffer sort(long limit, long deferredBytes, int threads) {
-        long first = Math.ceilDiv(size, CACHE_LINE) * CACHE_LINE;
-        SortEntries entries = new SortEntries(region, first, count);
-        AtomicInteger next = new AtomicInteger();
-        OrderedPipeline.fork(Math.min(threads, stretches.size()), _ -> {
-            for (int index = next.getAndIncrement(); index < stretches.size(); index = next.getAndIncrement()) {
-                Stretch stretch = stretches.get(index);
-                long end =
-                        index + 1 < stretches.size() ? stretches.get(index + 1).offset() : size;
-                entries.create(entries.at(stretch.index()), stretch.offset(), end);
-            }
-        });
-        if (!entries.inOrder()) {
-            int depth = PrefixRanks.apply(region, entries, threads);
-            new ParallelSorter(entries, threads).sort(depth, (int) (deferredBytes * count / size));
+    /** Prepares the merge. Nothing may be appended until {@link #clear} is called. */
+    public synchronized SortedBuffer sort(boolean unique, int threads) {
+        awaitCopies();
+        if (chunks.size() < chunkCount) {
+            throw new IllegalStateException("A chunk was not copied");
         }
-        return new SortedBuffer(region, entries, (int) Math.min(count, limit), size);
+        chunks.sort(Comparator.comparingLong(Chunk::position));
+        Partitions partitions = new Partitions(region, chunks, layout, unique);
+        partitions.cut(threads);
+        return new SortedBuffer(region, partitions);
+    }
+
+    @Override
+    public void close() {
+        region.close();
     }
 }

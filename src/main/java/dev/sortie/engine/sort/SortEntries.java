@@ -2,6 +2,8 @@ package dev.sortie.engine.sort;
 
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /**
@@ -13,119 +15,169 @@ import java.util.Arrays;
  *
  * <p>The 11 key bytes are a <em>window</em> that starts at a <em>depth</em> tracked by the sorter, padded with zeros.
  * "Bytes left" is {@code min(keyLength - depth, 12)}, so 12 means that the key continues. At depth 2, the key "abcde"
- * has the window "cde" and 3 bytes left. Entries compare as two unsigned words. If two differ only in their offsets,
- * either their keys are equal and the offsets give the input order, or their keys continue and need a deeper window.
+ * has the window "cde" and 3 bytes left. Entries compare as two unsigned words, without their offsets. If two tie,
+ * either their keys are equal and they keep their order, or their keys continue and need a deeper window.
  *
  * <p>The entries have a <em>primary</em> and a <em>scratch</em> area, and each pass moves a range to the other one.
- * Ranges are byte offsets {@code [from, to)} in the buffer. Threads may work on disjoint ranges at once.
+ * Ranges are indexes {@code [from, to)}, and those of the scratch area follow the primary ones.
  */
 final class SortEntries {
     static final int SIZE = 16;
+
+    /** The bytes for each entry in both areas together. */
+    static final int SPACE = 2 * SIZE;
+
     static final int REFERENCE_BITS = 36;
     static final int WINDOW = 11;
-
-    private static final int LOW = Long.BYTES;
-    private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
-    private static final long CONTINUES = WINDOW + 1;
-
-    /** Special values of "bytes left" that mark the first entry of a deferred tie, and its other entries. */
-    private static final long TIE_STARTS = CONTINUES + 1;
-
-    private static final long TIE_CONTINUES = CONTINUES + 2;
-    private static final long LOW_KEY_BYTES = 0xFFFFFFL << 40;
 
     /** The number of keys that are sampled to guess the common prefix of a range. */
     static final int SAMPLE = 16;
 
-    /** Frames are prefetched for 32 entries at a time. The value is in bytes of entries. */
-    static final int PREFETCH_GROUP = 32 * SIZE;
+    private static final long REFERENCE = (1L << REFERENCE_BITS) - 1;
+    private static final int CONTINUES = WINDOW + 1;
+
+    /** By the number of bytes left, the bits of each word that are key bytes. */
+    private static final long[] HIGH_MASKS = masks(0, Long.BYTES);
+
+    private static final long[] LOW_MASKS = masks(Long.BYTES, WINDOW);
+
+    private static final int PREFETCH_GROUP = 32;
 
     private final NativeBuffer region;
-    private final long primary;
-    private final int count;
+    private final int capacity;
 
-    /** Keeps the JIT from dropping reads that are made only to fetch their cache lines. */
-    @SuppressWarnings("unused")
-    private int prefetched;
+    /** Unlike accesses to {@link #region}, those to a view are simple enough for the JIT to inline any number of them. */
+    private final LongBuffer words;
 
-    SortEntries(NativeBuffer region, long primary, int count) {
+    /** As many entries as fit in {@code [from, to)} of the buffer that holds their frames, which must lie before. */
+    SortEntries(NativeBuffer region, long from, long to) {
         this.region = region;
-        this.primary = primary;
-        this.count = count;
+        this.capacity = (int) (Math.min(to - from, Integer.MAX_VALUE) / SPACE);
+        this.words = region.view(from, capacity * SPACE).order(ByteOrder.nativeOrder()).asLongBuffer();
     }
 
-    /** The bits in which the entries of a range differ, apart from their offsets. */
-    record Difference(long high, long low) {
+    private static long[] masks(int from, int to) {
+        long[] masks = new long[CONTINUES + 1];
+        for (int left = from + 1; left < masks.length; left++) {
+            masks[left] = -1L << (Long.SIZE - Byte.SIZE * (Math.min(left, to) - from));
+        }
+        return masks;
+    }
+
+    /** Some bits of an entry's two words, none of which belongs to the offset. */
+    record Bits(long high, long low) {
+        static final Bits ALL = new Bits(-1, ~REFERENCE);
+
+        int count() {
+            return Long.bitCount(high) + Long.bitCount(low);
+        }
+
         boolean isNone() {
             return (high | low) == 0;
         }
 
-        Difference or(Difference other) {
-            return new Difference(high | other.high, low | other.low);
+        Bits without(Bits other) {
+            return new Bits(high & ~other.high, low & ~other.low);
         }
 
-        /** The digit made of the highest differing bits, at most {@code maxBits} of them. */
-        Digit digit(int maxBits) {
+        /** The digit that starts at the highest of these bits, and spans at most {@code maxBits}. */
+        Digit highestDigit(int maxBits) {
             long bits = high != 0 ? high : low;
             int top = Long.SIZE - Long.numberOfLeadingZeros(bits);
-            int shift = Math.max(top - maxBits, Long.numberOfTrailingZeros(bits));
-            return new Digit(high != 0 ? 0 : LOW, shift, 1 << (top - shift));
+            int shift = Long.numberOfTrailingZeros(bits & (-1L << Math.max(0, top - maxBits)));
+            return new Digit(high != 0 ? 0 : 1, shift, 1 << (top - shift));
+        }
+
+        Bits below(Digit digit) {
+            long lower = (1L << digit.shift()) - 1;
+            return digit.word() == 0 ? new Bits(high & lower, low) : new Bits(0, low & lower);
         }
     }
 
-    /** The bucket of an entry is {@code (w >>> shift) % buckets}, where {@code w} is at its byte offset {@code word}. */
+    /** The bucket of an entry is {@code (w >>> shift) % buckets}, where {@code w} is its high (0) or low (1) word. */
     record Digit(int word, int shift, int buckets) {}
 
-    int count() {
-        return count;
+    int capacity() {
+        return capacity;
     }
 
-    /** The offset of entry number {@code index} in the primary area. */
-    long at(int index) {
-        return primary + (long) index * SIZE;
+    /** The corresponding index in the other area. */
+    int inOtherArea(int entry) {
+        return entry < capacity ? entry + capacity : entry - capacity;
     }
 
-    int indexOf(long entry) {
-        return (int) ((entry - primary) / SIZE);
+    private long high(int entry) {
+        return words.get(2 * entry);
     }
 
-    /** The corresponding offset in the other area. */
-    long inOtherArea(long entry) {
-        return entry < at(count) ? entry + (long) count * SIZE : entry - (long) count * SIZE;
+    private long low(int entry) {
+        return words.get(2 * entry + 1);
     }
 
-    private long inPrimary(long entry) {
-        return entry < at(count) ? entry : inOtherArea(entry);
+    private void set(int entry, long high, long low) {
+        words.put(2 * entry, high);
+        words.put(2 * entry + 1, low);
     }
 
-    long frame(long entry) {
-        return region.getLong(entry + LOW) & REFERENCE;
+    long frame(int entry) {
+        return low(entry) & REFERENCE;
     }
 
-    /** Creates the entries for the frames in {@code [firstFrame, end)}, with windows at depth 0. */
-    void create(long firstEntry, long firstFrame, long end) {
-        long entry = firstEntry;
+    /** Like {@link #frame}, for a caller that copies the frames of {@code [0, count)} in turn. It prefetches them. */
+    long frameToCopy(int entry, int count) {
+        if (entry % PREFETCH_GROUP == 0) {
+            prefetch(entry, Math.min(count, entry + PREFETCH_GROUP));
+        }
+        return frame(entry);
+    }
+
+    private void prefetch(int from, int to) {
+        int sum = 0;
+        for (int entry = from; entry < to; entry++) {
+            long frame = frame(entry);
+            sum += region.getByte(frame) + region.getByte(frame + NativeBuffer.CACHE_LINE - 1);
+        }
+        region.keepReads(sum);
+    }
+
+    /** Makes an entry refer to another frame, and leaves its window undefined. */
+    void refer(int entry, long frame) {
+        set(entry, 0, frame);
+    }
+
+    /** Creates the entries for the frames in {@code [firstFrame, end)}. Returns their number, or -1 if they do not fit. */
+    int create(long firstFrame, long end, int depth) {
+        int entry = 0;
         for (long frame = firstFrame; frame < end; frame += Frame.size(region, frame)) {
-            load(entry, frame, 0);
-            entry += SIZE;
+            if (entry == capacity) {
+                return -1;
+            }
+            load(entry++, frame, depth);
+        }
+        return entry;
+    }
+
+    /** Loads the window at {@code depth}, which the key may not be shorter than. */
+    void load(int entry, long frame, int depth) {
+        int left = Math.min(Frame.keyLength(region, frame) - depth, CONTINUES);
+        long key = frame + Frame.HEADER + depth;
+        long high = Long.reverseBytes(region.getLong(key));
+        long low = Long.reverseBytes(region.getLong(key + Long.BYTES));
+        set(entry, high & HIGH_MASKS[left], (low & LOW_MASKS[left]) | (long) left << REFERENCE_BITS | frame);
+    }
+
+    void reload(int from, int to, int depth) {
+        for (int entry = from; entry < to; entry++) {
+            load(entry, frame(entry), depth);
         }
     }
 
-    void load(long entry, long frame, int depth) {
-        long left = Math.min(Math.max(0, Frame.keyLength(region, frame) - depth), (int) CONTINUES);
-        long high = Frame.keyWord(region, frame, depth);
-        long low = Frame.keyWord(region, frame, depth + Long.BYTES) & LOW_KEY_BYTES;
-        region.putLong(entry, high);
-        region.putLong(entry + LOW, low | left << REFERENCE_BITS | frame);
-    }
-
-    /** Whether the entries are already sorted. Unsorted input usually fails within a few entries. */
-    boolean inOrder() {
-        for (long entry = at(1); entry < at(count); entry += SIZE) {
-            long before = entry - SIZE;
-            boolean outOfOrder = ties(before, entry)
-                    ? keyContinues(entry) && Frame.compare(region, frame(before), frame(entry), WINDOW) > 0
-                    : follows(before, region.getLong(entry), region.getLong(entry + LOW));
+    /** Whether the first {@code count} entries are already sorted. Unsorted input usually fails within a few. */
+    boolean inOrder(int count, int depth) {
+        for (int entry = 1; entry < count; entry++) {
+            boolean outOfOrder = agree(entry - 1, entry, Bits.ALL)
+                    ? keyContinues(entry) && Frame.compare(region, frame(entry - 1), frame(entry), depth + WINDOW) > 0
+                    : follows(entry - 1, high(entry), low(entry));
             if (outOfOrder) {
                 return false;
             }
@@ -133,170 +185,115 @@ final class SortEntries {
         return true;
     }
 
-    /** Whether the range is already sorted, given that its keys share their first {@code depth} bytes. */
-    boolean framesInOrder(long from, long to, int depth) {
-        long entry = from + SIZE;
-        while (entry < to && Frame.compare(region, frame(entry - SIZE), frame(entry), depth) < 0) {
-            entry += SIZE;
-        }
-        return entry >= to;
+    /** Estimates the common prefix length of the range, known to be at least {@code depth}. Exact for small ranges. */
+    int guessCommonPrefix(int from, int to, int depth) {
+        return commonPrefix(from, to, Math.max(1, (to - from) / SAMPLE), depth, Integer.MAX_VALUE);
     }
 
-    /** Estimates the common prefix length of the range, known to be at least {@code depth}. Exact for small ranges. */
-    int guessCommonPrefix(long from, long to, int depth) {
-        long step = Math.max(1, (to - from) / SIZE / SAMPLE) * SIZE;
+    /** The common prefix length of every {@code step}th key in the range, clamped to {@code [depth, most]}. */
+    int commonPrefix(int from, int to, int step, int depth, int most) {
         long model = frame(from);
-        int common = Frame.keyLength(region, model);
-        for (long entry = from + step; entry < to && common > depth; entry += step) {
+        int common = most;
+        for (int entry = from + step; entry < to && common > depth; entry += step) {
             common = Frame.mismatch(region, model, frame(entry), depth, common);
         }
         return common;
     }
 
-    /**
-     * Loads each entry's key window from offset {@code depth}. The keys are known to share their first {@code agreed}
-     * bytes; their bytes {@code [agreed, depth)} are compared with those of the frame {@code model}.
-     *
-     * @return the length of the common prefix, at most {@code depth}; if it is less, load again at that offset
-     */
-    int load(long from, long to, long model, int agreed, int depth) {
-        int common = depth;
-        for (long group = from; group < to; group += PREFETCH_GROUP) {
-            long end = Math.min(to, group + PREFETCH_GROUP);
-            prefetch(group, end, Frame.HEADER + Math.min(depth, 3 * SortBuffer.CACHE_LINE));
-            for (long entry = group; entry < end; entry += SIZE) {
-                long frame = frame(entry);
-                if (agreed < common) {
-                    common = Frame.mismatch(region, model, frame, agreed, common);
-                }
-                load(entry, frame, depth);
-            }
-        }
-        return common;
-    }
-
-    /**
-     * Prefetches the first {@code further} bytes of each entry's frame by reading one byte per cache line. The reads are
-     * independent, so the processor overlaps cache misses that the real work would take one at a time.
-     */
-    void prefetch(long from, long to, int further) {
-        long far = Math.min(further, (long) count * SIZE);
-        int sum = 0;
-        for (long near = 0; near <= far; near += 3 * SortBuffer.CACHE_LINE) {
-            long middle = Math.min(far, near + SortBuffer.CACHE_LINE);
-            long last = Math.min(far, near + 2 * SortBuffer.CACHE_LINE);
-            for (long entry = from; entry < to; entry += SIZE) {
-                long frame = frame(entry);
-                sum += region.getByte(frame + near) + region.getByte(frame + middle) + region.getByte(frame + last);
-            }
-        }
-        if (sum == Integer.MIN_VALUE) {
-            prefetched = sum;
-        }
-    }
-
-    Difference difference(long from, long to, long model) {
-        long modelHigh = region.getLong(model);
-        long modelLow = region.getLong(model + LOW);
+    /** The bits in which the entries of a range differ. */
+    Bits difference(int from, int to) {
+        long modelHigh = high(from);
+        long modelLow = low(from);
         long high = 0;
         long low = 0;
-        for (long entry = from; entry < to; entry += SIZE) {
-            high |= region.getLong(entry) ^ modelHigh;
-            low |= region.getLong(entry + LOW) ^ modelLow;
+        for (int entry = from; entry < to; entry++) {
+            high |= high(entry) ^ modelHigh;
+            low |= low(entry) ^ modelLow;
         }
-        return new Difference(high, low & ~REFERENCE);
+        return new Bits(high, low & ~REFERENCE);
     }
 
-    void histogram(long from, long to, Digit digit, int[] counts) {
+    void histogram(int from, int to, Digit digit, int[] counts) {
+        int word = digit.word();
         int shift = digit.shift();
         int mask = digit.buckets() - 1;
         Arrays.fill(counts, 0, digit.buckets(), 0);
-        for (long word = from + digit.word(); word < to; word += SIZE) {
-            counts[(int) (region.getLong(word) >>> shift) & mask]++;
+        for (int entry = from; entry < to; entry++) {
+            counts[(int) (words.get(2 * entry + word) >>> shift) & mask]++;
         }
     }
 
-    /** Stably distributes entries to buckets. {@code next[b]} is bucket b's next free index from {@code target}. */
-    void scatter(long from, long to, Digit digit, long target, int[] next) {
+    /** Stably distributes a range to buckets in the other area. {@code next[b]} is bucket b's next free place in it. */
+    void scatter(int from, int to, Digit digit, int[] next) {
+        int target = inOtherArea(from);
         int shift = digit.shift();
         int mask = digit.buckets() - 1;
         boolean byHigh = digit.word() == 0;
-        for (long entry = from; entry < to; entry += SIZE) {
-            long high = region.getLong(entry);
-            long low = region.getLong(entry + LOW);
-            long slot = target + (long) next[(int) ((byHigh ? high : low) >>> shift) & mask]++ * SIZE;
-            region.putLong(slot, high);
-            region.putLong(slot + LOW, low);
+        for (int entry = from; entry < to; entry++) {
+            long high = high(entry);
+            long low = low(entry);
+            set(target + next[(int) ((byHigh ? high : low) >>> shift) & mask]++, high, low);
         }
     }
 
-    /** Sorts a range by its windows into the primary area, and returns its start there. */
-    long insertionSort(long from, long to) {
-        long start = inPrimary(from);
-        for (long entry = from; entry < to; entry += SIZE) {
-            long high = region.getLong(entry);
-            long low = region.getLong(entry + LOW);
-            long slot = start + (entry - from);
-            for (; slot > start && follows(slot - SIZE, high, low); slot -= SIZE) {
-                region.putLong(slot, region.getLong(slot - SIZE));
-                region.putLong(slot + LOW, region.getLong(slot - SIZE + LOW));
+    /** Copies the range to the primary area if it is not there. */
+    void moveToPrimary(int from, int to) {
+        if (from >= capacity) {
+            words.put(2 * inOtherArea(from), words, 2 * from, 2 * (to - from));
+        }
+    }
+
+    /** Sorts a range by its windows, and returns whether there may be a tie. */
+    boolean insertionSort(int from, int to) {
+        boolean tied = false;
+        for (int entry = from + 1; entry < to; entry++) {
+            long high = high(entry);
+            long low = low(entry);
+            int slot = entry;
+            for (; slot > from && follows(slot - 1, high, low); slot--) {
+                set(slot, high(slot - 1), low(slot - 1));
             }
-            region.putLong(slot, high);
-            region.putLong(slot + LOW, low);
+            tied |= slot > from && high(slot - 1) == high;
+            set(slot, high, low);
         }
-        return start;
+        return tied;
     }
 
-    /** Copies the range to the primary area if it is not there, and returns its start there. */
-    long moveToPrimary(long from, long to) {
-        if (inPrimary(from) != from) {
-            region.put(inPrimary(from), region, from, to - from);
+    private boolean follows(int entry, long high, long low) {
+        return high(entry) != high
+                ? Long.compareUnsigned(high(entry), high) > 0
+                : Long.compareUnsigned(low(entry), low | REFERENCE) > 0;
+    }
+
+    /** The first entry that agrees with the next one in these bits, or {@code to}. */
+    int nextGroup(int from, int to, Bits bits) {
+        for (int entry = from + 1; entry < to; entry++) {
+            if (agree(entry - 1, entry, bits)) {
+                return entry - 1;
+            }
         }
-        return inPrimary(from);
+        return to;
     }
 
-    private boolean follows(long entry, long high, long low) {
-        long ownHigh = region.getLong(entry);
-        return ownHigh != high
-                ? Long.compareUnsigned(ownHigh, high) > 0
-                : Long.compareUnsigned(region.getLong(entry + LOW), low) > 0;
-    }
-
-    boolean ties(long first, long second) {
-        return region.getLong(first) == region.getLong(second)
-                && (region.getLong(first + LOW) ^ region.getLong(second + LOW)) >>> REFERENCE_BITS == 0;
-    }
-
-    boolean keyContinues(long entry) {
-        return left(entry) == CONTINUES;
-    }
-
-    private long left(long entry) {
-        return region.getLong(entry + LOW) >>> REFERENCE_BITS & 0xF;
-    }
-
-    /** Marks a tie in the primary area as deferred. Its windows are now useless, so the first one stores the depth. */
-    void defer(long from, long to, int depth) {
-        for (long entry = from; entry < to; entry += SIZE) {
-            region.putLong(entry + LOW, (entry == from ? TIE_STARTS : TIE_CONTINUES) << REFERENCE_BITS | frame(entry));
-        }
-        region.putLong(from, depth);
-    }
-
-    boolean startsTie(long entry) {
-        return left(entry) == TIE_STARTS;
-    }
-
-    int depthOfTie(long first) {
-        return (int) region.getLong(first);
-    }
-
-    /** The first offset {@code >= from} that is not in the middle of a deferred tie, but at most {@code end}. */
-    long endOfTie(long from, long end) {
-        long entry = Math.min(from, end);
-        while (entry < end && left(entry) == TIE_CONTINUES) {
-            entry += SIZE;
+    /** The first entry that does not agree with the two at {@code group} in these bits, or {@code to}. */
+    int endOfGroup(int group, int to, Bits bits) {
+        int entry = group + 2;
+        while (entry < to && agree(group, entry, bits)) {
+            entry++;
         }
         return entry;
+    }
+
+    private boolean agree(int first, int second, Bits bits) {
+        return (((high(first) ^ high(second)) & bits.high()) | ((low(first) ^ low(second)) & bits.low())) == 0;
+    }
+
+    /** Whether any key may continue, in a range that has the entry {@code member} and these differing bits. */
+    boolean anyContinues(int member, Bits differing) {
+        return ((low(member) | differing.low()) >>> REFERENCE_BITS & CONTINUES) == CONTINUES;
+    }
+
+    boolean keyContinues(int entry) {
+        return (low(entry) >>> REFERENCE_BITS & 0xF) == CONTINUES;
     }
 }

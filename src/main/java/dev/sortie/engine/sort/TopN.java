@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * sort before the cutoff cannot be among the first N, and is not even encoded. The buffer is compacted to the heap's
  * frames whenever it holds more than 2N.
  *
- * <p>Only {@link #admits} is thread-safe.
+ * <p>Only {@link #filter} is thread-safe.
  */
-public final class TopN implements FrameCollector.KeyFilter {
+public final class TopN {
     /** With a larger limit most records pass the cutoff, so a heap gains little. The runs are truncated instead. */
     public static final int MAX_LIMIT = 100_000;
 
@@ -35,15 +35,17 @@ public final class TopN implements FrameCollector.KeyFilter {
         this.heap = new long[Math.max(1, limit)];
     }
 
-    /** Whether a record with this key, later in the input than all buffered ones, may be among the first N. */
-    @Override
-    public boolean admits(byte[] key, int from, int length) {
+    /** The filter for records that are later in the input than all appended so far, or null if any may be needed. */
+    public FrameCollector.@Nullable KeyFilter filter() {
         byte[] bound = cutoff;
-        return bound == null || Swar.compare(key, from, from + length, bound, 0, bound.length) < 0;
+        return bound == null
+                ? null
+                : (key, from, length) -> Swar.compare(key, from, from + length, bound, 0, bound.length) < 0;
     }
 
     /** Adds the newly appended frames to the heap, and tightens the cutoff. */
     public void update() {
+        buffer.awaitCopies();
         offerNewFrames();
         if (buffer.count() > 2L * heap.length) {
             Arrays.sort(heap);
@@ -53,7 +55,8 @@ public final class TopN implements FrameCollector.KeyFilter {
         }
         if (size == heap.length) {
             byte[] largest = SortPosition.of(region, heap[0]).key();
-            if (admits(largest, 0, largest.length)) {
+            byte[] bound = cutoff;
+            if (bound == null || Arrays.compareUnsigned(largest, bound) < 0) {
                 cutoff = largest;
             }
         }

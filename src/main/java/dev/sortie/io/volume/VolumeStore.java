@@ -1,5 +1,6 @@
 package dev.sortie.io.volume;
 
+import dev.sortie.io.MappedFile;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.io.BulkInputStream;
@@ -219,7 +220,7 @@ public final class VolumeStore implements Store {
     public InputStream open(FileInfo file, long from, long to) {
         Path place = resolve(file.path());
         checkVersion(file, place);
-        FileChannel channel = onVolume(file.path(), () -> FileChannel.open(place, LinkOption.NOFOLLOW_LINKS));
+        MappedFile mapped = new MappedFile(onVolume(file.path(), () -> FileChannel.open(place, LinkOption.NOFOLLOW_LINKS)));
         return new BulkInputStream() {
             private long at = from;
 
@@ -228,10 +229,13 @@ public final class VolumeStore implements Store {
                 if (at == to) {
                     return -1;
                 }
-                ByteBuffer into = ByteBuffer.wrap(bytes, offset, (int) Math.min(length, to - at));
-                int count = onVolume(file.path(), () -> channel.read(into, at));
-                // No byte is passed on unless the file was still unchanged after it was read.
-                checkVersion(file, place);
+                int count;
+                try {
+                    count = onVolume(file.path(), () -> mapped.read(bytes, offset, (int) Math.min(length, to - at), at));
+                } finally {
+                    // No byte is passed on unless the file was still unchanged after it was read.
+                    checkVersion(file, place);
+                }
                 if (count < 0) {
                     throw StoreErrors.changed(nameOf(file.path()));
                 }
@@ -242,7 +246,7 @@ public final class VolumeStore implements Store {
 
             @Override
             public void close() throws IOException {
-                channel.close();
+                mapped.close();
             }
         };
     }

@@ -97,6 +97,11 @@ public final class Frame {
                 : Long.compare(position(region, first), position(region, second));
     }
 
+    /** Whether {@code frame <= bound}, or with {@code wholeGroup} is a duplicate of it. */
+    public static boolean isAtOrBefore(NativeBuffer region, long frame, long bound, boolean wholeGroup) {
+        return compare(region, frame, bound, 0) <= 0 || (wholeGroup && sameGroup(region, frame, bound));
+    }
+
     /** With {@code unique}: the length of the key prefix that identifies the group, or -1 if always kept. */
     public static int groupLength(NativeBuffer region, long frame) {
         int length = keyLength(region, frame);

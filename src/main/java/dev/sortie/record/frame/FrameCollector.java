@@ -4,24 +4,29 @@ import dev.sortie.runtime.memory.NativeBuffer;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Receives frames in input order as they are encoded. Unless a method says otherwise, calls never overlap. */
+/** Receives frames as they are encoded. With several workers, calls overlap and need not come in input order. */
 @FunctionalInterface
 public interface FrameCollector {
-    /** Decides from its key whether a record is worth encoding. Called for every record, from several threads. */
+    /** Decides from its key whether a record is worth encoding. */
     interface KeyFilter {
         boolean admits(byte[] key, int from, int length);
     }
 
-    /** Takes the {@code count} frames in the first {@code length} bytes of {@code frames}, which is then reused. */
+    /**
+     * Takes the {@code count} frames in the first {@code length} bytes of {@code frames}, which is then reused. They are
+     * consecutive in the input, but for records that were left out.
+     */
     void append(NativeBuffer frames, int length, int count) throws IOException;
 
-    /** The filter for the next block, or null to receive every record. Calls may overlap. */
+    /** The filter for a block that follows all frames appended so far, or null to receive every record. */
     default @Nullable KeyFilter filter() {
         return null;
     }
 
-    /** A chance to do work for a coming {@link #append} in parallel, outside the input order. Calls may overlap. */
-    default void prepare() {}
+    /** The bytes for each frame that {@link #append} needs after the last, as scratch space. */
+    default int scratchPerFrame() {
+        return 0;
+    }
 
     /** Asks the collector to free memory if it can, because a long record is about to need {@code bytes} more. */
     default void makeRoom(long bytes) throws IOException {}

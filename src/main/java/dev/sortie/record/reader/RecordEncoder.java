@@ -18,8 +18,8 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes the records of an input as {@link Frame}s and passes them to a {@link FrameCollector} in input order. Workers
- * read blocks one at a time, extract keys and build frames in parallel, and append the frames in their turn.
+ * Encodes the records of an input as {@link Frame}s and passes them to a {@link FrameCollector}. Workers read blocks one
+ * at a time, and count them in input order. They extract keys, build frames and append them in parallel.
  */
 public final class RecordEncoder {
     /** A long record is on the heap up to four times: as read, unescaped, and twice in its keys. */
@@ -103,10 +103,12 @@ public final class RecordEncoder {
         private final @Nullable ShuffleKeys shuffle;
         private final @Nullable BlockOrder order;
         private final OrderedPipeline.Ticket ticket;
-        private final int usualCapacity = 2 * blockSize + 256;
+        private final int scratchPerFrame = collector.scratchPerFrame();
+        private final int usualCapacity = (scratchPerFrame == 0 ? 2 : 3) * blockSize + 256;
         private final Block block;
         private final NativeBuffer frames;
         private KeyExtractor extractor;
+        private FrameCollector.@Nullable KeyFilter filter;
         private int length;
         private int count;
 
@@ -126,7 +128,7 @@ public final class RecordEncoder {
             this.extractor = new KeyExtractor(layout, maxRecordSize);
             reservation.reserveHeap(blockSize);
             this.block = new Block(blockSize, this::reserveGrowth);
-            this.frames = reservation.growable(Math.max(usualCapacity, maxFrameSize(maxRecordSize)));
+            this.frames = reservation.growable(Math.max(usualCapacity, maxFrameSize(maxRecordSize) + scratchPerFrame));
             frames.resize(usualCapacity);
         }
 
@@ -141,6 +143,7 @@ public final class RecordEncoder {
 
         @Override
         public boolean claim() throws IOException {
+            filter = shuffle == null ? collector.filter() : null;
             try {
                 return source.next(block);
             } catch (ProblemException e) {
@@ -158,7 +161,23 @@ public final class RecordEncoder {
                 throw withInputLine(e);
             }
             checkStartOfBlock();
-            append();
+            long recordsBefore = count(blockStats);
+            boolean oversized = block.capacity() > blockSize || frames.size() > usualCapacity;
+            if (!oversized) {
+                ticket.pass();
+            }
+            append(recordsBefore);
+            collector.blockDone(blockStats.records(), blockStats.recordBytes());
+            if (oversized) {
+                block.shrink();
+                frames.resize(usualCapacity);
+                extractor = new KeyExtractor(layout, maxRecordSize);
+            }
+        }
+
+        /** Adds the block to the totals, in its turn. Returns the number of records before it. */
+        private long count(InputStats blockStats) {
+            ticket.await();
             if (order != null) {
                 order.endBlock();
             }
@@ -166,12 +185,7 @@ public final class RecordEncoder {
             stats = stats.plus(blockStats);
             linesRead += extractor.lines();
             endPosition = firstPosition + block.offset() + block.length();
-            collector.blockDone(blockStats.records(), blockStats.recordBytes());
-            if (block.capacity() > blockSize || frames.size() > usualCapacity) {
-                block.shrink();
-                frames.resize(usualCapacity);
-                extractor = new KeyExtractor(layout, maxRecordSize);
-            }
+            return recordsRead - blockStats.records();
         }
 
         private void checkStartOfBlock() {
@@ -186,7 +200,6 @@ public final class RecordEncoder {
 
         private InputStats encodeBlock() throws IOException {
             KeyExtractor records = extractor;
-            FrameCollector.KeyFilter filter = shuffle == null ? collector.filter() : null;
             long total = 0;
             long bytes = 0;
             records.begin(block);
@@ -209,21 +222,29 @@ public final class RecordEncoder {
         private void encodeRecord(KeyExtractor record) throws IOException {
             int storedKey = record.recordIsKey() ? 0 : record.keyLength();
             int size = Frame.HEADER + storedKey + record.recordLength();
-            if (size > usualCapacity - length) {
-                append();
-                if (size > frames.size()) {
-                    collector.makeRoom(2L * size);
-                    frames.resize(size);
-                }
+            if ((long) length + size + (count + 1L) * scratchPerFrame > usualCapacity) {
+                makeRoomForFrame(size + scratchPerFrame);
             }
             long position = firstPosition + block.offset() + record.recordStart();
             Frame.putHeader(frames, length, size, record.keyLength(), record.recordIsKey(), position);
             if (storedKey > 0) {
                 putKey(record.keyBytes(), storedKey);
             }
-            frames.put(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
+            frames.append(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
             length += size;
             count++;
+        }
+
+        /** Only a shuffle, whose keys depend on the records before, and an oversized frame have to wait for the turn. */
+        private void makeRoomForFrame(int size) throws IOException {
+            if (shuffle != null || size > frames.size()) {
+                ticket.await();
+            }
+            append(shuffle == null ? 0 : recordsRead);
+            if (size > frames.size()) {
+                collector.makeRoom(2L * size);
+                frames.resize(size);
+            }
         }
 
         /** Two stores are faster than a copy for keys of up to 16 bytes. The record overwrites any excess. */
@@ -232,16 +253,16 @@ public final class RecordEncoder {
             if (keyLength <= 2 * Long.BYTES) {
                 frames.putLong(at, Swar.get(key, 0));
                 frames.putLong(at + Long.BYTES, Swar.get(key, Long.BYTES));
+            } else if (keyLength + NativeBuffer.STEP <= key.length) {
+                frames.append(at, key, 0, keyLength);
             } else {
                 frames.put(at, key, 0, keyLength);
             }
         }
 
-        private void append() throws IOException {
-            collector.prepare();
-            ticket.await();
+        private void append(long recordsBefore) throws IOException {
             if (shuffle != null) {
-                shuffle.assign(frames, length, recordsRead);
+                shuffle.assign(frames, length, recordsBefore);
             }
             if (count > 0) {
                 collector.append(frames, length, count);

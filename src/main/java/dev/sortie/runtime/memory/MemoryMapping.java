@@ -19,7 +19,6 @@ final class MemoryMapping {
     private static final int FIXED = 0x10;
     private static final int HUGE_PAGES = 14;
     private static final int NO_HUGE_PAGES = 15;
-    private static final int POPULATE = 23;
 
     /** Huge pages make page faults four times cheaper per byte, but would round each small buffer up to 2 MiB. */
     private static final long SMALL_PAGES_UP_TO = 4 << 20;
@@ -51,11 +50,6 @@ final class MemoryMapping {
         map(address + start, capacity + PAGE - start, FIXED);
         advise();
         resident = offset;
-    }
-
-    /** Pre-faults these pages without changing their contents. Only a hint. */
-    void populate(long offset, long length) {
-        madvise(offset, length, POPULATE);
     }
 
     void unmap() {

@@ -109,8 +109,7 @@ public final class OrderedPipeline {
         try {
             while (claim(worker, ticket)) {
                 worker.work();
-                ticket.await();
-                passTurn();
+                ticket.pass();
             }
         } catch (IOException | RuntimeException e) {
             ticket.await();
@@ -125,6 +124,7 @@ public final class OrderedPipeline {
                 return false;
             }
             ticket.number = claims++;
+            ticket.passed = false;
             exhausted = true;
             boolean claimed = worker.claim();
             exhausted = !claimed;
@@ -151,7 +151,7 @@ public final class OrderedPipeline {
     }
 
     /** Ignores interrupts while waiting: the caller frees shared buffers afterwards, so no worker may still run. */
-    private static void waitUninterruptibly(Wait wait) {
+    public static void waitUninterruptibly(Wait wait) {
         boolean interrupted = false;
         for (boolean done = false; !done; ) {
             try {
@@ -166,20 +166,22 @@ public final class OrderedPipeline {
         }
     }
 
+    /** A wait that can be repeated after an interrupt. */
     @FunctionalInterface
-    private interface Wait {
+    public interface Wait {
         void run() throws InterruptedException;
     }
 
-    /** A worker's place in the output order. Once its turn comes, the worker keeps it until its item is done. */
+    /** A worker's place in the output order. Once its turn comes, the worker keeps it until it passes it on or its item is done. */
     public final class Ticket {
         private long number;
+        private boolean passed;
 
         private Ticket() {}
 
         /** Waits until all earlier items are done. Throws {@link CancellationException} if one of them failed. */
         public void await() {
-            if (currentTurn != number) {
+            if (!passed && currentTurn != number) {
                 waitUninterruptibly(() -> {
                     synchronized (OrderedPipeline.this) {
                         while (currentTurn != number && failure == null) {
@@ -190,6 +192,15 @@ public final class OrderedPipeline {
             }
             if (failure != null) {
                 throw new CancellationException();
+            }
+        }
+
+        /** Waits for the turn and passes it on, so that the rest of the item's work runs in parallel again. */
+        public void pass() {
+            await();
+            if (!passed) {
+                passed = true;
+                passTurn();
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.sortie.record.reader;
 
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,23 +28,27 @@ class RecordEncoderTest {
     /** Every hundredth record is longer than a block. */
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
-    void encodesEveryRecordInInputOrder(int workers) throws IOException {
+    void encodesEveryRecordAtItsPosition(int workers) throws IOException {
         String input = IntStream.range(0, 1000)
                 .mapToObj(n -> "{\"n\":" + n * 7 % 1000 + ",\"s\":\"" + "x".repeat(n % 100 == 0 ? 2000 : 3) + "\"}\n")
                 .collect(Collectors.joining());
         Layout layout = new Scan(input, Format.NDJSON, "n", null, false).layout();
         BlockSource blocks =
                 new BlockReader(new ByteArrayInputStream(input.getBytes(US_ASCII)), layout.dialect(), MAX_RECORD_SIZE);
-        StringBuilder records = new StringBuilder();
+        Map<Long, String> batches = new ConcurrentSkipListMap<>();
         FrameCollector collector = (frames, length, count) -> {
+            StringBuilder records = new StringBuilder();
+            long first = Frame.position(frames, 0);
             long frame = 0;
             for (int index = 0; index < count; index++, frame += Frame.size(frames, frame)) {
-                assertThat(Frame.position(frames, frame)).isEqualTo(FIRST_POSITION + records.length());
+                assertThat(Frame.position(frames, frame)).isEqualTo(first + records.length());
                 assertThat(Frame.keyLength(frames, frame)).isPositive();
                 long start = frame + Frame.recordOffset(frames, frame);
                 records.append(new String(frames.toArray(start, Frame.recordLength(frames, frame)), US_ASCII));
             }
             assertThat(frame).isEqualTo(length);
+            assertThat(input).startsWith(input.substring(0, (int) (first - FIRST_POSITION)) + records);
+            batches.put(first, records.toString());
         };
         MemoryBudget budget = new MemoryBudget(16 << 20, Duration.ZERO);
 
@@ -50,7 +56,7 @@ class RecordEncoderTest {
             RecordEncoder encoder = new RecordEncoder(reservation, 256, MAX_RECORD_SIZE, collector);
             encoder.encode(blocks, layout, 0, FIRST_POSITION, workers);
 
-            assertThat(records.toString()).isEqualTo(input);
+            assertThat(String.join("", batches.values())).isEqualTo(input);
             assertThat(encoder.stats()).isEqualTo(new InputStats(1000, input.length(), 0, 1));
             assertThat(encoder.endPosition()).isEqualTo(FIRST_POSITION + input.length());
             assertThat(budget.used()).as("memory still held").isZero();
