@@ -1,5 +1,6 @@
 package dev.sortie.cli;
 
+import dev.sortie.io.MappedRead;
 import dev.sortie.client.PartSource;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.io.store.ReadAhead;
@@ -64,9 +65,16 @@ record InputFile(String argument, int number, long length, String mediaType, Rea
                 ? new FileInputStream(FileDescriptor.in).getChannel()
                 : FileChannel.open(Path.of(argument));
         return new BulkInputStream() {
+            private long position;
+
             @Override
             public int read(byte[] bytes, int from, int wanted) throws IOException {
-                return channel.read(ByteBuffer.wrap(bytes, from, wanted));
+                if (length < 0 || argument.equals(STANDARD)) {
+                    return channel.read(ByteBuffer.wrap(bytes, from, wanted));
+                }
+                int count = MappedRead.read(channel, bytes, from, wanted, position);
+                position += Math.max(0, count);
+                return count;
             }
 
             @Override

@@ -1,6 +1,6 @@
 package dev.sortie.io.volume;
 
-import dev.sortie.io.MappedFile;
+import dev.sortie.io.MappedRead;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.io.BulkInputStream;
@@ -220,7 +220,7 @@ public final class VolumeStore implements Store {
     public InputStream open(FileInfo file, long from, long to) {
         Path place = resolve(file.path());
         checkVersion(file, place);
-        MappedFile mapped = new MappedFile(onVolume(file.path(), () -> FileChannel.open(place, LinkOption.NOFOLLOW_LINKS)));
+        FileChannel channel = onVolume(file.path(), () -> FileChannel.open(place, LinkOption.NOFOLLOW_LINKS));
         return new BulkInputStream() {
             private long at = from;
 
@@ -231,7 +231,7 @@ public final class VolumeStore implements Store {
                 }
                 int count;
                 try {
-                    count = onVolume(file.path(), () -> mapped.read(bytes, offset, (int) Math.min(length, to - at), at));
+                    count = onVolume(file.path(), () -> MappedRead.read(channel, bytes, offset, (int) Math.min(length, to - at), at));
                 } finally {
                     // No byte is passed on unless the file was still unchanged after it was read.
                     checkVersion(file, place);
@@ -246,7 +246,7 @@ public final class VolumeStore implements Store {
 
             @Override
             public void close() throws IOException {
-                mapped.close();
+                channel.close();
             }
         };
     }

@@ -1,10 +1,10 @@
 package dev.sortie.io.volume;
 
+import dev.sortie.runtime.memory.HugePages;
 import dev.sortie.io.store.DraftWriter;
 import dev.sortie.io.store.WriteBehind;
 import dev.sortie.runtime.metrics.Count;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
@@ -20,19 +20,22 @@ import org.jspecify.annotations.Nullable;
  * synced, so caching it would gain nothing, and filling the cache takes a quarter of the CPU time of a whole sort.
  */
 final class VolumeWriter implements DraftWriter {
-    /** Divides every part size, so that only the end of a file is no whole chunk. */
-    private static final int CHUNK = 1 << 20;
+    /** With smaller chunks, the workers wait for the writing threads to be scheduled. */
+    private static final int CHUNK = 4 << 20;
 
-    private static final int MAX_CHUNKS = 6;
+    private static final int MAX_CHUNKS = 4;
+
+    /** Direct I/O needs aligned lengths. This divides every part size, so that only the end of a file is no multiple. */
+    private static final int ALIGNMENT = 1 << 20;
 
     private final VolumeStore store;
     private final String path;
     private final Path file;
     private final FileChannel cached;
     private final long offset;
-    private final Arena memory = Arena.ofShared();
+    private final HugePages memory = new HugePages(MAX_CHUNKS * CHUNK);
     private final WriteBehind<Integer> chunks = new WriteBehind<>(
-            _ -> newChunk(),
+            index -> memory.view(index * CHUNK, CHUNK),
             MAX_CHUNKS,
             Thread.ofPlatform().name("sortie-writer").daemon().factory(),
             this::writeChunk);
@@ -48,11 +51,6 @@ final class VolumeWriter implements DraftWriter {
                 store.onVolume(path, () -> FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
     }
 
-    /** Direct I/O needs memory that is aligned to the file system's blocks. */
-    private ByteBuffer newChunk() {
-        return memory.allocate(CHUNK, CHUNK).asByteBuffer();
-    }
-
     @Override
     public void write(ByteBuffer bytes) {
         store.metrics().add(Count.STORE_WRITTEN_BYTES, bytes.remaining());
@@ -61,7 +59,7 @@ final class VolumeWriter implements DraftWriter {
 
     private int writeChunk(int index, ByteBuffer chunk) {
         long start = offset + (long) index * CHUNK;
-        FileChannel channel = chunk.remaining() == CHUNK ? direct() : cached;
+        FileChannel channel = chunk.hasRemaining() && chunk.remaining() % ALIGNMENT == 0 ? direct() : cached;
         return store.onVolume(path, () -> {
             try {
                 channel.write(chunk, start);

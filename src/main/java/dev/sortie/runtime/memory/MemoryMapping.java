@@ -21,7 +21,7 @@ final class MemoryMapping {
     private static final int NO_HUGE_PAGES = 15;
 
     /** Huge pages make page faults four times cheaper per byte, but would round each small buffer up to 2 MiB. */
-    private static final long SMALL_PAGES_UP_TO = 4 << 20;
+    static final long SMALL_PAGES_UP_TO = 4 << 20;
 
     private static final MethodHandle MMAP =
             Libc.function("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);

@@ -101,7 +101,7 @@ public final class CsvScanner extends RowScanner {
         byte[] block = bytes;
         bounds[0] = start - delimiterLength;
         cellCount = 0;
-        if (!singleByte) {
+        if (!singleByte || (quoted && bytes[start] == QUOTE)) {
             endRowCellByCell(start);
             return;
         }

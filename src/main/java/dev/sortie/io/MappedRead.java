@@ -1,0 +1,39 @@
+package dev.sortie.io;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/**
+ * Reads a regular file by mapping a range and copying from it, which takes a third of the CPU time of {@code pread}. The
+ * caller gets a copy, so a later change to the file cannot affect it. Each read has a mapping of its own, because
+ * unmapping one that threads share deoptimizes whatever they are running.
+ */
+public final class MappedRead {
+    /** Less than this does not repay the mapping. */
+    private static final int MIN_LENGTH = 256 << 10;
+
+    private MappedRead() {}
+
+    /** Reads like {@link FileChannel#read(ByteBuffer, long)}. */
+    public static int read(FileChannel file, byte[] bytes, int from, int length, long position) throws IOException {
+        int count = length < MIN_LENGTH ? 0 : Math.clamp(file.size() - position, 0, length);
+        if (count < MIN_LENGTH) {
+            return file.read(ByteBuffer.wrap(bytes, from, length), position);
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment mapped = file.map(FileChannel.MapMode.READ_ONLY, position, count, arena);
+            MemorySegment.copy(mapped, ValueLayout.JAVA_BYTE, 0, bytes, from, count);
+            // The JVM reports a fault in the copy only at its next system call. The rest of a last page reads as zeros.
+            if (file.size() >= position + count) {
+                return count;
+            }
+        } catch (InternalError fault) {
+            throw new IOException("The file was cut short or could not be read", fault);
+        }
+        throw new IOException("The file was cut short while it was being read");
+    }
+}
