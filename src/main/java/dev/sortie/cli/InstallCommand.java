@@ -25,10 +25,15 @@ import picocli.CommandLine.Parameters;
 final class InstallCommand implements Callable<Integer> {
     private static final String JAR = "sortie.jar";
 
-    /** JVM logging is off: a warning about a stale cache would go to standard output, and so into the result. */
+    /**
+     * JVM logging is off: a warning about a stale cache would go to standard output, and so into the result. The training
+     * run's profiles are not replayed, as compiling all that it ran costs a short process more than it gains.
+     */
     private static final List<String> JVM_FLAGS = List.of(
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-AOTReplayTraining",
             "-Xlog:disable",
             "-XX:+DisplayVMOutputToStderr",
             "--enable-native-access=ALL-UNNAMED");

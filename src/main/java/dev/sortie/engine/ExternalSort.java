@@ -324,6 +324,11 @@ public final class ExternalSort implements Sorter {
         }
 
         @Override
+        public boolean keepsOnlyFirst() {
+            return limitSpec.keep() == LimitSpec.Keep.FIRST && limitSpec.perGroup() == 1;
+        }
+
+        @Override
         public int scratchPerFrame() {
             return ChunkSorter.SCRATCH_PER_FRAME;
         }

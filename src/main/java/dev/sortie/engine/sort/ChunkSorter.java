@@ -37,7 +37,7 @@ public final class ChunkSorter {
         count = 0;
         length = 0;
         for (int entry = 0; entry < end; entry++) {
-            keep(groups.add(frames, entries.frame(entry)));
+            keep(groups.add(frames, entries.frameToCopy(entry, end)));
         }
         keep(groups.endGroup());
     }

@@ -27,19 +27,17 @@ public final class Utf16 {
     /** Converts {@code body} if it is UTF-16 or UTF-32, and otherwise passes it through. A BOM overrides {@code declared}. */
     public static InputStream convert(InputStream body, @Nullable Charset declared) throws IOException {
         PushbackInputStream input = new PushbackInputStream(body, Integer.BYTES);
-        Charset charset = charsetOf(Codec.peek(input, Integer.BYTES), declared);
+        String mark = Codec.peek(input, Integer.BYTES);
+        Charset charset = charsetOf(mark, declared);
         if (charset == null) {
             return input;
         }
-        return ReaderInputStream.builder()
-                .setReader(new Checked(input, charset))
-                .setCharset(UTF_8)
-                .get();
+        return new Utf8Transcoder(input, charset, mark);
     }
 
     /** Whether {@link #convert} has returned this stream to convert a body, rather than to pass it through. */
     public static boolean isConverting(InputStream stream) {
-        return stream instanceof ReaderInputStream;
+        return stream instanceof Utf8Transcoder;
     }
 
     /** The length of a truncated {@code body} without a trailing partial character, which the conversion would reject. */
@@ -64,38 +62,5 @@ public final class Utf16 {
             return StandardCharsets.UTF_16;
         }
         return declared != null && isWide(declared) ? declared : null;
-    }
-
-    /**
-     * Rejects malformed text with its line number. A decoder that throws discards the text just before the error, which
-     * spoils the line count. This one substitutes a lone low surrogate, which valid text never contains, and looks for it.
-     */
-    private static final class Checked extends InputStreamReader {
-        private final Charset charset;
-        private long line = 1;
-        private char last;
-
-        Checked(InputStream input, Charset charset) {
-            CharsetDecoder decoder = charset.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
-            super(input, decoder.replaceWith(String.valueOf(Character.MIN_LOW_SURROGATE)));
-            this.charset = charset;
-        }
-
-        @Override
-        public int read(char[] text, int from, int length) throws IOException {
-            int count = super.read(text, from, length);
-            for (int at = from; at < from + count; at++) {
-                char character = text[at];
-                if (character == '\r' || (character == '\n' && last != '\r')) {
-                    line++;
-                } else if (Character.isLowSurrogate(character) && !Character.isHighSurrogate(last)) {
-                    String detail = "The body is in " + charset
-                            + ", but here it is cut off or holds half a character. Save it again, best as UTF-8.";
-                    throw ErrorCode.CORRUPT_INPUT.because(detail).atInputLine(line);
-                }
-                last = character;
-            }
-            return count;
-        }
     }
 }

@@ -23,6 +23,11 @@ public interface FrameCollector {
         return null;
     }
 
+    /** Whether only the first record of each group is needed, so that others may be left out. */
+    default boolean keepsOnlyFirst() {
+        return false;
+    }
+
     /** The bytes for each frame that {@link #append} needs after the last, as scratch space. */
     default int scratchPerFrame() {
         return 0;

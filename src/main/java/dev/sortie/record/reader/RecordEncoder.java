@@ -28,6 +28,9 @@ public final class RecordEncoder {
     /** Its frame takes up to three times its size, once here and once in the collector. */
     private static final int TOTAL_COPIES = HEAP_COPIES + 2 * 3;
 
+    /** A worker's {@link DuplicateFilter} takes up to this many times the size of a block. */
+    private static final int BLOCKS_PER_FILTER = 6;
+
     private final MemoryReservation reservation;
     private final int blockSize;
     private final int maxRecordSize;
@@ -109,6 +112,8 @@ public final class RecordEncoder {
         private final NativeBuffer frames;
         private KeyExtractor extractor;
         private FrameCollector.@Nullable KeyFilter filter;
+        private @Nullable DuplicateFilter duplicates;
+        private long blocks;
         private int length;
         private int count;
 
@@ -200,6 +205,7 @@ public final class RecordEncoder {
 
         private InputStats encodeBlock() throws IOException {
             KeyExtractor records = extractor;
+            updateDuplicateFilter();
             long total = 0;
             long bytes = 0;
             records.begin(block);
@@ -217,6 +223,17 @@ public final class RecordEncoder {
                 }
             }
             return new InputStats(total, bytes, records.invalidRecords(), records.keysFound());
+        }
+
+        /** It starts with the second block, as a small input would not repay it, and only if memory is to spare. */
+        private void updateDuplicateFilter() {
+            long size = Long.highestOneBit((long) BLOCKS_PER_FILTER * blockSize);
+            if (++blocks == 2 && shuffle == null && collector.keepsOnlyFirst() && reservation.canAfford(8 * size)) {
+                duplicates = new DuplicateFilter(reservation.allocate(size));
+            } else if (duplicates != null && (duplicates.hasGivenUp() || reservation.isRevokeRequested())) {
+                duplicates.close();
+                duplicates = null;
+            }
         }
 
         private void encodeRecord(KeyExtractor record) throws IOException {
@@ -264,6 +281,10 @@ public final class RecordEncoder {
             if (shuffle != null) {
                 shuffle.assign(frames, length, recordsBefore);
             }
+            if (duplicates != null) {
+                length = duplicates.apply(frames, length);
+                count = duplicates.keptCount();
+            }
             if (count > 0) {
                 collector.append(frames, length, count);
             }
@@ -278,6 +299,9 @@ public final class RecordEncoder {
         }
 
         void close() {
+            if (duplicates != null) {
+                duplicates.close();
+            }
             frames.close();
             block.shrink();
             reservation.reserveHeap(-blockSize);

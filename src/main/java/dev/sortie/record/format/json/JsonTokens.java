@@ -1,5 +1,6 @@
 package dev.sortie.record.format.json;
 
+import dev.sortie.record.value.Utf8;
 import dev.sortie.runtime.memory.Swar;
 import java.util.HexFormat;
 
@@ -141,20 +142,10 @@ final class JsonTokens {
                     point = Character.toCodePoint((char) point, (char) codeUnit(bytes, at));
                     at += UNICODE_ESCAPE_LENGTH;
                 }
-                length = putCodePoint(point, target, length);
+                length = Utf8.put(point, target, length);
             }
         }
         return length;
-    }
-
-    private static int putCodePoint(int point, byte[] target, int from) {
-        int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-        int at = from;
-        target[at++] = (byte) (following == 0 ? point : (0xFF80 >> following) | (point >> (6 * following)));
-        while (following-- > 0) {
-            target[at++] = (byte) (0x80 | ((point >> (6 * following)) & 0x3F));
-        }
-        return at;
     }
 
     /** The value of a Unicode escape's four hexadecimal digits, or a negative number if they are malformed. */
