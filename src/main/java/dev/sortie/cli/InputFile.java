@@ -1,6 +1,5 @@
 package dev.sortie.cli;
 
-import dev.sortie.io.MappedRead;
 import dev.sortie.client.PartSource;
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.io.store.ReadAhead;
@@ -61,20 +60,17 @@ record InputFile(String argument, int number, long length, String mediaType, Rea
     }
 
     private InputStream openLocal() throws IOException {
+        // Files in /proc claim to be empty, and change all the time.
+        if (length > 0 && !argument.equals(STANDARD)) {
+            return new UnchangedFile(Path.of(argument));
+        }
         FileChannel channel = argument.equals(STANDARD)
                 ? new FileInputStream(FileDescriptor.in).getChannel()
                 : FileChannel.open(Path.of(argument));
         return new BulkInputStream() {
-            private long position;
-
             @Override
             public int read(byte[] bytes, int from, int wanted) throws IOException {
-                if (length < 0 || argument.equals(STANDARD)) {
-                    return channel.read(ByteBuffer.wrap(bytes, from, wanted));
-                }
-                int count = MappedRead.read(channel, bytes, from, wanted, position);
-                position += Math.max(0, count);
-                return count;
+                return channel.read(ByteBuffer.wrap(bytes, from, wanted));
             }
 
             @Override

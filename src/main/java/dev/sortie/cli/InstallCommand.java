@@ -27,13 +27,15 @@ final class InstallCommand implements Callable<Integer> {
 
     /**
      * JVM logging is off: a warning about a stale cache would go to standard output, and so into the result. The training
-     * run's profiles are not replayed, as compiling all that it ran costs a short process more than it gains.
+     * run's profiles are not replayed, as compiling all that it ran costs a short process more than it gains. Cached
+     * adapters would crash another processor that shares the installation.
      */
     private static final List<String> JVM_FLAGS = List.of(
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-AOTReplayTraining",
+            "-XX:-AOTAdapterCaching",
             "-Xlog:disable",
             "-XX:+DisplayVMOutputToStderr",
             "--enable-native-access=ALL-UNNAMED");

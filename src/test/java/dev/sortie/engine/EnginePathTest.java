@@ -39,6 +39,7 @@ class EnginePathTest {
         }
     }
 
+    /** With a fan-in of more than 3 and several threads, the first runs are of half the size, and so are more. */
     private static Trace trace(int memory, int threads, int fanIn) throws IOException {
         try (TestEngine testEngine = new TestEngine(root, TestEngine.settings(memory, threads, fanIn, 512))) {
             TestEngine.Sorted sorted = testEngine.sort(Order.PLAIN.query(), INPUT);
@@ -62,8 +63,7 @@ class EnginePathTest {
     @ValueSource(ints = {1, 4})
     void spillsEachByteOnceUpToTheFanIn(int threads) throws IOException {
         SortStats roomy = trace(MEMORY, threads, 100).stats();
-        // Workers append in any order, so the next sort may have one run more.
-        Trace atFanIn = trace(MEMORY, threads, roomy.runs() + (threads == 1 ? 0 : 1));
+        Trace atFanIn = trace(MEMORY, threads, roomy.runs());
 
         assertThat(roomy.runs()).isGreaterThan(5);
         assertThat(atFanIn.merges()).isEmpty();
@@ -74,9 +74,9 @@ class EnginePathTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1", "1, 3", "4, 2", "4, 3"})
+    @CsvSource({"1, 1", "1, 3", "4, 1", "4, 2"})
     void rewritesOnlyTheSmallestRunsJustAboveTheFanIn(int threads, int excess) throws IOException {
-        int fanIn = trace(MEMORY, threads, 100).stats().runs() - excess;
+        int fanIn = trace(MEMORY, threads, 2).stats().runs() - excess;
         Trace trace = trace(MEMORY, threads, fanIn);
 
         assertThat(trace.stats().mergePasses()).isOne();

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntConsumer;
 
 /** The real disk, with a log of its operations and injectable faults. */
 final class RecordingDisk implements Disk {
@@ -26,6 +27,9 @@ final class RecordingDisk implements Disk {
     private long operations;
     private long failing = -1;
     private boolean corrupting;
+
+    /** Is told the one-based number of a file before each write to it, and may block. */
+    volatile IntConsumer beforeWrite = _ -> {};
 
     /** A written file, with the files that were open for reading and those that were idle when it was created. */
     static final class Written {
@@ -85,10 +89,12 @@ final class RecordingDisk implements Disk {
         files.put(path, file);
         present.add(file);
         beingWritten++;
+        int number = files.size();
         AtomicBoolean closed = new AtomicBoolean();
         return new Output() {
             @Override
             public void write(ByteBuffer bytes) throws IOException {
+                beforeWrite.accept(number);
                 operate();
                 file.size += bytes.remaining();
                 output.write(bytes);

@@ -8,6 +8,9 @@ import java.io.IOException;
 
 /** Passes frames to a {@link ResultWriter} in batches that, unlike those of its workers, may end within a group. */
 public final class GroupingSink implements FrameSink, AutoCloseable {
+    /** It holds a copy of a batch, and two while it grows. */
+    public static final int COPIES = 2;
+
     private static final int OUTPUT_SIZE = 64 << 10;
 
     private final ResultWriter writer;

@@ -51,15 +51,22 @@ public final class ParallelMerge implements AutoCloseable {
             throws IOException {
         if (writer.isUnique() && (writer.keepsSeveral() || sources.stream().anyMatch(FrameSource::hasDuplicates))) {
             try (GroupingSink groups = new GroupingSink(writer, reservation)) {
-                run(sources, new ResultWriter(groups, LimitSpec.EVERYTHING), reservation, maxWorkers);
+                merge(sources, new ResultWriter(groups, LimitSpec.EVERYTHING), reservation, maxWorkers, GroupingSink.COPIES);
                 groups.finish();
             }
-            return;
+        } else {
+            merge(sources, writer, reservation, maxWorkers, 0);
         }
+    }
+
+    /** It leaves the sink memory for {@code sinkCopies} copies of a range. */
+    private static void merge(
+            List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation, int maxWorkers, int sinkCopies)
+            throws IOException {
         try (ParallelMerge merge = new ParallelMerge(sources, writer, reservation)) {
             // A further round follows whenever a source has a block that is larger than its window.
             while (!merge.windows.isEmpty() && !writer.isComplete()) {
-                int workers = merge.layOutWindows(maxWorkers);
+                int workers = merge.layOutWindows(maxWorkers, sinkCopies);
                 if (workers > 1) {
                     merge.inParallel(workers);
                 }
@@ -69,11 +76,11 @@ public final class ParallelMerge implements AutoCloseable {
     }
 
     /** Chooses smaller windows, and then fewer workers, if memory is short. Returns the number of workers. */
-    private int layOutWindows(int maxWorkers) {
+    private int layOutWindows(int maxWorkers, int sinkCopies) {
         long blocks = windows.stream().mapToLong(MergeInput::minCapacity).sum();
         int workers = writer.workers(maxWorkers);
         long scale = Math.clamp(PREFERRED_RANGE / Math.max(1, blocks), BLOCKS_PER_WINDOW, 4 * BLOCKS_PER_WINDOW);
-        while (scale > 1 && !isAffordable(reservation, scale * blocks, workers)) {
+        while (scale > 1 && !isAffordable(reservation, scale * blocks, workers, sinkCopies)) {
             if (scale >= BLOCKS_PER_WINDOW || workers == 1) {
                 scale /= 2;
             } else {
@@ -93,8 +100,8 @@ public final class ParallelMerge implements AutoCloseable {
         return scale > 1 ? workers : 1;
     }
 
-    private static boolean isAffordable(MemoryReservation reservation, long windowBytes, int workers) {
-        long needed = workers == 1 ? windowBytes + PREFERRED_RANGE : windowBytes * (1 + 2 * workers);
+    private static boolean isAffordable(MemoryReservation reservation, long windowBytes, int workers, int sinkCopies) {
+        long needed = workers == 1 ? windowBytes + PREFERRED_RANGE : windowBytes * (1 + 2 * workers + sinkCopies);
         return windowBytes < Integer.MAX_VALUE / 2 && reservation.canAfford(needed);
     }
 
@@ -125,7 +132,9 @@ public final class ParallelMerge implements AutoCloseable {
     }
 
     private void inPlace() throws IOException {
-        try (NativeBuffer buffer = reservation.allocate(Math.clamp(windowBytes, MIN_BUFFER, PREFERRED_RANGE / 2))) {
+        int size = Math.clamp(windowBytes, MIN_BUFFER, PREFERRED_RANGE / 2);
+        // A sink that groups or sorts again needs a few times the size of a batch.
+        try (NativeBuffer buffer = reservation.allocate(reservation.canAfford(4L * size) ? size : MIN_BUFFER)) {
             OrderedPipeline.run(1, ticket -> new RangeWorker(buffer, 0, ticket));
         }
     }

@@ -1,7 +1,7 @@
 package dev.sortie.engine.run;
 
-import dev.sortie.record.frame.FrameSink;
 import dev.sortie.record.frame.Frame;
+import dev.sortie.record.frame.FrameSink;
 import dev.sortie.runtime.memory.NativeBuffer;
 
 /**

@@ -12,7 +12,6 @@ public final class ChunkSorter {
     /** The bytes for each frame that the sort needs after the last one. Their alignment takes the buffer's overhang. */
     public static final int SCRATCH_PER_FRAME = SortEntries.SPACE;
 
-
     private final NativeBuffer frames;
     private final SortEntries entries;
     private int count;
@@ -53,7 +52,7 @@ public final class ChunkSorter {
         return count;
     }
 
-    int length() {
+    public int length() {
         return length;
     }
 

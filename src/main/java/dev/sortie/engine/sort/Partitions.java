@@ -92,7 +92,8 @@ final class Partitions {
             long frame = next[index];
             for (long end = ends[chunk]; frame < end; frame += Frame.size(region, frame)) {
                 long word = Frame.keyWord(region, frame, 0);
-                if (Long.compareUnsigned(word, splitterWord) >= 0 && !Frame.isAtOrBefore(region, frame, splitter, unique)) {
+                if (Long.compareUnsigned(word, splitterWord) >= 0
+                        && !Frame.isAtOrBefore(region, frame, splitter, unique)) {
                     break;
                 }
             }

@@ -135,7 +135,9 @@ final class RadixSorter {
         int guess = entries.guessCommonPrefix(from, to, agreed);
         boolean exact = to - from <= SMALL;
         // Checking a guess costs as much as loading a window.
-        int common = exact ? guess : guess < agreed + SortEntries.WINDOW ? agreed : entries.commonPrefix(from, to, 1, agreed, guess);
+        int common = exact
+                ? guess
+                : guess < agreed + SortEntries.WINDOW ? agreed : entries.commonPrefix(from, to, 1, agreed, guess);
         entries.reload(from, to, common);
         sortOrQueue(from, to, common);
     }

@@ -53,7 +53,9 @@ final class SortEntries {
     SortEntries(NativeBuffer region, long from, long to) {
         this.region = region;
         this.capacity = (int) (Math.min(to - from, Integer.MAX_VALUE) / SPACE);
-        this.words = region.view(from, capacity * SPACE).order(ByteOrder.nativeOrder()).asLongBuffer();
+        this.words = region.view(from, capacity * SPACE)
+                .order(ByteOrder.nativeOrder())
+                .asLongBuffer();
     }
 
     private static long[] masks(int from, int to) {

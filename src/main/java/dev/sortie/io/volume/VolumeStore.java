@@ -1,10 +1,10 @@
 package dev.sortie.io.volume;
 
-import dev.sortie.io.MappedRead;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.io.BulkInputStream;
 import dev.sortie.io.LocalDisk;
+import dev.sortie.io.MappedRead;
 import dev.sortie.io.store.Destination;
 import dev.sortie.io.store.FileInfo;
 import dev.sortie.io.store.Glob;
@@ -18,7 +18,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -231,7 +230,9 @@ public final class VolumeStore implements Store {
                 }
                 int count;
                 try {
-                    count = onVolume(file.path(), () -> MappedRead.read(channel, bytes, offset, (int) Math.min(length, to - at), at));
+                    count = onVolume(
+                            file.path(),
+                            () -> MappedRead.read(channel, bytes, offset, (int) Math.min(length, to - at), at));
                 } finally {
                     // No byte is passed on unless the file was still unchanged after it was read.
                     checkVersion(file, place);

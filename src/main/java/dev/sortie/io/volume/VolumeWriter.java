@@ -1,8 +1,8 @@
 package dev.sortie.io.volume;
 
-import dev.sortie.runtime.memory.HugePages;
 import dev.sortie.io.store.DraftWriter;
 import dev.sortie.io.store.WriteBehind;
+import dev.sortie.runtime.memory.HugePages;
 import dev.sortie.runtime.metrics.Count;
 import java.io.IOException;
 import java.nio.ByteBuffer;

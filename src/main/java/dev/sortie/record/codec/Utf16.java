@@ -1,18 +1,11 @@
 package dev.sortie.record.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sortie.runtime.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts UTF-16 or UTF-32, declared by a byte order mark (BOM) or by the request, to UTF-8 without a BOM. */

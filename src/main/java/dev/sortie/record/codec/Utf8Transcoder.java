@@ -1,22 +1,14 @@
 package dev.sortie.record.codec;
 
-import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.record.value.Utf8;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sortie.runtime.error.ErrorCode;
+import dev.sortie.runtime.error.ProblemException;
 import dev.sortie.runtime.memory.Swar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CharsetEncoder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads UTF-16 or UTF-32 as UTF-8, and rejects malformed text with its line number. It takes ASCII in UTF-16 eight characters
@@ -133,7 +125,9 @@ final class Utf8Transcoder extends InputStream {
     /** Four UTF-16 units, the first in the low bits. */
     private long units(byte[] source, int at) {
         long word = Swar.get(source, at);
-        return littleEndian ? word : (word & 0x00FF00FF00FF00FFL) << Byte.SIZE | (word >>> Byte.SIZE & 0x00FF00FF00FF00FFL);
+        return littleEndian
+                ? word
+                : (word & 0x00FF00FF00FF00FFL) << Byte.SIZE | (word >>> Byte.SIZE & 0x00FF00FF00FF00FFL);
     }
 
     /** Packs four units into four bytes, which are right up to the first unit that is not ASCII. */

@@ -2,7 +2,6 @@ package dev.sortie.record.reader;
 
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
-import dev.sortie.runtime.memory.Swar;
 
 /**
  * Spares the sort many of the records that {@code unique} would drop, where it keeps only the first of each group. This is
@@ -111,11 +110,15 @@ final class DuplicateFilter implements AutoCloseable {
                 long a = table.getLong(slot + 8);
                 long b = table.getLong(slot + 16);
                 long c = table.getLong(slot + 24);
-                long others = ((a ^ first) & mask(group)) | ((b ^ second) & mask(group - 8)) | ((c ^ third) & mask(group - 16));
+                long others = ((a ^ first) & mask(group))
+                        | ((b ^ second) & mask(group - 8))
+                        | ((c ^ third) & mask(group - 16));
                 if (others != 0 || lengths >>> Integer.SIZE != group) {
                     continue;
                 }
-                int order = a != first ? Long.compareUnsigned(a, first) : b != second ? Long.compareUnsigned(b, second) : Long.compareUnsigned(c, third);
+                int order = a != first
+                        ? Long.compareUnsigned(a, first)
+                        : b != second ? Long.compareUnsigned(b, second) : Long.compareUnsigned(c, third);
                 if (order < 0 || (order == 0 && (int) lengths <= length)) {
                     return true;
                 }

@@ -247,7 +247,8 @@ public final class RecordEncoder {
             if (storedKey > 0) {
                 putKey(record.keyBytes(), storedKey);
             }
-            frames.append(length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
+            frames.append(
+                    length + Frame.HEADER + storedKey, block.bytes(), record.recordStart(), record.recordLength());
             length += size;
             count++;
         }

@@ -126,7 +126,12 @@ public final class NativeBuffer implements AutoCloseable {
         long written = at(offset, length);
         for (int done = 0; done < length; done += STEP) {
             long at = (read + done) & ADDRESS_BITS;
-            putStep(written + done, ALL.get(LONG, at), ALL.get(LONG, at + 8), ALL.get(LONG, at + 16), ALL.get(LONG, at + 24));
+            putStep(
+                    written + done,
+                    ALL.get(LONG, at),
+                    ALL.get(LONG, at + 8),
+                    ALL.get(LONG, at + 16),
+                    ALL.get(LONG, at + 24));
         }
     }
 
@@ -139,7 +144,12 @@ public final class NativeBuffer implements AutoCloseable {
         long written = at(offset, length);
         for (int done = 0; done < length; done += STEP) {
             int at = from + done;
-            putStep(written + done, Swar.get(source, at), Swar.get(source, at + 8), Swar.get(source, at + 16), Swar.get(source, at + 24));
+            putStep(
+                    written + done,
+                    Swar.get(source, at),
+                    Swar.get(source, at + 8),
+                    Swar.get(source, at + 16),
+                    Swar.get(source, at + 24));
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -183,6 +184,30 @@ class DecodingTest {
     void convertsMarkedText(String charset) throws IOException {
         String text = "Zoë 😀\r\n".repeat(5000);
         assertThat(decode(arriving(("\uFEFF" + text).getBytes(charset), 7))).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void convertsEveryMixOfCharactersInPiecesOfAnySize(String charset) throws IOException {
+        Random random = new Random(1);
+        int[] others = {0x80, 0xFF, 0x100, 0x7FF, 0x800, 0x4100, 0xFFFF, 0x10000, 0x10FFFF};
+        StringBuilder text = new StringBuilder("a");
+        for (int index = 0; index < 400_000; index++) {
+            boolean ascii = random.nextInt(index < 200_000 ? 20 : 2) > 0;
+            text.appendCodePoint(ascii ? random.nextInt(0x80) : others[random.nextInt(others.length)]);
+        }
+        InputStream whole = new ByteArrayInputStream(("\uFEFF" + text).getBytes(charset));
+        InputStream pieces = new FilterInputStream(whole) {
+            @Override
+            public int read(byte[] bytes, int from, int length) throws IOException {
+                return super.read(bytes, from, Math.min(length, 1 + random.nextInt(random.nextBoolean() ? 9 : 99_999)));
+            }
+        };
+        byte[] utf8 = new byte[4 << 20];
+
+        int length = Utf16.convert(pieces, null).readNBytes(utf8, 0, utf8.length);
+
+        assertThat(Arrays.copyOf(utf8, length)).isEqualTo(text.toString().getBytes(UTF_8));
     }
 
     @Test

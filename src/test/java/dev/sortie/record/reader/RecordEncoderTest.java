@@ -1,7 +1,5 @@
 package dev.sortie.record.reader;
 
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,8 @@ import dev.sortie.runtime.memory.MemoryReservation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
