@@ -31,7 +31,7 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
     /** What the JVM needs beside its heap: classes, compiled code, thread stacks. */
     private static final long RUNTIME_MEMORY = 192 << 20;
 
-    /** A worker needs one chunk for its input block, two for its frames and one for its output. */
+    /** A worker needs 3/4 of a chunk each for its input block and its sort entries, 3/2 for its frames and one for its output. */
     private static final int CHUNKS_PER_WORKER = 4;
 
     /** From this size, G1 may give an array whole regions, so one just over a power of two takes twice its size. */
@@ -72,10 +72,10 @@ public record EngineSettings(long memory, int threads, int fanIn, int blockSize,
 
     /**
      * The bytes that a worker reads or writes at a time. Smaller chunks spend more time passing the turn between workers;
-     * larger ones do not fit in a core's cache.
+     * larger ones do not fit in a core's cache. Blocks and sort entries are on the heap, so a small heap limits it too.
      */
     public int chunkSize() {
-        int size = Math.clamp(memory / 512, 64, 2 << 20);
+        int size = Math.clamp(Math.min(memory / 512, Runtime.getRuntime().maxMemory() / 256), 64, 2 << 20);
         return size < LARGE_ARRAY ? size : size - LARGE_ARRAY_MARGIN;
     }
 

@@ -69,15 +69,14 @@ public final class ExternalSort implements Sorter {
         long largestFrame = RecordEncoder.maxFrameSize(settings.maxRecordSize());
         long largest = Math.max(settings.memory(), 2 * largestFrame);
         long capacity = Math.min(largest, knownLength < 0 ? SortBuffer.MAX_SIZE : SMALL_BUFFER);
+        int blockSize = oneChunk ? chunkSize : chunkSize / 4 * 3;
         this.generator = new RunGenerator(
                 engine,
                 reservation,
                 limitSpec,
-                new RunGenerator.Sizes(capacity, chunkSize, workers),
+                new RunGenerator.Sizes(capacity, chunkSize, blockSize, workers),
                 this::reportProgress);
         this.spiller = generator.spiller();
-        // A block's frames and their entries take three times its size.
-        int blockSize = oneChunk ? chunkSize : chunkSize / 4 * 3;
         this.encoder = new RecordEncoder(reservation, blockSize, settings.maxRecordSize(), generator);
     }
 

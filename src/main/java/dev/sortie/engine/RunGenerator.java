@@ -39,6 +39,10 @@ final class RunGenerator implements FrameCollector {
     private final @Nullable TopN top;
     private final List<NativeBuffer> outputs = new ArrayList<>();
     private final Runnable revocationHandler = this::spillOnRevoke;
+
+    /** For the workers' sort entries, which may take as much as their blocks. */
+    private final MemoryReservation entryMemory;
+
     private SortBuffer buffer;
 
     /** The buffer that {@link #writer} spills, and otherwise an empty one. */
@@ -50,8 +54,8 @@ final class RunGenerator implements FrameCollector {
     /** The failure of a spill. The buffered records are lost, so the sort must fail too. */
     private volatile @Nullable Throwable failure;
 
-    /** {@code capacity} is the most that a buffer may grow to, and {@code chunk} the size of each worker's output. */
-    record Sizes(long capacity, int chunk, int workers) {}
+    /** {@code capacity} is the most that a buffer may grow to, and the others are the sizes of each worker's output and input. */
+    record Sizes(long capacity, int chunk, int block, int workers) {}
 
     /** {@code progress} must be thread-safe. */
     RunGenerator(
@@ -62,6 +66,7 @@ final class RunGenerator implements FrameCollector {
         this.sizes = sizes;
         this.progress = progress;
         this.spiller = new Spiller(engine, reservation, limitSpec, () -> progress.accept(0));
+        this.entryMemory = reservation.child(_ -> {});
         this.buffer = newBuffer();
         this.top = newTop();
     }
@@ -87,6 +92,7 @@ final class RunGenerator implements FrameCollector {
     void startReading() {
         while (outputs.size() < sizes.workers()) {
             outputs.add(reservation.allocate(sizes.chunk()));
+            entryMemory.reserveHeap(sizes.block());
         }
         setReading(true);
     }
@@ -133,13 +139,21 @@ final class RunGenerator implements FrameCollector {
     }
 
     @Override
-    public int scratchPerFrame() {
-        return ChunkSorter.SCRATCH_PER_FRAME;
+    public int maxFrames() {
+        return ChunkSorter.maxFrames(sizes.block());
     }
 
     @Override
-    public void append(NativeBuffer frames, int length, int count) throws IOException {
-        reserve(new ChunkSorter(frames, length, count, limitSpec)).run();
+    public Appender appenderFor(NativeBuffer frames) {
+        ChunkSorter chunk = new ChunkSorter(frames, limitSpec, sizes.block());
+        return (length, count) -> {
+            chunk.sort(length, count);
+            append(chunk);
+        };
+    }
+
+    private void append(ChunkSorter chunk) throws IOException {
+        reserve(chunk).run();
         if (top != null) {
             synchronized (this) {
                 top.update();
@@ -284,5 +298,6 @@ final class RunGenerator implements FrameCollector {
             other.close();
         }
         outputs.forEach(NativeBuffer::close);
+        entryMemory.close();
     }
 }

@@ -29,6 +29,7 @@ public final class SecondSort implements FrameSink, AutoCloseable {
     private final MemoryReservation setAside;
 
     private NativeBuffer frames;
+    private FrameCollector.Appender appender;
 
     private SecondSort(MemoryReservation reservation, FrameCollector collector, Runnable checkpoint) {
         this.reservation = reservation;
@@ -36,6 +37,7 @@ public final class SecondSort implements FrameSink, AutoCloseable {
         this.checkpoint = checkpoint;
         this.setAside = reservation.setAsideHalf();
         this.frames = reservation.growable(0);
+        this.appender = collector.appenderFor(frames);
     }
 
     /** A sort that has read all of {@code kept}, within their memory. See {@link RecordInput} for {@code knownLength}. */
@@ -65,19 +67,23 @@ public final class SecondSort implements FrameSink, AutoCloseable {
     @Override
     public void write(NativeBuffer region, long from, int length) throws IOException {
         checkpoint.run();
-        // A frame grows by at most 4 bytes.
-        long count = RunOffset.measure(region, from, from + length).records();
-        long needed = length + count * (Integer.BYTES + collector.scratchPerFrame());
+        // A frame grows by at most 4 bytes, and has more than 16.
+        long needed = length + length / 4L;
         setAside.close();
         if (needed > frames.size()) {
             frames.close();
-            frames = reservation.allocate(needed + needed / 8);
+            frames = reservation.allocate(needed);
+            appender = collector.appenderFor(frames);
         }
-        int filled = 0;
-        for (long frame = from; frame < from + length; frame += Frame.size(region, frame)) {
-            filled += copy(region, frame, filled);
+        for (long frame = from; frame < from + length; ) {
+            int filled = 0;
+            int count = 0;
+            for (; frame < from + length && count < collector.maxFrames(); frame += Frame.size(region, frame)) {
+                filled += copy(region, frame, filled);
+                count++;
+            }
+            appender.append(filled, count);
         }
-        collector.append(frames, filled, (int) count);
     }
 
     private int copy(NativeBuffer region, long frame, long at) {

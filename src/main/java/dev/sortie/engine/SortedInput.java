@@ -62,8 +62,8 @@ final class SortedInput implements FrameSource, AutoCloseable {
         this.encoder =
                 new RecordEncoder(input.reservation(), blockSize, settings.maxRecordSize(), new FrameCollector() {
                     @Override
-                    public void append(NativeBuffer encoded, int length, int count) throws IOException {
-                        handOver(encoded, length);
+                    public Appender appenderFor(NativeBuffer encoded) {
+                        return (length, _) -> handOver(encoded, length);
                     }
 
                     @Override

@@ -9,23 +9,36 @@ import java.util.SplittableRandom;
 
 /** Sorts the frames in a worker's buffer, and copies them to a {@link SortBuffer} as a {@link Chunk}. */
 public final class ChunkSorter {
-    /** The bytes for each frame that the sort needs after the last one. Their alignment takes the buffer's overhang. */
-    public static final int SCRATCH_PER_FRAME = SortEntries.SPACE;
-
     private final NativeBuffer frames;
+    private final LimitSpec limitSpec;
+    private final int maxFrames;
     private final SortEntries entries;
+    private final RadixSorter sorter;
     private int count;
     private int length;
 
-    /** Sorts the {@code count} frames in the first {@code length} bytes, and drops what {@code unique} would. */
-    public ChunkSorter(NativeBuffer frames, int length, int count, LimitSpec limitSpec) {
+    /** It takes up to {@code heap} bytes of the heap. */
+    public ChunkSorter(NativeBuffer frames, LimitSpec limitSpec, int heap) {
         this.frames = frames;
-        long first = Partitioning.aligned(length);
-        this.entries = new SortEntries(frames, first, first + (long) count * SortEntries.SPACE);
-        this.count = count;
-        this.length = length;
-        entries.create(0, length, 0);
-        new RadixSorter(entries).sort(count, 0);
+        this.limitSpec = limitSpec;
+        this.maxFrames = maxFrames(heap);
+        this.entries = new SortEntries(frames);
+        this.sorter = new RadixSorter(entries);
+    }
+
+    /** The most frames that can be sorted at once with {@code heap} bytes. */
+    public static int maxFrames(int heap) {
+        return Math.max(1, heap / SortEntries.SPACE);
+    }
+
+    /** Sorts the {@code frameCount} frames in the first {@code frameBytes} bytes, and drops what {@code unique} would. */
+    public void sort(int frameBytes, int frameCount) {
+        if (frameCount > entries.capacity()) {
+            entries.allocate(Math.clamp(frameCount + frameCount / 8, frameCount, maxFrames));
+        }
+        length = frameBytes;
+        count = entries.create(0, length, 0);
+        sorter.sort(count, 0);
         if (limitSpec.isUnique()) {
             dropDuplicates(new GroupFilter(limitSpec));
         }

@@ -17,8 +17,12 @@ final class PartitionSorter {
 
     private static final int PREFETCH_LENGTH = 1 << 10;
 
+    private static final int FIRST_CAPACITY = 1 << 10;
+
     private final NativeBuffer region;
     private final Partitions partitions;
+    private final SortEntries entries;
+    private final RadixSorter sorter;
     private final long scratch;
     private final long scratchEnd;
 
@@ -28,10 +32,12 @@ final class PartitionSorter {
     private int pieces;
     private long size;
 
-    /** It may overwrite {@code [scratch, scratchEnd)}. */
+    /** It copies a partition to the start of {@code [scratch, scratchEnd)}. The rest stays untouched, and pays for its entries. */
     PartitionSorter(NativeBuffer region, Partitions partitions, long scratch, long scratchEnd) {
         this.region = region;
         this.partitions = partitions;
+        this.entries = new SortEntries(region);
+        this.sorter = new RadixSorter(entries);
         this.scratch = scratch;
         this.scratchEnd = scratchEnd;
         this.from = new long[partitions.chunks()];
@@ -70,13 +76,17 @@ final class PartitionSorter {
     /** Returns false if the entries do not fit. The pieces are in input order, so the sort is stable. */
     private boolean trySort(int depth, ResultWriter.Buffer output) throws IOException {
         copyPieces();
-        SortEntries entries = new SortEntries(region, Partitioning.aligned(scratch + size), scratchEnd);
+        int most = (int) ((scratchEnd - scratch - size) / SortEntries.SPACE);
         int count = entries.create(scratch, scratch + size, depth);
-        if (count < 0) {
-            return false;
+        while (count < 0) {
+            if (entries.capacity() >= most) {
+                return false;
+            }
+            entries.allocate(Math.min(most, Math.max(2 * entries.capacity(), FIRST_CAPACITY)));
+            count = entries.create(scratch, scratch + size, depth);
         }
-        new RadixSorter(entries).sort(count, depth);
-        gather(entries, count, output);
+        sorter.sort(count, depth);
+        gather(count, output);
         return true;
     }
 
@@ -94,7 +104,7 @@ final class PartitionSorter {
         }
     }
 
-    private static void gather(SortEntries entries, int count, ResultWriter.Buffer output) throws IOException {
+    private void gather(int count, ResultWriter.Buffer output) throws IOException {
         for (int entry = 0; entry < count; entry++) {
             output.add(entries.frameToCopy(entry, count));
         }

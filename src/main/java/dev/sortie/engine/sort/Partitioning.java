@@ -1,5 +1,6 @@
 package dev.sortie.engine.sort;
 
+import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.record.frame.Frame;
 
 /**
@@ -56,7 +57,7 @@ record Partitioning(int outputSize, int maxWorkers) {
         return new Layout(partitions, workers, aligned(bytes), scratch, scratchSize);
     }
 
-    static long aligned(long offset) {
-        return Math.ceilDiv(offset, SortEntries.SIZE) * SortEntries.SIZE;
+    private static long aligned(long offset) {
+        return Math.ceilDiv(offset, NativeBuffer.CACHE_LINE) * NativeBuffer.CACHE_LINE;
     }
 }

@@ -39,13 +39,14 @@ final class Partitions {
         this.splitters = layout.partitions() == 1 ? new long[0] : chooseSplitters(chunks);
     }
 
-    /** Sorts as much of the sample as the scratch space holds, and takes evenly spaced frames from it. */
+    /** Sorts as much of the sample as the scratch space pays for, and takes evenly spaced frames from it. */
     private long[] chooseSplitters(List<Chunk> chunks) {
         long[] all = chunks.stream()
                 .flatMapToLong(chunk -> Arrays.stream(chunk.sample()).mapToLong(offset -> chunk.start() + offset))
                 .toArray();
-        SortEntries sample = new SortEntries(region, layout.scratch(), layout.end());
-        int size = Math.min(all.length, sample.capacity());
+        int size = (int) Math.min(all.length, (layout.end() - layout.scratch()) / SortEntries.SPACE);
+        SortEntries sample = new SortEntries(region);
+        sample.allocate(size);
         for (int index = 0; index < size; index++) {
             sample.load(index, all[(int) ((long) index * all.length / size)], 0);
         }

@@ -19,13 +19,12 @@ import java.util.Arrays;
  * either their keys are equal and they keep their order, or their keys continue and need a deeper window.
  *
  * <p>The entries have a <em>primary</em> and a <em>scratch</em> area, and each pass moves a range to the other one.
- * Ranges are indexes {@code [from, to)}, and those of the scratch area follow the primary ones.
+ * Ranges are indexes {@code [from, to)}, and those of the scratch area follow the primary ones. They are on the heap,
+ * where the JIT makes the passes a third faster, and one worker reuses them.
  */
 final class SortEntries {
-    static final int SIZE = 16;
-
     /** The bytes for each entry in both areas together. */
-    static final int SPACE = 2 * SIZE;
+    static final int SPACE = 4 * Long.BYTES;
 
     static final int REFERENCE_BITS = 36;
     static final int WINDOW = 11;
@@ -44,18 +43,20 @@ final class SortEntries {
     private static final int PREFETCH_GROUP = 32;
 
     private final NativeBuffer region;
-    private final int capacity;
+    private long[] words = {};
+    private int capacity;
 
-    /** Unlike accesses to {@link #region}, those to a view are simple enough for the JIT to inline any number of them. */
-    private final LongBuffer words;
-
-    /** As many entries as fit in {@code [from, to)} of the buffer that holds their frames, which must lie before. */
-    SortEntries(NativeBuffer region, long from, long to) {
+    /** For frames in {@code region}. */
+    SortEntries(NativeBuffer region) {
         this.region = region;
-        this.capacity = (int) (Math.min(to - from, Integer.MAX_VALUE) / SPACE);
-        this.words = region.view(from, capacity * SPACE)
-                .order(ByteOrder.nativeOrder())
-                .asLongBuffer();
+    }
+
+    /** Makes room for at least {@code count} entries, and forgets all. */
+    void allocate(int count) {
+        if (count > capacity) {
+            words = new long[count * (SPACE / Long.BYTES)];
+            capacity = count;
+        }
     }
 
     private static long[] masks(int from, int to) {
@@ -109,16 +110,16 @@ final class SortEntries {
     }
 
     private long high(int entry) {
-        return words.get(2 * entry);
+        return words[2 * entry];
     }
 
     private long low(int entry) {
-        return words.get(2 * entry + 1);
+        return words[2 * entry + 1];
     }
 
     private void set(int entry, long high, long low) {
-        words.put(2 * entry, high);
-        words.put(2 * entry + 1, low);
+        words[2 * entry] = high;
+        words[2 * entry + 1] = low;
     }
 
     long frame(int entry) {
@@ -134,10 +135,11 @@ final class SortEntries {
     }
 
     private void prefetch(int from, int to) {
+        long last = region.size();
         int sum = 0;
         for (int entry = from; entry < to; entry++) {
             long frame = frame(entry);
-            sum += region.getByte(frame) + region.getByte(frame + NativeBuffer.CACHE_LINE - 1);
+            sum += region.getByte(frame) + region.getByte(Math.min(frame + NativeBuffer.CACHE_LINE, last));
         }
         region.keepReads(sum);
     }
@@ -221,7 +223,7 @@ final class SortEntries {
         int mask = digit.buckets() - 1;
         Arrays.fill(counts, 0, digit.buckets(), 0);
         for (int entry = from; entry < to; entry++) {
-            counts[(int) (words.get(2 * entry + word) >>> shift) & mask]++;
+            counts[(int) (words[2 * entry + word] >>> shift) & mask]++;
         }
     }
 
@@ -241,7 +243,7 @@ final class SortEntries {
     /** Copies the range to the primary area if it is not there. */
     void moveToPrimary(int from, int to) {
         if (from >= capacity) {
-            words.put(2 * inOtherArea(from), words, 2 * from, 2 * (to - from));
+            System.arraycopy(words, 2 * from, words, 2 * inOtherArea(from), 2 * (to - from));
         }
     }
 

@@ -12,11 +12,22 @@ public interface FrameCollector {
         boolean admits(byte[] key, int from, int length);
     }
 
-    /**
-     * Takes the {@code count} frames in the first {@code length} bytes of {@code frames}, which is then reused. They are
-     * consecutive in the input, but for records that were left out.
-     */
-    void append(NativeBuffer frames, int length, int count) throws IOException;
+    /** One worker's way to hand over the frames in its buffer. */
+    @FunctionalInterface
+    interface Appender {
+        /**
+         * Takes the {@code count} frames in the first {@code length} bytes of the buffer, which is then reused. They are
+         * consecutive in the input, but for records that were left out.
+         */
+        void append(int length, int count) throws IOException;
+    }
+
+    Appender appenderFor(NativeBuffer frames);
+
+    /** The most frames that one call may append. */
+    default int maxFrames() {
+        return Integer.MAX_VALUE;
+    }
 
     /** The filter for a block that follows all frames appended so far, or null to receive every record. */
     default @Nullable KeyFilter filter() {
@@ -26,11 +37,6 @@ public interface FrameCollector {
     /** Whether only the first record of each group is needed, so that others may be left out. */
     default boolean keepsOnlyFirst() {
         return false;
-    }
-
-    /** The bytes for each frame that {@link #append} needs after the last, as scratch space. */
-    default int scratchPerFrame() {
-        return 0;
     }
 
     /** Asks the collector to free memory if it can, because a long record is about to need {@code bytes} more. */

@@ -106,10 +106,11 @@ public final class RecordEncoder {
         private final @Nullable ShuffleKeys shuffle;
         private final @Nullable BlockOrder order;
         private final OrderedPipeline.Ticket ticket;
-        private final int scratchPerFrame = collector.scratchPerFrame();
-        private final int usualCapacity = (scratchPerFrame == 0 ? 2 : 3) * blockSize + 256;
+        private final int maxFrames = collector.maxFrames();
+        private final int usualCapacity = 2 * blockSize + 256;
         private final Block block;
         private final NativeBuffer frames;
+        private final FrameCollector.Appender appender;
         private KeyExtractor extractor;
         private FrameCollector.@Nullable KeyFilter filter;
         private @Nullable DuplicateFilter duplicates;
@@ -133,7 +134,8 @@ public final class RecordEncoder {
             this.extractor = new KeyExtractor(layout, maxRecordSize);
             reservation.reserveHeap(blockSize);
             this.block = new Block(blockSize, this::reserveGrowth);
-            this.frames = reservation.growable(Math.max(usualCapacity, maxFrameSize(maxRecordSize) + scratchPerFrame));
+            this.frames = reservation.growable(Math.max(usualCapacity, maxFrameSize(maxRecordSize)));
+            this.appender = collector.appenderFor(frames);
             frames.resize(usualCapacity);
         }
 
@@ -239,8 +241,8 @@ public final class RecordEncoder {
         private void encodeRecord(KeyExtractor record) throws IOException {
             int storedKey = record.recordIsKey() ? 0 : record.keyLength();
             int size = Frame.HEADER + storedKey + record.recordLength();
-            if ((long) length + size + (count + 1L) * scratchPerFrame > usualCapacity) {
-                makeRoomForFrame(size + scratchPerFrame);
+            if (size > usualCapacity - length || count == maxFrames) {
+                makeRoomForFrame(size);
             }
             long position = firstPosition + block.offset() + record.recordStart();
             Frame.putHeader(frames, length, size, record.keyLength(), record.recordIsKey(), position);
@@ -287,7 +289,7 @@ public final class RecordEncoder {
                 count = duplicates.keptCount();
             }
             if (count > 0) {
-                collector.append(frames, length, count);
+                appender.append(length, count);
             }
             length = 0;
             count = 0;

@@ -36,7 +36,7 @@ class RecordEncoderTest {
         BlockSource blocks =
                 new BlockReader(new ByteArrayInputStream(input.getBytes(US_ASCII)), layout.dialect(), MAX_RECORD_SIZE);
         Map<Long, String> batches = new ConcurrentSkipListMap<>();
-        FrameCollector collector = (frames, length, count) -> {
+        FrameCollector collector = frames -> (length, count) -> {
             StringBuilder records = new StringBuilder();
             long first = Frame.position(frames, 0);
             long frame = 0;
