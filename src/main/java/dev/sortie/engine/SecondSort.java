@@ -2,7 +2,6 @@ package dev.sortie.engine;
 
 import dev.sortie.engine.limit.LimitSpec;
 import dev.sortie.engine.result.SortedRecords;
-import dev.sortie.engine.run.RunOffset;
 import dev.sortie.record.format.Layout;
 import dev.sortie.record.frame.Frame;
 import dev.sortie.record.frame.FrameCollector;

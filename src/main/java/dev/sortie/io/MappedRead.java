@@ -1,12 +1,12 @@
 package dev.sortie.io;
 
-import java.nio.ByteOrder;
 import dev.sortie.runtime.memory.Swar;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 
 /**

@@ -6,7 +6,7 @@ import dev.sortie.runtime.memory.NativeBuffer;
 
 /** One source's window: the frames that have been read but not yet merged, in a part of a shared buffer. */
 final class MergeInput {
-    /** {@link #takeThrough} compares only every 16th frame until it is near the bound, as skipping is cheaper. */
+    /** A range takes hundreds of frames from a window. See {@link Frame#skipThrough}. */
     private static final int STRIDE = 16;
 
     private final FrameSource source;
@@ -75,19 +75,9 @@ final class MergeInput {
 
     /** Consumes the frames {@code <= bound}, and its whole group if {@code wholeGroup}. Returns where they end. */
     long takeThrough(long bound, boolean wholeGroup) {
-        if (Frame.isAtOrBefore(region, last, bound, wholeGroup)) {
-            first = end;
-            return first;
-        }
-        for (long probe = first; Frame.isAtOrBefore(region, probe, bound, wholeGroup); ) {
-            first = probe;
-            for (int step = 0; step < STRIDE && probe < last; step++) {
-                probe += Frame.size(region, probe);
-            }
-        }
-        while (Frame.isAtOrBefore(region, first, bound, wholeGroup)) {
-            first += Frame.size(region, first);
-        }
+        first = Frame.isAtOrBefore(region, last, bound, wholeGroup)
+                ? end
+                : Frame.skipThrough(region, first, end, bound, wholeGroup, STRIDE);
         return first;
     }
 }

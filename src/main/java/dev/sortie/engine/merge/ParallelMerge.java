@@ -51,7 +51,12 @@ public final class ParallelMerge implements AutoCloseable {
             throws IOException {
         if (writer.isUnique() && (writer.keepsSeveral() || sources.stream().anyMatch(FrameSource::hasDuplicates))) {
             try (GroupingSink groups = new GroupingSink(writer, reservation)) {
-                merge(sources, new ResultWriter(groups, LimitSpec.EVERYTHING), reservation, maxWorkers, GroupingSink.COPIES);
+                merge(
+                        sources,
+                        new ResultWriter(groups, LimitSpec.EVERYTHING),
+                        reservation,
+                        maxWorkers,
+                        GroupingSink.COPIES);
                 groups.finish();
             }
         } else {
@@ -61,7 +66,11 @@ public final class ParallelMerge implements AutoCloseable {
 
     /** It leaves the sink memory for {@code sinkCopies} copies of a range. */
     private static void merge(
-            List<? extends FrameSource> sources, ResultWriter writer, MemoryReservation reservation, int maxWorkers, int sinkCopies)
+            List<? extends FrameSource> sources,
+            ResultWriter writer,
+            MemoryReservation reservation,
+            int maxWorkers,
+            int sinkCopies)
             throws IOException {
         try (ParallelMerge merge = new ParallelMerge(sources, writer, reservation)) {
             // A further round follows whenever a source has a block that is larger than its window.

@@ -1,7 +1,7 @@
 package dev.sortie.engine.sort;
 
-import dev.sortie.runtime.memory.NativeBuffer;
 import dev.sortie.record.frame.Frame;
+import dev.sortie.runtime.memory.NativeBuffer;
 
 /**
  * Chooses the number of partitions for a {@link SortBuffer}, and lays out the space after its frames.

@@ -16,6 +16,9 @@ final class Partitions {
     /** A thread cuts this many chunks side by side, so that it fetches each splitter once for all of them. */
     private static final int CHUNKS_PER_TASK = 32;
 
+    /** A piece has some 5 to 50 frames. See {@link Frame#skipThrough}. */
+    private static final int STRIDE = 4;
+
     private static final int PREFETCH_DISTANCE = 1 << 10;
 
     private final NativeBuffer region;
@@ -87,17 +90,9 @@ final class Partitions {
 
     private void cutAt(int row, int firstChunk, long[] next) {
         long splitter = splitters[row];
-        long splitterWord = Frame.keyWord(region, splitter, 0);
         for (int index = 0; index < next.length; index++) {
             int chunk = firstChunk + index;
-            long frame = next[index];
-            for (long end = ends[chunk]; frame < end; frame += Frame.size(region, frame)) {
-                long word = Frame.keyWord(region, frame, 0);
-                if (Long.compareUnsigned(word, splitterWord) >= 0
-                        && !Frame.isAtOrBefore(region, frame, splitter, unique)) {
-                    break;
-                }
-            }
+            long frame = Frame.skipThrough(region, next[index], ends[chunk], splitter, unique, STRIDE);
             next[index] = frame;
             region.putInt(cell(row, chunk), (int) (frame - starts[chunk]));
         }

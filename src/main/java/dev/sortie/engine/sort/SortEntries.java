@@ -2,8 +2,6 @@ package dev.sortie.engine.sort;
 
 import dev.sortie.record.frame.Frame;
 import dev.sortie.runtime.memory.NativeBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /**

@@ -102,6 +102,29 @@ public final class Frame {
         return compare(region, frame, bound, 0) <= 0 || (wholeGroup && sameGroup(region, frame, bound));
     }
 
+    /**
+     * The first of the sorted frames in {@code [from, to)} that is not {@linkplain #isAtOrBefore at or before} the bound, or
+     * {@code to}. Until it is near, it compares only every {@code stride}th frame, as skipping is cheaper.
+     */
+    public static long skipThrough(
+            NativeBuffer region, long from, long to, long bound, boolean wholeGroup, int stride) {
+        long first = from;
+        while (first < to) {
+            long probe = first;
+            for (int step = 1; step < stride && probe < to; step++) {
+                probe += size(region, probe);
+            }
+            if (probe >= to || !isAtOrBefore(region, probe, bound, wholeGroup)) {
+                while (first < probe && isAtOrBefore(region, first, bound, wholeGroup)) {
+                    first += size(region, first);
+                }
+                return first;
+            }
+            first = probe + size(region, probe);
+        }
+        return first;
+    }
+
     /** With {@code unique}: the length of the key prefix that identifies the group, or -1 if always kept. */
     public static int groupLength(NativeBuffer region, long frame) {
         int length = keyLength(region, frame);
