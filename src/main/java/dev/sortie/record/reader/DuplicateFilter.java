@@ -81,9 +81,9 @@ final class DuplicateFilter implements AutoCloseable {
             int group = Math.min(Frame.groupLength(frames, frame), MAX_KEY);
             long hash = 0;
             for (int depth = 0; depth < group; depth += Long.BYTES) {
-                hash = (hash ^ hash >>> Integer.SIZE ^ (word(frames, frame, depth) & mask(group - depth))) * MIXER;
+                hash = (hash ^ (hash >>> Integer.SIZE) ^ (word(frames, frame, depth) & mask(group - depth))) * MIXER;
             }
-            homes[count++] = (int) ((hash ^ hash >>> Integer.SIZE) * MIXER >>> Integer.SIZE) & (slots - 1);
+            homes[count++] = (int) (((hash ^ (hash >>> Integer.SIZE)) * MIXER) >>> Integer.SIZE) & (slots - 1);
         }
         int sum = 0;
         for (int index = 0; index < count; index++) {
@@ -123,7 +123,7 @@ final class DuplicateFilter implements AutoCloseable {
                     return true;
                 }
             }
-            table.putLong(slot, (long) group << Integer.SIZE | length);
+            table.putLong(slot, ((long) group << Integer.SIZE) | length);
             table.putLong(slot + 8, first);
             table.putLong(slot + 16, second);
             table.putLong(slot + 24, third);
