@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The first run takes all the memory, so that an input that fits is never spilled. Later ones take half: a thread writes
  * one buffer while the input fills another. That doubles their number, so it ends at half of the fan-in.
  *
- * <p>Its monitor guards the buffers and the runs. The writing thread never takes it, and whoever needs them joins that thread.
+ * <p>Its monitor guards the buffer that is being filled. The writing thread never takes that, and has the other buffer, the
+ * output buffers and the runs to itself until it is joined.
  */
 final class RunGenerator implements FrameCollector {
     private final Engine engine;
@@ -54,8 +55,8 @@ final class RunGenerator implements FrameCollector {
     /** The failure of a spill. The buffered records are lost, so the sort must fail too. */
     private volatile @Nullable Throwable failure;
 
-    /** {@code capacity} is the most that a buffer may grow to, and the others are the sizes of each worker's output and input. */
-    record Sizes(long capacity, int chunk, int block, int workers) {}
+    /** {@code capacity} is the most that a buffer may grow to. Each worker has an output buffer and an input block. */
+    record Sizes(long capacity, int outputSize, int blockSize, int workers) {}
 
     /** {@code progress} must be thread-safe. */
     RunGenerator(
@@ -72,7 +73,7 @@ final class RunGenerator implements FrameCollector {
     }
 
     private SortBuffer newBuffer() {
-        return new SortBuffer(reservation.growable(sizes.capacity()), sizes.chunk(), sizes.workers());
+        return new SortBuffer(reservation.growable(sizes.capacity()), sizes.outputSize(), sizes.workers());
     }
 
     /** The top-N heap is only an optimization, so it is omitted when memory is scarce. */
@@ -91,8 +92,8 @@ final class RunGenerator implements FrameCollector {
     /** Call before frames are appended. */
     void startReading() {
         while (outputs.size() < sizes.workers()) {
-            outputs.add(reservation.allocate(sizes.chunk()));
-            entryMemory.reserveHeap(sizes.block());
+            outputs.add(reservation.allocate(sizes.outputSize()));
+            entryMemory.reserveHeap(sizes.blockSize());
         }
         setReading(true);
     }
@@ -140,12 +141,12 @@ final class RunGenerator implements FrameCollector {
 
     @Override
     public int maxFrames() {
-        return ChunkSorter.maxFrames(sizes.block());
+        return ChunkSorter.maxFrames(sizes.blockSize());
     }
 
     @Override
     public Appender appenderFor(NativeBuffer frames) {
-        ChunkSorter chunk = new ChunkSorter(frames, limitSpec, sizes.block());
+        ChunkSorter chunk = new ChunkSorter(frames, limitSpec, sizes.blockSize());
         return (length, count) -> {
             chunk.sort(length, count);
             append(chunk);
@@ -220,7 +221,7 @@ final class RunGenerator implements FrameCollector {
     synchronized void spill() throws IOException {
         joinWriter();
         checkFailure();
-        notingFailure(() -> spill(buffer));
+        notingFailure(() -> writeAndClear(buffer));
         if (top != null) {
             top.restart();
         }
@@ -233,12 +234,12 @@ final class RunGenerator implements FrameCollector {
         writer = Thread.ofPlatform()
                 .name("sortie-spiller")
                 .daemon()
-                .start(RequestContext.propagate(() -> notingFailure(() -> spill(full))));
+                .start(RequestContext.propagate(() -> notingFailure(() -> writeAndClear(full))));
         other = full;
         buffer = empty;
     }
 
-    private void spill(SortBuffer full) throws IOException {
+    private void writeAndClear(SortBuffer full) throws IOException {
         try {
             if (full.count() > 0 && limitSpec.limit() > 0) {
                 writeRun(sort(full), full.size(), selectionFrom(full), outputs);

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 
 /**
@@ -28,17 +29,28 @@ public final class MappedRead {
     /** Reads like {@link FileChannel#read(ByteBuffer, long)}. */
     public static int read(FileChannel file, byte[] bytes, int from, int length, long position) throws IOException {
         int count = length < MIN_LENGTH ? 0 : Math.clamp(file.size() - position, 0, length) & -Long.BYTES;
-        if (count < MIN_LENGTH) {
-            return file.read(ByteBuffer.wrap(bytes, from, length), position);
-        }
+        boolean copied = count >= MIN_LENGTH && tryCopy(file, bytes, from, count, position);
+        return copied ? count : file.read(ByteBuffer.wrap(bytes, from, length), position);
+    }
+
+    /** Returns false if the range cannot be mapped: some FUSE mounts refuse that, and the file may just have shrunk. */
+    private static boolean tryCopy(FileChannel file, byte[] bytes, int from, int count, long position)
+            throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment mapped = file.map(FileChannel.MapMode.READ_ONLY, position, count, arena);
+            MemorySegment mapped;
+            try {
+                mapped = file.map(FileChannel.MapMode.READ_ONLY, position, count, arena);
+            } catch (ClosedChannelException e) {
+                throw e;
+            } catch (IOException | UnsupportedOperationException refused) {
+                return false;
+            }
             for (int done = 0; done < count; done += STEP) {
                 copy(mapped.asSlice(done, Math.min(STEP, count - done)), bytes, from + done);
             }
             // The JVM reports a fault in the copy only at its next system call. The rest of a last page reads as zeros.
             if (file.size() >= position + count) {
-                return count;
+                return true;
             }
         } catch (InternalError fault) {
             throw new IOException("The file was cut short or could not be read", fault);

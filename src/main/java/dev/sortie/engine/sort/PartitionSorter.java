@@ -10,11 +10,13 @@ import java.io.IOException;
  * them anew than to merge them. A loser tree takes a partition that has few pieces, or does not fit the scratch space.
  */
 final class PartitionSorter {
+    /** Up to this, a loser tree takes two comparisons for each frame, which is less than a copy and a sort. */
     private static final int MAX_PIECES_TO_MERGE = 4;
 
     /** The starts of this many pieces are fetched at once. */
     private static final int PREFETCH_GROUP = 16;
 
+    /** Beyond this many bytes of a piece, the hardware prefetcher takes over. */
     private static final int PREFETCH_LENGTH = 1 << 10;
 
     private static final int FIRST_CAPACITY = 1 << 10;
@@ -32,7 +34,7 @@ final class PartitionSorter {
     private int pieces;
     private long size;
 
-    /** It copies a partition to the start of {@code [scratch, scratchEnd)}. The rest stays untouched, and pays for its entries. */
+    /** It copies a partition to {@code [scratch, scratchEnd)}. What is left of that stands in the budget for its entries. */
     PartitionSorter(NativeBuffer region, Partitions partitions, long scratch, long scratchEnd) {
         this.region = region;
         this.partitions = partitions;
@@ -76,7 +78,9 @@ final class PartitionSorter {
     /** Returns false if the entries do not fit. The pieces are in input order, so the sort is stable. */
     private boolean trySort(int depth, ResultWriter.Buffer output) throws IOException {
         copyPieces();
-        int most = (int) ((scratchEnd - scratch - size) / SortEntries.SPACE);
+        int most = (int) Math.min(
+                (scratchEnd - scratch - size) / SortEntries.SPACE,
+                partitions.layout().maxEntries());
         int count = entries.create(scratch, scratch + size, depth);
         while (count < 0) {
             if (entries.capacity() >= most) {

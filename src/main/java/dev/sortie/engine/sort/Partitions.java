@@ -42,16 +42,20 @@ final class Partitions {
         this.splitters = layout.partitions() == 1 ? new long[0] : chooseSplitters(chunks);
     }
 
-    /** Sorts as much of the sample as the scratch space pays for, and takes evenly spaced frames from it. */
+    /** Sorts as much of the sample as one worker may, and takes evenly spaced frames from it. */
     private long[] chooseSplitters(List<Chunk> chunks) {
-        long[] all = chunks.stream()
-                .flatMapToLong(chunk -> Arrays.stream(chunk.sample()).mapToLong(offset -> chunk.start() + offset))
-                .toArray();
-        int size = (int) Math.min(all.length, (layout.end() - layout.scratch()) / SortEntries.SPACE);
+        long sampled = chunks.stream().mapToLong(chunk -> chunk.sample().length).sum();
+        int size = (int) Math.min(sampled, layout.maxEntries());
         SortEntries sample = new SortEntries(region);
         sample.allocate(size);
-        for (int index = 0; index < size; index++) {
-            sample.load(index, all[(int) ((long) index * all.length / size)], 0);
+        int taken = 0;
+        long seen = 0;
+        for (Chunk chunk : chunks) {
+            for (int offset : chunk.sample()) {
+                if (taken < ++seen * size / sampled) {
+                    sample.load(taken++, chunk.start() + offset, 0);
+                }
+            }
         }
         new RadixSorter(sample).sort(size, 0);
         int count = Math.min(layout.partitions(), size);

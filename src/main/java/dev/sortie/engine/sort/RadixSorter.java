@@ -18,12 +18,16 @@ final class RadixSorter {
     /** With more buckets, the cache lines being written would no longer fit in the L1 cache. */
     private static final int MAX_DIGIT_BITS = 11;
 
+    /** Bounds the passes that are wasted where the digits depend on each other. */
     private static final int MAX_DIGITS = 4;
 
     /** Another pass is worthwhile while an entry is expected to share its digits with more others than this. */
     private static final double TOLERATED_COLLISIONS = 0.25;
 
-    private static final double FEW_VALUES = 1.0 / 12;
+    /** A digit with at least {@link #MANY_BITS} differing bits has few values if two entries share it more often than this. */
+    private static final double FEW_VALUES_CHANCE = 1.0 / 12;
+
+    /** These could take 16 values. */
     private static final int MANY_BITS = 4;
 
     private final SortEntries entries;
@@ -76,7 +80,8 @@ final class RadixSorter {
             double chance = toBucketStarts(tables[passes++], digit.buckets()) / ((double) count * count);
             SortEntries.Bits below = left.below(digit);
             // A few values in many bits are a few different words, about which further digits would tell nothing new.
-            collisions = chance > FEW_VALUES && left.without(below).count() >= MANY_BITS ? 0 : collisions * chance;
+            collisions =
+                    chance > FEW_VALUES_CHANCE && left.without(below).count() >= MANY_BITS ? 0 : collisions * chance;
             left = below;
         }
         int at = from;

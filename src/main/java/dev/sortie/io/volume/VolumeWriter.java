@@ -33,12 +33,8 @@ final class VolumeWriter implements DraftWriter {
     private final Path file;
     private final FileChannel cached;
     private final long offset;
-    private final HugePages memory = new HugePages(MAX_CHUNKS * CHUNK);
-    private final WriteBehind<Integer> chunks = new WriteBehind<>(
-            index -> memory.view(index * CHUNK, CHUNK),
-            MAX_CHUNKS,
-            Thread.ofPlatform().name("sortie-writer").daemon().factory(),
-            this::writeChunk);
+    private final HugePages memory;
+    private final WriteBehind<Integer> chunks;
     private @Nullable FileChannel direct;
 
     /** {@code path} is what errors name, and {@code file} the draft. */
@@ -49,6 +45,12 @@ final class VolumeWriter implements DraftWriter {
         this.offset = offset;
         this.cached =
                 store.onVolume(path, () -> FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
+        this.memory = new HugePages(MAX_CHUNKS * CHUNK);
+        this.chunks = new WriteBehind<>(
+                index -> memory.view(index * CHUNK, CHUNK),
+                MAX_CHUNKS,
+                Thread.ofPlatform().name("sortie-writer").daemon().factory(),
+                this::writeChunk);
     }
 
     @Override

@@ -25,7 +25,8 @@ public final class Utf16 {
         if (charset == null) {
             return input;
         }
-        return new Utf8Transcoder(input, charset, mark);
+        input.skipNBytes(charsetOf(mark, null) == null ? 0 : unitOf(charset));
+        return new Utf8Transcoder(input, charset);
     }
 
     /** Whether {@link #convert} has returned this stream to convert a body, rather than to pass it through. */
@@ -37,22 +38,27 @@ public final class Utf16 {
     public static int wholeCharacters(byte[] body, @Nullable Charset declared) {
         String mark = HexFormat.of().formatHex(body, 0, Math.min(body.length, Integer.BYTES));
         Charset charset = charsetOf(mark, declared);
-        if (charset == null || charset.name().startsWith("UTF-32")) {
+        if (charset == null || unitOf(charset) == Integer.BYTES) {
             return charset == null ? body.length : body.length & -Integer.BYTES;
         }
         int length = body.length & -Character.BYTES;
-        boolean littleEndian = mark.startsWith("fffe") || charset.equals(StandardCharsets.UTF_16LE);
+        boolean littleEndian = charset.equals(StandardCharsets.UTF_16LE);
         byte high = length == 0 ? 0 : body[length - (littleEndian ? 1 : 2)];
         return Character.isHighSurrogate((char) (high << Byte.SIZE)) ? length - Character.BYTES : length;
+    }
+
+    /** The bytes in a code unit. */
+    static int unitOf(Charset charset) {
+        return charset.name().startsWith("UTF-32") ? Integer.BYTES : Character.BYTES;
     }
 
     /** {@code mark} is the first four bytes in hex. UTF-32 goes first: its little-endian BOM extends UTF-16's. */
     private static @Nullable Charset charsetOf(String mark, @Nullable Charset declared) {
         if (mark.equals("fffe0000") || mark.equals("0000feff")) {
-            return StandardCharsets.UTF_32;
+            return mark.startsWith("fffe") ? StandardCharsets.UTF_32LE : StandardCharsets.UTF_32BE;
         }
         if (mark.startsWith("fffe") || mark.startsWith("feff")) {
-            return StandardCharsets.UTF_16;
+            return mark.startsWith("fffe") ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_16BE;
         }
         return declared != null && isWide(declared) ? declared : null;
     }

@@ -25,7 +25,6 @@ final class Utf8Transcoder extends InputStream {
     private static final long NOT_ASCII = 0xFF80FF80FF80FF80L;
 
     private final InputStream input;
-    private final Charset charset;
     private final int unit;
     private final boolean littleEndian;
     private ByteBuffer raw = ByteBuffer.allocate(STEP).limit(0);
@@ -36,15 +35,11 @@ final class Utf8Transcoder extends InputStream {
     private long lineFeeds;
     private long carriageReturns;
 
-    /** If {@code charset} has no byte order in its name, the input's first four bytes may. {@code mark} is their hex. */
-    Utf8Transcoder(InputStream input, Charset charset, String mark) throws IOException {
+    /** {@code input} starts after any byte order mark. It is big-endian unless the name of {@code charset} says otherwise. */
+    Utf8Transcoder(InputStream input, Charset charset) {
         this.input = input;
-        this.charset = charset;
-        this.unit = charset.name().startsWith("UTF-32") ? Integer.BYTES : Character.BYTES;
-        this.littleEndian = mark.startsWith("fffe") || charset.name().endsWith("LE");
-        if (mark.startsWith("fffe") || mark.startsWith("feff") || mark.equals("0000feff")) {
-            input.skipNBytes(unit);
-        }
+        this.unit = Utf16.unitOf(charset);
+        this.littleEndian = charset.name().endsWith("LE");
     }
 
     @Override
@@ -157,7 +152,7 @@ final class Utf8Transcoder extends InputStream {
     }
 
     private ProblemException malformed() {
-        String detail = "The body is in " + charset
+        String detail = "The body is in UTF-" + unit * Byte.SIZE
                 + ", but here it is cut off or holds half a character. Save it again, best as UTF-8.";
         return ErrorCode.CORRUPT_INPUT.because(detail).atInputLine(1 + (lineFeeds > 0 ? lineFeeds : carriageReturns));
     }

@@ -1,13 +1,14 @@
 package dev.sortie.record.format;
 
+import dev.sortie.runtime.memory.NativeBuffer;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /** A reusable buffer of whole records, each with its line end. Used by one thread at a time. */
 public final class Block {
-    /** Spare bytes after the capacity, for a missing last line end and for scanners that read eight bytes at a time. */
-    public static final int PADDING = 32;
+    /** Spare bytes after the capacity, for a missing last line end and for scanners and copies that read past a record. */
+    public static final int PADDING = 2 + NativeBuffer.STEP;
 
     /** Charges growth to a memory reservation: called before growing, and with a negative amount after shrinking. */
     private final LongConsumer account;

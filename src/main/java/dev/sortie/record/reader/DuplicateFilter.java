@@ -13,7 +13,7 @@ import dev.sortie.runtime.memory.NativeBuffer;
  * </pre>
  */
 final class DuplicateFilter implements AutoCloseable {
-    private static final int SLOT = 32;
+    static final int SLOT = 32;
     private static final int MAX_KEY = SLOT - Long.BYTES;
     private static final int MAX_PROBES = 4;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
@@ -32,7 +32,7 @@ final class DuplicateFilter implements AutoCloseable {
     /** The number of further misses after which it gives up. Filling the table has to be allowed for. */
     private long credit;
 
-    /** Takes over {@code table}, whose size must be a power of two. */
+    /** Takes over {@code table}, whose size must be a power of two and at least one slot. */
     DuplicateFilter(NativeBuffer table) {
         this.table = table;
         this.slots = (int) (table.size() / SLOT);

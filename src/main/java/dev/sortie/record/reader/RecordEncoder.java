@@ -229,7 +229,7 @@ public final class RecordEncoder {
 
         /** It starts with the second block, as a small input would not repay it, and only if memory is to spare. */
         private void updateDuplicateFilter() {
-            long size = Long.highestOneBit((long) BLOCKS_PER_FILTER * blockSize);
+            long size = Long.highestOneBit(Math.max(DuplicateFilter.SLOT, (long) BLOCKS_PER_FILTER * blockSize));
             if (++blocks == 2 && shuffle == null && collector.keepsOnlyFirst() && reservation.canAfford(8 * size)) {
                 duplicates = new DuplicateFilter(reservation.allocate(size));
             } else if (duplicates != null && (duplicates.hasGivenUp() || reservation.isRevokeRequested())) {

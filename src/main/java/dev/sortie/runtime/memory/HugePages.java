@@ -1,5 +1,6 @@
 package dev.sortie.runtime.memory;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
@@ -10,24 +11,23 @@ import java.nio.ByteBuffer;
 public final class HugePages implements AutoCloseable {
     private static final int PAGE = 2 << 20;
 
-    private final MemoryMapping mapping;
+    private final Arena arena = Arena.ofShared();
     private final MemorySegment memory;
 
     /** Takes memory only where it is written. */
     public HugePages(int size) {
-        this.mapping = new MemoryMapping(MemoryMapping.SMALL_PAGES_UP_TO + size + PAGE);
+        MemoryMapping mapping = new MemoryMapping(MemoryMapping.SMALL_PAGES_UP_TO + size + PAGE);
         long start = Math.ceilDiv(mapping.address + MemoryMapping.SMALL_PAGES_UP_TO, PAGE) * PAGE;
-        this.memory = MemorySegment.ofAddress(start).reinterpret(size);
+        this.memory = MemorySegment.ofAddress(start).reinterpret(size, arena, _ -> mapping.unmap());
     }
 
-    /** A view that must not be used after {@link #close}. */
+    /** A view that throws if it is used after {@link #close}. */
     public ByteBuffer view(int offset, int length) {
         return memory.asSlice(offset, length).asByteBuffer();
     }
 
-    /** Call only once. */
     @Override
     public void close() {
-        mapping.unmap();
+        arena.close();
     }
 }
