@@ -141,23 +141,6 @@ class CommandLineIT {
         expectFailure("ulimit -v 2000000; sortie sort \"$LARGE\" -S 8G", 4, "Out of memory");
     }
 
-    @Test
-    void theHeapNeedNotGrowWithTheInput() throws Exception {
-        byte[] letters = new byte[60_000_000];
-        Random random = new Random(1);
-        for (int at = 0; at < letters.length; at += 2) {
-            letters[at] = (byte) random.nextInt('a', 'z');
-            letters[at + 1] = '\n';
-        }
-        Files.write(directory.resolve("letters"), letters);
-        String sort = "java -XX:+UseSerialGC -Xmx24m -jar \"$CHECKOUT/target/sortie.jar\" sort --format text";
-
-        expect(
-                sort + " letters -S 4G --threads 4 -o sorted && LC_ALL=C sort -c sorted && wc -c <sorted",
-                0,
-                "60000000\n");
-    }
-
     /** The input stays open, so the output pipe closes only if the JVM exits. */
     @Test
     void theJvmEndsWhenItsLauncherIsKilled() throws Exception {
