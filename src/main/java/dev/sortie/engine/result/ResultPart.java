@@ -93,7 +93,7 @@ public final class ResultPart {
         if (extent == null) {
             RunOffset total;
             if (exact) {
-                total = slices.stream().map(RunSlice::extent).reduce(RunOffset.START, RunOffset::plus);
+                total = RankSelector.sum(slices.stream().map(RunSlice::extent).toList());
             } else {
                 RunOffset.Total merged = new RunOffset.Total();
                 runs.merge(slices, limitSpec, merged);

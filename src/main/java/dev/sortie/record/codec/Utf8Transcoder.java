@@ -1,5 +1,6 @@
 package dev.sortie.record.codec;
 
+import dev.sortie.io.BulkInputStream;
 import dev.sortie.record.value.Utf8;
 import dev.sortie.runtime.error.ErrorCode;
 import dev.sortie.runtime.error.ProblemException;
@@ -14,7 +15,7 @@ import java.nio.charset.Charset;
  * Reads UTF-16 or UTF-32 as UTF-8, and rejects malformed text with its line number. It takes ASCII in UTF-16 eight characters
  * at a time, which makes it several times as fast as the JDK's decoder and encoder in series.
  */
-final class Utf8Transcoder extends InputStream {
+final class Utf8Transcoder extends BulkInputStream {
     private static final int STEP = 16 << 10;
 
     /** A caller that reads in larger blocks than this gets the input read in pieces of this size. */
@@ -40,11 +41,6 @@ final class Utf8Transcoder extends InputStream {
         this.input = input;
         this.unit = Utf16.unitOf(charset);
         this.littleEndian = charset.name().endsWith("LE");
-    }
-
-    @Override
-    public int read() throws IOException {
-        return fill(1) ? Byte.toUnsignedInt(utf8.get()) : -1;
     }
 
     @Override

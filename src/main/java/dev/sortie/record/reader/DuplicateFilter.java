@@ -81,7 +81,8 @@ final class DuplicateFilter implements AutoCloseable {
             int group = Math.min(Frame.groupLength(frames, frame), MAX_KEY);
             long hash = 0;
             for (int depth = 0; depth < group; depth += Long.BYTES) {
-                hash = (hash ^ (hash >>> Integer.SIZE) ^ (word(frames, frame, depth) & mask(group - depth))) * MIXER;
+                hash = (hash ^ (hash >>> Integer.SIZE) ^ (Frame.keyWord(frames, frame, depth) & mask(group - depth)))
+                        * MIXER;
             }
             homes[count++] = (int) (((hash ^ (hash >>> Integer.SIZE)) * MIXER) >>> Integer.SIZE) & (slots - 1);
         }
@@ -100,9 +101,9 @@ final class DuplicateFilter implements AutoCloseable {
         if (group <= 0 || length > MAX_KEY) {
             return false;
         }
-        long first = word(frames, frame, 0) & mask(length);
-        long second = word(frames, frame, 8) & mask(length - 8);
-        long third = word(frames, frame, 16) & mask(length - 16);
+        long first = Frame.keyWord(frames, frame, 0);
+        long second = Frame.keyWord(frames, frame, 8);
+        long third = Frame.keyWord(frames, frame, 16);
         for (int probe = 0; probe < MAX_PROBES; probe++) {
             long slot = (long) ((home + probe) & (slots - 1)) * SLOT;
             long lengths = table.getLong(slot);
@@ -130,11 +131,6 @@ final class DuplicateFilter implements AutoCloseable {
             return false;
         }
         return false;
-    }
-
-    /** Eight key bytes, big-endian. Those past the key's end are undefined. */
-    private static long word(NativeBuffer frames, int frame, int depth) {
-        return Long.reverseBytes(frames.getLong((long) frame + Frame.HEADER + depth));
     }
 
     /** The first {@code bytes} bytes of a big-endian word. Two shifts, as one of 64 bits would do nothing. */
