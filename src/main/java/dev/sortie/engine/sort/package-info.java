@@ -1,6 +1,6 @@
 /**
  * The in-memory sort, which does all its random access within a core's cache. Fetching records in sorted order from
- * all over a gigabyte takes 45 ns each, mostly for address translation, which is more than it takes to sort them twice.
+ * all over a gigabyte takes 45 ns each, mostly for address translation, which is about what a second sort and copy cost.
  *
  * <ol>
  *   <li>Each worker sorts the frames that it has just encoded, and appends them to the {@link
